@@ -1,0 +1,38 @@
+"""Small NumPy helpers that every package shares."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+BAND_PIXELS = 1 << 17
+
+
+def unit(vectors: Array) -> Array:
+    """Vectors along the last axis at length 1; zero vectors stay zero."""
+    length = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return vectors / np.where(length > 0, length, 1)
+
+
+def mix(start: Any, end: Any, amount: Any) -> Array:
+    return start + (end - start) * amount
+
+
+def smoothstep(low: float, high: float, values: ArrayLike) -> Array:
+    t = np.clip((np.asarray(values) - low) / (high - low), 0, 1)
+    return t * t * (3 - 2 * t)
+
+
+def bands(height: int, width: int) -> Iterator[slice]:
+    """Row ranges of an image, small enough that their temporaries stay in the CPU's cache."""
+    rows = max(1, BAND_PIXELS // width)
+    return (slice(top, min(top + rows, height)) for top in range(0, height, rows))
+
+
+def runs(starts: Array, counts: Array) -> Array:
+    """`arange(start, start + count)` for each pair, end to end."""
+    offsets = np.cumsum(counts, dtype=starts.dtype) - counts
+    return np.repeat(starts - offsets, counts) + np.arange(counts.sum(), dtype=starts.dtype)

@@ -1,0 +1,39 @@
+"""Boxes round an asset, as (2, 3) arrays of the low and high corner."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from assetgen.arrays import Array
+from assetgen.asset.asset import Part
+
+
+def box(points: Array) -> Array:
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def rest_bounds(parts: Iterable[Part]) -> Array:
+    return box(np.concatenate([box(part.mesh.positions) for part in parts]))
+
+
+def swaying_bounds(parts: Iterable[Part]) -> Array:
+    """Holds every vertex in a wind of any direction and strength."""
+    return box(np.concatenate([_reach(part) for part in parts]))
+
+
+def _reach(part: Part) -> Array:
+    positions, sway, wind = part.mesh.positions, part.mesh.sway, part.material.wind
+    if wind is None or sway is None:
+        return box(positions)
+    turn = sway.weight * np.pi / 2
+    arc = np.linalg.norm(sway.stem, axis=1) / np.sinc(np.hypot(*sway.curl.T) * turn / np.pi)
+    # A vertex moves no further than its arc times the added angle, and stays within that arc's
+    # length of its anchor.
+    travel, arc = (arc * turn * wind.max_bend)[:, None], arc[:, None]
+    low = np.maximum(-travel, -arc - sway.stem)
+    high = np.minimum(travel, arc - sway.stem)
+    standing = sway.hanging < 0.5
+    factor = np.where(standing, -wind.vertical_bend, abs(wind.vertical_bend))
+    low[:, 1], high[:, 1] = np.sort([low[:, 1] * factor, high[:, 1] * factor], axis=0)
+    low[standing, 1] = np.maximum(low[:, 1], -np.maximum(sway.stem[:, 1], 0))[standing]
+    return box(np.concatenate([positions + low, positions + high]))

@@ -1,0 +1,98 @@
+"""Triangles, and what the wind needs to know about each vertex."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from assetgen.arrays import Array, unit
+from assetgen.errors import AssetgenError
+from assetgen.limits import require_vertices
+
+
+@dataclass(frozen=True, eq=False)
+class Sway:
+    """Per-vertex wind data."""
+
+    weight: Array
+    """(n,) 0 at the anchor, about 0.9 at a free tip."""
+    stem: Array
+    """(n, 3) from the vertex's anchor to the vertex."""
+    curl: Array
+    """(n, 2) the XZ bend that the strand has at rest, in the wind's quarter turns."""
+    hanging: Array
+    """(n,) 1 where the strand hangs from its anchor, 0 where it stands."""
+
+    UV_SETS = 4
+
+    def packed(self) -> Array:
+        """(n, 8): the four UV sets that carry it in a glTF file, side by side."""
+        x, y, z = self.stem.T
+        columns = [self.weight, 1 - self.weight, x, z, y, self.hanging, *self.curl.T]
+        return np.stack(columns, axis=1, dtype=np.float32)
+
+    @classmethod
+    def unpacked(cls, sets: Array) -> Self:
+        return cls(sets[:, 0], sets[:, [2, 4, 3]], sets[:, 6:8], sets[:, 5])
+
+
+@dataclass(eq=False, init=False)
+class Mesh:
+    """Metres, +Y up, counter-clockwise fronts, and UV (0, 0) at the image's top left."""
+
+    positions: Array
+    triangles: Array
+    normals: Array
+    uvs: Array
+    sway: Sway | None
+
+    def __init__(
+        self,
+        positions: ArrayLike,
+        triangles: ArrayLike,
+        normals: ArrayLike | None = None,
+        uvs: ArrayLike | None = None,
+        sway: Sway | None = None,
+    ) -> None:
+        """Without `normals` the mesh is smooth-shaded; without `uvs` they are all zero."""
+        self.positions = _table("positions", positions, 3)
+        count = len(self.positions)
+        require_vertices(count)
+        self.triangles = _triangles(triangles, count)
+        normals = self._smooth_normals() if normals is None else normals
+        self.normals = _table("normals", normals, 3, count)
+        self.uvs = _table("uvs", np.zeros((count, 2)) if uvs is None else uvs, 2, count)
+        if sway is not None and len(sway.weight) != count:
+            raise AssetgenError(f"sway has {len(sway.weight)} rows for {count} vertices.")
+        self.sway = sway
+
+    def face_vectors(self) -> Array:
+        """Each triangle's normal, as long as twice its area."""
+        a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)
+        return np.cross(b - a, c - a)
+
+    def _smooth_normals(self) -> Array:
+        corners, count = self.triangles.ravel(), len(self.positions)
+        sums = [np.bincount(corners, axis.repeat(3), count) for axis in self.face_vectors().T]
+        normals = unit(np.stack(sums, axis=1))
+        normals[~normals.any(axis=1)] = (0, 1, 0)
+        return normals
+
+
+def _table(name: str, values: ArrayLike, columns: int, rows: int | None = None) -> Array:
+    table = np.ascontiguousarray(values, np.float32)
+    if table.ndim != 2 or table.shape != (rows or len(table), columns) or not len(table):
+        raise AssetgenError(f"{name} must have shape ({rows or 'n'}, {columns}), not {table.shape}.")
+    return table
+
+
+def _triangles(values: ArrayLike, vertices: int) -> Array:
+    table = np.asarray(values)
+    if table.ndim != 2 or table.shape[1] != 3 or table.dtype.kind not in "iu" or not len(table):
+        raise AssetgenError(
+            f"triangles must be integers of shape (n, 3), not {table.dtype} {table.shape}."
+        )
+    if table.min() < 0 or table.max() >= vertices:
+        raise AssetgenError(f"triangles must index vertices 0 to {vertices - 1}.")
+    return np.ascontiguousarray(table, np.uint32)

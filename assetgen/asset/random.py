@@ -1,0 +1,22 @@
+"""Named random streams: changing one parameter leaves unrelated choices alone."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Random:
+    """`rng.stream("heights")` starts the same numbers for the same seed and name, every time."""
+
+    seed: int = 0
+    path: tuple[str, ...] = ()
+
+    def child(self, name: str | int) -> "Random":
+        """Streams of its own, for one of several things that use the same names."""
+        return Random(self.seed, (*self.path, str(name)))
+
+    def stream(self, name: str | int) -> "np.random.Generator":
+        key = hashlib.sha256(repr((int(self.seed), *self.path, str(name))).encode()).digest()
+        return np.random.Generator(np.random.PCG64(int.from_bytes(key)))

@@ -1,0 +1,79 @@
+"""An image and how it is meant to be sampled."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from assetgen.arrays import Array, bands
+from assetgen.errors import AssetgenError, unknown
+from assetgen.limits import require_name, require_side
+
+Use: TypeAlias = Literal["colour", "mask", "wind"]
+
+
+@dataclass(eq=False, init=False)
+class Texture:
+    pixels: Array
+    """(height, width, channels) of uint8 or uint16, top row first."""
+    use: Use
+    """Decides the colour space, and how a texture recipe's preview shows it in use."""
+    tiles: bool
+    """Repeats if true, clamps if not."""
+    name: str
+    """The file's stem. An asset's first unnamed texture takes the recipe's name."""
+
+    def __init__(
+        self,
+        pixels: Array,
+        use: Use = "colour",
+        *,
+        tiles: bool = False,
+        name: str = "",
+        bits: Literal[8, 16] = 8,
+    ) -> None:
+        """Floats in 0..1 and booleans are stored with `bits` bits; integers are kept."""
+        pixels = np.asarray(pixels)
+        pixels = pixels[..., None] if pixels.ndim == 2 else pixels
+        if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4:
+            raise AssetgenError(
+                f"A texture needs shape (height, width) or (height, width, 1 to 4), "
+                f"not {pixels.shape}."
+            )
+        for side in pixels.shape[:2]:
+            require_side(side)
+        if use not in get_args(Use):
+            raise unknown("texture use", use, get_args(Use))
+        if name:
+            require_name("texture", name)
+        self.pixels = _quantised(pixels, bits)
+        self.use, self.tiles, self.name = use, tiles, name
+
+    @property
+    def colour_space(self) -> Literal["srgb", "linear"]:
+        return "srgb" if self.use == "colour" else "linear"
+
+    @property
+    def peak(self) -> int:
+        """The stored value that stands for 1."""
+        return int(np.iinfo(self.pixels.dtype).max)
+
+    @property
+    def alpha(self) -> Array | None:
+        return self.pixels[..., -1] if self.pixels.shape[2] in (2, 4) else None
+
+
+def _quantised(pixels: Array, bits: int) -> Array:
+    if pixels.dtype in (np.uint8, np.uint16):
+        return pixels
+    if pixels.dtype.kind not in "fb":
+        raise AssetgenError(f"A texture needs floats in 0..1, uint8 or uint16, not {pixels.dtype}.")
+    if bits not in (8, 16):
+        raise AssetgenError(f"A texture has 8 or 16 bits, not {bits}.")
+    stored = np.empty(pixels.shape, f"uint{bits}")
+    for rows in bands(*pixels.shape[:2]):
+        band = pixels[rows].astype(np.float32, copy=False)
+        if not np.isfinite(band).all():
+            raise AssetgenError("A texture holds NaN or infinite values.")
+        stored[rows] = np.clip(band, 0, 1) * (2**bits - 1) + 0.5
+    return stored

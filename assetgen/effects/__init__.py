@@ -1,0 +1,19 @@
+"""Each effect is its parameters, in Python, and its maths, in one `.glsl` file of the same name."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+from assetgen.effects.foliage import Foliage
+from assetgen.effects.plain import Plain
+from assetgen.effects.wind import SceneWind, Wind
+
+Surface: TypeAlias = Plain | Foliage
+
+SURFACES: tuple[type[Surface], ...] = (Plain, Foliage)
+EFFECTS = (*SURFACES, Wind, SceneWind)
+FOLDER = Path(__file__).parent
+
+# Godot's clock wraps here, so all motion repeats after exactly this long.
+ENGINE_LOOP_SECONDS = 3600.0
+
+__all__ = ["Foliage", "Plain", "SceneWind", "Surface", "Wind"]

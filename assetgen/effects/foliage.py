@@ -1,0 +1,19 @@
+"""The surface of grass and leaves: cut out, drawn from both sides, lit through."""
+
+from typing import Annotated, ClassVar
+
+from assetgen.parameters import Colour, Controls, param
+
+
+class Foliage(Controls, frozen=True, kw_only=True):
+    group: ClassVar[str] = "foliage"
+
+    tint: Annotated[Colour, param("Multiplies the texture")] = "#ffffff"
+    alpha_clip: Annotated[float, param("Alpha below this is cut away", 0.01, 0.99)] = 0.5
+    flip_back_faces: Annotated[
+        bool, param("On for true normals, off for normals that point up or outward")
+    ] = True
+    root_colour: Annotated[Colour, param("Colour of the ground that roots blend into")] = "#3f5a24"
+    root_blend: Annotated[float, param("Wind weight at which that blend ends", 0, 1)] = 0.2
+    translucency: Annotated[float, param("Share of sunlight that passes through", 0, 1)] = 0.55
+    cast_shadows: Annotated[bool, param("Whether it casts shadows")] = True

@@ -1,0 +1,38 @@
+"""Wind: one per scene, and each material's response to it."""
+
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+from assetgen.parameters import Controls, param
+
+# The weight of a free tip. Below 1, so that a full bend leaves the tip above the ground.
+TIP_WEIGHT = 0.9
+
+# The `wind_noise` recipe at size 256. Stored, so that every bundle ships the same bytes.
+DEFAULT_MAP = Path(__file__).with_name("wind_map.png")
+
+
+class SceneWind(Controls, frozen=True, kw_only=True):
+    """What a whole level shares."""
+
+    group: ClassVar[str] = "wind"
+
+    direction: Annotated[
+        float, param("Where it blows to: 0 is +X, 90 is -Z", -360, 360, "degrees")
+    ] = 0.0
+    speed: Annotated[float, param("How fast gusts travel", 0, 50, "m/s")] = 3.0
+    scale: Annotated[float, param("Ground that one tile of the map covers", 0.1, 1000, "m")] = 12.0
+
+
+class Wind(Controls, frozen=True, kw_only=True):
+    """How one material responds. A bend of 1 is a quarter turn."""
+
+    group: ClassVar[str] = "wind"
+
+    bend_strength: Annotated[float, param("Bend that the strongest gust adds", 0, 4)] = 0.35
+    lean: Annotated[float, param("Steady bend downwind", -1, 1)] = 0.12
+    max_bend: Annotated[float, param("Limit on the wind's bend", 0, 1)] = 0.8
+    vertical_bend: Annotated[
+        float, param("-1 for standing plants, 1 for hanging ones, 0 to slide", -4, 4)
+    ] = -1.0
+    flutter: Annotated[float, param("Quick trembling on top of the gusts", 0, 1)] = 0.25

@@ -1,0 +1,19 @@
+"""Mistakes that a user can put right. The command line prints them without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class AssetgenError(Exception):
+    """The message names the cause and the fix."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> AssetgenError:
+    """The error for a name that does not exist, with the nearest that do."""
+    names = sorted(known)
+    # `speed` should find `wind.speed`, which is too far away for difflib.
+    near = [other for other in names if other.endswith(f".{name}")]
+    near = near or difflib.get_close_matches(name.lower(), names, n=1)
+    if near:
+        return AssetgenError(f"Unknown {kind} {name!r}. Did you mean {near[0]!r}?")
+    return AssetgenError(f"Unknown {kind} {name!r}. Choose from: {', '.join(names)}.")

@@ -1,0 +1,133 @@
+"""A parameter is declared once; parsing, validation, help and uniforms derive from that."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
+
+import msgspec
+import msgspec.inspect as types
+import numpy as np
+
+from assetgen.colours import HEX_PATTERN
+from assetgen.errors import AssetgenError
+from assetgen.limits import MAX_SIDE
+
+
+def param(
+    help: str, low: float | None = None, high: float | None = None, unit: str = ""
+) -> msgspec.Meta:
+    """Help, range and unit, for use as `Annotated[float, param("Blade height", 0, 5, "m")]`."""
+    return msgspec.Meta(ge=low, le=high, description=help, extra={"unit": unit})
+
+
+Colour: TypeAlias = Annotated[str, msgspec.Meta(pattern=HEX_PATTERN)]
+Size: TypeAlias = Annotated[int, param("Side of the texture", 16, MAX_SIDE, "px")]
+Bits: TypeAlias = Annotated[Literal[8, 16], param("Bits per channel")]
+
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    annotation: Any
+    default: Any
+
+    @cached_property
+    def _declared(self) -> types.Metadata:
+        info = types.type_info(self.annotation)
+        return info if isinstance(info, types.Metadata) else types.Metadata(info)
+
+    @property
+    def kind(self) -> types.Type:
+        return self._declared.type
+
+    @property
+    def help(self) -> str:
+        return (self._declared.extra_json_schema or {}).get("description", "")
+
+    @property
+    def unit(self) -> str:
+        return (self._declared.extra or {}).get("unit", "")
+
+    @property
+    def is_colour(self) -> bool:
+        return isinstance(self.kind, types.StrType) and self.kind.pattern == HEX_PATTERN
+
+    @property
+    def allowed(self) -> str:
+        """The values it takes, in words."""
+        return f"{self._describe(self.kind)} {self.unit}".strip()
+
+    def parse(self, value: object) -> Any:
+        """The typed value for command-line text or a Python value."""
+        with suppress(ValueError, OverflowError, msgspec.ValidationError):
+            return msgspec.convert(_read(value, self.kind), self.annotation, strict=False)
+        raise AssetgenError(f"{self.name} cannot be {value!r}. Allowed: {self.allowed}.")
+
+    def _describe(self, kind: types.Type) -> str:
+        match kind:
+            case types.IntType():
+                return f"a whole number{_span(kind.ge, kind.le)}"
+            case types.FloatType():
+                return f"a number{_span(kind.ge, kind.le)}"
+            case types.BoolType():
+                return "true or false"
+            case types.LiteralType():
+                return f"one of {', '.join(map(str, kind.values))}"
+            case types.StrType():
+                return "a colour like #6fa83a" if self.is_colour else "text"
+            case types.TupleType() if kind.item_types:
+                each = self._describe(kind.item_types[0])
+                return f"{len(kind.item_types)} values with commas between, each {each}"
+        raise AssetgenError(
+            f"Parameter {self.name!r} has a type that cannot be set from a command. "
+            "Use int, float, bool, str, Colour, a Literal, or a tuple of those."
+        )
+
+
+def _span(low: float | None, high: float | None) -> str:
+    ends = (("from", low), ("up to" if low is None else "to", high))
+    return "".join(f" {word} {end:.10g}" for word, end in ends if end is not None)
+
+
+def _read(value: Any, kind: types.Type) -> Any:
+    """Text as people type it (`.5`, `yes`, `0,1,0`) and NumPy values, made plain for msgspec."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    match kind:
+        case types.TupleType():
+            items = value.split(",") if isinstance(value, str) else value
+            if isinstance(items, list | tuple):
+                return [_read(*pair) for pair in zip(items, kind.item_types, strict=True)]
+        case types.FloatType() if isinstance(value, str | float):
+            if not math.isfinite(number := float(value)):
+                raise ValueError(value)
+            return number
+        case types.BoolType() if isinstance(value, str):
+            return _SWITCHES.get(value.lower(), value)
+        case types.LiteralType():
+            spelt = {str(choice).lower(): choice for choice in kind.values}
+            return value if value in kind.values else spelt.get(str(value).lower(), value)
+    return value
+
+
+class Controls(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A group of parameters that `--set GROUP.NAME=VALUE` reaches, validated on construction."""
+
+    group: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for name, parameter in parameters_of(type(self)).items():
+            msgspec.structs.force_setattr(self, name, parameter.parse(getattr(self, name)))
+
+
+@cache
+def parameters_of(controls: type[Controls]) -> dict[str, Parameter]:
+    """The parameters of a group by field name; each one's own name has the group's prefix."""
+    return {
+        field.name: Parameter(f"{controls.group}.{field.name}", field.type, field.default)
+        for field in msgspec.structs.fields(controls)
+    }
