@@ -83,7 +83,9 @@ class Mesh:
 def _table(name: str, values: ArrayLike, columns: int, rows: int | None = None) -> Array:
     table = np.ascontiguousarray(values, np.float32)
     if table.ndim != 2 or table.shape != (rows or len(table), columns) or not len(table):
-        raise AssetgenError(f"{name} must have shape ({rows or 'n'}, {columns}), not {table.shape}.")
+        raise AssetgenError(
+            f"{name} must have shape ({rows or 'n'}, {columns}), not {table.shape}."
+        )
     return table
 
 

@@ -1,0 +1,57 @@
+"""Short Python recipes that build nature assets which already move."""
+
+from assetgen import geometry, textures
+from assetgen.asset import Asset, Material, Mesh, Part, Random, Strands, Sway, Texture
+from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.recipe import Recipe, recipe
+from assetgen.bundle.checks import Report, check
+from assetgen.bundle.load import load_bundle
+from assetgen.commands.build import Bundle, build
+from assetgen.commands.demo import demo
+from assetgen.commands.doctor import doctor
+from assetgen.commands.make import make
+from assetgen.commands.new import new
+from assetgen.commands.recipes import recipes, settings_of
+from assetgen.commands.render import render
+from assetgen.effects import Foliage, Plain, SceneWind, Wind
+from assetgen.errors import AssetgenError
+from assetgen.parameters import Bits, Colour, Size, param
+from assetgen.version import __version__
+
+__all__ = [
+    "Asset",
+    "AssetgenError",
+    "Bits",
+    "Bundle",
+    "Colour",
+    "Foliage",
+    "Material",
+    "Mesh",
+    "Part",
+    "Plain",
+    "Random",
+    "Recipe",
+    "Report",
+    "SceneWind",
+    "Size",
+    "Strands",
+    "Sway",
+    "Texture",
+    "Wind",
+    "__version__",
+    "build",
+    "check",
+    "demo",
+    "doctor",
+    "geometry",
+    "load_bundle",
+    "load_recipe",
+    "make",
+    "new",
+    "param",
+    "recipe",
+    "recipes",
+    "render",
+    "settings_of",
+    "textures",
+]

@@ -1,0 +1,83 @@
+"""Finds a recipe by path, in `./recipes`, or among the stock ones."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import TypeAlias
+
+from assetgen.authoring.recipe import Recipe, blaming
+from assetgen.errors import AssetgenError, unknown
+
+RecipeLike: TypeAlias = Recipe | Path | str
+
+LOCAL = Path("recipes")
+_PACKAGE = Path(__file__).parents[1]
+# The wheel carries the checkout's `recipes` folder inside the package.
+_INSTALLED = _PACKAGE / "stock_recipes"
+STOCK = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "recipes"
+
+
+def files_in(*folders: Path) -> dict[str, Path]:
+    """Recipe files by name; later folders win. Names that start with `_` are helpers."""
+    found = {
+        path.stem: path
+        for folder in folders
+        for path in folder.glob("[!_.]*.[pP][yY]")
+        if path.is_file()
+    }
+    return dict(sorted(found.items()))
+
+
+def load_recipe(recipe: RecipeLike) -> Recipe:
+    """The recipe for a name or a `.py` file. One in `./recipes` hides a stock one of its name."""
+    if isinstance(recipe, Recipe):
+        return recipe
+    path = Path(recipe)
+    if path.suffix.lower() != ".py":
+        known = files_in(STOCK, LOCAL)
+        if str(recipe) not in known:
+            raise unknown("recipe", str(recipe), known)
+        path = known[str(recipe)]
+    if not path.is_file():
+        raise AssetgenError(f"There is no recipe file {path}.")
+    return _recipe_in(path)
+
+
+def _recipe_in(path: Path) -> Recipe:
+    file = str(path.absolute())
+    module = ModuleType(f"assetgen_recipe_{hashlib.sha256(file.encode()).hexdigest()[:12]}")
+    module.__file__ = file
+    # Dataclasses and postponed annotations look their module up here.
+    sys.modules[module.__name__] = module
+    with _importing_from(Path(file).parent), blaming(file):
+        # Compiled afresh: a cached .pyc misses an edit made within the same second.
+        exec(compile(path.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+    own = {each for each in vars(module).values() if isinstance(each, Recipe) and each.file == file}
+    chosen = own if len(own) == 1 else {each for each in own if each.name == path.stem}
+    if len(chosen) != 1:
+        raise AssetgenError(
+            f"{path} must hold one function marked @recipe, but holds {len(own)}."
+            + (" Name the main one after the file." if own else "")
+        )
+    return chosen.pop()
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Lets a recipe import the files beside it, without another folder's recipes seeing them."""
+    before = set(sys.modules)
+    sys.path.append(str(folder))
+    sys.path_importer_cache.pop(str(folder), None)
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        for name in set(sys.modules) - before:
+            top = name.partition(".")[0]
+            origin = Path(getattr(sys.modules[name], "__file__", None) or "")
+            beside = origin == folder / f"{top}.py" or origin.is_relative_to(folder / top)
+            if beside and top not in before:
+                del sys.modules[name]

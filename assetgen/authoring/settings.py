@@ -1,0 +1,52 @@
+"""Sorts `KEY=VALUE` settings among a recipe, the effects and the command, and applies them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+
+from assetgen.asset import Asset, Material, Part
+from assetgen.effects import EFFECTS
+from assetgen.errors import AssetgenError, unknown
+from assetgen.parameters import Controls, Parameter, parameters_of
+
+Settings: TypeAlias = Mapping[str, Any]
+ControlsT = TypeVar("ControlsT", bound=Controls)
+
+
+def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
+    return {each.name: each for group in groups for each in parameters_of(group).values()}
+
+
+def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -> dict[str, Any]:
+    """Typed values for settings of the given parameters or of any effect."""
+    known = by_key(*EFFECTS) | {parameter.name: parameter for parameter in parameters}
+    parsed = {}
+    for key, value in (settings or {}).items():
+        if key not in known:
+            raise unknown("parameter", key, known)
+        parsed[key] = known[key].parse(value)
+    return parsed
+
+
+def configured(controls: ControlsT, settings: Settings) -> ControlsT:
+    """A copy of `controls` with those of the settings that are its own."""
+    own = parameters_of(type(controls)).items()
+    changes = {field: settings[each.name] for field, each in own if each.name in settings}
+    return msgspec.structs.replace(controls, **changes) if changes else controls
+
+
+def tuned(asset: Asset, settings: Settings) -> Asset:
+    """The asset with the effect settings applied to every material that has the effect."""
+    present = by_key(*map(type, asset.effects))
+    for key in (settings.keys() & by_key(*EFFECTS).keys()) - present.keys():
+        raise AssetgenError(f"{key} would do nothing: no material of this asset has that effect.")
+
+    def tune(material: Material) -> Material:
+        wind = material.wind and configured(material.wind, settings)
+        return replace(material, surface=configured(material.surface, settings), wind=wind)
+
+    materials = {material: tune(material) for material in asset.materials}
+    parts = (Part(part.mesh, materials[part.material]) for part in asset.parts)
+    return Asset(*parts, *asset.loose_textures, wind=configured(asset.wind, settings))

@@ -1,0 +1,103 @@
+"""`manifest.json`: what a bundle holds and how it was made."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+
+from assetgen.asset import Use
+from assetgen.effects import SceneWind
+from assetgen.errors import AssetgenError
+from assetgen.parameters import param
+
+FILE = "manifest.json"
+FORMAT = 1
+
+WindmapSet: TypeAlias = Annotated[
+    Literal[1, 2], param("UV set of the windmap; 2 leaves set 1 free for lightmaps")
+]
+# Stale files are deleted by these paths, so none may lead out of the bundle.
+Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^\w[\w .-]*(/\w[\w .-]*)*\Z")]
+Point: TypeAlias = tuple[float, float, float]
+
+_TEXT_SUFFIXES = (".glsl", ".hlsl")
+
+
+class Origin(msgspec.Struct, kw_only=True):
+    recipe: str
+    seed: int
+    parameters: dict[str, Any]
+    """Every parameter of the recipe."""
+    effects: dict[str, Any]
+    """Only the effect controls that the user set."""
+
+
+class TextureEntry(msgspec.Struct, kw_only=True):
+    file: Inside
+    use: Use
+    colour_space: Literal["srgb", "linear"]
+    tiles: bool
+    width: int
+    height: int
+    bits: int
+
+
+class Model(msgspec.Struct, kw_only=True):
+    file: Inside
+    windmap_set: WindmapSet
+    triangles: int
+    vertices: int
+    bounds: tuple[Point, Point]
+    """Includes the sway."""
+    rest_bounds: tuple[Point, Point]
+
+
+class Manifest(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    tool_version: str
+    name: str
+    origin: Origin
+    model: Model | None
+    textures: dict[str, TextureEntry]
+    wind: SceneWind | None
+    wind_map: Inside | None
+    files: dict[Inside, str]
+    """SHA-256 of every other file of the bundle."""
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+    tool_version: str
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / FILE
+    if not path.is_file():
+        raise AssetgenError(f"{folder} is not a bundle: it has no {FILE}.")
+    try:
+        text = path.read_text("utf-8-sig")
+        version = msgspec.json.decode(text, type=_Versioned)
+        if version.format == FORMAT:
+            return msgspec.json.decode(text, type=Manifest)
+    except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError, AssetgenError) as error:
+        raise AssetgenError(f"{path} is damaged or is not assetgen's: {error}") from error
+    raise AssetgenError(
+        f"{path} has format {version.format}, from assetgen {version.tool_version}; "
+        f"this version reads format {FORMAT}. Upgrade assetgen."
+    )
+
+
+def digest(name: str, data: bytes) -> str:
+    """A file's hash. Version control rewrites line endings in text, and that is not an edit."""
+    if name.endswith(_TEXT_SUFFIXES):
+        data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest_on_disk(folder: Path, name: str) -> str | None:
+    path = folder / name
+    return digest(name, path.read_bytes()) if path.is_file() else None

@@ -1,0 +1,86 @@
+"""What is measured on meshes and textures, both before a build is written and by `check`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from assetgen.arrays import Array
+from assetgen.asset import Asset, Material, Mesh, Texture
+
+_TOLERANCE = 1e-4
+_SEAM_SAMPLES = 512
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    subject: str
+    measured: str
+    ok: bool
+
+    def __str__(self) -> str:
+        return f"{self.check}: {self.subject}: {self.measured}"
+
+
+def measure_asset(asset: Asset) -> Iterator[Finding]:
+    for number, part in enumerate(asset.parts, 1):
+        sets = part.mesh.sway.packed() if part.mesh.sway else None
+        yield from measure_mesh(f"part {number}", part.mesh, part.material, sets)
+    for number, texture in enumerate(asset.textures, 1):
+        yield from measure_texture(f"texture {texture.name or number}", texture)
+
+
+def measure_mesh(
+    subject: str, mesh: Mesh, material: Material, wind_sets: Array | None
+) -> Iterator[Finding]:
+    tables = [mesh.positions, mesh.normals, mesh.uvs, *([] if wind_sets is None else [wind_sets])]
+    bad = sum(np.count_nonzero(~np.isfinite(table)) for table in tables)
+    yield Finding("finite values", subject, f"{bad} NaN or infinite", not bad)
+    if bad:
+        return
+
+    error = np.abs(np.linalg.norm(mesh.normals.astype(np.float64), axis=1) - 1).max()
+    yield Finding("unit normals", subject, f"length off by up to {error:.1g}", error < 5e-4)
+    flat = _degenerate(mesh)
+    yield Finding("degenerate triangles", subject, f"{flat} of {len(mesh.triangles)}", not flat)
+    if wind_sets is not None:
+        yield _wind_weights(subject, wind_sets, anchored=material.wind is not None)
+
+
+def _degenerate(mesh: Mesh) -> int:
+    """Triangles whose corners lie on one line, as far as float32 can tell."""
+    a, b, c = (mesh.positions[corner].astype(np.float64) for corner in mesh.triangles.T)
+    span = np.square(b - a).sum(axis=1) + np.square(c - a).sum(axis=1)
+    return int(np.count_nonzero(np.linalg.norm(mesh.face_vectors(), axis=1) <= 1e-7 * span))
+
+
+def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:
+    weight, flipped = sets[:, 0], sets[:, 1]
+    low, high = weight.min(), weight.max()
+    fault = ""
+    if low < 0 or high > 1:
+        fault = ", outside 0 to 1"
+    elif np.abs(weight + flipped - 1).max() > _TOLERANCE:
+        fault = ", but V is not 1 - U"
+    elif anchored and low > _TOLERANCE:
+        fault = ", so nothing is anchored"
+    elif anchored and high <= _TOLERANCE:
+        fault = ", so nothing moves"
+    return Finding("wind weights", subject, f"{low:.3g} to {high:.3g}{fault}", not fault)
+
+
+def measure_texture(subject: str, texture: Texture) -> Iterator[Finding]:
+    if texture.tiles:
+        steps = (_steps(texture.pixels), _steps(texture.pixels.swapaxes(0, 1)))
+        seam, inside = max(steps, key=lambda pair: pair[0] - 1.5 * pair[1])
+        seam, inside = seam / texture.peak, inside / texture.peak
+        measured = f"mean step {seam:.2%} across the edge, up to {inside:.2%} inside"
+        yield Finding("seams", subject, measured, seam <= 1.5 * inside + 1 / 255)
+
+
+def _steps(pixels: Array) -> tuple[float, float]:
+    """The mean change from the last row round to the first, and the largest between other rows."""
+    sample = pixels[:, :: max(1, pixels.shape[1] // _SEAM_SAMPLES)].astype(np.float32)
+    steps = np.abs(sample - np.roll(sample, 1, axis=0)).mean(axis=(1, 2))
+    return float(steps[0]), float(steps[1:].max(initial=0))

@@ -1,0 +1,74 @@
+"""What the commands print."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from assetgen import AssetgenError, Bundle, Recipe, Report
+from assetgen.parameters import Parameter
+from assetgen.preview.backend import Device
+
+
+def binary() -> str:
+    return "assetgen" if "assetgen" in Path(sys.argv[0]).parts[-2:] else Path(sys.argv[0]).stem
+
+
+def table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def wrote(path: Path, dry: bool, note: str = "") -> None:
+    print(
+        f"Would write {path}" if dry else f"Wrote {path}", note and f" {note}", sep=" ", flush=True
+    )
+
+
+def bundle(built: Bundle, dry: bool) -> None:
+    manifest = built.manifest
+    facts = [f"{len(manifest.files) + 1} files"]
+    if manifest.model:
+        facts.append(f"{manifest.model.triangles:,} triangles")
+    if main := next(iter(manifest.textures.values()), None):
+        facts.append(f"{main.width}x{main.height} texture")
+    wrote(built.folder, dry, f"({', '.join(facts)})")
+
+
+def recipes(found: dict[str, Recipe | AssetgenError]) -> None:
+    table(
+        [
+            (name, each.summary if isinstance(each, Recipe) else f"FAULTY: {each}".split("\n")[0])
+            for name, each in found.items()
+        ]
+    )
+
+
+def parameters(recipe: Recipe, settings: list[Parameter]) -> None:
+    print(f"{recipe.name}: {recipe.summary}\n")
+    rows = [(each.name, as_typed(each.default), each.allowed, each.help) for each in settings]
+    table([("--set", "default", "allowed", ""), *rows])
+
+
+def as_typed(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(as_typed, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def report(checked: Report) -> None:
+    table([("ok" if f.ok else "FAULT", f.check, f.subject, f.measured) for f in checked.findings])
+    count = len(checked.faults)
+    print(f"{checked.folder}: {count or 'no'} fault{'' if count == 1 else 's'}")
+
+
+def device(found: Device) -> None:
+    kind = "software: previews look the same, but take longer" if found.software else "GPU"
+    table(
+        [
+            ("backend", found.backend),
+            ("device", f"{found.renderer} ({kind})"),
+            ("OpenGL", found.version),
+            ("shaders", "compiled, and drew a test frame"),
+        ]
+    )

@@ -1,0 +1,127 @@
+"""The user's commands. Values arrive as text, and the functions behind them parse it."""
+
+import sys
+from functools import partial
+
+from invoke import Context, Exit
+
+import assetgen
+from assetgen.cli import printing
+from assetgen.cli.plumbing import command, is_dry, split_settings
+from assetgen.commands.build import OUTPUTS
+from assetgen.preview.view import MODES
+
+_SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.speed=2."
+_SEED = "Picks the random choices (default 0)."
+_OUT = f"Folder that receives bundles (default {OUTPUTS})."
+_PREVIEW = "Draw preview.png and preview.webp. Without them no GL is needed."
+_FORCE = "Overwrite files that were edited, or that assetgen did not write."
+
+
+@command(out=_OUT, preview=_PREVIEW, force=_FORCE)
+def demo(c: Context, out: str = OUTPUTS, preview: bool = True, force: bool = False) -> None:
+    """Build every stock recipe, with previews."""
+    show = partial(printing.bundle, dry=is_dry(c))
+    assetgen.demo(out, preview=preview, force=force, dry_run=is_dry(c), on_built=show)
+
+
+@command(name="Show this recipe's parameters and effect controls.")
+def recipes(c: Context, name: str | None = None) -> None:
+    """List the recipes, or one recipe's parameters."""
+    if name is None:
+        printing.recipes(assetgen.recipes())
+    else:
+        recipe = assetgen.load_recipe(name)
+        printing.parameters(recipe, assetgen.settings_of(recipe))
+
+
+@command(
+    recipe="A recipe's name, or a .py file.",
+    seed=_SEED,
+    set_=_SET,
+    name="Name of the bundle (default: the recipe's).",
+    out=_OUT,
+    preview=_PREVIEW,
+    force=_FORCE,
+)
+def build(
+    c: Context,
+    recipe: str,
+    seed: str = "0",
+    set_: list[str] | None = None,
+    name: str | None = None,
+    out: str = OUTPUTS,
+    preview: bool = True,
+    force: bool = False,
+) -> None:
+    """Build one recipe into the bundle OUT/NAME: build RECIPE [options]."""
+    bundle = assetgen.build(
+        recipe,
+        seed=seed,
+        settings=split_settings(set_),
+        name=name,
+        out=out,
+        preview=preview,
+        force=force,
+        dry_run=is_dry(c),
+    )
+    printing.bundle(bundle, is_dry(c))
+
+
+@command(name="Name of the new recipe.")
+def new(c: Context, name: str) -> None:
+    """Write a working recipe to recipes/NAME.py: new NAME."""
+    path = assetgen.new(name, dry_run=is_dry(c))
+    printing.wrote(path, is_dry(c), f"Build it with: {printing.binary()} build {path.stem}")
+
+
+@command(
+    target="A recipe's name, a .py file or a bundle's folder.",
+    out="The file to write: .png or .jpg for a still, .webp for a loop.",
+    time="Seconds on the wind's clock (default 0).",
+    size="WIDTHxHEIGHT in pixels.",
+    mode=f"One of {', '.join(MODES)}.",
+    seed=_SEED,
+    set_=f"{_SET} camera.azimuth=180 looks from behind.",
+)
+def render(
+    c: Context,
+    target: str,
+    out: str | None = None,
+    time: str = "0",
+    size: str | None = None,
+    mode: str = "shaded",
+    seed: str | None = None,
+    set_: list[str] | None = None,
+) -> None:
+    """Draw a still or a loop: render TARGET --out FILE [options]."""
+    if out is None:
+        raise assetgen.AssetgenError("render needs --out FILE, such as --out still.png.")
+    settings = split_settings(set_)
+    path = assetgen.render(
+        target,
+        out,
+        time=time,
+        size=size,
+        mode=mode,
+        seed=seed,
+        settings=settings,
+        dry_run=is_dry(c),
+    )
+    printing.wrote(path, is_dry(c))
+
+
+@command(path="A bundle's folder.")
+def check(c: Context, path: str) -> None:
+    """Measure a bundle, and exit with 1 on a fault: check PATH."""
+    report = assetgen.check(path)
+    printing.report(report)
+    if not report.ok:
+        raise Exit(code=1)
+
+
+@command()
+def doctor(c: Context) -> None:
+    """Say which GL backend and device draw the previews, or how to get one."""
+    print(f"assetgen {assetgen.__version__} on Python {sys.version.split()[0]}", flush=True)
+    printing.device(assetgen.doctor())

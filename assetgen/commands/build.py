@@ -1,0 +1,67 @@
+"""One build, start to finish."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from assetgen.authoring.discovery import RecipeLike
+from assetgen.authoring.settings import Settings, by_key, configured
+from assetgen.bundle.manifest import Manifest, WindmapSet
+from assetgen.bundle.pack import pack
+from assetgen.bundle.store import store
+from assetgen.commands.make import order
+from assetgen.errors import AssetgenError
+from assetgen.limits import require_name
+from assetgen.parameters import Parameter
+from assetgen.preview.backend import choose_backend
+from assetgen.preview.view import Camera, View
+
+OUTPUTS = "outputs"
+WINDMAP_SET = Parameter("windmap_set", WindmapSet, 1)
+BUILD_SETTINGS = (WINDMAP_SET, *by_key(Camera).values())
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    manifest: Manifest
+
+
+def build(
+    recipe: RecipeLike,
+    *,
+    seed: int | str = 0,
+    settings: Settings | None = None,
+    name: str | None = None,
+    out: Path | str = OUTPUTS,
+    preview: bool = True,
+    force: bool = False,
+    dry_run: bool = False,
+) -> Bundle:
+    """Writes the bundle `out/name`. `settings` holds what `--set` takes, as text or typed.
+
+    `force` overwrites files that were edited or are not ours. `dry_run` builds the asset without
+    previews and writes nothing.
+    """
+    job = order(recipe, seed, settings, *BUILD_SETTINGS)
+    name = job.recipe.name if name is None else name
+    require_name("bundle", name)
+    folder = Path(out).expanduser() / name
+    for path in (folder, *folder.parents):
+        if path.is_file():
+            raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")
+    preview = preview and not dry_run
+    if preview:
+        choose_backend()
+
+    asset = job.run()
+    packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
+    if preview:
+        from assetgen.preview.pictures import bundle_previews
+
+        packed.add(bundle_previews(asset, View(camera=configured(Camera(), job.settings))))
+    if not dry_run:
+        try:
+            store(folder, packed, force)
+        except OSError as error:
+            raise AssetgenError(f"Cannot write {folder}: {error}.") from error
+    return Bundle(folder, packed.manifest)

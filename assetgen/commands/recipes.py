@@ -1,0 +1,33 @@
+"""What can be built, and with which settings."""
+
+from dataclasses import replace
+
+from assetgen.authoring.discovery import LOCAL, STOCK, RecipeLike, files_in, load_recipe
+from assetgen.authoring.recipe import Recipe
+from assetgen.commands.build import WINDMAP_SET
+from assetgen.errors import AssetgenError
+from assetgen.parameters import Parameter, parameters_of
+
+
+def recipes() -> dict[str, Recipe | AssetgenError]:
+    """Stock recipes and those in `./recipes`, by name. A file that fails gives its error."""
+    found: dict[str, Recipe | AssetgenError] = {}
+    for name, file in files_in(STOCK, LOCAL).items():
+        try:
+            found[name] = load_recipe(file)
+        except AssetgenError as error:
+            found[name] = error
+    return found
+
+
+def settings_of(recipe: RecipeLike) -> list[Parameter]:
+    """A recipe's parameters, then its effects' controls with the values that it gives them."""
+    recipe = load_recipe(recipe)
+    asset = recipe()
+    controls = {
+        parameter.name: replace(parameter, default=getattr(effect, field))
+        for effect in asset.effects
+        for field, parameter in parameters_of(type(effect)).items()
+    }
+    swaying = any(part.mesh.sway for part in asset.parts)
+    return [*recipe.parameters.values(), *controls.values(), *[WINDMAP_SET] * swaying]

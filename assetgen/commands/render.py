@@ -1,0 +1,92 @@
+"""One picture of a recipe or a saved bundle."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from assetgen.asset import Asset
+from assetgen.authoring.discovery import LOCAL, STOCK, RecipeLike, files_in
+from assetgen.authoring.settings import Settings, by_key, configured, parse_settings, tuned
+from assetgen.bundle.load import load_bundle
+from assetgen.bundle.store import replace_file
+from assetgen.commands.make import order
+from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.errors import AssetgenError, unknown
+from assetgen.limits import require_side
+from assetgen.parameters import Parameter, param
+from assetgen.preview.backend import choose_backend
+from assetgen.preview.view import LOOP_SIZE, MODES, STILL_SIZE, Camera, View
+
+TIME = Parameter("time", Annotated[float, param("Clock", 0, ENGINE_LOOP_SECONDS, "s")], 0.0)
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def render(
+    target: RecipeLike | Asset,
+    out: Path | str,
+    *,
+    time: float | str = 0.0,
+    size: tuple[int, int] | str | None = None,
+    mode: str = "shaded",
+    seed: int | str | None = None,
+    settings: Settings | None = None,
+    dry_run: bool = False,
+) -> Path:
+    """Writes a still at `time`, or for `.webp` a loop that starts there."""
+    out = Path(out).expanduser()
+    suffix = out.suffix.lower()
+    if suffix not in _SUFFIXES or out.is_dir():
+        raise AssetgenError(f"Cannot write {out}. Name a file ending in {', '.join(_SUFFIXES)}.")
+    if (mode := mode.lower().replace("-", "_")) not in MODES:
+        raise unknown("mode", mode, MODES)
+    size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
+    seconds = TIME.parse(time)
+    asset, parsed = _subject(target, seed, settings)
+    if dry_run:
+        return out
+
+    choose_backend()
+    from assetgen.preview.pictures import picture_file
+
+    view = View(size=size, mode=mode, time=seconds, camera=configured(Camera(), parsed))
+    replace_file(out, picture_file(asset, view, suffix))
+    return out
+
+
+def _size(size: tuple[int, int] | str) -> tuple[int, int]:
+    if isinstance(size, str):
+        if not (sides := re.fullmatch(r"(\d{1,9}) ?[xX] ?(\d{1,9})", size)):
+            raise AssetgenError(f"size cannot be {size!r}. Write it like 1280x720.")
+        size = int(sides[1]), int(sides[2])
+    for side in size:
+        require_side(side)
+    return size
+
+
+def _subject(
+    target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
+) -> tuple[Asset, Settings]:
+    camera = by_key(Camera).values()
+    if isinstance(target, str | Path) and _is_bundle(target):
+        target = load_bundle(target)
+    if not isinstance(target, Asset):
+        job = order(target, seed or 0, settings, *camera)
+        return job.run(), job.settings
+    fixed = [key for key in settings or {} if "." not in key] + ["seed"] * (seed is not None)
+    if fixed:
+        raise AssetgenError(
+            f"This asset is built already, so {fixed[0]} cannot change. "
+            "Render its recipe, or set only effect controls such as wind.speed."
+        )
+    parsed = parse_settings(settings, camera)
+    return tuned(target, parsed), parsed
+
+
+def _is_bundle(target: Path | str) -> bool:
+    """A bare recipe name means the recipe, even beside a folder of that name; `./name` does not."""
+    path = Path(target)
+    if path.suffix.lower() == ".py" or (
+        isinstance(target, str) and target in files_in(STOCK, LOCAL)
+    ):
+        return False
+    return path.exists() or str(target) != path.name

@@ -1,0 +1,101 @@
+"""The curves of grass blades."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from assetgen.arrays import Array, mix
+from assetgen.asset import Random, Strands
+from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.errors import AssetgenError
+from assetgen.limits import require_vertices
+
+_SUBSTEPS = 4
+
+
+def strands(
+    *,
+    height: ArrayLike = 0.5,
+    width: ArrayLike = 0.03,
+    bend: ArrayLike = 0.0,
+    twist: ArrayLike = 0.0,
+    tilt: ArrayLike = 0.0,
+    heading: ArrayLike = 0.0,
+    droop: ArrayLike = 1.0,
+    root: ArrayLike = (0.0, 0.0, 0.0),
+    segments: int = 5,
+) -> Strands:
+    """Tapered blades. Each argument but `segments` is one value, or one for each blade.
+
+    A blade leaves its `root` at `tilt` degrees from upright and turns `bend` degrees more by its
+    tip, towards `heading` (0 is +Z, 90 is +X). Its highest point is `height` above the root.
+    A `droop` of 1 bends it evenly, which keeps its length best in the wind; more bends the tip most.
+    """
+    root = np.atleast_2d(root)
+    each = np.broadcast_arrays(height, width, bend, twist, tilt, heading, droop, root[:, 0])
+    height, width, bend, twist, tilt, heading, droop, _ = (np.c_[v].astype(float) for v in each)
+    if segments < 1 or not len(height):
+        raise AssetgenError("Strands need at least one blade of at least one segment.")
+    require_vertices(len(height) * (2 * segments + 1))
+    bend, twist, tilt, heading = np.radians([bend, twist, tilt, heading])
+
+    t = np.linspace(0, 1, segments + 1)
+    middles = (np.arange(segments * _SUBSTEPS) + 0.5) / (segments * _SUBSTEPS)
+    slope = tilt + bend * middles**droop
+    out, up = (_running_sum(part(slope)) for part in (np.sin, np.cos))
+    if (up.max(axis=1) <= 0).any():
+        raise AssetgenError("A strand never rises above its root. Lower its tilt or its bend.")
+    scale = height / up.max(axis=1, keepdims=True)
+
+    forward = np.stack([np.sin(heading), 0 * heading, np.cos(heading)], axis=-1)
+    upward = np.array([0.0, 1.0, 0.0])
+    spine = root[:, None] + (out * scale)[..., None] * forward + (up * scale)[..., None] * upward
+    pitch, roll = (tilt + bend * t**droop)[..., None], (twist * t)[..., None]
+    flat_side = np.cross(upward, forward)
+    flat_facing = np.cos(pitch) * forward - np.sin(pitch) * upward
+    taper = (1 - t**2.6) * (0.72 + 0.28 * np.sin(np.minimum(t * 4, np.pi / 2)))
+    curl = (np.arctan2(out[:, -1:], up[:, -1:]) - tilt) / (TIP_WEIGHT * np.pi / 2)
+    return Strands(
+        spine=spine,
+        side=np.cos(roll) * flat_side - np.sin(roll) * flat_facing,
+        facing=np.cos(roll) * flat_facing + np.sin(roll) * flat_side,
+        half_width=width / 2 * taper / taper.max(),
+        curl=curl * forward[:, 0, ::2],
+    )
+
+
+def tuft(
+    rng: Random,
+    count: int = 70,
+    *,
+    height: float = 0.6,
+    width: float = 0.8,
+    blade_width: float = 0.02,
+    bend: float = 60.0,
+    segments: int = 32,
+) -> Strands:
+    """A fan of varied blades about `width` across and at most `height` tall, widest along X."""
+
+    def draw(name: str, low: float = 0.0, high: float = 1.0) -> Array:
+        return rng.stream(name).uniform(low, high, count)
+
+    # Golden-ratio steps spread any number of blades evenly, and more blades keep the first ones.
+    index = np.arange(count)
+    place = (index * 0.6180339887 + 0.5 + draw("place", -0.04, 0.04)) % 1 * 2 - 1
+    stature = 1 - (index * 0.7548776662 + draw("stature", 0, 0.15)) % 1
+    outward = place + draw("stray", -0.45, 0.45)
+    nodding = draw("nod") ** 3
+    return strands(
+        height=height * mix(0.3, 1, stature) * (1 - 0.3 * place**2) * (1 - 0.25 * nodding),
+        width=blade_width * draw("width", 0.6, 1.25) * mix(0.8, 1, stature),
+        bend=bend * (draw("bend", 0.15, 0.7) + 1.7 * nodding),
+        twist=draw("twist", -110, 110),
+        tilt=np.abs(outward) * mix(24, 11, stature) * min(width / height, 1.5) / 1.3,
+        heading=np.sign(outward) * draw("heading", 35, 145),
+        droop=draw("droop", 1.3, 2.2) + nodding,
+        root=np.stack([place * width * 0.24, 0 * place, draw("depth", -0.3, 0.3) * width], 1),
+        segments=segments,
+    )
+
+
+def _running_sum(steps: Array) -> Array:
+    return np.pad(np.cumsum(steps, axis=1)[:, _SUBSTEPS - 1 :: _SUBSTEPS], ((0, 0), (1, 0)))

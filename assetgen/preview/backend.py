@@ -1,0 +1,78 @@
+"""Chooses how to reach OpenGL. This has to happen before PyOpenGL's first import."""
+
+import ctypes.util
+import importlib
+import os
+import sys
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from assetgen.errors import AssetgenError
+from assetgen.preview import egl
+
+_VARIABLE = "PYOPENGL_PLATFORM"
+_SOFTWARE_NAMES = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+@dataclass(frozen=True)
+class Backend:
+    kind: Literal["egl", "osmesa", "window"]
+    devices: tuple[int, ...] = ()
+    """EGL devices to try, best first."""
+
+
+@dataclass(frozen=True)
+class Device:
+    backend: str
+    renderer: str
+    version: str
+
+    @property
+    def software(self) -> bool:
+        return any(name in self.renderer.lower() for name in _SOFTWARE_NAMES)
+
+
+def no_gl(cause: object) -> AssetgenError:
+    fix = "Install a graphics driver with OpenGL 4.1"
+    if sys.platform == "linux":
+        fix = (
+            "Install Mesa (Debian, Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri libx11-6; "
+            "Fedora: dnf install mesa-libEGL mesa-libGL mesa-dri-drivers)"
+        )
+    return AssetgenError(f"Previews need OpenGL: {cause}.\n{fix}, or build with --no-preview.")
+
+
+@cache
+def choose_backend() -> Backend:
+    """A GPU through EGL if there is one, and software otherwise. Imports pyrender for it."""
+    backend = _best()
+    earlier = os.environ.get(_VARIABLE)
+    if backend.kind != "window":
+        os.environ[_VARIABLE] = backend.kind
+    try:
+        importlib.import_module("pyrender")
+    except (ImportError, OSError, AttributeError) as error:
+        raise no_gl(f"pyrender did not load ({error})") from error
+    finally:
+        # Child processes choose for themselves.
+        if earlier is None:
+            os.environ.pop(_VARIABLE, None)
+    return backend
+
+
+def _best() -> Backend:
+    asked = os.environ.get(_VARIABLE)
+    if asked == "osmesa":
+        return Backend("osmesa")
+    if sys.platform != "linux" or asked not in (None, "egl"):
+        return Backend("window")
+    if (pinned := os.environ.get("EGL_DEVICE_ID", "")).isdecimal():
+        return Backend("egl", (int(pinned),))
+    if devices := egl.working_devices():
+        return Backend("egl", tuple(index for index, _ in devices))
+    if asked is None and ctypes.util.find_library("OSMesa"):
+        return Backend("osmesa")
+    if asked is None and os.environ.get("DISPLAY"):
+        return Backend("window")
+    raise no_gl("found no EGL device, no OSMesa and no display")

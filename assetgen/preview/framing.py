@@ -1,0 +1,50 @@
+"""Where the camera and the sun's shadow camera stand."""
+
+import itertools
+
+import numpy as np
+
+from assetgen.arrays import Array, unit
+
+FIELD_OF_VIEW = np.radians(32)
+_FILL = 0.88
+
+
+def corners(box: Array) -> Array:
+    return np.array(list(itertools.product(*box.T)))
+
+
+def direction(azimuth: float, elevation: float) -> Array:
+    """A unit vector, from degrees about +Y (0 is +Z) and above the horizon."""
+    turn, rise = np.radians([azimuth, elevation])
+    return np.array([np.sin(turn) * np.cos(rise), np.sin(rise), np.cos(turn) * np.cos(rise)])
+
+
+def looking(backward: Array, eye: Array) -> Array:
+    """The pose of an upright camera at `eye` whose +Z is `backward`."""
+    right = unit(np.cross((0, 1, 0), backward))
+    pose = np.eye(4)
+    pose[:3] = np.stack([right, np.cross(backward, right), backward, eye], axis=1)
+    return pose
+
+
+def framed(box: Array, backward: Array, aspect: float, zoom: float) -> Array:
+    """The camera pose from which the box just fills the picture at a zoom of 1."""
+    centre = box.mean(axis=0)
+    x, y, z = ((corners(box) - centre) @ looking(backward, centre)[:3, :3]).T
+    reach = np.maximum(np.abs(x) / aspect, np.abs(y)) / (np.tan(FIELD_OF_VIEW / 2) * _FILL)
+    return looking(backward, centre + backward * (reach + z).max() / zoom)
+
+
+def shadow_matrix(box: Array, sun_pose: Array) -> tuple[Array, Array]:
+    """World to the sun's clip space, tight round the box, and that space's size in metres."""
+    view = np.linalg.inv(sun_pose)
+    seen = corners(box) @ view[:3, :3].T + view[:3, 3]
+    centre, size = (seen.min(axis=0) + seen.max(axis=0)) / 2, np.ptp(seen, axis=0)
+    # Square, with a rim for the soft edge.
+    size[:2] = size[:2].max() * 1.08
+    size[2] = max(size[2] * 1.02, size[0] * 0.01)
+    scale = 2 / size * (1, 1, -1)
+    projection = np.diag([*scale, 1])
+    projection[:3, 3] = -centre * scale
+    return projection @ view, size

@@ -1,0 +1,121 @@
+"""Textures and framebuffers. pyrender's own are fixed at 8 bits and know nothing of sRGB."""
+
+from typing import Self
+
+import numpy as np
+from OpenGL import GL
+
+from assetgen.arrays import Array
+from assetgen.asset import Texture
+
+SAMPLES = 4
+
+
+class GpuTexture:
+    def __init__(self, filter: int = GL.GL_LINEAR, wrap: int = GL.GL_CLAMP_TO_EDGE) -> None:
+        self.id = GL.glGenTextures(1)
+        self.bind(0)
+        self.set(GL.GL_TEXTURE_MIN_FILTER, filter)
+        self.set(GL.GL_TEXTURE_WRAP_S, wrap)
+        self.set(GL.GL_TEXTURE_WRAP_T, wrap)
+
+    @classmethod
+    def of(cls, texture: Texture) -> Self:
+        """With mipmaps. The image's top row is at V = 0, as in glTF."""
+        pixels = texture.pixels
+        if texture.colour_space == "srgb" and pixels.itemsize == 2:
+            pixels = (pixels >> 8).astype(np.uint8)
+        if pixels.shape[2] < 3:
+            pixels = pixels[..., [0, 0, 0, 1][: pixels.shape[2] + 2]]
+        stored, kind = GL.GL_RGBA8, GL.GL_UNSIGNED_BYTE
+        if texture.colour_space == "srgb":
+            stored = GL.GL_SRGB8_ALPHA8
+        elif pixels.itemsize == 2:
+            stored, kind = GL.GL_RGBA16, GL.GL_UNSIGNED_SHORT
+        made = cls(
+            GL.GL_LINEAR_MIPMAP_LINEAR, GL.GL_REPEAT if texture.tiles else GL.GL_CLAMP_TO_EDGE
+        )
+        height, width, channels = pixels.shape
+        layout = GL.GL_RGBA if channels == 4 else GL.GL_RGB
+        GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 1)
+        data = np.ascontiguousarray(pixels)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, stored, width, height, 0, layout, kind, data)
+        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        return made
+
+    def set(self, parameter: int, value: int) -> None:
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, parameter, value)
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
+
+    def delete(self) -> None:
+        GL.glDeleteTextures([self.id])
+
+
+class Target:
+    """A framebuffer. Multisampled attachments are renderbuffers; the others can be sampled."""
+
+    def __init__(
+        self, size: tuple[int, int], colour: int | None, depth: bool, samples: int = 0
+    ) -> None:
+        self.size = size
+        self.id = GL.glGenFramebuffers(1)
+        self._renderbuffers: list[int] = []
+        self._textures: dict[int, GpuTexture] = {}
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
+        if colour is None:
+            GL.glDrawBuffer(GL.GL_NONE)
+            GL.glReadBuffer(GL.GL_NONE)
+        else:
+            self._attach(GL.GL_COLOR_ATTACHMENT0, colour, GL.GL_RGBA, samples)
+        if depth:
+            stored = GL.GL_DEPTH_COMPONENT32F
+            self._attach(GL.GL_DEPTH_ATTACHMENT, stored, GL.GL_DEPTH_COMPONENT, samples)
+        if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+            self.delete()
+            raise MemoryError(f"no framebuffer of {size}")
+
+    def _attach(self, point: int, stored: int, layout: int, samples: int) -> None:
+        if samples:
+            buffer = GL.glGenRenderbuffers(1)
+            self._renderbuffers.append(buffer)
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
+            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, stored, *self.size)
+            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, point, GL.GL_RENDERBUFFER, buffer)
+        else:
+            self._textures[point] = texture = GpuTexture()
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, stored, *self.size, 0, layout, GL.GL_FLOAT, None)
+            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, point, GL.GL_TEXTURE_2D, texture.id, 0)
+
+    @property
+    def colour(self) -> GpuTexture:
+        return self._textures[GL.GL_COLOR_ATTACHMENT0]
+
+    @property
+    def depth(self) -> GpuTexture:
+        return self._textures[GL.GL_DEPTH_ATTACHMENT]
+
+    def bind(self) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
+        GL.glViewport(0, 0, *self.size)
+
+    def resolve_into(self, other: "Target", bits: int = GL.GL_COLOR_BUFFER_BIT) -> None:
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.id)
+        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *self.size, bits, GL.GL_NEAREST)
+
+    def read(self) -> Array:
+        """(height, width, 4) uint8, top row first."""
+        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        self.bind()
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        return pixels[::-1]
+
+    def delete(self) -> None:
+        for texture in self._textures.values():
+            texture.delete()
+        for buffer in self._renderbuffers:
+            GL.glDeleteRenderbuffers(1, [buffer])
+        GL.glDeleteFramebuffers(1, [self.id])

@@ -1,0 +1,94 @@
+"""Stills and loops of an asset."""
+
+import io
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from assetgen import geometry
+from assetgen.arrays import Array
+from assetgen.asset import Asset, Material, Part
+from assetgen.bundle.png import encode_png
+from assetgen.effects import Foliage, SceneWind, Wind
+from assetgen.errors import AssetgenError
+from assetgen.preview.backend import Device, no_gl
+from assetgen.preview.context import context
+from assetgen.preview.scene import Scene
+from assetgen.preview.stage import Stage, stage_for
+from assetgen.preview.swatch import swatch
+from assetgen.preview.view import LOOP_SIZE, View
+
+FRAME_MILLISECONDS = 50
+_SHORTEST_LOOP, _LONGEST_LOOP = 2.5, 6.0
+# A loop's frames are all held for the encoder.
+_MOST_LOOP_PIXELS = 3840 * 2160
+
+
+def frames(stage: Stage, view: View, times: Iterable[float]) -> Iterator[Array]:
+    """A (height, width, 4) uint8 picture for each time."""
+    width, height = view.size
+    panel = swatch(stage.swatch, width // 3, height) if stage.swatch and width >= 3 else None
+    view = replace(view, size=(width - (0 if panel is None else panel.shape[1]), height))
+    scene = Scene(stage, view)
+    for time in times:
+        scene.view = replace(view, time=time)
+        picture = context().current_renderer().frame(scene)
+        yield picture if panel is None else np.hstack([panel, picture])
+
+
+def still(stage: Stage, view: View) -> Array:
+    return next(frames(stage, view, [view.time]))
+
+
+def loop_frame_count(wind: SceneWind) -> int:
+    """Whole crossings of the wind map at its true speed, where those fit in a few seconds."""
+    crossing = wind.scale / wind.speed
+    seconds = min(crossing * math.ceil(_SHORTEST_LOOP / crossing), _LONGEST_LOOP)
+    return round(seconds * 1000 / FRAME_MILLISECONDS)
+
+
+def loop(stage: Stage, view: View) -> Iterator[Array]:
+    """The frames of one period, after the last of which the first follows exactly."""
+    count = loop_frame_count(stage.wind) if stage.moves else 1
+    step = FRAME_MILLISECONDS / 1000
+    view = replace(view, period=count * step) if stage.moves else view
+    return frames(stage, view, (view.time + index * step for index in range(count)))
+
+
+def picture_file(asset: Asset, view: View, suffix: str) -> bytes:
+    """The bytes of a `.png` or `.jpg` still, or of a `.webp` loop."""
+    return _encoded(stage_for(asset), view, suffix)
+
+
+def bundle_previews(asset: Asset, view: View) -> dict[str, bytes]:
+    stage = stage_for(asset)
+    files = {"preview.png": _encoded(stage, view, ".png")}
+    if stage.moves:
+        files["preview.webp"] = _encoded(stage, replace(view, size=LOOP_SIZE), ".webp")
+    return files
+
+
+def _encoded(stage: Stage, view: View, suffix: str) -> bytes:
+    if suffix == ".png":
+        return encode_png(still(stage, view)[..., :3])
+    file = io.BytesIO()
+    if suffix != ".webp":
+        Image.fromarray(still(stage, view)[..., :3]).save(file, "JPEG", quality=92)
+    elif math.prod(view.size) > _MOST_LOOP_PIXELS or max(view.size) >= 2**14:
+        raise AssetgenError("A loop may be up to 3840x2160 pixels. Ask for a smaller --size.")
+    else:
+        first, *rest = (Image.fromarray(frame[..., :3]) for frame in loop(stage, view))
+        timing = {"duration": FRAME_MILLISECONDS, "loop": 0}
+        first.save(file, "WEBP", save_all=True, append_images=rest, quality=85, method=1, **timing)
+    return file.getvalue()
+
+
+def tried_device() -> Device:
+    card = Part(geometry.crossed_cards(), Material(Foliage(), wind=Wind()))
+    picture = still(stage_for(Asset(card)), View(size=(32, 32), backdrop=False))
+    if not picture.any():
+        raise no_gl(f"{context().device.renderer} drew an empty test frame")
+    return context().device

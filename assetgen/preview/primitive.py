@@ -1,0 +1,71 @@
+"""A prop as a pyrender primitive, with attributes at fixed locations and room for wind data."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+import pyrender
+from OpenGL import GL
+
+from assetgen.arrays import Array
+from assetgen.asset import Sway, Texture
+from assetgen.effects import Foliage
+from assetgen.preview.program import uniforms_of
+from assetgen.preview.stage import Prop
+from assetgen.textures.alpha_gain import alpha_gain
+
+_WHITE = Texture(np.full((1, 1, 4), 255, np.uint8))
+# Floats in each attribute, in the order of their locations in mesh.vert.
+_VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
+
+
+class Primitive(pyrender.Primitive):
+    def __init__(self, prop: Prop) -> None:
+        self.prop = prop
+        mesh, material = prop.part.mesh, prop.part.material
+        super().__init__(mesh.positions, poses=prop.poses)
+        surface = material.surface
+        self.shader = f"{surface.group}.frag"
+        self.defines = ("WIND",) if material.wind else ()
+        self.two_sided = isinstance(surface, Foliage)
+        self.casts_shadows = not isinstance(surface, Foliage) or surface.cast_shadows
+        self.maps = {"u_texture": material.texture or _WHITE}
+        self.uniforms: dict[str, Any] = {}
+        for effect in material.effects:
+            self.uniforms |= uniforms_of(effect)
+        if isinstance(surface, Foliage):
+            self.uniforms["u_alpha_gain"] = alpha_gain(material.texture, surface.alpha_clip)
+
+    def _add_to_context(self) -> None:
+        mesh = self.prop.part.mesh
+        sway = mesh.sway.packed() if mesh.sway else np.zeros((len(mesh.uvs), 2 * Sway.UV_SETS))
+        self._vaid = GL.glGenVertexArrays(1)
+        GL.glBindVertexArray(self._vaid)
+        vertices = np.hstack([mesh.positions, mesh.normals, mesh.uvs, sway], dtype=np.float32)
+        self._attributes(vertices, _VERTEX_LAYOUT, first=0, divisor=0)
+        rows = np.ascontiguousarray(self.poses[:, :3])
+        self._attributes(rows, _INSTANCE_LAYOUT, first=len(_VERTEX_LAYOUT), divisor=1)
+        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles)
+        GL.glBindVertexArray(0)
+
+    def _upload(self, target: int, data: Array) -> None:
+        self._buffers.append(GL.glGenBuffers(1))
+        GL.glBindBuffer(target, self._buffers[-1])
+        GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
+
+    def _attributes(self, data: Array, layout: tuple[int, ...], first: int, divisor: int) -> None:
+        self._upload(GL.GL_ARRAY_BUFFER, data)
+        for index, width in enumerate(layout):
+            offset = ctypes.c_void_p(4 * sum(layout[:index]))
+            GL.glEnableVertexAttribArray(first + index)
+            GL.glVertexAttribPointer(
+                first + index, width, GL.GL_FLOAT, False, 4 * sum(layout), offset
+            )
+            GL.glVertexAttribDivisor(first + index, divisor)
+
+    def draw(self) -> None:
+        self._bind()
+        count = self.prop.part.mesh.triangles.size
+        GL.glDrawElementsInstanced(
+            GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None, len(self.poses)
+        )

@@ -1,0 +1,122 @@
+"""The passes of one frame: shadows, the scene in linear light, then the finish to sRGB."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pyrender
+from OpenGL import GL
+
+from assetgen import textures
+from assetgen.arrays import Array
+from assetgen.asset import Random, Texture
+from assetgen.preview.gpu import SAMPLES, GpuTexture, Target
+from assetgen.preview.primitive import Primitive
+from assetgen.preview.program import Program
+from assetgen.preview.scene import Scene
+
+_SHADOW_SIDE = 1024
+
+
+class Renderer(pyrender.Renderer):
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self._programs: dict[tuple[Any, ...], Program] = {}
+        self._textures: dict[Texture, GpuTexture] = {}
+        self._targets: dict[str, Target] = {}
+        self._no_attributes = GL.glGenVertexArrays(1)
+        # Clouds and the ground's mottling.
+        self._grain = Texture(textures.noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
+
+    def frame(self, scene: Scene, supersample: int = 1) -> Array:
+        """(height, width, 4) uint8 sRGB."""
+        values = self.prepare(scene)
+        width, height = scene.view.size
+        large = (width * supersample, height * supersample)
+        values["u_shadow_map"] = self._shadow_pass(scene, values)
+
+        sampled = self._target("sampled", large, GL.GL_RGBA16F, True, SAMPLES)
+        resolved = self._target("resolved", large, GL.GL_RGBA16F, False)
+        finished = self._target("finished", (width, height), GL.GL_RGBA8, False)
+        sampled.bind()
+        self._scene_pass(scene, values)
+        sampled.resolve_into(resolved)
+        finished.bind()
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        self._fill("finish.frag", values | {"u_picture": resolved.colour})
+        return finished.read()
+
+    def prepare(self, scene: Scene) -> dict[str, Any]:
+        """Uploads what the scene needs, frees the rest, and returns the shared uniforms."""
+        self._update_context(scene, pyrender.RenderFlags.NONE)
+        maps = {"u_wind_map": scene.stage.wind_map, "u_grain": self._grain}
+        needed = {*maps.values(), *(t for each in scene.primitives for t in each.maps.values())}
+        for texture in self._textures.keys() - needed:
+            self._textures.pop(texture).delete()
+        self._textures |= {each: GpuTexture.of(each) for each in needed - self._textures.keys()}
+        return scene.uniforms() | self._uploaded(maps)
+
+    def program(self, vertex: str, fragment: str, *defines: str) -> Program:
+        key = (vertex, fragment, defines)
+        if key not in self._programs:
+            self._programs[key] = Program(*key)
+        return self._programs[key]
+
+    def uniforms(self, primitive: Primitive, shared: Mapping[str, Any]) -> dict[str, Any]:
+        return {**shared, **primitive.uniforms, **self._uploaded(primitive.maps)}
+
+    def delete(self) -> None:
+        for owned in (self._programs, self._textures, self._targets):
+            while owned:
+                owned.popitem()[1].delete()
+        super().delete()
+
+    def _shadow_pass(self, scene: Scene, values: dict[str, Any]) -> GpuTexture:
+        target = self._target("shadow", (_SHADOW_SIDE, _SHADOW_SIDE), None, True)
+        target.depth.bind(0)
+        target.depth.set(GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+        target.bind()
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        from_sun = values | {"u_view_projection": values["u_shadow_matrix"]}
+        for primitive in scene.primitives:
+            if primitive.casts_shadows:
+                self._draw(primitive, from_sun, "SHADOW_PASS")
+        return target.depth
+
+    def _scene_pass(self, scene: Scene, values: dict[str, Any]) -> None:
+        GL.glClearColor(0, 0, 0, 0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        if scene.view.backdrop:
+            self._fill("backdrop.frag", values)
+        for primitive in scene.primitives:
+            self._draw(primitive, values)
+        if scene.view.mode == "wireframe":
+            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
+            for primitive in scene.primitives:
+                self._draw(primitive, values, "WIRE_PASS")
+            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+
+    def _draw(self, primitive: Primitive, values: dict[str, Any], *defines: str) -> None:
+        culled = not primitive.two_sided and "SHADOW_PASS" not in defines
+        (GL.glEnable if culled else GL.glDisable)(GL.GL_CULL_FACE)
+        fragment = "wire.frag" if "WIRE_PASS" in defines else primitive.shader
+        program = self.program("mesh.vert", fragment, *primitive.defines, *defines)
+        program.use(self.uniforms(primitive, values))
+        primitive.draw()
+
+    def _fill(self, fragment: str, values: dict[str, Any]) -> None:
+        """Runs a fragment shader over the whole target."""
+        self.program("screen.vert", fragment).use(values)
+        GL.glBindVertexArray(self._no_attributes)
+        GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+
+    def _uploaded(self, maps: Mapping[str, Texture]) -> dict[str, GpuTexture]:
+        return {name: self._textures[texture] for name, texture in maps.items()}
+
+    def _target(self, name: str, size: tuple[int, int], *layout: Any) -> Target:
+        if name in self._targets and self._targets[name].size != size:
+            self._targets.pop(name).delete()
+        if name not in self._targets:
+            self._targets[name] = Target(size, *layout)
+        return self._targets[name]

@@ -1,0 +1,70 @@
+"""A stage as a pyrender scene, with its camera and sun."""
+
+from typing import Any
+
+import numpy as np
+import pyrender
+
+from assetgen.arrays import Array
+from assetgen.asset.bounds import box, swaying_bounds
+from assetgen.preview import framing
+from assetgen.preview.primitive import Primitive
+from assetgen.preview.program import uniforms_of
+from assetgen.preview.stage import Prop, Stage
+from assetgen.preview.view import MODES, View
+
+_TO_SUN = framing.direction(azimuth=-38, elevation=42)
+
+
+class Scene(pyrender.Scene):
+    def __init__(self, stage: Stage, view: View) -> None:
+        super().__init__()
+        self.stage, self.view = stage, view
+        self.primitives = [Primitive(prop) for prop in stage.props]
+        self.add(pyrender.Mesh(self.primitives))
+        self.sun = pyrender.DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
+        self._sun_node = self.add(self.sun, pose=framing.looking(_TO_SUN, np.zeros(3)))
+        self._span = float(np.linalg.norm(np.ptp(stage.subject, axis=0)))
+        self._floor = min(0.0, float(stage.subject[0, 1]))
+        self._add_camera()
+        casters = box(np.concatenate([_bounds(prop) for prop in stage.props]))
+        self._shadow = framing.shadow_matrix(casters, self.get_pose(self._sun_node))
+
+    def _add_camera(self) -> None:
+        stage, orbit = self.stage, self.view.camera
+        elevation = np.clip(stage.elevation + orbit.elevation, 0, 89.9)
+        backward = framing.direction(stage.azimuth + orbit.azimuth, elevation)
+        width, height = self.view.size
+        pose = framing.framed(stage.subject, backward, width / height, orbit.zoom)
+        distance = float(np.linalg.norm(pose[:3, 3] - stage.subject.mean(axis=0)))
+        camera = pyrender.PerspectiveCamera(framing.FIELD_OF_VIEW, distance / 50, distance * 400)
+        self.add(camera, pose=pose)
+
+    def uniforms(self) -> dict[str, Any]:
+        """What every shader may read, for the current view."""
+        camera = self.main_camera_node
+        pose = self.get_pose(camera)
+        projection = camera.camera.get_projection_matrix(*self.view.size)
+        view_projection = projection @ np.linalg.inv(pose)
+        return uniforms_of(self.stage.wind) | {
+            "u_time": self.view.time,
+            "u_period": self.view.period,
+            "u_mode": MODES.index(self.view.mode),
+            "u_view_projection": view_projection,
+            "u_camera_pose": pose,
+            "u_lens": 1 / projection.diagonal()[:2],
+            "u_to_sun": self.get_pose(self._sun_node)[:3, 2],
+            "u_sunlight": self.sun.color * self.sun.intensity,
+            "u_shadow_matrix": self._shadow[0],
+            "u_shadow_size": self._shadow[1],
+            "u_span": self._span,
+            "u_centre": self.stage.subject.mean(axis=0),
+            "u_floor": self._floor,
+        }
+
+
+def _bounds(prop: Prop) -> Array:
+    """Round every copy of the prop, in any wind."""
+    corners = framing.corners(swaying_bounds([prop.part]))
+    placed = corners @ prop.poses[:, :3, :3].transpose(0, 2, 1) + prop.poses[:, None, :3, 3]
+    return box(placed.reshape(-1, 3))

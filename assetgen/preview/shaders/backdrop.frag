@@ -1,0 +1,45 @@
+// The sky, and level ground out to the horizon, traced for each pixel.
+
+#include "light.glsl"
+#include "gust.glsl"
+
+uniform sampler2D u_grain;
+
+in vec2 v_screen;
+out vec4 o_colour;
+
+vec3 sky(vec3 ray, float cloud) {
+    float cover = smoothstep(0.52, 0.8, cloud) * smoothstep(0.0, 0.08, ray.y);
+    return mix(sky_gradient(ray), vec3(0.95), 0.85 * cover);
+}
+
+vec3 ground_albedo(float broad, float fine) {
+    vec3 turf = mix(vec3(0.06, 0.115, 0.028), vec3(0.125, 0.18, 0.042), smoothstep(0.15, 0.85, broad));
+    return turf * (0.78 + 0.44 * fine);
+}
+
+void main() {
+    vec3 ray = normalize(mat3(u_camera_pose) * vec3(v_screen * u_lens, -1.0));
+    bool below = ray.y < 0.0;
+    vec3 hit = eye() + ray * ((eye().y - u_floor) / max(-ray.y, 1e-4));
+    vec2 sky_uv = ray.xz / (max(ray.y, 0.0) + 0.1) * 0.085;
+    vec2 ground_uv = hit.xz / (4.0 * u_span);
+    // One lookup serves both halves, which matters to software GL.
+    float broad = texture(u_grain, below ? ground_uv : sky_uv).r;
+    float fine = texture(u_grain, mat2(0.8, 0.6, -0.6, 0.8) * ground_uv * 13.0).r;
+
+    vec3 colour = sky(ray, broad);
+    gl_FragDepth = 1.0;
+    if (below) {
+        vec3 up = vec3(0.0, 1.0, 0.0);
+        float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 5.0);
+        colour = hazed(ground_albedo(broad, fine) * (u_sunlight * sun + ambient_light(up)), hit);
+        if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);
+        // A little behind where it is, so that things lying on the ground show.
+        vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);
+        gl_FragDepth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);
+    }
+    // The modes that show data get a neutral surround.
+    if (u_mode != MODE_SHADED && u_mode != MODE_WIND_MAP) colour = vec3(below ? 0.035 : 0.06);
+    o_colour = vec4(colour, 1.0);
+}

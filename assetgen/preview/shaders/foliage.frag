@@ -1,0 +1,27 @@
+#include "surface.glsl"
+#include "effects/foliage.glsl"
+
+uniform vec4 u_alpha_gain;
+
+void main() {
+    vec4 texel = main_texel();
+    float alpha = foliage_alpha(texel.a, u_alpha_gain, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
+#ifdef SHADOW_PASS
+    if (alpha < u_foliage_alpha_clip) discard;
+#else
+    float slope = length(vec2(dFdx(alpha), dFdy(alpha)));
+    vec3 face = sunward_face_normal();
+    // Alpha-to-coverage by hand, because drivers round it differently.
+    int samples = int(4.0 * foliage_coverage(alpha, slope, u_foliage_alpha_clip) + 0.5);
+    if (samples == 0) discard;
+    gl_SampleMask[0] = (1 << samples) - 1;
+
+    vec3 albedo = foliage_albedo(
+        texel.rgb, u_foliage_tint.rgb, u_foliage_root_colour.rgb, u_foliage_root_blend, v_weight);
+    vec3 normal = foliage_normal(v_normal, gl_FrontFacing, u_foliage_flip_back_faces);
+    // What shades a leaf is mostly other leaves, and light gets through those too.
+    float lit = mix(sun_visibility(v_position, face, 5.0), 1.0, u_foliage_translucency);
+    float sun = lit * foliage_sunlight(normal, u_to_sun, u_foliage_translucency);
+    finish_surface(albedo * (u_sunlight * sun + ambient_light(normal)) * 0.85, albedo, normal);
+#endif
+}

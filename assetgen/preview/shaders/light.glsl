@@ -1,0 +1,48 @@
+// Sun, sky and soft shadows, in linear light.
+
+#include "scene.glsl"
+
+uniform vec3 u_to_sun;
+uniform vec3 u_sunlight;
+uniform mat4 u_shadow_matrix;
+uniform vec3 u_shadow_size;  // of the shadow map's box, in metres
+uniform sampler2DShadow u_shadow_map;
+
+const vec3 HORIZON = vec3(0.66, 0.78, 0.84);
+const vec3 ZENITH = vec3(0.13, 0.33, 0.74);
+
+vec3 sky_gradient(vec3 ray) {
+    float rise = max(ray.y, 0.0);
+    return mix(HORIZON, ZENITH, rise / (rise + 0.16));
+}
+
+// The sky from above, and the sunlit ground from below.
+vec3 ambient_light(vec3 normal) {
+    return mix(vec3(0.2, 0.22, 0.13), vec3(0.3, 0.37, 0.47), 0.5 + 0.5 * normal.y);
+}
+
+// 1 in full sun. `softness` is the penumbra's radius in texels; `normal` lifts the test off
+// the surface by as much, so that it does not shadow itself.
+float sun_visibility(vec3 position, vec3 normal, float softness) {
+    float radius = softness / float(textureSize(u_shadow_map, 0).x);
+    vec3 lifted = position + (normal + 0.5 * u_to_sun) * (1.5 * radius * u_shadow_size.x);
+    vec3 at = (u_shadow_matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
+    if (any(greaterThan(abs(at.xy - 0.5), vec2(0.5 - radius)))) return 1.0;
+    at.z = min(at.z, 0.9999);
+    float turn = 6.2831853 * pixel_noise(gl_FragCoord.xy);
+    vec2 spoke = vec2(cos(turn), sin(turn)) * radius;
+    const mat2 GOLDEN_ANGLE = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
+    const int TAPS = 8;
+    float lit = 0.0;
+    for (int tap = 0; tap < TAPS; tap++) {
+        vec2 offset = spoke * sqrt((float(tap) + 0.5) / float(TAPS));
+        lit += textureLod(u_shadow_map, at + vec3(offset, 0.0), 0.0);
+        spoke = GOLDEN_ANGLE * spoke;
+    }
+    return lit / float(TAPS);
+}
+
+vec3 hazed(vec3 colour, vec3 position) {
+    float far = length(position.xz - u_centre.xz) / (9.0 * u_span);
+    return mix(HORIZON, colour, 1.0 / (1.0 + far * far));
+}

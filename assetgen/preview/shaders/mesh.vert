@@ -1,0 +1,48 @@
+#include "gust.glsl"
+
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec2 a_uv;
+layout(location = 3) in vec4 a_sway;       // weight, 1 - weight, stem.x, stem.z
+layout(location = 4) in vec4 a_sway_more;  // stem.y, hanging, curl.x, curl.z
+layout(location = 5) in mat3x4 a_pose_rows;
+
+out vec3 v_position;
+out vec3 v_normal;
+// Sampled inside the triangle: MSAA would otherwise read past a card's edge.
+centroid out vec2 v_uv;
+out vec2 v_uv_for_slopes;
+centroid out float v_weight;
+
+void main() {
+    mat3 linear = transpose(mat3(a_pose_rows));
+    vec3 position = vec4(a_position, 1.0) * a_pose_rows;
+    mat3 cofactors = mat3(
+        cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+    vec3 normal = normalize(cofactors * a_normal);
+    float weight = a_sway.x;
+
+#ifdef WIND
+    vec3 stem = linear * vec3(a_sway.z, a_sway_more.x, a_sway.w);
+    vec2 curl = (linear * vec3(a_sway_more.z, 0.0, a_sway_more.w)).xz / length(linear[1]);
+    float hanging = a_sway_more.y;
+    vec2 anchor = position.xz - stem.xz;
+    vec2 heading = wind_heading(u_wind_direction);
+    float gust = gust_at(anchor);
+    vec2 bend = wind_bend(gust, heading, u_wind_bend_strength, u_wind_lean)
+        + wind_tremble(gust, anchor, heading, u_wind_flutter, u_wind_speed, u_time, u_period);
+    bend = wind_limit(bend, u_wind_max_bend);
+    position += wind_offset(stem, curl, bend, weight, hanging, u_wind_vertical_bend);
+    normal = wind_normal(normal, curl, bend, weight, hanging);
+#endif
+
+    v_position = position;
+    v_normal = normal;
+    v_uv = a_uv;
+    v_uv_for_slopes = a_uv;
+    v_weight = weight;
+    gl_Position = u_view_projection * vec4(position, 1.0);
+#ifdef WIRE_PASS
+    gl_Position.z -= 2e-4 * gl_Position.w;
+#endif
+}

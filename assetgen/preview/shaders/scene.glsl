@@ -1,0 +1,24 @@
+// What every pass knows about the scene.
+
+uniform float u_time;
+uniform float u_period;
+uniform int u_mode;
+uniform mat4 u_view_projection;
+uniform mat4 u_camera_pose;
+uniform vec2 u_lens;    // half the picture's width and height, one metre from the camera
+uniform vec3 u_centre;  // of the subject
+uniform float u_span;   // the subject's diagonal; the backdrop scales with it
+uniform float u_floor;
+
+vec3 eye() {
+    return u_camera_pose[3].xyz;
+}
+
+vec3 srgb_to_linear(vec3 c) {
+    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+}
+
+// Evenly spread over any small block of pixels, for dithering.
+float pixel_noise(vec2 pixel) {
+    return fract(dot(floor(pixel), vec2(0.7548777, 0.5698403)));
+}

@@ -1,0 +1,77 @@
+"""What stands in the picture: the asset's own parts, or for a texture a scene that uses it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from assetgen import geometry
+from assetgen.arrays import Array
+from assetgen.asset import Asset, Part, Texture, Use
+from assetgen.asset.bounds import box, rest_bounds
+from assetgen.bundle.png import decode_png
+from assetgen.effects import SceneWind
+from assetgen.effects.wind import DEFAULT_MAP
+from assetgen.preview import scenery
+
+
+@dataclass(frozen=True, eq=False)
+class Prop:
+    part: Part
+    poses: Array = field(default_factory=geometry.poses)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    props: list[Prop]
+    wind: SceneWind
+    wind_map: Texture
+    subject: Array
+    """The box that the camera frames."""
+    azimuth: float = 24.0
+    elevation: float = 11.0
+    """The usual view, in degrees."""
+    swatch: Texture | None = None
+    """Shown flat beside the scene."""
+
+    @property
+    def moves(self) -> bool:
+        return self.wind.speed > 0 and any(prop.part.material.wind for prop in self.props)
+
+
+@cache
+def default_wind_map() -> Texture:
+    return Texture(decode_png(DEFAULT_MAP.read_bytes(), DEFAULT_MAP.name), "wind", tiles=True)
+
+
+def stage_for(asset: Asset) -> Stage:
+    wind_map = asset.wind_map or default_wind_map()
+    if not asset.parts:
+        main = asset.textures[0]
+        return _IN_USE[main.use](main, asset.wind, wind_map)
+    subject = rest_bounds(asset.parts)
+    if asset.moves:
+        # Room for an ordinary gust. The full bounds, for a storm, would leave the asset tiny.
+        room = 0.16 * np.ptp(subject[:, 1])
+        subject += np.array([[-room, 0, -room], [room, 0, room]])
+    return Stage([Prop(part) for part in asset.parts], asset.wind, wind_map, subject)
+
+
+def _meadow_stage(texture: Texture, wind: SceneWind, wind_map: Texture) -> Stage:
+    # The meadow grows with the map, so that it always shows about one tile.
+    props = [Prop(*each) for each in scenery.meadow(wind.scale)]
+    subject = box(np.array([[-0.3, 0, -0.3], [0.3, 0.05, 0.3]]) * wind.scale)
+    return Stage(props, wind, wind_map, subject, azimuth=8, elevation=19, swatch=texture)
+
+
+def _block_stage(texture: Texture, wind: SceneWind, wind_map: Texture) -> Stage:
+    part = scenery.block(texture)
+    return Stage([Prop(part)], wind, wind_map, rest_bounds([part]), 32, 20, swatch=texture)
+
+
+_IN_USE: dict[Use, Callable[[Texture, SceneWind, Texture], Stage]] = {
+    "wind": _meadow_stage,
+    "colour": _block_stage,
+    "mask": _block_stage,
+}

@@ -1,0 +1,36 @@
+"""What a picture shows, and from where."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar
+
+from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.parameters import Controls, param
+
+# Each becomes a MODE_* constant in the shaders.
+MODES = ("shaded", "unlit", "wind_weight", "normals", "wireframe", "wind_map")
+STILL_SIZE = (1280, 720)
+LOOP_SIZE = (640, 360)
+
+
+class Camera(Controls, frozen=True, kw_only=True):
+    """An orbit round the automatic framing."""
+
+    group: ClassVar[str] = "camera"
+
+    azimuth: Annotated[float, param("Turn about +Y from the usual view", -360, 360, "degrees")] = (
+        0.0
+    )
+    elevation: Annotated[float, param("Rise above the usual view", -90, 90, "degrees")] = 0.0
+    zoom: Annotated[float, param("2 is twice as close", 0.005, 20)] = 1.0
+
+
+@dataclass(frozen=True)
+class View:
+    size: tuple[int, int] = STILL_SIZE
+    mode: str = "shaded"
+    time: float = 0.0
+    period: float = ENGINE_LOOP_SECONDS
+    """Seconds after which all motion repeats."""
+    camera: Camera = field(default_factory=Camera)
+    backdrop: bool = True
+    """Without sky and ground, the picture's alpha is the asset's coverage."""

@@ -1,0 +1,45 @@
+"""Colour under transparent pixels, so that filtering and mipmaps show no dark fringe."""
+
+import numpy as np
+
+from assetgen.arrays import Array, bands
+from assetgen.textures.packed import OPAQUE, RGB, pack, unpack
+
+
+def bleed(rgba: Array) -> Array:
+    """A copy of 8-bit RGBA in which each pixel of zero alpha has a nearby visible one's colour."""
+    words = pack(rgba)
+    grown = _grown(words * (words > RGB))
+    _fill(grown)
+    for rows in bands(*words.shape):
+        grown[rows] = grown[rows] & RGB | words[rows] & OPAQUE
+    return unpack(grown)
+
+
+def _grown(words: Array) -> Array:
+    """One pixel wider all round: bilinear filtering needs a pixel's own neighbour's colour."""
+    wide = words.copy()
+    _take(wide[:, 1:], words[:, :-1])
+    _take(wide[:, :-1], words[:, 1:])
+    words[:] = wide
+    _take(words[1:], wide[:-1])
+    _take(words[:-1], wide[1:])
+    return words
+
+
+def _fill(words: Array) -> None:
+    """Fills empty pixels from an image of half the size, itself filled the same way."""
+    if words.size == 1:
+        return
+    quarters = [words[y::2, x::2] for y in (0, 1) for x in (0, 1)]
+    half = quarters[0].copy()
+    for quarter in quarters[1:]:
+        _take(half[: quarter.shape[0], : quarter.shape[1]], quarter)
+    _fill(half)
+    doubled = half.repeat(2, axis=1)[:, : words.shape[1]]
+    _take(words[0::2], doubled)
+    _take(words[1::2], doubled[: len(words) // 2])
+
+
+def _take(target: Array, source: Array) -> None:
+    np.copyto(target, source, where=target == 0)

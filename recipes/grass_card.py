@@ -1,0 +1,61 @@
+from typing import Annotated, Literal
+
+from assetgen import (
+    Asset,
+    Colour,
+    Foliage,
+    Material,
+    Part,
+    Random,
+    Size,
+    Texture,
+    Wind,
+    geometry,
+    param,
+    recipe,
+    textures,
+)
+
+
+@recipe
+def grass_card(
+    rng: Random,
+    height: Annotated[float, param("Height of the card", 0.02, 10, "m")] = 0.6,
+    width: Annotated[float, param("Width of the card", 0.02, 10, "m")] = 0.8,
+    planes: Annotated[int, param("Crossed planes", 1, 8)] = 2,
+    segments: Annotated[int, param("Rows of quads, for bending", 1, 32)] = 4,
+    normals: Annotated[Literal["up", "true"], param("Up normals light it like the ground")] = "up",
+    trim: Annotated[bool, param("Cut the planes to the painted shape")] = True,
+    size: Size = 1024,
+    strands: Annotated[int, param("Blades painted", 1, 1000)] = 70,
+    thickness: Annotated[float, param("Blade width over the card's height", 0.005, 0.15)] = 0.036,
+    bend: Annotated[float, param("How far blades typically curve", 0, 90, "degrees")] = 60,
+    paint: Annotated[Literal["colour", "white"], param("White is for tinting")] = "colour",
+    root_colour: Annotated[Colour, param("Colour at the roots")] = "#3b6b26",
+    tip_colour: Annotated[Colour, param("Colour at the tips, and white paint's tint")] = "#b2d455",
+    dryness: Annotated[float, param("Share of dry blades", 0, 1)] = 0.08,
+    variation: Annotated[float, param("How far blades differ in colour", 0, 1)] = 0.6,
+) -> Asset:
+    """A tuft of grass painted on crossed cards."""
+    tuft = geometry.tuft(
+        rng, strands, height=height, width=width, blade_width=thickness * height, bend=bend
+    )
+    colours = textures.BladeColours(root_colour, tip_colour, dryness=dryness, variation=variation)
+    surface = Foliage(flip_back_faces=normals == "true")
+    if paint == "white":
+        surface = Foliage(flip_back_faces=normals == "true", tint=tip_colour, root_blend=0.8)
+    texture = textures.paint(
+        rng, tuft, size, colours if paint == "colour" else None, width / height
+    )
+
+    cards = geometry.crossed_cards(
+        width=width,
+        height=height,
+        planes=planes,
+        segments=segments,
+        trim_to=texture if trim else None,
+    )
+    if normals == "up":
+        cards = geometry.normals_up(cards)
+    mask = Texture(texture.pixels[..., 3], "mask", name="mask")
+    return Asset(Part(cards, Material(surface, texture, Wind())), mask)

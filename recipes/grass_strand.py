@@ -1,0 +1,35 @@
+from typing import Annotated
+
+from assetgen import (
+    Asset,
+    Colour,
+    Foliage,
+    Material,
+    Part,
+    Random,
+    Wind,
+    geometry,
+    param,
+    recipe,
+    textures,
+)
+
+
+@recipe
+def grass_strand(
+    rng: Random,
+    height: Annotated[float, param("Height of the blade", 0.01, 10, "m")] = 0.5,
+    width: Annotated[float, param("Width at the widest point", 0.001, 1, "m")] = 0.035,
+    bend: Annotated[float, param("Turn from root to tip", 0, 140, "degrees")] = 45,
+    twist: Annotated[float, param("Twist from root to tip", -180, 180, "degrees")] = 35,
+    segments: Annotated[int, param("Steps along the blade; 1 is a single triangle", 1, 64)] = 7,
+    roundness: Annotated[float, param("How far normals lean towards the edges", 0, 1)] = 0.5,
+    root_colour: Annotated[Colour, param("Colour at the root")] = "#3b6b26",
+    tip_colour: Annotated[Colour, param("Colour at the tip")] = "#b2d455",
+    variation: Annotated[float, param("How far the seed shifts the colours", 0, 1)] = 0.3,
+) -> Asset:
+    """One tapered, curved blade of grass."""
+    strand = geometry.strands(height=height, width=width, bend=bend, twist=twist, segments=segments)
+    colours = textures.BladeColours(root_colour, tip_colour, variation=variation)
+    material = Material(Foliage(), textures.blade_texture(rng, colours), Wind())
+    return Asset(Part(geometry.blades(strand, roundness), material))
