@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import settings
+
+from assetgen import AssetgenError, doctor
+from tests.tools import missing
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    """Keeps `./recipes` and `./outputs` away from the checkout."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def gl():
+    try:
+        return doctor()
+    except AssetgenError as error:
+        missing(str(error))

@@ -1,0 +1,24 @@
+"""Programs that only some tests need. A `pip`-only run skips those tests; CI fails instead."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+def program(name):
+    return shutil.which(name) or missing(f"{name} is not installed")
+
+
+def node_package(name):
+    """The folder of a package that `npm install --prefix tests` brings."""
+    program("node")
+    folder = ROOT / "tests" / "node_modules" / name
+    return folder if folder.is_dir() else missing(f"{name} is missing: npm install --prefix tests")
