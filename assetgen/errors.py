@@ -13,7 +13,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> AssetgenError:
     names = sorted(known)
     # `speed` should find `wind.speed`, which is too far away for difflib.
     near = [other for other in names if other.endswith(f".{name}")]
-    near = near or difflib.get_close_matches(name.lower(), names, n=1)
+    spelt = {other.lower(): other for other in names}
+    near = near or [spelt[each] for each in difflib.get_close_matches(name.lower(), spelt, n=1)]
     if near:
         return AssetgenError(f"Unknown {kind} {name!r}. Did you mean {near[0]!r}?")
     return AssetgenError(f"Unknown {kind} {name!r}. Choose from: {', '.join(names)}.")

@@ -69,6 +69,8 @@ class Parameter:
 
     def _describe(self, kind: types.Type) -> str:
         match kind:
+            case types.Metadata():
+                return self._describe(kind.type)
             case types.IntType():
                 return f"a whole number{_span(kind.ge, kind.le)}"
             case types.FloatType():
@@ -80,8 +82,9 @@ class Parameter:
             case types.StrType():
                 return "a colour like #6fa83a" if self.is_colour else "text"
             case types.TupleType() if kind.item_types:
-                each = self._describe(kind.item_types[0])
-                return f"{len(kind.item_types)} values with commas between, each {each}"
+                items = [self._describe(item) for item in kind.item_types]
+                each = f"each {items[0]}" if len(set(items)) == 1 else ", then ".join(items)
+                return f"{len(items)} values with commas between, {each}"
         raise AssetgenError(
             f"Parameter {self.name!r} has a type that cannot be set from a command. "
             "Use int, float, bool, str, Colour, a Literal, or a tuple of those."
@@ -90,7 +93,9 @@ class Parameter:
 
 def _span(low: float | None, high: float | None) -> str:
     ends = (("from", low), ("up to" if low is None else "to", high))
-    return "".join(f" {word} {end:.10g}" for word, end in ends if end is not None)
+    return "".join(
+        f" {word} {repr(end).removesuffix('.0')}" for word, end in ends if end is not None
+    )
 
 
 def _read(value: Any, kind: types.Type) -> Any:
@@ -98,14 +103,18 @@ def _read(value: Any, kind: types.Type) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     match kind:
+        case types.Metadata():
+            return _read(value, kind.type)
         case types.TupleType():
-            items = value.split(",") if isinstance(value, str) else value
+            items = list(map(str.strip, value.split(","))) if isinstance(value, str) else value
             if isinstance(items, list | tuple):
                 return [_read(*pair) for pair in zip(items, kind.item_types, strict=True)]
         case types.FloatType() if isinstance(value, str | float):
             if not math.isfinite(number := float(value)):
                 raise ValueError(value)
             return number
+        case types.IntType() if isinstance(value, str) and value.lstrip("+-").isdecimal():
+            return int(value)
         case types.BoolType() if isinstance(value, str):
             return _SWITCHES.get(value.lower(), value)
         case types.LiteralType():

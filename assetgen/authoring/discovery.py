@@ -2,13 +2,12 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import TypeAlias
 
 from assetgen.authoring.recipe import Recipe, blaming
+from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
 
 RecipeLike: TypeAlias = Recipe | Path | str
@@ -43,18 +42,26 @@ def load_recipe(recipe: RecipeLike) -> Recipe:
         path = known[str(recipe)]
     if not path.is_file():
         raise AssetgenError(f"There is no recipe file {path}.")
-    return _recipe_in(path)
+    found = _recipe_in(path)
+    if path.parent.resolve() == LOCAL.resolve():
+        # As `recipes` lists it. A copy of another recipe's file must not build over that bundle.
+        found.name = path.stem
+    return found
 
 
 def _recipe_in(path: Path) -> Recipe:
-    file = str(path.absolute())
+    file, source = str(path.absolute()), path.read_bytes()
+    if b"\0" in source:
+        raise AssetgenError(
+            f"{path} is UTF-16 or binary, which Python cannot run. Save it as UTF-8."
+        )
     module = ModuleType(f"assetgen_recipe_{hashlib.sha256(file.encode()).hexdigest()[:12]}")
     module.__file__ = file
     # Dataclasses and postponed annotations look their module up here.
     sys.modules[module.__name__] = module
-    with _importing_from(Path(file).parent), blaming(file):
+    with importing_beside(file), blaming(file):
         # Compiled afresh: a cached .pyc misses an edit made within the same second.
-        exec(compile(path.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     own = {each for each in vars(module).values() if isinstance(each, Recipe) and each.file == file}
     chosen = own if len(own) == 1 else {each for each in own if each.name == path.stem}
     if len(chosen) != 1:
@@ -63,21 +70,3 @@ def _recipe_in(path: Path) -> Recipe:
             + (" Name the main one after the file." if own else "")
         )
     return chosen.pop()
-
-
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    """Lets a recipe import the files beside it, without another folder's recipes seeing them."""
-    before = set(sys.modules)
-    sys.path.append(str(folder))
-    sys.path_importer_cache.pop(str(folder), None)
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        for name in set(sys.modules) - before:
-            top = name.partition(".")[0]
-            origin = Path(getattr(sys.modules[name], "__file__", None) or "")
-            beside = origin == folder / f"{top}.py" or origin.is_relative_to(folder / top)
-            if beside and top not in before:
-                del sys.modules[name]

@@ -8,8 +8,14 @@ from contextlib import contextmanager
 from typing import Any, get_type_hints
 
 from assetgen.asset import Asset, Random
+from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
 from assetgen.parameters import Parameter
+
+_RESERVED = {
+    "seed": "Take `rng: Random`, whose streams and `rng.seed` follow --seed.",
+    "windmap_set": "Every build has that setting already; choose another name.",
+}
 
 
 class Recipe:
@@ -18,7 +24,7 @@ class Recipe:
     def __init__(self, function: Callable[..., Asset]) -> None:
         self.function = function
         self.name = function.__name__
-        self.file = function.__code__.co_filename
+        self.file = inspect.unwrap(function).__code__.co_filename
         self.summary = (inspect.getdoc(function) or "").partition("\n")[0]
         declared = dict(inspect.signature(function).parameters)
         self._takes_rng = declared.pop("rng", None) is not None
@@ -38,7 +44,7 @@ class Recipe:
         values = self.values(given)
         if self._takes_rng:
             values["rng"] = rng or Random()
-        with blaming(self.file):
+        with importing_beside(self.file), blaming(self.file):
             asset: object = self.function(**values)
         if not isinstance(asset, Asset):
             raise AssetgenError(
@@ -54,6 +60,8 @@ def recipe(function: Callable[..., Asset]) -> Recipe:
 
 def _parameter(declared: inspect.Parameter, hints: dict[str, Any]) -> Parameter:
     name = declared.name
+    if name in _RESERVED:
+        raise AssetgenError(f"A parameter cannot be called {name!r}. {_RESERVED[name]}")
     if name not in hints or declared.default is declared.empty:
         raise AssetgenError(
             f"Parameter {name!r} needs a type and a default, as in `{name}: float = 1.0`."

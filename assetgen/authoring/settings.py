@@ -24,6 +24,8 @@ def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -
     known = by_key(*EFFECTS) | {parameter.name: parameter for parameter in parameters}
     parsed = {}
     for key, value in (settings or {}).items():
+        if key == "seed":
+            raise AssetgenError(f"The seed is not a setting. Did you mean --seed {value}?")
         if key not in known:
             raise unknown("parameter", key, known)
         parsed[key] = known[key].parse(value)

@@ -1,6 +1,8 @@
 """What every task needs from invoke and does not get: clean errors, `--help` and `--dry`."""
 
 import functools
+import inspect
+import io
 import re
 import sys
 from collections.abc import Callable
@@ -8,20 +10,33 @@ from typing import Any
 
 from invoke import Collection, Context, Exit, ParseError, Program, Task
 
+from assetgen.cli import printing
 from assetgen.errors import AssetgenError, unknown
 
 _HELP_FLAGS = ("--help", "-h")
+_DRY = "Say what would happen, and change nothing."
 
 
 def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
-    """Like `@task`, with each argument's help. `set_` becomes the repeatable `--set`."""
+    """Like `@task`, with each argument's help. `set_` becomes the repeatable `--set`.
+
+    A `dry` argument is also set by invoke's own flag, as in `invoke --dry build`.
+    """
 
     def decorate(body: Callable[..., None]) -> "Task[Any]":
+        takes_dry = "dry" in inspect.signature(body).parameters
+
         @functools.wraps(body)
         def guarded(context: Context, *args: Any, **kwargs: Any) -> None:
             # invoke takes `--help` for the value of a missing positional argument.
             if any(value in _HELP_FLAGS for value in (*args, *kwargs.values())):
-                Program(namespace=Collection(task)).run([sys.argv[0], "--help", body.__name__])
+                helper = Program(namespace=Collection(as_task()), binary=printing.binary())
+                helper.run(["", "--help", body.__name__])
+            if takes_dry and context.config.run.dry:
+                kwargs["dry"] = True
+            # A path's accents must not fail a finished build on a console that lacks them.
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(errors="backslashreplace")
             try:
                 body(context, *args, **kwargs)
             except (AssetgenError, OSError) as error:
@@ -29,14 +44,14 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
             except MemoryError as error:
                 raise Exit("Out of memory. Ask for a smaller size or count.", code=1) from error
 
-        task: Task[Any] = Task(guarded, help=help, iterable=["set_"], auto_shortflags=False)
-        return task
+        def as_task() -> "Task[Any]":
+            """A new one each time, because parsing uses up a task's help."""
+            texts = {**help, "dry": _DRY} if takes_dry else help
+            return Task(guarded, help=texts, iterable=["set_"], auto_shortflags=False)
+
+        return as_task()
 
     return decorate
-
-
-def is_dry(context: Context) -> bool:
-    return bool(context.config.run.dry)
 
 
 def split_settings(pairs: list[str] | None) -> dict[str, str]:
@@ -49,15 +64,33 @@ def split_settings(pairs: list[str] | None) -> dict[str, str]:
 class Assetgen(Program):
     """The installed command, which suggests a fix for a word that it does not know."""
 
+    def print_help(self) -> None:
+        # invoke's own options are about shell commands, and these tasks run none.
+        print(f"Usage: {self.binary} COMMAND [options]")
+        print(f"       {self.binary} COMMAND --help\n       {self.binary} --version\n")
+        self.list_tasks()
+
     def parse_tasks(self) -> None:
         try:
             super().parse_tasks()
         except ParseError as error:
-            if not (word := re.fullmatch(r"No idea what '(.*)' is!", str(error))):
-                raise
-            if "=" in word[1] and not word[1].startswith("-"):
-                raise ParseError(f"Did you mean --set {word[1]}?") from error
-            if error.context and error.context.name:
-                flags = [*error.context.flags, *error.context.inverse_flags]
-                raise ParseError(str(unknown("option", word[1], flags))) from error
-            raise ParseError(str(unknown("command", word[1], self.collection.tasks))) from error
+            raise ParseError(self._explained(error)) from error
+        if isinstance(topic := self.args.help.value, str) and topic not in self.collection.tasks:
+            raise ParseError(str(unknown("command", topic, self.collection.tasks)))
+
+    def _explained(self, error: ParseError) -> str:
+        if flag := re.match(r"Flag <Argument: ([a-z]+).* needed value", str(error)):
+            return f"--{flag[1]} needs a value."
+        if not (stray := re.fullmatch(r"No idea what ['\"](.*)['\"] is!", str(error))):
+            return str(error)
+        word, task = stray[1], error.context
+        if not (task and task.name):
+            return str(unknown("command", word, self.collection.tasks))
+        if word.startswith("-"):
+            flags = [*task.flags, *task.inverse_flags, "--help"]
+            return str(unknown("option", word, flags))
+        if "=" in word and "--set" in task.flags:
+            return f"Did you mean --set {word}?"
+        if task.name == "recipes":
+            return f"Did you mean --name {word}?"
+        return f"Unexpected {word!r}. Quote a value with spaces, or see {task.name} --help."

@@ -1,5 +1,6 @@
 """What the commands print."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,10 @@ from assetgen.preview.backend import Device
 
 
 def binary() -> str:
-    return "assetgen" if "assetgen" in Path(sys.argv[0]).parts[-2:] else Path(sys.argv[0]).stem
+    """The command as the user typed it. `run.py` passes that on, since it calls invoke."""
+    script = Path(sys.argv[0])
+    module = f"python -m {script.parent.name}"
+    return os.environ.get("ASSETGEN_TYPED_AS", module if script.stem == "__main__" else script.stem)
 
 
 def table(rows: Sequence[Sequence[str]]) -> None:
@@ -20,9 +24,7 @@ def table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def wrote(path: Path, dry: bool, note: str = "") -> None:
-    print(
-        f"Would write {path}" if dry else f"Wrote {path}", note and f" {note}", sep=" ", flush=True
-    )
+    print(f"{'Would write' if dry else 'Wrote'} {path}  {note}".rstrip(), flush=True)
 
 
 def bundle(built: Bundle, dry: bool) -> None:
@@ -47,7 +49,7 @@ def recipes(found: dict[str, Recipe | AssetgenError]) -> None:
 def parameters(recipe: Recipe, settings: list[Parameter]) -> None:
     print(f"{recipe.name}: {recipe.summary}\n")
     rows = [(each.name, as_typed(each.default), each.allowed, each.help) for each in settings]
-    table([("--set", "default", "allowed", ""), *rows])
+    table([("--set", "default", "allowed", "meaning"), *rows])
 
 
 def as_typed(value: object) -> str:

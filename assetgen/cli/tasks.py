@@ -7,7 +7,7 @@ from invoke import Context, Exit
 
 import assetgen
 from assetgen.cli import printing
-from assetgen.cli.plumbing import command, is_dry, split_settings
+from assetgen.cli.plumbing import command, split_settings
 from assetgen.commands.build import OUTPUTS
 from assetgen.preview.view import MODES
 
@@ -19,10 +19,12 @@ _FORCE = "Overwrite files that were edited, or that assetgen did not write."
 
 
 @command(out=_OUT, preview=_PREVIEW, force=_FORCE)
-def demo(c: Context, out: str = OUTPUTS, preview: bool = True, force: bool = False) -> None:
+def demo(
+    c: Context, out: str = OUTPUTS, preview: bool = True, force: bool = False, dry: bool = False
+) -> None:
     """Build every stock recipe, with previews."""
-    show = partial(printing.bundle, dry=is_dry(c))
-    assetgen.demo(out, preview=preview, force=force, dry_run=is_dry(c), on_built=show)
+    show = partial(printing.bundle, dry=dry)
+    assetgen.demo(out, preview=preview, force=force, dry_run=dry, on_built=show)
 
 
 @command(name="Show this recipe's parameters and effect controls.")
@@ -53,6 +55,7 @@ def build(
     out: str = OUTPUTS,
     preview: bool = True,
     force: bool = False,
+    dry: bool = False,
 ) -> None:
     """Build one recipe into the bundle OUT/NAME: build RECIPE [options]."""
     bundle = assetgen.build(
@@ -63,16 +66,16 @@ def build(
         out=out,
         preview=preview,
         force=force,
-        dry_run=is_dry(c),
+        dry_run=dry,
     )
-    printing.bundle(bundle, is_dry(c))
+    printing.bundle(bundle, dry)
 
 
 @command(name="Name of the new recipe.")
-def new(c: Context, name: str) -> None:
+def new(c: Context, name: str, dry: bool = False) -> None:
     """Write a working recipe to recipes/NAME.py: new NAME."""
-    path = assetgen.new(name, dry_run=is_dry(c))
-    printing.wrote(path, is_dry(c), f"Build it with: {printing.binary()} build {path.stem}")
+    path = assetgen.new(name, dry_run=dry)
+    printing.wrote(path, dry, f"Build it with: {printing.binary()} build {path.stem}")
 
 
 @command(
@@ -93,6 +96,7 @@ def render(
     mode: str = "shaded",
     seed: str | None = None,
     set_: list[str] | None = None,
+    dry: bool = False,
 ) -> None:
     """Draw a still or a loop: render TARGET --out FILE [options]."""
     if out is None:
@@ -106,9 +110,9 @@ def render(
         mode=mode,
         seed=seed,
         settings=settings,
-        dry_run=is_dry(c),
+        dry_run=dry,
     )
-    printing.wrote(path, is_dry(c))
+    printing.wrote(path, dry)
 
 
 @command(path="A bundle's folder.")
