@@ -23,7 +23,7 @@ def grass_card(
     height: Annotated[float, param("Height of the card", 0.02, 10, "m")] = 0.6,
     width: Annotated[float, param("Width of the card", 0.02, 10, "m")] = 0.8,
     planes: Annotated[int, param("Crossed planes", 1, 8)] = 2,
-    segments: Annotated[int, param("Rows of quads, for bending", 1, 32)] = 4,
+    segments: Annotated[int, param("Rows of quads, for bending", 1, 32)] = 5,
     normals: Annotated[Literal["up", "true"], param("Up normals light it like the ground")] = "up",
     trim: Annotated[bool, param("Cut the planes to the painted shape")] = True,
     size: Size = 1024,
@@ -58,4 +58,6 @@ def grass_card(
     if normals == "up":
         cards = geometry.normals_up(cards)
     mask = Texture(texture.pixels[..., 3], "mask", name="mask")
-    return Asset(Part(cards, Material(surface, texture, Wind())), mask)
+    # Different gusts on the two sides of a narrow card would kink its blades.
+    wind = Wind(unison=round(max(0, 1 - width / 5), 2))
+    return Asset(Part(cards, Material(surface, texture, wind)), mask)

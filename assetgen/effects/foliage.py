@@ -13,7 +13,7 @@ class Foliage(Controls, frozen=True, kw_only=True):
     flip_back_faces: Annotated[
         bool, param("On for true normals, off for normals that point up or outward")
     ] = True
-    root_colour: Annotated[Colour, param("Colour of the ground that roots blend into")] = "#3f5a24"
-    root_blend: Annotated[float, param("Wind weight at which that blend ends", 0, 1)] = 0.2
+    root_colour: Annotated[Colour, param("Colour of the ground that roots blend into")] = "#45522a"
+    root_blend: Annotated[float, param("Wind weight at which that blend ends", 0, 1)] = 0.15
     translucency: Annotated[float, param("Share of sunlight that passes through", 0, 1)] = 0.55
     cast_shadows: Annotated[bool, param("Whether it casts shadows")] = True

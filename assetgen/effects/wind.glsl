@@ -3,7 +3,7 @@
 //
 // A bend is an XZ vector whose length is in quarter turns. In the vertex stage:
 //
-//   anchor  = position - stem
+//   anchor  = mix(position - stem, the origin of the instance, unison)
 //   heading = wind_heading(direction)
 //   gust    = red channel, at mip 0, of the map at wind_map_uv(anchor.xz, ...)
 //   bend    = wind_limit(wind_bend(gust, ...) + wind_tremble(gust, ...), max_bend)

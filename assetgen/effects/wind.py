@@ -36,3 +36,6 @@ class Wind(Controls, frozen=True, kw_only=True):
         float, param("-1 for standing plants, 1 for hanging ones, 0 to slide", -4, 4)
     ] = -1.0
     flutter: Annotated[float, param("Quick trembling on top of the gusts", 0, 1)] = 0.25
+    unison: Annotated[
+        float, param("0: each strand feels its own gust; 1: all feel the origin's", 0, 1)
+    ] = 0.0

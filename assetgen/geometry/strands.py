@@ -22,13 +22,15 @@ def strands(
     heading: ArrayLike = 0.0,
     droop: ArrayLike = 1.0,
     root: ArrayLike = (0.0, 0.0, 0.0),
+    waist: float = 0.72,
     segments: int = 5,
 ) -> Strands:
-    """Tapered blades. Each argument but `segments` is one value, or one for each blade.
+    """Tapered blades. Each argument up to `root` is one value, or one for each blade.
 
     A blade leaves its `root` at `tilt` degrees from upright and turns `bend` degrees more by its
     tip, towards `heading` (0 is +Z, 90 is +X). Its highest point is `height` above the root.
-    A `droop` of 1 bends it evenly, which keeps its length best in the wind; more bends the tip most.
+    A `droop` of 1 bends it evenly, which keeps its length best in the wind; more bends the tip
+    most. `waist` is its width at the root, as a share of the full width.
     """
     root = np.atleast_2d(root)
     each = np.broadcast_arrays(height, width, bend, twist, tilt, heading, droop, root[:, 0])
@@ -52,7 +54,7 @@ def strands(
     pitch, roll = (tilt + bend * t**droop)[..., None], (twist * t)[..., None]
     flat_side = np.cross(upward, forward)
     flat_facing = np.cos(pitch) * forward - np.sin(pitch) * upward
-    taper = (1 - t**2.6) * (0.72 + 0.28 * np.sin(np.minimum(t * 4, np.pi / 2)))
+    taper = (1 - t**2.6) * mix(waist, 1, np.sin(np.minimum(t * 4, np.pi / 2)))
     curl = (np.arctan2(out[:, -1:], up[:, -1:]) - tilt) / (TIP_WEIGHT * np.pi / 2)
     return Strands(
         spine=spine,
@@ -82,17 +84,20 @@ def tuft(
     index = np.arange(count)
     place = (index * 0.6180339887 + 0.5 + draw("place", -0.04, 0.04)) % 1 * 2 - 1
     stature = 1 - (index * 0.7548776662 + draw("stature", 0, 0.15)) % 1
-    outward = place + draw("stray", -0.45, 0.45)
-    nodding = draw("nod") ** 3
+    outward = place + draw("stray", -0.5, 0.5)
+    nodding = draw("nod") ** 4 * stature
+    # Short blades stand in front, where they show.
+    depth = 0.25 - 0.4 * stature + draw("depth", -0.25, 0.25)
     return strands(
-        height=height * mix(0.3, 1, stature) * (1 - 0.3 * place**2) * (1 - 0.25 * nodding),
-        width=blade_width * draw("width", 0.6, 1.25) * mix(0.8, 1, stature),
-        bend=bend * (draw("bend", 0.15, 0.7) + 1.7 * nodding),
-        twist=draw("twist", -110, 110),
-        tilt=np.abs(outward) * mix(24, 11, stature) * min(width / height, 1.5) / 1.3,
-        heading=np.sign(outward) * draw("heading", 35, 145),
-        droop=draw("droop", 1.3, 2.2) + nodding,
-        root=np.stack([place * width * 0.24, 0 * place, draw("depth", -0.3, 0.3) * width], 1),
+        height=height * mix(0.24, 1, stature**0.85) * (1 - 0.3 * place**2) * (1 - 0.2 * nodding),
+        width=blade_width * draw("width", 0.65, 1.25) * mix(0.7, 1, stature),
+        bend=bend * (draw("bend", 0.1, 0.75) * (0.45 + 0.55 * np.abs(place)) + 1.7 * nodding),
+        twist=draw("twist", -80, 80),
+        tilt=np.abs(outward) * mix(34, 11, stature) * min(width / height, 1.5) / 1.3,
+        heading=np.sign(outward) * draw("heading", 45, 135),
+        droop=draw("droop", 1.2, 2.0) + nodding,
+        root=np.stack([place * width * 0.22, 0 * place, depth * width], 1),
+        waist=0.3,
         segments=segments,
     )
 

@@ -69,7 +69,7 @@ def _best() -> Backend:
         return Backend("window")
     if (pinned := os.environ.get("EGL_DEVICE_ID", "")).isdecimal():
         return Backend("egl", (int(pinned),))
-    if devices := egl.working_devices():
+    if devices := sorted(egl.working_devices(), key=lambda device: device[1]):
         return Backend("egl", tuple(index for index, _ in devices))
     if asked is None and ctypes.util.find_library("OSMesa"):
         return Backend("osmesa")

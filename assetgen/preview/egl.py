@@ -9,7 +9,7 @@ _MOST_DEVICES = 64
 
 
 def working_devices() -> list[tuple[int, bool]]:
-    """The index of each device that initialises, and whether it is software. GPUs come first."""
+    """The index of each device that initialises, and whether it is software."""
     try:
         library = ctypes.CDLL("libEGL.so.1")
     except OSError:
@@ -32,4 +32,4 @@ def working_devices() -> list[tuple[int, bool]]:
         if display and library.eglInitialize(display, None, None):
             software = b"EGL_MESA_device_software" in (describe(device, _EXTENSIONS) or b"")
             found.append((index, software))
-    return sorted(found, key=lambda each: each[1])
+    return found

@@ -5,13 +5,14 @@ import itertools
 import numpy as np
 
 from assetgen.arrays import Array, unit
+from assetgen.asset.bounds import box
 
 FIELD_OF_VIEW = np.radians(32)
-_FILL = 0.88
+_FILL = 0.84
 
 
-def corners(box: Array) -> Array:
-    return np.array(list(itertools.product(*box.T)))
+def corners(bounds: Array) -> Array:
+    return np.array(list(itertools.product(*bounds.T)))
 
 
 def direction(azimuth: float, elevation: float) -> Array:
@@ -28,19 +29,21 @@ def looking(backward: Array, eye: Array) -> Array:
     return pose
 
 
-def framed(box: Array, backward: Array, aspect: float, zoom: float) -> Array:
-    """The camera pose from which the box just fills the picture at a zoom of 1."""
-    centre = box.mean(axis=0)
-    x, y, z = ((corners(box) - centre) @ looking(backward, centre)[:3, :3]).T
+def framed(points: Array, backward: Array, aspect: float, zoom: float) -> Array:
+    """The camera pose from which the points just fill the picture at a zoom of 1."""
+    axes = looking(backward, np.zeros(3))[:3, :3]
+    seen = points @ axes
+    centre = box(seen).mean(axis=0)
+    x, y, z = (seen - centre).T
     reach = np.maximum(np.abs(x) / aspect, np.abs(y)) / (np.tan(FIELD_OF_VIEW / 2) * _FILL)
-    return looking(backward, centre + backward * (reach + z).max() / zoom)
+    return looking(backward, axes @ centre + backward * (reach + z).max() / zoom)
 
 
-def shadow_matrix(box: Array, sun_pose: Array) -> tuple[Array, Array]:
+def shadow_matrix(bounds: Array, sun_pose: Array) -> tuple[Array, Array]:
     """World to the sun's clip space, tight round the box, and that space's size in metres."""
     view = np.linalg.inv(sun_pose)
-    seen = corners(box) @ view[:3, :3].T + view[:3, 3]
-    centre, size = (seen.min(axis=0) + seen.max(axis=0)) / 2, np.ptp(seen, axis=0)
+    seen = corners(bounds) @ view[:3, :3].T + view[:3, 3]
+    centre, size = box(seen).mean(axis=0), np.ptp(seen, axis=0)
     # Square, with a rim for the soft edge.
     size[:2] = size[:2].max() * 1.08
     size[2] = max(size[2] * 1.02, size[0] * 0.01)

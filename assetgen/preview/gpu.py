@@ -1,5 +1,6 @@
 """Textures and framebuffers. pyrender's own are fixed at 8 bits and know nothing of sRGB."""
 
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -7,6 +8,7 @@ from OpenGL import GL
 
 from assetgen.arrays import Array
 from assetgen.asset import Texture
+from assetgen.errors import AssetgenError
 
 SAMPLES = 4
 
@@ -65,17 +67,19 @@ class Target:
         self._renderbuffers: list[int] = []
         self._textures: dict[int, GpuTexture] = {}
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
-        if colour is None:
-            GL.glDrawBuffer(GL.GL_NONE)
-            GL.glReadBuffer(GL.GL_NONE)
-        else:
-            self._attach(GL.GL_COLOR_ATTACHMENT0, colour, GL.GL_RGBA, samples)
-        if depth:
-            stored = GL.GL_DEPTH_COMPONENT32F
-            self._attach(GL.GL_DEPTH_ATTACHMENT, stored, GL.GL_DEPTH_COMPONENT, samples)
+        # A size that the driver refuses leaves the framebuffer incomplete, which is reported below.
+        with suppress(GL.GLError):
+            if colour is None:
+                GL.glDrawBuffer(GL.GL_NONE)
+                GL.glReadBuffer(GL.GL_NONE)
+            else:
+                self._attach(GL.GL_COLOR_ATTACHMENT0, colour, GL.GL_RGBA, samples)
+            if depth:
+                stored = GL.GL_DEPTH_COMPONENT32F
+                self._attach(GL.GL_DEPTH_ATTACHMENT, stored, GL.GL_DEPTH_COMPONENT, samples)
         if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
             self.delete()
-            raise MemoryError(f"no framebuffer of {size}")
+            raise AssetgenError("The GL device cannot draw so large a picture. Lower the size.")
 
     def _attach(self, point: int, stored: int, layout: int, samples: int) -> None:
         if samples:

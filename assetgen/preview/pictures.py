@@ -55,6 +55,7 @@ def loop(stage: Stage, view: View) -> Iterator[Array]:
     count = loop_frame_count(stage.wind) if stage.moves else 1
     step = FRAME_MILLISECONDS / 1000
     view = replace(view, period=count * step) if stage.moves else view
+    view = replace(view, supersample=False)
     return frames(stage, view, (view.time + index * step for index in range(count)))
 
 

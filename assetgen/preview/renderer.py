@@ -15,6 +15,7 @@ from assetgen.preview.program import Program
 from assetgen.preview.scene import Scene
 
 _SHADOW_SIDE = 1024
+_MOST_SUPERSAMPLED = 1920 * 1080
 
 
 class Renderer(pyrender.Renderer):
@@ -27,11 +28,12 @@ class Renderer(pyrender.Renderer):
         # Clouds and the ground's mottling.
         self._grain = Texture(textures.noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
 
-    def frame(self, scene: Scene, supersample: int = 1) -> Array:
+    def frame(self, scene: Scene) -> Array:
         """(height, width, 4) uint8 sRGB."""
         values = self.prepare(scene)
         width, height = scene.view.size
-        large = (width * supersample, height * supersample)
+        factor = 2 if scene.view.supersample and width * height <= _MOST_SUPERSAMPLED else 1
+        large = (width * factor, height * factor)
         values["u_shadow_map"] = self._shadow_pass(scene, values)
 
         sampled = self._target("sampled", large, GL.GL_RGBA16F, True, SAMPLES)

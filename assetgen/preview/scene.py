@@ -25,18 +25,23 @@ class Scene(pyrender.Scene):
         self.sun = pyrender.DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
         self._sun_node = self.add(self.sun, pose=framing.looking(_TO_SUN, np.zeros(3)))
         self._span = float(np.linalg.norm(np.ptp(stage.subject, axis=0)))
-        self._floor = min(0.0, float(stage.subject[0, 1]))
+        self._centre = box(stage.subject).mean(axis=0)
+        self._floor = min(0.0, float(stage.subject[:, 1].min()))
         self._add_camera()
         casters = box(np.concatenate([_bounds(prop) for prop in stage.props]))
         self._shadow = framing.shadow_matrix(casters, self.get_pose(self._sun_node))
 
     def _add_camera(self) -> None:
         stage, orbit = self.stage, self.view.camera
-        elevation = np.clip(stage.elevation + orbit.elevation, 0, 89.9)
+        usual, zoom = stage.elevation, orbit.zoom
+        if self.view.mode == "wind_map":
+            # The ground is the subject.
+            usual, zoom = max(usual, 24), zoom * 0.35
+        elevation = np.clip(usual + orbit.elevation, 0, 89.9)
         backward = framing.direction(stage.azimuth + orbit.azimuth, elevation)
         width, height = self.view.size
-        pose = framing.framed(stage.subject, backward, width / height, orbit.zoom)
-        distance = float(np.linalg.norm(pose[:3, 3] - stage.subject.mean(axis=0)))
+        pose = framing.framed(stage.subject, backward, width / height, zoom)
+        distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
         camera = pyrender.PerspectiveCamera(framing.FIELD_OF_VIEW, distance / 50, distance * 400)
         self.add(camera, pose=pose)
 
@@ -58,7 +63,7 @@ class Scene(pyrender.Scene):
             "u_shadow_matrix": self._shadow[0],
             "u_shadow_size": self._shadow[1],
             "u_span": self._span,
-            "u_centre": self.stage.subject.mean(axis=0),
+            "u_centre": self._centre,
             "u_floor": self._floor,
         }
 

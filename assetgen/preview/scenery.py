@@ -31,7 +31,16 @@ def meadow(side: float) -> list[tuple[Part, Array]]:
     # Shorter towards the rim, so that the patch ends softly.
     stature = draw(0.85, 1.1, _CLUMPS) * (1 - 0.45 * np.linalg.norm(places, axis=1) ** 8)
     turns = draw(0, 360, _CLUMPS)
-    return [(part, geometry.poses(at=places * side * 0.4, turn=turns, scale=stature * side / 12))]
+    clumps = geometry.poses(at=places * side * 0.4, turn=turns, scale=stature * side / 12)
+    return [(part, clumps), (_turf(), geometry.poses(at=(0, side / 2000, 0), scale=side * 0.405))]
+
+
+def _turf(corners: int = 48) -> Part:
+    """A dark unit disc, so that gaps between blades read as shade."""
+    angle = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    fan = np.arange(1, corners - 1)[:, None] * (0, 1, 1) + (0, 0, 1)
+    rim = np.stack([np.sin(angle), 0 * angle, np.cos(angle)], axis=1)
+    return Part(Mesh(rim, fan), Material(Plain(tint="#2c451b", roughness=1)))
 
 
 def _disc(count: int) -> Array:

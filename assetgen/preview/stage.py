@@ -9,11 +9,12 @@ import numpy as np
 from assetgen import geometry
 from assetgen.arrays import Array
 from assetgen.asset import Asset, Part, Texture, Use
-from assetgen.asset.bounds import box, rest_bounds
+from assetgen.asset.bounds import box
 from assetgen.bundle.png import decode_png
 from assetgen.effects import SceneWind
 from assetgen.effects.wind import DEFAULT_MAP
 from assetgen.preview import scenery
+from assetgen.preview.framing import corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,9 @@ class Stage:
     wind: SceneWind
     wind_map: Texture
     subject: Array
-    """The box that the camera frames."""
+    """The points that the camera frames."""
     azimuth: float = 24.0
-    elevation: float = 11.0
+    elevation: float = 7.0
     """The usual view, in degrees."""
     swatch: Texture | None = None
     """Shown flat beside the scene."""
@@ -50,24 +51,25 @@ def stage_for(asset: Asset) -> Stage:
     if not asset.parts:
         main = asset.textures[0]
         return _IN_USE[main.use](main, asset.wind, wind_map)
-    subject = rest_bounds(asset.parts)
+    subject = np.concatenate([part.mesh.positions for part in asset.parts])
     if asset.moves:
         # Room for an ordinary gust. The full bounds, for a storm, would leave the asset tiny.
-        room = 0.16 * np.ptp(subject[:, 1])
-        subject += np.array([[-room, 0, -room], [room, 0, room]])
+        room = 0.2 * np.ptp(subject[:, 1]) * np.array([[-1, 0, -1], [1, 0, 1]])
+        middle = box(subject).mean(axis=0)
+        subject = np.concatenate([subject, corners(box(subject) * (1, 0, 1) + middle * (0, 1, 0) + room)])
     return Stage([Prop(part) for part in asset.parts], asset.wind, wind_map, subject)
 
 
 def _meadow_stage(texture: Texture, wind: SceneWind, wind_map: Texture) -> Stage:
     # The meadow grows with the map, so that it always shows about one tile.
     props = [Prop(*each) for each in scenery.meadow(wind.scale)]
-    subject = box(np.array([[-0.3, 0, -0.3], [0.3, 0.05, 0.3]]) * wind.scale)
-    return Stage(props, wind, wind_map, subject, azimuth=8, elevation=19, swatch=texture)
+    subject = corners(np.array([[-0.17, 0, -0.1], [0.17, 0.1, 0.1]]) * wind.scale)
+    return Stage(props, wind, wind_map, subject, azimuth=4, elevation=13, swatch=texture)
 
 
 def _block_stage(texture: Texture, wind: SceneWind, wind_map: Texture) -> Stage:
     part = scenery.block(texture)
-    return Stage([Prop(part)], wind, wind_map, rest_bounds([part]), 32, 20, swatch=texture)
+    return Stage([Prop(part)], wind, wind_map, part.mesh.positions, 32, 20, swatch=texture)
 
 
 _IN_USE: dict[Use, Callable[[Texture, SceneWind, Texture], Stage]] = {

@@ -32,5 +32,7 @@ class View:
     period: float = ENGINE_LOOP_SECONDS
     """Seconds after which all motion repeats."""
     camera: Camera = field(default_factory=Camera)
+    supersample: bool = True
+    """Draws small pictures at twice the size, on top of 4x MSAA."""
     backdrop: bool = True
     """Without sky and ground, the picture's alpha is the asset's coverage."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from assetgen.asset import Texture
 
-# As `foliage_alpha` in foliage.glsl expects them.
+# As `foliage_gain` in foliage.glsl expects them.
 _SIDES = (64, 32, 16, 8)
 _FINE = 256
 

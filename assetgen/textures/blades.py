@@ -30,7 +30,7 @@ class BladeColours:
         root, tip, dry = (srgb(colour)[:3] for colour in (self.root, self.tip, self.dry))
         t = np.linspace(0, 1, STEPS, dtype=np.float32)[:, None]
         fresh = mix(root, tip, 1 - (1 - t) ** 1.35)
-        warmth = (draw("warmth") * 2 - 1) * np.array([0.26, 0.04, -0.22], np.float32)
+        warmth = (draw("warmth") * 2 - 1) * np.array([0.2, 0.03, -0.1], np.float32)
         brightness = (draw("brightness") * 2 - 1) * 0.16
         fresh = fresh * (1 + self.variation * (warmth + brightness))
         # Blades dry from the tip down, so those just short of drying have only a pale tip.

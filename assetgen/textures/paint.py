@@ -54,7 +54,9 @@ def _projected(strands: Strands, size: int, aspect: float) -> tuple[Array, Array
     room = max(_MARGIN * size, 2.0) + half_width
     # Centred on the roots, so that crossed planes meet there.
     x = x - x[:, 0].mean()
-    x = size / 2 + x / max((np.abs(x) / (size / 2 - room)).max(), 1e-6)
+    # Stretched only so far, or a few upright blades would be laid flat to fill the width.
+    shrink = max((np.abs(x) / (size / 2 - room)).max(), 0.75 * aspect * y.max() / size)
+    x = size / 2 + x / shrink
     floor = size * (1 + _BURIED) + half_width[:, :1]
     y = floor - y / (y / (floor - room)).max()
     return np.stack([x, y], axis=-1), half_width
@@ -66,7 +68,7 @@ def _palette(rng: Random, strands: Strands, colours: BladeColours, order: Array)
     nearness = np.linspace(1, 0, count, dtype=np.float32)[::-1, None]
     height = np.clip(strands.spine[order, :, 1] / strands.spine[..., 1].max(), 0, 1)
     # Low and far back, a blade stands in the shade of the others.
-    light = mix(0.66 + 0.34 * nearness, 1.0, height**1.2 * 0.8)
+    light = mix(0.52 + 0.5 * nearness, 1.0, height**1.1 * 0.95)
     light *= 0.93 + 0.1 * np.abs(strands.facing[order] @ np.array([0.35, 0.6, 0.72]))
     at = np.linspace(0, points - 1, blades.STEPS)
     spread = np.maximum(1 - np.abs(at - np.arange(points)[:, None]), 0)

@@ -13,9 +13,10 @@ vec3 sky(vec3 ray, float cloud) {
     return mix(sky_gradient(ray), vec3(0.95), 0.85 * cover);
 }
 
-vec3 ground_albedo(float broad, float fine) {
-    vec3 turf = mix(vec3(0.06, 0.115, 0.028), vec3(0.125, 0.18, 0.042), smoothstep(0.15, 0.85, broad));
-    return turf * (0.78 + 0.44 * fine);
+// Pale, calm earth, against which green things stand out. Its grain fades before it can repeat.
+vec3 ground_albedo(float away, float broad, float fine) {
+    vec3 earth = mix(vec3(0.37, 0.285, 0.17), vec3(0.47, 0.385, 0.245), broad);
+    return earth * (1.0 + 0.3 * (fine - 0.5) / (1.0 + 0.1 * away * away));
 }
 
 void main() {
@@ -23,17 +24,18 @@ void main() {
     bool below = ray.y < 0.0;
     vec3 hit = eye() + ray * ((eye().y - u_floor) / max(-ray.y, 1e-4));
     vec2 sky_uv = ray.xz / (max(ray.y, 0.0) + 0.1) * 0.085;
-    vec2 ground_uv = hit.xz / (4.0 * u_span);
+    vec2 ground_uv = hit.xz / (7.0 * u_span);
     // One lookup serves both halves, which matters to software GL.
     float broad = texture(u_grain, below ? ground_uv : sky_uv).r;
-    float fine = texture(u_grain, mat2(0.8, 0.6, -0.6, 0.8) * ground_uv * 13.0).r;
+    float fine = texture(u_grain, mat2(0.8, 0.6, -0.6, 0.8) * ground_uv * 7.3).r;
 
     vec3 colour = sky(ray, broad);
     gl_FragDepth = 1.0;
     if (below) {
         vec3 up = vec3(0.0, 1.0, 0.0);
         float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 5.0);
-        colour = hazed(ground_albedo(broad, fine) * (u_sunlight * sun + ambient_light(up)), hit);
+        vec3 albedo = ground_albedo(length(hit.xz - u_centre.xz) / u_span, broad, fine);
+        colour = hazed(albedo * (u_sunlight * sun + ambient_light(up)), hit);
         if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);
         // A little behind where it is, so that things lying on the ground show.
         vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);

@@ -5,14 +5,15 @@ uniform vec4 u_alpha_gain;
 
 void main() {
     vec4 texel = main_texel();
-    float alpha = foliage_alpha(texel.a, u_alpha_gain, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
+    float gain = foliage_gain(u_alpha_gain, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
 #ifdef SHADOW_PASS
-    if (alpha < u_foliage_alpha_clip) discard;
+    if (texel.a * gain < u_foliage_alpha_clip) discard;
 #else
-    float slope = length(vec2(dFdx(alpha), dFdy(alpha)));
+    float slope = length(vec2(dFdx(texel.a), dFdy(texel.a)));
     vec3 face = sunward_face_normal();
+    float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) / 4.0;
     // Alpha-to-coverage by hand, because drivers round it differently.
-    int samples = int(4.0 * foliage_coverage(alpha, slope, u_foliage_alpha_clip) + 0.5);
+    int samples = int(4.0 * foliage_coverage(texel.a, slope, gain, u_foliage_alpha_clip, dither) + 0.5);
     if (samples == 0) discard;
     gl_SampleMask[0] = (1 << samples) - 1;
 

@@ -8,24 +8,24 @@ uniform mat4 u_shadow_matrix;
 uniform vec3 u_shadow_size;  // of the shadow map's box, in metres
 uniform sampler2DShadow u_shadow_map;
 
-const vec3 HORIZON = vec3(0.66, 0.78, 0.84);
+const vec3 HORIZON = vec3(0.62, 0.77, 0.86);
 const vec3 ZENITH = vec3(0.13, 0.33, 0.74);
 
 vec3 sky_gradient(vec3 ray) {
     float rise = max(ray.y, 0.0);
-    return mix(HORIZON, ZENITH, rise / (rise + 0.16));
+    return mix(HORIZON, ZENITH, rise / (rise + 0.2));
 }
 
 // The sky from above, and the sunlit ground from below.
 vec3 ambient_light(vec3 normal) {
-    return mix(vec3(0.2, 0.22, 0.13), vec3(0.3, 0.37, 0.47), 0.5 + 0.5 * normal.y);
+    return mix(vec3(0.26, 0.23, 0.16), vec3(0.3, 0.37, 0.47), 0.5 + 0.5 * normal.y);
 }
 
 // 1 in full sun. `softness` is the penumbra's radius in texels; `normal` lifts the test off
 // the surface by as much, so that it does not shadow itself.
 float sun_visibility(vec3 position, vec3 normal, float softness) {
     float radius = softness / float(textureSize(u_shadow_map, 0).x);
-    vec3 lifted = position + (normal + 0.5 * u_to_sun) * (1.5 * radius * u_shadow_size.x);
+    vec3 lifted = position + normal * (1.5 * radius * u_shadow_size.x);
     vec3 at = (u_shadow_matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
     if (any(greaterThan(abs(at.xy - 0.5), vec2(0.5 - radius)))) return 1.0;
     at.z = min(at.z, 0.9999);
@@ -43,6 +43,7 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
 }
 
 vec3 hazed(vec3 colour, vec3 position) {
-    float far = length(position.xz - u_centre.xz) / (9.0 * u_span);
-    return mix(HORIZON, colour, 1.0 / (1.0 + far * far));
+    float far = length(position.xz - u_centre.xz) / u_span;
+    float haze = far * far / (far * far + 500.0);
+    return mix(colour, HORIZON, haze);
 }

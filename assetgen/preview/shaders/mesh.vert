@@ -26,7 +26,8 @@ void main() {
     vec3 stem = linear * vec3(a_sway.z, a_sway_more.x, a_sway.w);
     vec2 curl = (linear * vec3(a_sway_more.z, 0.0, a_sway_more.w)).xz / length(linear[1]);
     float hanging = a_sway_more.y;
-    vec2 anchor = position.xz - stem.xz;
+    vec2 origin = vec2(a_pose_rows[0].w, a_pose_rows[2].w);
+    vec2 anchor = mix(position.xz - stem.xz, origin, u_wind_unison);
     vec2 heading = wind_heading(u_wind_direction);
     float gust = gust_at(anchor);
     vec2 bend = wind_bend(gust, heading, u_wind_bend_strength, u_wind_lean)

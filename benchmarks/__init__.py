@@ -1,0 +1,1 @@
+"""assetgen beside its peers, in one run. `invoke bench` runs these; no test is timed."""
