@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+import unicodedata
 from pathlib import Path
 from types import ModuleType
 from typing import TypeAlias
@@ -9,6 +10,7 @@ from typing import TypeAlias
 from assetgen.authoring.recipe import Recipe, blaming
 from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
+from assetgen.limits import require_name
 
 RecipeLike: TypeAlias = Recipe | Path | str
 
@@ -22,12 +24,17 @@ STOCK = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "recipes"
 def files_in(*folders: Path) -> dict[str, Path]:
     """Recipe files by name; later folders win. Names that start with `_` are helpers."""
     found = {
-        path.stem: path
+        _name_of(path): path
         for folder in folders
         for path in folder.glob("[!_.]*.[pP][yY]")
         if path.is_file()
     }
     return dict(sorted(found.items()))
+
+
+def _name_of(path: Path) -> str:
+    """macOS may store an accent apart from its letter, which is not how people type it."""
+    return unicodedata.normalize("NFC", path.stem)
 
 
 def load_recipe(recipe: RecipeLike) -> Recipe:
@@ -45,7 +52,8 @@ def load_recipe(recipe: RecipeLike) -> Recipe:
     found = _recipe_in(path)
     if path.parent.resolve() == LOCAL.resolve():
         # As `recipes` lists it. A copy of another recipe's file must not build over that bundle.
-        found.name = path.stem
+        found.name = _name_of(path)
+    require_name("recipe", found.name)
     return found
 
 

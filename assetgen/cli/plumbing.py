@@ -28,17 +28,19 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
 
         @functools.wraps(body)
         def guarded(context: Context, *args: Any, **kwargs: Any) -> None:
-            # invoke takes `--help` for the value of a missing positional argument.
-            if any(value in _HELP_FLAGS for value in (*args, *kwargs.values())):
-                helper = Program(namespace=Collection(as_task()), binary=printing.binary())
-                helper.run(["", "--help", body.__name__])
             if takes_dry and context.config.run.dry:
                 kwargs["dry"] = True
             # A path's accents must not fail a finished build on a console that lacks them.
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(errors="backslashreplace")
             try:
+                # invoke takes `--help` for the value of a missing positional argument.
+                if any(value in _HELP_FLAGS for value in (*args, *kwargs.values())):
+                    helper = Program(namespace=Collection(as_task()), binary=printing.binary())
+                    helper.run(["", "--help", body.__name__])
                 body(context, *args, **kwargs)
+            except BrokenPipeError:
+                raise Exit(code=1) from None
             except (AssetgenError, OSError) as error:
                 raise Exit(str(error), code=1) from error
             except MemoryError as error:
@@ -64,6 +66,12 @@ def split_settings(pairs: list[str] | None) -> dict[str, str]:
 class Assetgen(Program):
     """The installed command, which suggests a fix for a word that it does not know."""
 
+    def parse_cleanup(self) -> None:
+        try:
+            super().parse_cleanup()
+        except BrokenPipeError:  # Help piped into `head`.
+            raise Exit(code=1) from None
+
     def print_help(self) -> None:
         # invoke's own options are about shell commands, and these tasks run none.
         print(f"Usage: {self.binary} COMMAND [options]")
@@ -75,6 +83,10 @@ class Assetgen(Program):
             super().parse_tasks()
         except ParseError as error:
             raise ParseError(self._explained(error)) from error
+        # invoke passes over a repeatable flag that has no value.
+        for word, value in zip(self.argv, [*self.argv[1:], "--"], strict=True):
+            if word == "--set" and value.startswith("--") and not self.args.help.value:
+                raise ParseError("--set needs a value, as in --set height=0.8.")
         if isinstance(topic := self.args.help.value, str) and topic not in self.collection.tasks:
             raise ParseError(str(unknown("command", topic, self.collection.tasks)))
 

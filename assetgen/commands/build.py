@@ -9,6 +9,7 @@ from assetgen.bundle.manifest import Manifest, WindmapSet
 from assetgen.bundle.pack import pack
 from assetgen.bundle.store import store
 from assetgen.commands.make import order
+from assetgen.commands.paths import typed_path
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
 from assetgen.parameters import Parameter
@@ -39,29 +40,35 @@ def build(
 ) -> Bundle:
     """Writes the bundle `out/name`. `settings` holds what `--set` takes, as text or typed.
 
-    `force` overwrites files that were edited or are not ours. `dry_run` builds the asset without
-    previews and writes nothing.
+    `force` overwrites files that were edited or are not ours. `dry_run` builds the asset, draws no
+    previews and writes nothing, but refuses what the real build would.
     """
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
     name = job.recipe.name if name is None else name
     require_name("bundle", name)
-    folder = Path(out).expanduser() / name
+    folder = typed_path(out) / name
     for path in (folder, *folder.parents):
         if path.is_file():
             raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")
-    preview = preview and not dry_run
-    if preview:
+    if preview and not dry_run:
         choose_backend()
 
     asset = job.run()
     packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
+    if dry_run:
+        from assetgen.bundle.store import _changes
+
+        if preview:
+            # Empty stand-ins, so that an edited preview is a conflict here too.
+            packed.add(dict.fromkeys(["preview.png", *["preview.webp"] * asset.moves], b""))
+        _changes(folder, packed.manifest.files, force)
+        return Bundle(folder, packed.manifest)
     if preview:
         from assetgen.preview.pictures import bundle_previews
 
         packed.add(bundle_previews(asset, View(camera=configured(Camera(), job.settings))))
-    if not dry_run:
-        try:
-            store(folder, packed, force)
-        except OSError as error:
-            raise AssetgenError(f"Cannot write {folder}: {error}.") from error
+    try:
+        store(folder, packed, force)
+    except OSError as error:
+        raise AssetgenError(f"Cannot write {folder}: {error}.") from error
     return Bundle(folder, packed.manifest)

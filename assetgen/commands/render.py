@@ -10,6 +10,7 @@ from assetgen.authoring.settings import Settings, by_key, configured, parse_sett
 from assetgen.bundle.load import load_bundle
 from assetgen.bundle.store import replace_file
 from assetgen.commands.make import order
+from assetgen.commands.paths import typed_path
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_side
@@ -33,7 +34,7 @@ def render(
     dry_run: bool = False,
 ) -> Path:
     """Writes a still at `time`, or for `.webp` a loop that starts there."""
-    out = Path(out).expanduser()
+    out = typed_path(out)
     suffix = out.suffix.lower()
     if suffix not in _SUFFIXES or out.is_dir():
         raise AssetgenError(f"Cannot write {out}. Name a file ending in {', '.join(_SUFFIXES)}.")
@@ -70,7 +71,7 @@ def _subject(
     if isinstance(target, str | Path) and _is_bundle(target):
         target = load_bundle(target)
     if not isinstance(target, Asset):
-        job = order(target, seed or 0, settings, *camera)
+        job = order(target, 0 if seed is None else seed, settings, *camera)
         return job.run(), job.settings
     fixed = [key for key in settings or {} if "." not in key] + ["seed"] * (seed is not None)
     if fixed:

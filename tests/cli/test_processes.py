@@ -1,0 +1,40 @@
+"""What only a new process shows: help, imports and the console."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.tools import ROOT
+
+ASSETGEN = ("-m", "assetgen")
+INVOKE = ("-m", "invoke", "--search-root", str(ROOT))
+
+
+def python(*words, **variables):
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), **variables}
+    command = [sys.executable, *words]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+
+
+@pytest.mark.parametrize("start", [ASSETGEN, INVOKE], ids=["assetgen", "invoke"])
+@pytest.mark.parametrize("line", ["build --help", "build grass_card -h"])
+def test_help_explains_the_options(start, line):
+    out = python(*start, *line.split()).stdout
+    assert "--seed" in out
+    assert "Picks the random choices" in out
+    assert "-s," not in out
+
+
+@pytest.mark.parametrize("line", ["--help", "build grass_card --no-preview --set size=64"])
+def test_heavy_libraries_stay_unloaded(line):
+    log = python("-X", "importtime", *ASSETGEN, *line.split()).stderr
+    loaded = {row.rpartition("|")[2].strip().partition(".")[0] for row in log.splitlines()}
+    assert "invoke" in loaded
+    assert not loaded & {"OpenGL", "pyrender", "pyglet", "trimesh", "scipy"}
+
+
+def test_a_console_without_accents():
+    words = ("build", "grass_strand", "--no-preview", "--name", "草")
+    assert "Wrote" in python(*ASSETGEN, *words, PYTHONIOENCODING="ascii").stdout
