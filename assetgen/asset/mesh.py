@@ -26,10 +26,20 @@ class Sway:
 
     UV_SETS = 4
 
+    def __post_init__(self) -> None:
+        rows = np.size(self.weight)
+        shapes = {"weight": (rows,), "stem": (rows, 3), "curl": (rows, 2), "hanging": (rows,)}
+        for name, shape in shapes.items():
+            values = np.asarray(getattr(self, name))
+            if values.shape != shape:
+                raise AssetgenError(f"sway's {name} must have shape {shape}, not {values.shape}.")
+            object.__setattr__(self, name, values)
+
     def packed(self) -> Array:
         """(n, 8): the four UV sets that carry it in a glTF file, side by side."""
         x, y, z = self.stem.T
-        columns = [self.weight, 1 - self.weight, x, z, y, self.hanging, *self.curl.T]
+        weight = self.weight.astype(np.float32)
+        columns = [weight, 1 - weight, x, z, y, self.hanging, *self.curl.T]
         return np.stack(columns, axis=1, dtype=np.float32)
 
     @classmethod

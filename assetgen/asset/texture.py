@@ -72,8 +72,8 @@ def _quantised(pixels: Array, bits: int) -> Array:
         raise AssetgenError(f"A texture has 8 or 16 bits, not {bits}.")
     stored = np.empty(pixels.shape, f"uint{bits}")
     for rows in bands(*pixels.shape[:2]):
-        band = pixels[rows].astype(np.float32, copy=False)
+        band = pixels[rows]
         if not np.isfinite(band).all():
             raise AssetgenError("A texture holds NaN or infinite values.")
-        stored[rows] = np.clip(band, 0, 1) * (2**bits - 1) + 0.5
+        stored[rows] = np.clip(band, 0, 1).astype(np.float32, copy=False) * (2**bits - 1) + 0.5
     return stored

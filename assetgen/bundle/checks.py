@@ -25,14 +25,14 @@ class Report:
 
 
 def check(path: Path | str) -> Report:
-    """Measures the bundle at `path`. Raises only if there is no readable manifest."""
-    folder, manifest = open_bundle(path)
-    findings = list(_hashes(folder, manifest))
-    try:
-        for finding in _contents(folder, manifest):
-            findings.append(finding)
-    except AssetgenError as error:
-        findings.append(Finding("readable files", manifest.name, str(error), ok=False))
+    """Measures the bundle at `path`. Raises only if its manifest or the disk cannot be read."""
+    with open_bundle(path) as (folder, manifest):
+        findings = list(_hashes(folder, manifest))
+        try:
+            for finding in _contents(folder, manifest):
+                findings.append(finding)
+        except AssetgenError as error:
+            findings.append(Finding("readable files", manifest.name, str(error), ok=False))
     return Report(folder, findings)
 
 

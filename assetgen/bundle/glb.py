@@ -7,10 +7,15 @@ import msgspec
 import numpy as np
 
 from assetgen.arrays import Array
+from assetgen.errors import AssetgenError
 
 VERTICES, INDICES = 34962, 34963
 
-_COMPONENTS = {5123: np.dtype("<u2"), 5125: np.dtype("<u4"), 5126: np.dtype("<f4")}
+_COMPONENTS: dict[int, np.dtype[Any]] = {
+    5123: np.dtype("<u2"),
+    5125: np.dtype("<u4"),
+    5126: np.dtype("<f4"),
+}
 _COMPONENT_CODES = {dtype: code for code, dtype in _COMPONENTS.items()}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 _WIDTH_NAMES = {width: name for name, width in _WIDTHS.items()}
@@ -50,6 +55,8 @@ class GlbWriter:
         text = msgspec.json.encode(self.document | {"buffers": [{"byteLength": self._length}]})
         text += b" " * (-len(text) % 4)
         total = _HEADER.size + 2 * _CHUNK.size + len(text) + self._length
+        if total >= 2**32:
+            raise AssetgenError("The model is past GLB's limit of 4 GiB. Use smaller textures.")
         head = _HEADER.pack(b"glTF", 2, total) + _CHUNK.pack(len(text), b"JSON")
         return b"".join([head, text, _CHUNK.pack(self._length, b"BIN\0"), *self._pieces])
 

@@ -1,5 +1,7 @@
 """A saved bundle as an asset again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from assetgen.asset import Asset, Texture
@@ -10,21 +12,25 @@ from assetgen.bundle.store import settle
 from assetgen.errors import AssetgenError
 
 
-def open_bundle(path: Path | str) -> tuple[Path, Manifest]:
+@contextmanager
+def open_bundle(path: Path | str) -> Iterator[tuple[Path, Manifest]]:
     """The folder and manifest of a bundle, given its folder or a file directly in it."""
-    folder = Path(path)
-    if not folder.exists():
-        raise AssetgenError(f"There is no bundle at {folder}.")
-    folder = folder if folder.is_dir() else folder.parent
-    settle(folder)
-    return folder, read_manifest(folder)
+    folder = Path(path).expanduser()
+    try:
+        if not folder.exists():
+            raise AssetgenError(f"There is no bundle at {folder}.")
+        folder = folder if folder.is_dir() else folder.parent
+        settle(folder)
+        yield folder, read_manifest(folder)
+    except OSError as error:
+        raise AssetgenError(f"Cannot read {folder}: {error}.") from error
 
 
 def load_bundle(path: Path | str) -> Asset:
     """The asset in a bundle, with the effect controls that it was built with."""
-    folder, manifest = open_bundle(path)
-    textures = read_textures(folder, manifest)
-    stored = read_parts(folder, manifest.model, textures) if manifest.model else []
+    with open_bundle(path) as (folder, manifest):
+        textures = read_textures(folder, manifest)
+        stored = read_parts(folder, manifest.model, textures) if manifest.model else []
     parts = [each.part() for each in stored]
     worn = Asset(*parts).textures if parts else []
     loose = [texture for texture in textures.values() if texture not in worn]
@@ -37,6 +43,7 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
             decode_png(_read(folder / entry.file), str(folder / entry.file)),
             entry.use,
             tiles=entry.tiles,
+            name=title[len(manifest.origin.recipe) + 1 :],
         )
         for title, entry in manifest.textures.items()
     }

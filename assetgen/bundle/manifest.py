@@ -65,6 +65,14 @@ class Manifest(msgspec.Struct, kw_only=True):
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""
 
+    def __post_init__(self) -> None:
+        named = [entry.file for entry in (self.model, *self.textures.values()) if entry]
+        for name in filter(None, [*named, self.wind_map]):
+            if name not in self.files:
+                raise ValueError(f"{name} has no hash")
+        if not named:
+            raise ValueError("it names no model and no texture")
+
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 

@@ -1,7 +1,7 @@
 """An asset as the files of a bundle, in memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import cast
 
 from assetgen import effects
@@ -21,6 +21,7 @@ from assetgen.bundle.manifest import (
 from assetgen.bundle.png import encode_png
 from assetgen.effects.wind import DEFAULT_MAP
 from assetgen.errors import AssetgenError
+from assetgen.limits import require_name, require_vertices
 from assetgen.version import __version__
 
 _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"
@@ -29,11 +30,11 @@ _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"
 @dataclass
 class Packed:
     manifest: Manifest
-    files: dict[str, bytes] = field(default_factory=dict)
+    files: dict[str, bytes]
 
     def add(self, files: Mapping[str, bytes]) -> None:
         self.files.update(files)
-        self.manifest.files.update({name: digest(name, data) for name, data in files.items()})
+        self.manifest.files.update(_digests(files))
 
 
 def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -> Packed:
@@ -52,6 +53,7 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
     elif asset.moves:
         wind_map = _DEFAULT_MAP
         files[wind_map] = DEFAULT_MAP.read_bytes()
+    files |= _shaders(asset)
 
     manifest = Manifest(
         tool_version=__version__,
@@ -61,11 +63,13 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
         textures=entries,
         wind=asset.wind if asset.moves else None,
         wind_map=wind_map,
-        files={},
+        files=_digests(files),
     )
-    packed = Packed(manifest)
-    packed.add(files | _shaders(asset))
-    return packed
+    return Packed(manifest, files)
+
+
+def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: digest(name, data) for name, data in files.items()}
 
 
 def _titles(asset: Asset, recipe: str) -> dict[Texture, str]:
@@ -74,6 +78,7 @@ def _titles(asset: Asset, recipe: str) -> dict[Texture, str]:
     taken = {DEFAULT_MAP.stem} if asset.moves and not asset.wind_map else set()
     for number, texture in enumerate(asset.textures, 1):
         title = f"{recipe}_{texture.name or number}" if texture.name or titles else recipe
+        require_name("texture", title)
         if title.casefold() in taken:
             raise AssetgenError(f"Two textures would be saved as {title}.png. Rename one.")
         taken.add(title.casefold())
@@ -97,11 +102,13 @@ def _model(asset: Asset, file: str, windmap_set: WindmapSet) -> Model:
     meshes = [
         part.mesh for part in asset.parts for _ in range(1 + copies_back_faces(part.material))
     ]
+    vertices = sum(len(mesh.positions) for mesh in meshes)
+    require_vertices(vertices)
     return Model(
         file=file,
         windmap_set=windmap_set,
         triangles=sum(len(mesh.triangles) for mesh in meshes),
-        vertices=sum(len(mesh.positions) for mesh in meshes),
+        vertices=vertices,
         bounds=_corners(swaying_bounds(asset.parts)),
         rest_bounds=_corners(rest_bounds(asset.parts)),
     )

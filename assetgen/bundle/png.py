@@ -45,7 +45,7 @@ def decode_png(data: bytes, name: str) -> Array:
     """(height, width, channels) of uint8 or uint16. `name` is for the error message."""
     try:
         return np.atleast_3d(_decoded(data))
-    except (AssetgenError, OSError, SyntaxError, ValueError) as error:
+    except (AssetgenError, OSError, SyntaxError, ValueError, IndexError, struct.error) as error:
         raise AssetgenError(f"{name} is not a readable PNG: {error}") from error
 
 
