@@ -1,0 +1,109 @@
+"""Small assets, and ways to save, inspect and spoil them."""
+
+import json
+import struct
+
+import numpy as np
+
+from assetgen import Asset, Foliage, Material, Mesh, Part, Plain, Sway, Texture, Wind
+from assetgen.authoring.discovery import STOCK, files_in, load_recipe
+from assetgen.bundle.glb import GlbReader
+from assetgen.bundle.manifest import Origin, digest
+from assetgen.bundle.pack import pack
+from assetgen.bundle.store import store
+
+STOCK_RECIPES = list(files_in(STOCK))
+
+
+def small(recipe):
+    """Settings that keep a stock recipe quick."""
+    return {"size": 64} if "size" in load_recipe(recipe).parameters else {}
+
+
+def pixels(height=8, width=8, channels=4, dtype=np.uint8, seed=0):
+    shape = (height, width, channels)
+    return np.random.default_rng(seed).integers(0, np.iinfo(dtype).max, shape, dtype, True)
+
+
+def strip(rows=3):
+    """An upright strip of `2 * rows` vertices."""
+    up, across = np.linspace(0, 1, rows).repeat(2), np.tile([0.0, 1.0], rows)
+    zero = np.zeros_like(up)
+    quads = 2 * np.arange(rows - 1)[:, None] + [0, 1, 2, 2, 1, 3]
+    sway = Sway(0.9 * up, np.c_[0.1 * up, up, 0.2 * up], np.c_[zero + 0.1, zero + 0.2], zero)
+    return Mesh(np.c_[across, up, zero], quads.reshape(-1, 3), uvs=np.c_[across, 1 - up], sway=sway)
+
+
+def plant(seed=0, rows=3, loose="mask", copied=False):
+    material = Material(Foliage(flip_back_faces=not copied), Texture(pixels(seed=seed)), Wind())
+    wave = 0.5 + 0.5 * np.sin(np.linspace(0, 2 * np.pi, 32, endpoint=False))
+    tile = Texture(np.outer(wave, wave), "mask", tiles=True, name=loose)
+    return Asset(Part(strip(rows), material), tile)
+
+
+def mixed():
+    """Parts that share a material, materials that share a texture, and one with neither."""
+    shared = Texture(pixels())
+    leaves = Material(Foliage(flip_back_faces=False, alpha_clip=0.3), shared, Wind(lean=0.3))
+    bare = Mesh(strip().positions, strip().triangles)
+    return Asset(
+        Part(strip(), leaves),
+        Part(strip(5), leaves),
+        Part(strip(), Material(Foliage(tint="#80ff40"), shared)),
+        Part(bare, Material(Plain(roughness=0.2), Texture(pixels(5, 7, 3), name="bark"))),
+        Part(bare),
+        Texture(np.zeros((4, 4)), "wind", tiles=True, name="gusts", bits=16),
+    )
+
+
+def packed(asset, name="plant", windmap_set=1):
+    return pack(asset, name, Origin(recipe="plant", seed=0, parameters={}, effects={}), windmap_set)
+
+
+def save(folder, asset, force=False, **options):
+    store(folder, packed(asset, **options), force)
+    return folder
+
+
+def contents(folder):
+    """Every file's bytes, and None for every folder."""
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
+        for path in folder.rglob("*")
+    }
+
+
+def edit_manifest(folder, change):
+    path = folder / "manifest.json"
+    manifest = json.loads(path.read_bytes())
+    change(manifest)
+    path.write_text(json.dumps(manifest))
+
+
+def rewrite(folder, name, data):
+    """Replaces a file and its hash, so that only the contents are at fault."""
+    (folder / name).write_bytes(data)
+    edit_manifest(folder, lambda manifest: manifest["files"].update({name: digest(name, data)}))
+
+
+def with_values(glb, attribute, change):
+    """The GLB after `change` has edited one attribute, or the indices, in place."""
+    data = bytearray(glb)
+    reader = GlbReader.decode(data)
+    primitive = reader.document["meshes"][0]["primitives"][0]
+    change(reader.accessor((primitive | primitive["attributes"])[attribute]))
+    return bytes(data)
+
+
+def with_document(glb, change):
+    end = 20 + struct.unpack_from("<I", glb, 12)[0]
+    document = json.loads(glb[20:end])
+    change(document)
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    head = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(glb) - end, len(text), b"JSON")
+    return head + text + glb[end:]
+
+
+def setting(where, value):
+    return lambda values: values.__setitem__(where, value)

@@ -1,0 +1,119 @@
+"""The plain GLB in stock three.js, with none of our shaders."""
+
+import base64
+import json
+import os
+import queue
+import shutil
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from assetgen import build
+from tests.tools import node_package, program
+
+MODELS = {
+    "card": {},
+    "uncut": {"trim": False},
+    # Up normals on a double-sided material: what the copied back faces avoid.
+    "flipped": {"foliage.flip_back_faces": True, "planes": 1},
+}
+FLAGS = [
+    "--headless",
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+]
+
+
+class Site(SimpleHTTPRequestHandler):
+    def do_POST(self):
+        self.server.reports.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.send_response(204)
+        self.end_headers()
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    chromium, three = program("chromium"), node_package("three")
+    site, profile = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("profile")
+    for folder in ("build", "examples/jsm/loaders", "examples/jsm/utils"):
+        shutil.copytree(three / folder, site / "three" / folder)
+    shutil.copy(Path(__file__).with_name("viewer.html"), site)
+    for name, settings in MODELS.items():
+        build("grass_card", settings={"size": 256} | settings, name=name, out=site, preview=False)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Site, directory=site)) as server:
+        server.reports = queue.Queue()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        query = "&".join(f"model={name}" for name in MODELS)
+        url = f"http://127.0.0.1:{server.server_port}/viewer.html?{query}"
+        with subprocess.Popen([chromium, *FLAGS, f"--user-data-dir={profile}", url]) as browser:
+            try:
+                report = server.reports.get(timeout=120)
+            finally:
+                browser.terminate()
+                server.shutdown()
+
+    assert "error" not in report, report["error"]
+    for name, model in report.items():
+        for side in ("front", "behind"):
+            screenshot = site / f"{name}_{side}.png"
+            screenshot.write_bytes(base64.b64decode(model[side]))
+            model[side] = np.asarray(Image.open(screenshot).convert("RGBA"))
+    return report
+
+
+def covered(picture):
+    return picture[..., 3] > 127
+
+
+def colour(picture):
+    return picture[covered(picture)][:, :3].mean(axis=0)
+
+
+def test_card_shows_in_green(seen):
+    picture = seen["card"]["front"]
+    red, green, blue = colour(picture)
+    assert covered(picture).mean() > 0.05
+    assert green > max(red, blue, 60)
+
+
+def test_alpha_cuts_out_the_blades(seen):
+    mask = covered(seen["uncut"]["front"])
+    rows, columns = np.nonzero(mask)
+    assert mask[rows.min() : rows.max(), columns.min() : columns.max()].mean() < 0.8
+    assert np.count_nonzero(np.diff(mask, axis=1), axis=1).max() > 10
+
+
+def test_card_is_as_bright_from_behind(seen):
+    front, behind = seen["card"]["front"], seen["card"]["behind"]
+    assert covered(behind).sum() == pytest.approx(covered(front).sum(), rel=0.02)
+    assert colour(behind) == pytest.approx(colour(front), rel=0.05)
+
+
+def test_a_double_sided_card_would_be_dark_from_one_side(seen):
+    dark, lit = sorted(colour(seen["flipped"][side])[1] for side in ("front", "behind"))
+    assert dark < 0.2 * lit
+
+
+def test_uv1_is_the_windmap(seen):
+    height = np.reshape(seen["uncut"]["position"], (-1, 3))[:, 1]
+    u, v = np.reshape(seen["uncut"]["uv1"], (-1, 2)).T
+    assert u + v == pytest.approx(1, abs=1e-6)
+    assert u[height.argmin()] == 0
+    assert 0.8 < u[height.argmax()] <= 1
+    assert np.corrcoef(height, u)[0, 1] > 0.9
