@@ -30,6 +30,6 @@ def new(name: str, folder: Path | str = LOCAL, *, dry_run: bool = False) -> Path
         raise AssetgenError(f"The recipe imports something called {name}. Choose another name.")
     if not dry_run:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(source.replace(_PLACEHOLDER, name))
+        with path.open("x", encoding="utf-8") as written:
+            written.write(source.replace(_PLACEHOLDER, name))
     return path
