@@ -46,4 +46,7 @@ def run():
             target=3,
         )
         files = (out / "1/grass_card/textures/grass_card.png", out / "plain1/textures/card.png")
-        note("PNG size", "{:.0f} kB, plain {:.0f} kB".format(*(f.stat().st_size / 1e3 for f in files)))
+        note(
+            "PNG size",
+            "{:.0f} kB, plain {:.0f} kB".format(*(f.stat().st_size / 1e3 for f in files)),
+        )

@@ -23,4 +23,6 @@ def run():
                 lambda n, f=file: assetgen.build(f, out=Path(out, f"whole{n}")),
                 rounds=1 if device.software else 3,
             )
-            note(name, f"no preview {bare:.3f} s, a still {still:.3f} s, with previews {whole:.2f} s")
+            note(
+                name, f"no preview {bare:.3f} s, a still {still:.3f} s, with previews {whole:.2f} s"
+            )

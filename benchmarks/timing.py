@@ -18,7 +18,9 @@ def medians(*contenders, rounds=7):
 def compare(job, ours, peer, peer_name, target=None, rounds=7):
     mine, theirs = medians(ours, peer, rounds=rounds)
     ratio = theirs / mine
-    verdict = "" if target is None else f"  (target {target}x: {'met' if ratio >= target else 'MISSED'})"
+    verdict = (
+        "" if target is None else f"  (target {target}x: {'met' if ratio >= target else 'MISSED'})"
+    )
     figures = f"{mine * 1000:8.1f} ms  {peer_name} {theirs * 1000:8.1f} ms  {ratio:5.1f}x"
     print(f"  {job:<40}{figures}{verdict}", flush=True)
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,11 +13,14 @@ from assetgen.bundle.manifest import digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
 from assetgen.errors import AssetgenError
 
+# A file lock belongs to the whole process, so it does not keep threads apart.
+_ONE_THREAD = threading.Lock()
+
 
 def store(folder: Path, packed: Packed, force: bool = False) -> None:
     with _locked(folder):
         staging.recover(folder, force)
-        changes = _changes(folder, packed.manifest.files, force)
+        changes = changes_to(folder, packed.manifest.files, force)
         if not changes and staging.has_manifest(folder, packed.manifest):
             return
         staging.stage(folder, packed, changes)
@@ -36,12 +40,13 @@ def settle(folder: Path) -> None:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    from filelock import FileLock
+    from fasteners import InterProcessLock
 
     # Outside the game's folder. Bundles share 256 locks a user, so lock files do not pile up.
     user = hashlib.sha256(os.fsencode(os.path.expanduser("~"))).hexdigest()[:8]  # noqa: PTH111
     bundle = hashlib.sha256(os.fsencode(str(folder.resolve()).casefold())).hexdigest()[:2]
-    with FileLock(Path(tempfile.gettempdir(), f"assetgen-{user}", f"{bundle}.lock")):
+    path = Path(tempfile.gettempdir(), f"assetgen-{user}", f"{bundle}.lock")
+    with _ONE_THREAD, InterProcessLock(path):
         yield
 
 
@@ -57,7 +62,7 @@ def _ours(folder: Path, force: bool) -> dict[str, str]:
         raise AssetgenError(f"{error}\nBuild elsewhere, or pass --force to overwrite it.") from None
 
 
-def _changes(folder: Path, wanted: dict[str, str], force: bool) -> staging.Changes:
+def changes_to(folder: Path, wanted: dict[str, str], force: bool) -> staging.Changes:
     """The files that differ on disk. Equal ones stay as they are, so engines do not reimport."""
     ours = _ours(folder, force)
     found = {name: digest_on_disk(folder, name) for name in wanted}

@@ -7,7 +7,7 @@ from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.settings import Settings, by_key, configured
 from assetgen.bundle.manifest import Manifest, WindmapSet
 from assetgen.bundle.pack import pack
-from assetgen.bundle.store import store
+from assetgen.bundle.store import changes_to, store
 from assetgen.commands.make import order
 from assetgen.commands.paths import typed_path
 from assetgen.errors import AssetgenError
@@ -56,12 +56,10 @@ def build(
     asset = job.run()
     packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
     if dry_run:
-        from assetgen.bundle.store import _changes
-
         if preview:
             # Empty stand-ins, so that an edited preview is a conflict here too.
             packed.add(dict.fromkeys(["preview.png", *["preview.webp"] * asset.moves], b""))
-        _changes(folder, packed.manifest.files, force)
+        changes_to(folder, packed.manifest.files, force)
         return Bundle(folder, packed.manifest)
     if preview:
         from assetgen.preview.pictures import bundle_previews

@@ -6,6 +6,7 @@ import os
 import sys
 from dataclasses import dataclass
 from functools import cache
+from types import ModuleType
 from typing import Literal
 
 from assetgen.errors import AssetgenError
@@ -37,7 +38,7 @@ def no_gl(cause: object) -> AssetgenError:
     fix = "Install a graphics driver with OpenGL 4.1"
     if sys.platform == "linux":
         fix = (
-            "Install Mesa (Debian, Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri libx11-6; "
+            "Install Mesa (Debian, Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri; "
             "Fedora: dnf install mesa-libEGL mesa-libGL mesa-dri-drivers)"
         )
     return AssetgenError(f"Previews need OpenGL: {cause}.\n{fix}, or build with --no-preview.")
@@ -51,7 +52,7 @@ def choose_backend() -> Backend:
     if backend.kind != "window":
         os.environ[_VARIABLE] = backend.kind
     try:
-        importlib.import_module("pyrender")
+        _import_pyrender()
     except (ImportError, OSError, AttributeError) as error:
         raise no_gl(f"pyrender did not load ({error})") from error
     finally:
@@ -59,6 +60,27 @@ def choose_backend() -> Backend:
         if earlier is None:
             os.environ.pop(_VARIABLE, None)
     return backend
+
+
+def _import_pyrender() -> None:
+    """Leaves its Viewer until somebody asks for it: that needs X11, which servers often lack."""
+    if "pyrender" in sys.modules:
+        return
+    viewer = "pyrender.viewer"
+    sys.modules[viewer] = placeholder = ModuleType(viewer)
+    vars(placeholder)["Viewer"] = None
+    try:
+        pyrender = vars(importlib.import_module("pyrender"))
+    finally:
+        del sys.modules[viewer]
+
+    def late(name: str) -> object:
+        if name != "Viewer":
+            raise AttributeError(name)
+        return importlib.import_module(viewer).Viewer
+
+    del pyrender["Viewer"]
+    pyrender["__getattr__"] = late
 
 
 def _best() -> Backend:

@@ -55,7 +55,8 @@ def loop(stage: Stage, view: View) -> Iterator[Array]:
     count = loop_frame_count(stage.wind) if stage.moves else 1
     step = FRAME_MILLISECONDS / 1000
     view = replace(view, period=count * step) if stage.moves else view
-    view = replace(view, supersample=False)
+    # Four times the pixels cost a GPU nothing, and software GL most of a build.
+    view = replace(view, supersample=view.supersample and not context().device.software)
     return frames(stage, view, (view.time + index * step for index in range(count)))
 
 

@@ -56,7 +56,9 @@ def stage_for(asset: Asset) -> Stage:
         # Room for an ordinary gust. The full bounds, for a storm, would leave the asset tiny.
         room = 0.2 * np.ptp(subject[:, 1]) * np.array([[-1, 0, -1], [1, 0, 1]])
         middle = box(subject).mean(axis=0)
-        subject = np.concatenate([subject, corners(box(subject) * (1, 0, 1) + middle * (0, 1, 0) + room)])
+        subject = np.concatenate(
+            [subject, corners(box(subject) * (1, 0, 1) + middle * (0, 1, 0) + room)]
+        )
     return Stage([Prop(part) for part in asset.parts], asset.wind, wind_map, subject)
 
 

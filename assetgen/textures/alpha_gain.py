@@ -1,28 +1,42 @@
 """How much alpha a cut-out loses to mipmapping, for the foliage shader to put back."""
 
+from functools import cache
+
 import numpy as np
 
+from assetgen.arrays import Array
 from assetgen.asset import Texture
 
 # As `foliage_gain` in foliage.glsl expects them.
 _SIDES = (64, 32, 16, 8)
-_FINE = 256
+# Enough to measure an area to a percent.
+_SOURCE_SIDE, _FILTERED_SIDE = 256, 96
 
 
 def alpha_gain(texture: Texture | None, alpha_clip: float) -> tuple[float, ...]:
     """For each small mip, the factor at which as much of it passes the clip as at full size."""
     if texture is None or texture.alpha is None:
         return (1.0,) * len(_SIDES)
-    from PIL import Image
-
-    stride = max(1, min(texture.alpha.shape) // (2 * _FINE))
-    alpha = texture.alpha[::stride, ::stride] / np.float32(texture.peak)
-    covered = np.count_nonzero(alpha > alpha_clip) / alpha.size
-    mip, gains = Image.fromarray(alpha), []
+    down, across = (max(1, side // _SOURCE_SIDE) for side in texture.alpha.shape)
+    mip = texture.alpha[down // 2 :: down, across // 2 :: across] / np.float32(texture.peak)
+    covered = np.count_nonzero(mip > alpha_clip) / mip.size
+    gains = []
     for side in _SIDES:
-        mip = mip.resize((side, side), Image.Resampling.BOX)
-        filtered = np.asarray(mip.resize((_FINE // 2,) * 2, Image.Resampling.BILINEAR)).ravel()
-        rank = min(int((1 - covered) * filtered.size), filtered.size - 1)
-        threshold = max(float(np.partition(filtered, rank)[rank]), 1 / 255)
+        mip = _resized(mip, side)
+        levels = np.sort(_resized(mip, _FILTERED_SIDE), axis=None)
+        threshold = max(float(levels[round((1 - covered) * (levels.size - 1))]), 1 / 255)
         gains.append(round(alpha_clip / threshold, 4) if 0 < covered < 1 else 1.0)
     return tuple(gains)
+
+
+def _resized(image: Array, side: int) -> Array:
+    return _weights(image.shape[0], side) @ image @ _weights(image.shape[1], side).T
+
+
+@cache
+def _weights(before: int, after: int) -> Array:
+    """A box filter going down, as mipmaps are made, and a linear one going up, as they are read."""
+    step = before / after
+    distance = np.abs((np.arange(after)[:, None] + 0.5) * step - np.arange(before) - 0.5)
+    weights = np.clip(0.5 + max(step, 1) / 2 - distance, 0, 1)
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)

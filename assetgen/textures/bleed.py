@@ -9,22 +9,27 @@ from assetgen.textures.packed import OPAQUE, RGB, pack, unpack
 def bleed(rgba: Array) -> Array:
     """A copy of 8-bit RGBA in which each pixel of zero alpha has a nearby visible one's colour."""
     words = pack(rgba)
-    grown = _grown(words * (words > RGB))
+    height, width = words.shape
+    grown = np.empty_like(words)
+    for rows in bands(height, width):
+        top = max(rows.start - 1, 0)
+        grown[rows] = _grown(words[top : rows.stop + 1])[rows.start - top : rows.stop - top]
     _fill(grown)
-    for rows in bands(*words.shape):
+    for rows in bands(height, width):
         grown[rows] = grown[rows] & RGB | words[rows] & OPAQUE
     return unpack(grown)
 
 
 def _grown(words: Array) -> Array:
-    """One pixel wider all round: bilinear filtering needs a pixel's own neighbour's colour."""
-    wide = words.copy()
-    _take(wide[:, 1:], words[:, :-1])
-    _take(wide[:, :-1], words[:, 1:])
-    words[:] = wide
-    _take(words[1:], wide[:-1])
-    _take(words[:-1], wide[1:])
-    return words
+    """The visible pixels, one wider all round, so that an edge filters to its own colour."""
+    visible = words * (words > RGB)
+    wide = visible.copy()
+    _take(wide[:, 1:], visible[:, :-1])
+    _take(wide[:, :-1], visible[:, 1:])
+    grown = wide.copy()
+    _take(grown[1:], wide[:-1])
+    _take(grown[:-1], wide[1:])
+    return grown
 
 
 def _fill(words: Array) -> None:
@@ -42,4 +47,5 @@ def _fill(words: Array) -> None:
 
 
 def _take(target: Array, source: Array) -> None:
-    np.copyto(target, source, where=target == 0)
+    # Faster than a masked copy, which branches.
+    target += source * (target == 0)

@@ -26,7 +26,7 @@ def spectral(octaves: list[Octave], size: int) -> Array:
 def synthesise(spectrum: Array, size: int) -> Array:
     """The (size, size) float32 field of an `rfft2` spectrum whose missing columns are zero."""
     columns = np.fft.ifft(spectrum, axis=0) * np.float32(size)
-    field = np.empty((size, size), np.float32)
+    field: Array = np.empty((size, size), np.float32)
     for rows in bands(size, size):
         np.fft.irfft(columns[rows] * np.float32(size), size, axis=1, out=field[rows])
     return field

@@ -137,11 +137,10 @@ def shadow(settings):
 
 
 def test_shadows_follow_the_bend():
-    def middle(lean):
-        dark = shadow({"wind.lean": lean})
-        return np.average(np.arange(dark.shape[1]), weights=dark.sum(axis=0))
+    def far_end(lean):
+        return np.flatnonzero((shadow({"wind.lean": lean}) > 0.03).any(axis=0))[-1]
 
-    assert middle(-0.4) + 2 < middle(0) < middle(0.4) - 2
+    assert far_end(-0.3) + 2 < far_end(0) < far_end(0.3) - 2
 
 
 def test_shadows_are_cut_out_soft_and_can_be_switched_off():

@@ -21,7 +21,7 @@ def refuse(self, name, *args, **kwargs):
         raise OSError(f"{name}: cannot open shared object file")
     load(self, name, *args, **kwargs)
 ctypes.CDLL.__init__ = refuse
-ctypes.util.find_library = lambda name: None if any(w in "lib" + name for w in hidden) else find(name)
+ctypes.util.find_library = lambda n: None if any(w in "lib" + n for w in hidden) else find(n)
 from assetgen.cli import program
 program.run()
 """
@@ -53,7 +53,12 @@ def test_falls_back_to_a_hidden_window(gl):
     assert "hidden window" in result.stdout and not result.stderr, result.stdout + result.stderr
 
 
-@pytest.mark.parametrize("hidden", ["libEGL OSMesa libGL libOpenGL libX11", "libX11"])
+def test_a_server_needs_no_x11(gl):
+    result = run("libX", "doctor")
+    assert "EGL" in result.stdout, result.stderr
+
+
+@pytest.mark.parametrize("hidden", ["libEGL OSMesa libGL libOpenGL libX", "libGL libOpenGL"])
 def test_without_gl_the_message_says_what_to_install(hidden, tmp_path):
     for arguments in (["doctor"], ["build", "grass_strand"]):
         result = run(hidden, *arguments)

@@ -16,7 +16,9 @@ def pixels(path):
     return np.asarray(Image.open(path).convert("RGB"), int)
 
 
-@pytest.mark.parametrize("wind", [{}, {"wind.speed": 0.7}, {"wind.speed": 11, "wind.direction": 20}])
+@pytest.mark.parametrize(
+    "wind", [{}, {"wind.speed": 0.7}, {"wind.speed": 11, "wind.direction": 20}]
+)
 def test_a_loop_closes_exactly(wind):
     from assetgen.preview.pictures import FRAME_MILLISECONDS, loop, still
 
@@ -42,7 +44,9 @@ def test_every_mode_draws_its_own_picture():
 
 
 def test_weight_mode_runs_from_blue_at_the_root_to_red_at_the_tip():
-    shown = picture(make("grass_strand", settings={"width": 0.1}), mode="wind_weight", backdrop=False)
+    shown = picture(
+        make("grass_strand", settings={"width": 0.1}), mode="wind_weight", backdrop=False
+    )
     solid = shown[shown[..., 3] == 1]
     assert solid[0, :3].argmax() == 0 and solid[-1, :3].argmax() == 2
 
@@ -66,7 +70,9 @@ def test_wind_map_mode_shows_the_map_on_the_ground():
 def test_framing_fits_any_size(recipe, settings, size):
     covered = picture(make(recipe, settings=settings), size=size, backdrop=False)[..., 3] > 0
     assert not (covered[[0, -1]].any() or covered[:, [0, -1]].any())
-    extents = [np.ptp(np.flatnonzero(covered.any(axis))) / covered.shape[1 - axis] for axis in (0, 1)]
+    extents = [
+        np.ptp(np.flatnonzero(covered.any(axis))) / covered.shape[1 - axis] for axis in (0, 1)
+    ]
     assert max(extents) > 0.25
 
 

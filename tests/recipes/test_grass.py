@@ -16,7 +16,9 @@ def card(seed=0, **settings):
 def test_a_strand_goes_down_to_one_triangle():
     straw = {"segments": 1, "width": 0.1, "height": 0.5, "bend": 0}
     mesh = make("grass_strand", settings=straw).parts[0].mesh
-    np.testing.assert_allclose(mesh.positions, [[-0.05, 0, 0], [0.05, 0, 0], [0, 0.5, 0]], atol=1e-7)
+    np.testing.assert_allclose(
+        mesh.positions, [[-0.05, 0, 0], [0.05, 0, 0], [0, 0.5, 0]], atol=1e-7
+    )
     assert mesh.triangles.tolist() == [[0, 1, 2]]
     assert mesh.sway.weight.tolist() == pytest.approx([0, 0, 0.9])
 
@@ -29,7 +31,13 @@ def test_a_strand_goes_down_to_one_triangle():
     segments=st.integers(1, 64),
 )
 def test_a_strand_has_the_size_asked_for(height, width, bend, twist, segments):
-    settings = {"height": height, "width": width, "bend": bend, "twist": twist, "segments": segments}
+    settings = {
+        "height": height,
+        "width": width,
+        "bend": bend,
+        "twist": twist,
+        "segments": segments,
+    }
     mesh = make("grass_strand", settings=settings).parts[0].mesh
     left, right = mesh.positions[0:-1:2], mesh.positions[1:-1:2]
     assert max((left + right)[:, 1].max() / 2, mesh.positions[-1, 1]) == pytest.approx(height, 1e-3)

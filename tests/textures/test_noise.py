@@ -27,7 +27,7 @@ def slope(field, axis):
 )
 def test_tiles_and_is_centred_at_any_size(basis, size, frequency, octaves, stretch, seed):
     field = noise(Random(seed), size, basis, frequency=frequency, octaves=octaves, stretch=stretch)
-    assert field.shape == (size, size) and 0 <= field.min() and field.max() <= 1
+    assert field.shape == (size, size) and field.min() >= 0 and field.max() <= 1
     assert field.mean() == pytest.approx(0.5, abs=1e-3) and np.ptp(field) > 0.5
     assert all(finding.ok for finding in measure_texture("", Texture(field, tiles=True, bits=16)))
 

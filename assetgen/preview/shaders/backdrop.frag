@@ -33,7 +33,7 @@ void main() {
     gl_FragDepth = 1.0;
     if (below) {
         vec3 up = vec3(0.0, 1.0, 0.0);
-        float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 5.0);
+        float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 4.0);
         vec3 albedo = ground_albedo(length(hit.xz - u_centre.xz) / u_span, broad, fine);
         colour = hazed(albedo * (u_sunlight * sun + ambient_light(up)), hit);
         if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);

@@ -9,7 +9,9 @@ void main() {
 #ifdef SHADOW_PASS
     if (texel.a * gain < u_foliage_alpha_clip) discard;
 #else
-    float slope = length(vec2(dFdx(texel.a), dFdy(texel.a)));
+    // Once minified, the mipmap has antialiased the edges, and sharpening would break thin tips.
+    float minified = clamp(textureQueryLod(u_texture, v_uv_for_slopes).y * 0.6, 0.0, 1.0);
+    float slope = max(length(vec2(dFdx(texel.a), dFdy(texel.a))), minified);
     vec3 face = sunward_face_normal();
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) / 4.0;
     // Alpha-to-coverage by hand, because drivers round it differently.
@@ -21,7 +23,7 @@ void main() {
         texel.rgb, u_foliage_tint.rgb, u_foliage_root_colour.rgb, u_foliage_root_blend, v_weight);
     vec3 normal = foliage_normal(v_normal, gl_FrontFacing, u_foliage_flip_back_faces);
     // What shades a leaf is mostly other leaves, and light gets through those too.
-    float lit = mix(sun_visibility(v_position, face, 5.0), 1.0, u_foliage_translucency);
+    float lit = mix(sun_visibility(v_position, face, 4.0), 1.0, u_foliage_translucency);
     float sun = lit * foliage_sunlight(normal, u_to_sun, u_foliage_translucency);
     finish_surface(albedo * (u_sunlight * sun + ambient_light(normal)) * 0.85, albedo, normal);
 #endif
