@@ -13,7 +13,7 @@ from assetgen.commands.make import make
 from assetgen.commands.new import new
 from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
-from assetgen.effects import Foliage, Plain, SceneWind, Wind
+from assetgen.effects import Coverage, Foliage, Grid, Plain, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Bits, Colour, Size, param
 from assetgen.version import __version__
@@ -24,7 +24,9 @@ __all__ = [
     "Bits",
     "Bundle",
     "Colour",
+    "Coverage",
     "Foliage",
+    "Grid",
     "Material",
     "Mesh",
     "Part",
@@ -37,6 +39,7 @@ __all__ = [
     "Strands",
     "Sway",
     "Texture",
+    "Water",
     "Wind",
     "__version__",
     "build",

@@ -1,12 +1,13 @@
 """An asset: meshes with their materials, loose textures, and the wind they were tuned in."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from dataclasses import dataclass, field, replace
 
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
 from assetgen.effects import Plain, SceneWind, Surface, Wind
-from assetgen.errors import AssetgenError
+from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_vertices
 from assetgen.parameters import Controls
 
@@ -16,21 +17,35 @@ class Material:
     surface: Surface = field(default_factory=Plain)
     texture: Texture | None = None
     wind: Wind | None = None
+    normal_map: Texture | None = None
+    maps: Mapping[str, Texture] = field(default_factory=dict)
+    """The surface's further textures, by the names in its `slots`."""
 
     def __post_init__(self) -> None:
-        _expect("A material's surface", self.surface, Surface, "Plain() or Foliage()")
-        _expect("A material's texture", self.texture, Texture | None, "a Texture")
+        _expect("A material's surface", self.surface, Surface, "one such as Plain() or Foliage()")
         _expect("A material's wind", self.wind, Wind | None, "Wind()")
+        for texture in (self.texture, self.normal_map, *self.maps.values()):
+            _expect("A material's texture", texture, Texture | None, "a Texture")
+        for slot in self.maps.keys() - self.surface.slots.keys():
+            raise unknown(f"{self.surface.group} map", slot, self.surface.slots)
 
     @property
     def effects(self) -> tuple[Controls, ...]:
         return (self.surface, self.wind) if self.wind else (self.surface,)
+
+    @property
+    def textures(self) -> list[Texture]:
+        return [each for each in (self.texture, self.normal_map, *self.maps.values()) if each]
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
     mesh: Mesh
     material: Material = field(default_factory=Material)
+    name: str = ""
+    """Named parts, such as the pieces of a kit, become nodes of their own."""
+    at: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """Where a named part's node stands. Its mesh keeps its own origin."""
 
     def __post_init__(self) -> None:
         _expect("A part's mesh", self.mesh, Mesh, "a Mesh")
@@ -50,27 +65,56 @@ class Asset:
     loose_textures: tuple[Texture, ...]
     """Written beside the model without being used by it."""
     wind: SceneWind
+    lods: tuple[tuple[Part, ...], ...]
+    """Ever simpler stand-ins for `parts`, from LOD 1 on."""
+    collider: Mesh | None
 
-    def __init__(self, *contents: Part | Texture, wind: SceneWind | None = None) -> None:
+    def __init__(
+        self,
+        *contents: Part | Texture,
+        wind: SceneWind | None = None,
+        lods: Iterable[Part | Iterable[Part]] = (),
+        collider: Mesh | None = None,
+    ) -> None:
         if not contents:
             raise AssetgenError("An Asset needs at least one Part or Texture.")
         for item in contents:
             _expect("Each thing in an Asset", item, Part | Texture, "a Part or a Texture")
         _expect("An asset's wind", wind, SceneWind | None, "SceneWind()")
+        _expect("An asset's collider", collider, Mesh | None, "a Mesh")
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
-        self.wind = wind or SceneWind()
-        require_vertices(sum(len(part.mesh.positions) for part in self.parts))
+        self.wind, self.collider = wind or SceneWind(), collider
+        self.lods = tuple(tuple(lod) if isinstance(lod, Iterable) else (lod,) for lod in lods)
+        for part in self.all_parts:
+            _expect("Each thing in a LOD", part, Part, "a Part")
+        require_vertices(sum(len(part.mesh.positions) for part in self.all_parts))
+
+    @property
+    def all_parts(self) -> list[Part]:
+        """Those of every LOD."""
+        return [part for level in (self.parts, *self.lods) for part in level]
 
     @property
     def materials(self) -> list[Material]:
-        return list(dict.fromkeys(part.material for part in self.parts))
+        return list(dict.fromkeys(part.material for part in self.all_parts))
 
     @property
     def textures(self) -> list[Texture]:
         """Every texture once, the main one first."""
-        worn: Iterable[Texture] = filter(None, (material.texture for material in self.materials))
+        worn = (texture for material in self.materials for texture in material.textures)
         return list(dict.fromkeys([*worn, *self.loose_textures]))
+
+    def with_materials(self, change: Callable[[Material], Material]) -> "Asset":
+        """A copy in which each material, in every LOD, is replaced."""
+        changed = {material: change(material) for material in self.materials}
+        copied = copy(self)
+        copied.parts, *lods = (
+            tuple(replace(part, material=changed[part.material]) for part in level)
+            for level in (self.parts, *self.lods)
+        )
+        copied.lods = tuple(lods)
+        return copied
 
     @property
     def wind_map(self) -> Texture | None:

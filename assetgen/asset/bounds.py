@@ -13,12 +13,12 @@ def box(points: Array) -> Array:
 
 
 def rest_bounds(parts: Iterable[Part]) -> Array:
-    return box(np.concatenate([box(part.mesh.positions) for part in parts]))
+    return box(np.concatenate([box(part.mesh.positions) + part.at for part in parts]))
 
 
 def swaying_bounds(parts: Iterable[Part]) -> Array:
     """Holds every vertex in a wind of any direction and strength."""
-    return box(np.concatenate([_reach(part) for part in parts]))
+    return box(np.concatenate([_reach(part) + part.at for part in parts]))
 
 
 def _reach(part: Part) -> Array:

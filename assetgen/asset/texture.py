@@ -9,7 +9,9 @@ from assetgen.arrays import Array, bands
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_name, require_side
 
-Use: TypeAlias = Literal["colour", "mask", "wind"]
+Use: TypeAlias = Literal[
+    "colour", "mask", "height", "normal", "wind", "water_normal", "foam", "caustics", "coverage"
+]
 
 
 @dataclass(eq=False, init=False)
@@ -20,6 +22,8 @@ class Texture:
     """Decides the colour space, and how a texture recipe's preview shows it in use."""
     tiles: bool
     """Repeats if true, clamps if not."""
+    green: Literal["up", "down"]
+    """Which way a normal map's green points in the image: up for OpenGL, down for Unreal."""
     name: str
     """The file's stem. An asset's first unnamed texture takes the recipe's name."""
 
@@ -31,6 +35,7 @@ class Texture:
         tiles: bool = False,
         name: str = "",
         bits: Literal[8, 16] = 8,
+        green: Literal["up", "down"] = "up",
     ) -> None:
         """Floats in 0..1 and booleans are stored with `bits` bits; integers are kept."""
         pixels = np.asarray(pixels)
@@ -47,7 +52,11 @@ class Texture:
         if name:
             require_name("texture", name)
         self.pixels = _quantised(pixels, bits)
-        self.use, self.tiles, self.name = use, tiles, name
+        self.use, self.tiles, self.name, self.green = use, tiles, name, green
+
+    @property
+    def is_normal_map(self) -> bool:
+        return self.use in ("normal", "water_normal")
 
     @property
     def colour_space(self) -> Literal["srgb", "linear"]:

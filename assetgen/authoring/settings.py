@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
-from assetgen.asset import Asset, Material, Part
+from assetgen.asset import Asset, Material
 from assetgen.effects import EFFECTS
 from assetgen.errors import AssetgenError, unknown
 from assetgen.parameters import Controls, Parameter, parameters_of
@@ -49,6 +49,6 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
         wind = material.wind and configured(material.wind, settings)
         return replace(material, surface=configured(material.surface, settings), wind=wind)
 
-    materials = {material: tune(material) for material in asset.materials}
-    parts = (Part(part.mesh, materials[part.material]) for part in asset.parts)
-    return Asset(*parts, *asset.loose_textures, wind=configured(asset.wind, settings))
+    result = asset.with_materials(tune)
+    result.wind = configured(asset.wind, settings)
+    return result

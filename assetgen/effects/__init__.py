@@ -3,17 +3,20 @@
 from pathlib import Path
 from typing import TypeAlias
 
+from assetgen.effects.coverage import Coverage
 from assetgen.effects.foliage import Foliage
+from assetgen.effects.grid import Grid
 from assetgen.effects.plain import Plain
+from assetgen.effects.water import Water
 from assetgen.effects.wind import SceneWind, Wind
 
-Surface: TypeAlias = Plain | Foliage
+Surface: TypeAlias = Plain | Foliage | Water | Grid | Coverage
 
-SURFACES: tuple[type[Surface], ...] = (Plain, Foliage)
+SURFACES: tuple[type[Surface], ...] = (Plain, Foliage, Water, Grid, Coverage)
 EFFECTS = (*SURFACES, Wind, SceneWind)
 FOLDER = Path(__file__).parent
 
 # Godot's clock wraps here, so all motion repeats after exactly this long.
 ENGINE_LOOP_SECONDS = 3600.0
 
-__all__ = ["Foliage", "Plain", "SceneWind", "Surface", "Wind"]
+__all__ = ["Coverage", "Foliage", "Grid", "Plain", "SceneWind", "Surface", "Water", "Wind"]

@@ -2,10 +2,11 @@
 
 from typing import Annotated, ClassVar
 
-from assetgen.parameters import Colour, Controls, param
+from assetgen.effects.surface import SurfaceControls
+from assetgen.parameters import Colour, param
 
 
-class Foliage(Controls, frozen=True, kw_only=True):
+class Foliage(SurfaceControls, frozen=True, kw_only=True):
     group: ClassVar[str] = "foliage"
 
     tint: Annotated[Colour, param("Multiplies the texture")] = "#ffffff"

@@ -2,10 +2,11 @@
 
 from typing import Annotated, ClassVar
 
-from assetgen.parameters import Colour, Controls, param
+from assetgen.effects.surface import SurfaceControls
+from assetgen.parameters import Colour, param
 
 
-class Plain(Controls, frozen=True, kw_only=True):
+class Plain(SurfaceControls, frozen=True, kw_only=True):
     group: ClassVar[str] = "plain"
 
     tint: Annotated[Colour, param("Multiplies the texture")] = "#ffffff"

@@ -27,6 +27,9 @@ class GpuTexture:
         pixels = texture.pixels
         if texture.colour_space == "srgb" and pixels.itemsize == 2:
             pixels = (pixels >> 8).astype(np.uint8)
+        if texture.green == "down":
+            pixels = pixels.copy()
+            pixels[..., 1] ^= texture.peak
         if pixels.shape[2] < 3:
             pixels = pixels[..., [0, 0, 0, 1][: pixels.shape[2] + 2]]
         stored, kind = GL.GL_RGBA8, GL.GL_UNSIGNED_BYTE

@@ -1,6 +1,7 @@
 """A prop as a pyrender primitive, with attributes at fixed locations and room for wind data."""
 
 import ctypes
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,13 @@ from assetgen.preview.program import uniforms_of
 from assetgen.preview.stage import Prop
 from assetgen.textures.alpha_gain import alpha_gain
 
-_WHITE = Texture(np.full((1, 1, 4), 255, np.uint8))
 # Floats in each attribute, in the order of their locations in mesh.vert.
 _VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
+
+
+@cache
+def _solid(*rgb: float) -> Texture:
+    return Texture(np.array([[rgb]]), "mask", tiles=True, bits=16)
 
 
 class Primitive(pyrender.Primitive):
@@ -26,10 +31,16 @@ class Primitive(pyrender.Primitive):
         super().__init__(mesh.positions, poses=prop.poses)
         surface = material.surface
         self.shader = f"{surface.group}.frag"
-        self.defines = ("WIND",) if material.wind else ()
+        self.defines = ("WIND",) * bool(material.wind) + ("NORMAL_MAP",) * bool(material.normal_map)
         self.two_sided = isinstance(surface, Foliage)
         self.casts_shadows = not isinstance(surface, Foliage) or surface.cast_shadows
-        self.maps = {"u_texture": material.texture or _WHITE}
+        self.maps = {
+            "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
+            "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),
+        } | {
+            f"u_{surface.group}_{slot}": material.maps.get(slot) or _solid(*empty)
+            for slot, empty in surface.slots.items()
+        }
         self.uniforms: dict[str, Any] = {}
         for effect in material.effects:
             self.uniforms |= uniforms_of(effect)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
+from msgspec.inspect import LiteralType
 from OpenGL import GL
 
 from assetgen import colours, effects
@@ -25,13 +26,15 @@ _VECTOR_SETTERS = {
 
 
 def uniforms_of(controls: Controls) -> dict[str, Any]:
-    """`wind.speed` is the uniform `u_wind_speed`. Colours arrive as linear RGBA."""
+    """`wind.speed` is the uniform `u_wind_speed`. Colours are linear RGBA, and choices count from 0."""
     values = {}
     for field, parameter in parameters_of(type(controls)).items():
         value = getattr(controls, field)
-        values[f"u_{controls.group}_{field}"] = (
-            colours.linear(value) if parameter.is_colour else value
-        )
+        if parameter.is_colour:
+            value = colours.linear(value)
+        elif isinstance(parameter.kind, LiteralType):
+            value = get_args(get_args(parameter.annotation)[0]).index(value)
+        values[f"u_{controls.group}_{field}"] = value
     return values
 
 
@@ -40,6 +43,8 @@ def _declarations() -> Iterator[str]:
         for name, value in uniforms_of(effect()).items():
             kind = f"vec{np.size(value)}" if np.ndim(value) else type(value).__name__
             yield f"uniform {kind} {name};"
+    for surface in effects.SURFACES:
+        yield from (f"uniform sampler2D u_{surface.group}_{slot};" for slot in surface.slots)
 
 
 def _source(file: str, defines: tuple[str, ...]) -> str:

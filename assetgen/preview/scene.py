@@ -70,6 +70,6 @@ class Scene(pyrender.Scene):
 
 def _bounds(prop: Prop) -> Array:
     """Round every copy of the prop, in any wind."""
-    corners = framing.corners(swaying_bounds([prop.part]))
+    corners = framing.corners(swaying_bounds([prop.part]) - prop.part.at)
     placed = corners @ prop.poses[:, :3, :3].transpose(0, 2, 1) + prop.poses[:, None, :3, 3]
     return box(placed.reshape(-1, 3))

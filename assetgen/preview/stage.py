@@ -50,8 +50,8 @@ def stage_for(asset: Asset) -> Stage:
     wind_map = asset.wind_map or default_wind_map()
     if not asset.parts:
         main = asset.textures[0]
-        return _IN_USE[main.use](main, asset.wind, wind_map)
-    subject = np.concatenate([part.mesh.positions for part in asset.parts])
+        return _IN_USE.get(main.use, _block_stage)(main, asset.wind, wind_map)
+    subject = np.concatenate([part.mesh.positions + part.at for part in asset.parts])
     if asset.moves:
         # Room for an ordinary gust. The full bounds, for a storm, would leave the asset tiny.
         room = 0.2 * np.ptp(subject[:, 1]) * np.array([[-1, 0, -1], [1, 0, 1]])
@@ -59,7 +59,12 @@ def stage_for(asset: Asset) -> Stage:
         subject = np.concatenate(
             [subject, corners(box(subject) * (1, 0, 1) + middle * (0, 1, 0) + room)]
         )
-    return Stage([Prop(part) for part in asset.parts], asset.wind, wind_map, subject)
+    return Stage(
+        [Prop(part, geometry.poses(at=part.at)) for part in asset.parts],
+        asset.wind,
+        wind_map,
+        subject,
+    )
 
 
 def _meadow_stage(texture: Texture, wind: SceneWind, wind_map: Texture) -> Stage:
@@ -76,6 +81,4 @@ def _block_stage(texture: Texture, wind: SceneWind, wind_map: Texture) -> Stage:
 
 _IN_USE: dict[Use, Callable[[Texture, SceneWind, Texture], Stage]] = {
     "wind": _meadow_stage,
-    "colour": _block_stage,
-    "mask": _block_stage,
 }

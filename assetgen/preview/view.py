@@ -7,7 +7,17 @@ from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.parameters import Controls, param
 
 # Each becomes a MODE_* constant in the shaders.
-MODES = ("shaded", "unlit", "wind_weight", "normals", "wireframe", "wind_map")
+MODES = (
+    "shaded",
+    "unlit",
+    "wind_weight",
+    "normals",
+    "wireframe",
+    "wind_map",
+    "depth_fade",
+    "foam",
+    "coverage",
+)
 STILL_SIZE = (1280, 720)
 LOOP_SIZE = (640, 360)
 

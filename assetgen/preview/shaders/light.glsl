@@ -29,7 +29,8 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
     vec3 at = (u_shadow_matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
     if (any(greaterThan(abs(at.xy - 0.5), vec2(0.5 - radius)))) return 1.0;
     at.z = min(at.z, 0.9999);
-    vec2 spoke = vec2(radius, 0.0);
+    float turn = 6.2831853 * pixel_noise(gl_FragCoord.xy);
+    vec2 spoke = vec2(cos(turn), sin(turn)) * radius;
     const mat2 GOLDEN_ANGLE = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
     const int TAPS = 8;
     float lit = 0.0;

@@ -3,6 +3,7 @@
 #include "light.glsl"
 
 uniform sampler2D u_texture;
+uniform sampler2D u_normal_map;
 
 in vec3 v_position;
 in vec3 v_normal;
@@ -16,10 +17,39 @@ vec4 main_texel() {
     return textureGrad(u_texture, v_uv, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
 }
 
+// `normal` tilted by a green-up normal map's texel that was read at `uv`, whose V runs down.
+vec3 mapped_normal(vec3 normal, vec3 texel, vec2 uv) {
+    vec3 across_y = cross(dFdy(v_position), normal), across_x = cross(normal, dFdx(v_position));
+    float handed = dot(dFdx(v_position), across_y) < 0.0 ? -1.0 : 1.0;
+    vec3 right = across_y * dFdx(uv.x) + across_x * dFdy(uv.x);
+    vec3 up = -(across_y * dFdx(uv.y) + across_x * dFdy(uv.y));
+    vec3 tilt = texel * 2.0 - 1.0;
+    vec3 aside = tilt.x * right / max(length(right), 1e-30) + tilt.y * up / max(length(up), 1e-30);
+    return normalize(aside * handed + normal * tilt.z);
+}
+
+vec3 surface_normal() {
+    vec3 normal = normalize(v_normal);
+#ifdef NORMAL_MAP
+    normal = mapped_normal(normal, texture(u_normal_map, v_uv_for_slopes).rgb, v_uv_for_slopes);
+#endif
+    return normal;
+}
+
 // The true normal of the triangle, on the side of the sun.
 vec3 sunward_face_normal() {
     vec3 face = normalize(cross(dFdx(v_position), dFdy(v_position)));
     return dot(face, u_to_sun) < 0.0 ? -face : face;
+}
+
+// Sun, sky and a highlight on an opaque surface.
+vec3 lit_solid(vec3 albedo, vec3 normal, float roughness) {
+    vec3 sun = u_sunlight * max(dot(normal, u_to_sun), 0.0)
+        * sun_visibility(v_position, sunward_face_normal(), 4.0);
+    float power = 2.0 / max(pow(roughness, 4.0), 1e-3);
+    float facing = max(dot(normal, normalize(u_to_sun + normalize(eye() - v_position))), 0.0);
+    float highlight = 0.04 * (power + 8.0) / 8.0 * pow(facing, power);
+    return albedo * (sun + ambient_light(normal)) + sun * highlight;
 }
 
 // As in Blender's weight painting: blue is 0, green a half and red 1.
@@ -33,5 +63,7 @@ void finish_surface(vec3 shaded, vec3 albedo, vec3 normal) {
     if (u_mode == MODE_WIND_WEIGHT) colour = srgb_to_linear(weight_colour(v_weight));
     if (u_mode == MODE_NORMALS) colour = srgb_to_linear(0.5 + 0.5 * normal);
     if (u_mode == MODE_WIREFRAME) colour *= 0.3;
+    // The effect that such a mode belongs to writes its own value afterwards.
+    if (u_mode >= MODE_DEPTH_FADE) colour = vec3(0.02, 0.03, 0.06) * (1.5 + normal.y);
     o_colour = vec4(colour, 1.0);
 }

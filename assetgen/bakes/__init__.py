@@ -1,0 +1,30 @@
+"""What the GLB shows of each effect, baked with NumPy, so that a plain viewer shows it too."""
+
+from assetgen import colours
+from assetgen.asset import Part
+from assetgen.bakes.look import Look
+from assetgen.effects import Foliage, Plain
+
+
+def look_of(part: Part) -> Look:
+    material = part.material
+    match surface := material.surface:
+        case Plain():
+            return Look(
+                _tint(surface.tint), material.texture, material.normal_map, surface.roughness
+            )
+        case Foliage():
+            cut_out = material.texture is not None and material.texture.alpha is not None
+            return Look(
+                _tint(surface.tint),
+                material.texture,
+                material.normal_map,
+                alpha="MASK" if cut_out else "OPAQUE",
+                alpha_clip=surface.alpha_clip,
+                double_sided=surface.flip_back_faces,
+            )
+    raise NotImplementedError
+
+
+def _tint(colour: str) -> tuple[float, ...]:
+    return (*colours.linear(colour)[:3].clip(0, 1).tolist(), 1.0)

@@ -1,0 +1,26 @@
+"""A material as a viewer without our shaders draws it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from assetgen.arrays import Array
+from assetgen.asset import Texture
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """Textures that the asset does not have already need a name, such as `baked`."""
+
+    colour: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+    """Linear RGBA, multiplying the texture."""
+    texture: Texture | None = None
+    normal_map: Texture | None = None
+    roughness: float = 1.0
+    alpha: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
+    alpha_clip: float = 0.5
+    double_sided: bool = False
+    unlit: bool = False
+    uv_scale: tuple[float, float] = (1.0, 1.0)
+    uv_offset: tuple[float, float] = (0.0, 0.0)
+    vertex_colours: Array | None = None
+    """(n, 3) linear, for a mesh whose UVs cannot hold a bake."""

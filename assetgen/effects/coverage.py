@@ -1,0 +1,7 @@
+from typing import ClassVar
+
+from assetgen.effects.surface import SurfaceControls
+
+
+class Coverage(SurfaceControls, frozen=True, kw_only=True):
+    group: ClassVar[str] = "coverage"

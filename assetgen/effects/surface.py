@@ -1,0 +1,10 @@
+"""What the controls of every kind of surface have in common."""
+
+from typing import ClassVar
+
+from assetgen.parameters import Controls
+
+
+class SurfaceControls(Controls, frozen=True, kw_only=True):
+    slots: ClassVar[dict[str, tuple[float, float, float]]] = {}
+    """The names that `Material.maps` may use, each with the linear RGB that it reads if empty."""
