@@ -32,8 +32,9 @@ class Primitive(pyrender.Primitive):
         surface = material.surface
         self.shader = f"{surface.group}.frag"
         self.defines = ("WIND",) * bool(material.wind) + ("NORMAL_MAP",) * bool(material.normal_map)
-        self.two_sided = isinstance(surface, Foliage)
-        self.casts_shadows = not isinstance(surface, Foliage) or surface.cast_shadows
+        lines_only = getattr(surface, "transparent", False)
+        self.two_sided = isinstance(surface, Foliage) or lines_only
+        self.casts_shadows = getattr(surface, "cast_shadows", not lines_only)
         self.maps = {
             "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
             "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),

@@ -9,6 +9,8 @@ layout(location = 5) in mat3x4 a_pose_rows;
 
 out vec3 v_position;
 out vec3 v_normal;
+out vec3 v_local;  // in the object's own space, at rest
+out vec3 v_local_normal;
 // Sampled inside the triangle: MSAA would otherwise read past a card's edge.
 centroid out vec2 v_uv;
 out vec2 v_uv_for_slopes;
@@ -39,6 +41,8 @@ void main() {
 
     v_position = position;
     v_normal = normal;
+    v_local = a_position;
+    v_local_normal = a_normal;
     v_uv = a_uv;
     v_uv_for_slopes = a_uv;
     v_weight = weight;

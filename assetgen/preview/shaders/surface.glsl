@@ -7,6 +7,8 @@ uniform sampler2D u_normal_map;
 
 in vec3 v_position;
 in vec3 v_normal;
+in vec3 v_local;
+in vec3 v_local_normal;
 centroid in vec2 v_uv;
 in vec2 v_uv_for_slopes;
 centroid in float v_weight;
