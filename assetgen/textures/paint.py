@@ -13,6 +13,7 @@ from assetgen.textures.ribbons import Fragments, Ribbons
 
 # Shares of the image: kept clear at the top and sides, and hidden below the bottom edge.
 _MARGIN, _BURIED = 0.02, 0.02
+_THINNEST = 0.75
 _FOLD = np.minimum(blades.across(np.linspace(0, 1, 256)) * 256, 256).astype(np.uint32)
 
 
@@ -49,6 +50,8 @@ def _projected(strands: Strands, size: int, aspect: float) -> tuple[Array, Array
     # A real blade is folded, so even edge-on it shows some width.
     half_width = strands.half_width * np.hypot(0.92 * seen, 0.4) * size / y.max()
     half_width *= np.hypot(tangent[..., 1] / aspect, tangent[..., 0])
+    # Blades under a pixel wide would fall below the alpha clip and leave an empty card.
+    half_width *= np.maximum(1.0, _THINNEST / half_width.max(axis=1, keepdims=True))
     half_width *= min(1.0, 0.15 * size / half_width.max())
 
     room = max(_MARGIN * size, 2.0) + half_width

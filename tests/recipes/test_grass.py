@@ -62,7 +62,7 @@ def test_paint_runs_off_the_bottom_only_and_trimming_cuts_none(seed, size, segme
     mesh, pixels = card(seed, size=size, segments=segments, planes=1, **settings)
     alpha = pixels[..., 3]
     assert alpha[-1].any() and not (alpha[0].any() or alpha[:, [0, -1]].any())
-    assert pixels[..., :3].max(axis=-1).min() > 15
+    assert pixels[..., :3].max(axis=-1).min() > 15 and alpha.max() > 160
 
     kept = Image.new("1", (size * 4,) * 2)
     for triangle in mesh.uvs[mesh.triangles] * size * 4:
