@@ -2,7 +2,26 @@
 
 from assetgen.textures.blades import BladeColours, blade_texture
 from assetgen.textures.bleed import bleed
+from assetgen.textures.caustics import caustics
+from assetgen.textures.foam import foam
+from assetgen.textures.masks import patches, with_coverage
 from assetgen.textures.noise import Basis, noise
+from assetgen.textures.normals import normal_map
 from assetgen.textures.paint import paint
+from assetgen.textures.waves import WaterPreset, water_maps
 
-__all__ = ["Basis", "BladeColours", "blade_texture", "bleed", "noise", "paint"]
+__all__ = [
+    "Basis",
+    "BladeColours",
+    "WaterPreset",
+    "blade_texture",
+    "bleed",
+    "caustics",
+    "foam",
+    "noise",
+    "normal_map",
+    "paint",
+    "patches",
+    "water_maps",
+    "with_coverage",
+]
