@@ -1,18 +1,33 @@
 """Meshes made with NumPy: strands, cards and their wind weights."""
 
 from assetgen.geometry.blades import blades
+from assetgen.geometry.box_uvs import box_uvs
 from assetgen.geometry.cards import crossed_cards
 from assetgen.geometry.edit import hang, merge, normals_up, sway_by_height, transform
+from assetgen.geometry.heightfield import heightfield
+from assetgen.geometry.kit import box, cylinder, ramp, slab, stairs
 from assetgen.geometry.placement import poses
+from assetgen.geometry.rocks import Rock, RockKind, carve_rock, rock
 from assetgen.geometry.strands import strands, tuft
 
 __all__ = [
+    "Rock",
+    "RockKind",
     "blades",
+    "carve_rock",
+    "box",
+    "box_uvs",
     "crossed_cards",
+    "cylinder",
     "hang",
+    "heightfield",
     "merge",
     "normals_up",
     "poses",
+    "ramp",
+    "slab",
+    "stairs",
+    "rock",
     "strands",
     "sway_by_height",
     "transform",

@@ -8,11 +8,13 @@ from assetgen.textures.masks import patches, with_coverage
 from assetgen.textures.noise import Basis, noise
 from assetgen.textures.normals import normal_map
 from assetgen.textures.paint import paint
+from assetgen.textures.surfaces import SurfaceKind, surface
 from assetgen.textures.waves import WaterPreset, water_maps
 
 __all__ = [
     "Basis",
     "BladeColours",
+    "SurfaceKind",
     "WaterPreset",
     "blade_texture",
     "bleed",
@@ -22,6 +24,7 @@ __all__ = [
     "normal_map",
     "paint",
     "patches",
+    "surface",
     "water_maps",
     "with_coverage",
 ]
