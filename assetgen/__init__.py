@@ -5,6 +5,7 @@ from assetgen.asset import Asset, Material, Mesh, Part, Random, Strands, Sway, T
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.recipe import Recipe, recipe
 from assetgen.bundle.checks import Report, check
+from assetgen.bundle.images import load_image
 from assetgen.bundle.load import load_bundle
 from assetgen.commands.build import Bundle, build
 from assetgen.commands.demo import demo
@@ -15,7 +16,7 @@ from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
 from assetgen.effects import Coverage, Foliage, Grid, Plain, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
-from assetgen.parameters import Bits, Colour, Size, param
+from assetgen.parameters import Bits, Colour, ImageFile, Size, param
 from assetgen.version import __version__
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Coverage",
     "Foliage",
     "Grid",
+    "ImageFile",
     "Material",
     "Mesh",
     "Part",
@@ -48,6 +50,7 @@ __all__ = [
     "doctor",
     "geometry",
     "load_bundle",
+    "load_image",
     "load_recipe",
     "make",
     "new",

@@ -1,6 +1,7 @@
 """A parameter is declared once; parsing, validation, help and uniforms derive from that."""
 
 import math
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,6 +14,7 @@ import numpy as np
 from assetgen.colours import HEX_PATTERN
 from assetgen.errors import AssetgenError
 from assetgen.limits import MAX_SIDE
+from assetgen.paths import typed_path
 
 
 def param(
@@ -23,6 +25,8 @@ def param(
 
 
 Colour: TypeAlias = Annotated[str, msgspec.Meta(pattern=HEX_PATTERN)]
+# A path, or "" for none.
+ImageFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True})]
 Size: TypeAlias = Annotated[int, param("Side of the texture", 16, MAX_SIDE, "px")]
 Bits: TypeAlias = Annotated[Literal[8, 16], param("Bits per channel")]
 
@@ -57,12 +61,19 @@ class Parameter:
         return isinstance(self.kind, types.StrType) and self.kind.pattern == HEX_PATTERN
 
     @property
+    def is_file(self) -> bool:
+        """Whether the value is the path of a file that the build reads."""
+        return (self._declared.extra or {}).get("file", False)
+
+    @property
     def allowed(self) -> str:
         """The values it takes, in words."""
         return f"{self._describe(self.kind)} {self.unit}".strip()
 
     def parse(self, value: object) -> Any:
         """The typed value for command-line text or a Python value."""
+        if self.is_file and isinstance(value, str | os.PathLike):
+            return str(typed_path(value)) if value else ""
         with suppress(ValueError, OverflowError, msgspec.ValidationError):
             return msgspec.convert(_read(value, self.kind), self.annotation, strict=False)
         raise AssetgenError(f"{self.name} cannot be {value!r}. Allowed: {self.allowed}.")
@@ -79,6 +90,8 @@ class Parameter:
                 return "true or false"
             case types.LiteralType():
                 return f"one of {', '.join(map(str, kind.values))}"
+            case types.StrType() if self.is_file:
+                return "a PNG, JPEG, TGA or WebP file"
             case types.StrType():
                 return "a colour like #6fa83a" if self.is_colour else "text"
             case types.TupleType() if kind.item_types:
@@ -87,7 +100,7 @@ class Parameter:
                 return f"{len(items)} values with commas between, {each}"
         raise AssetgenError(
             f"Parameter {self.name!r} has a type that cannot be set from a command. "
-            "Use int, float, bool, str, Colour, a Literal, or a tuple of those."
+            "Use int, float, bool, str, Colour, ImageFile, a Literal, or a tuple of those."
         )
 
 

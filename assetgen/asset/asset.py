@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
 from assetgen.effects import Plain, SceneWind, Surface, Wind
@@ -26,6 +28,10 @@ class Material:
         _expect("A material's wind", self.wind, Wind | None, "Wind()")
         for texture in (self.texture, self.normal_map, *self.maps.values()):
             _expect("A material's texture", texture, Texture | None, "a Texture")
+        if self.normal_map and not self.normal_map.is_normal_map:
+            raise AssetgenError(
+                f"A material's normal_map must have the use 'normal', not {self.normal_map.use!r}."
+            )
         for slot in self.maps.keys() - self.surface.slots.keys():
             raise unknown(f"{self.surface.group} map", slot, self.surface.slots)
 
@@ -50,6 +56,10 @@ class Part:
     def __post_init__(self) -> None:
         _expect("A part's mesh", self.mesh, Mesh, "a Mesh")
         _expect("A part's material", self.material, Material, "a Material")
+        _expect("A part's name", self.name, str, "text")
+        if np.shape(self.at) != (3,) or not np.isfinite(self.at).all():
+            raise AssetgenError(f"A part's `at` must be three numbers, not {self.at!r}.")
+        object.__setattr__(self, "at", tuple(map(float, self.at)))
         if self.material.wind and self.mesh.sway is None:
             raise AssetgenError(
                 "The material has wind but the mesh has no weights. "
@@ -88,6 +98,8 @@ class Asset:
         self.lods = tuple(tuple(lod) if isinstance(lod, Iterable) else (lod,) for lod in lods)
         for part in self.all_parts:
             _expect("Each thing in a LOD", part, Part, "a Part")
+        if not all(self.lods) or ((self.lods or collider) and not self.parts):
+            raise AssetgenError("An Asset with LODs or a collider needs a Part at every level.")
         require_vertices(sum(len(part.mesh.positions) for part in self.all_parts))
 
     @property

@@ -26,6 +26,8 @@ class Texture:
     """Which way a normal map's green points in the image: up for OpenGL, down for Unreal."""
     name: str
     """The file's stem. An asset's first unnamed texture takes the recipe's name."""
+    imported: bool
+    """Made from a user's image, so that `check` reports its flaws without failing."""
 
     def __init__(
         self,
@@ -36,6 +38,7 @@ class Texture:
         name: str = "",
         bits: Literal[8, 16] = 8,
         green: Literal["up", "down"] = "up",
+        imported: bool = False,
     ) -> None:
         """Floats in 0..1 and booleans are stored with `bits` bits; integers are kept."""
         pixels = np.asarray(pixels)
@@ -53,6 +56,11 @@ class Texture:
             require_name("texture", name)
         self.pixels = _quantised(pixels, bits)
         self.use, self.tiles, self.name, self.green = use, tiles, name, green
+        self.imported = imported
+        if green not in ("up", "down"):
+            raise unknown("direction of green", green, ("up", "down"))
+        if self.is_normal_map and pixels.shape[2] < 3:
+            raise AssetgenError("A normal map needs red, green and blue channels.")
 
     @property
     def is_normal_map(self) -> bool:

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import msgspec
 
 from assetgen.asset import Asset, Material
 from assetgen.effects import EFFECTS
 from assetgen.errors import AssetgenError, unknown
-from assetgen.parameters import Controls, Parameter, parameters_of
+from assetgen.parameters import Controls, ImageFile, Parameter, param, parameters_of
 
 Settings: TypeAlias = Mapping[str, Any]
 ControlsT = TypeVar("ControlsT", bound=Controls)
+
+WIND_MAP = Parameter("wind.map", Annotated[ImageFile, param("Your own tileable gust map")], "")
 
 
 def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
@@ -21,7 +24,7 @@ def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
 
 def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -> dict[str, Any]:
     """Typed values for settings of the given parameters or of any effect."""
-    known = by_key(*EFFECTS) | {parameter.name: parameter for parameter in parameters}
+    known = by_key(*EFFECTS) | {parameter.name: parameter for parameter in (WIND_MAP, *parameters)}
     parsed = {}
     for key, value in (settings or {}).items():
         if key == "seed":
@@ -29,6 +32,8 @@ def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -
         if key not in known:
             raise unknown("parameter", key, known)
         parsed[key] = known[key].parse(value)
+        if known[key].is_file and parsed[key] and not Path(parsed[key]).is_file():
+            raise AssetgenError(f"{key}: there is no image file {parsed[key]}.")
     return parsed
 
 

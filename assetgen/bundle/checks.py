@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from assetgen.bundle.load import open_bundle, read_parts, read_textures
-from assetgen.bundle.manifest import Manifest, digest_on_disk
-from assetgen.bundle.measures import Finding, measure_mesh, measure_texture
+from assetgen.asset import Material
+from assetgen.bundle.load import open_bundle, read_collider, read_models, read_textures
+from assetgen.bundle.manifest import Manifest, MeshFile, digest_on_disk
+from assetgen.bundle.measures import Finding, measure_mesh, measure_tangents, measure_texture
 from assetgen.errors import AssetgenError
 
 
@@ -49,11 +50,21 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     textures = read_textures(folder, manifest)
     for title, texture in textures.items():
         yield from measure_texture(manifest.textures[title].file, texture)
-    if model := manifest.model:
-        parts = read_parts(folder, model, textures)
+    for model, parts in read_models(folder, manifest, textures):
         for number, stored in enumerate(parts, 1):
-            subject = f"{model.file}, part {number}" if len(parts) > 1 else model.file
-            yield from measure_mesh(subject, stored.mesh, stored.material, stored.wind_sets)
-        count = sum(len(stored.mesh.triangles) for stored in parts)
-        measured = f"{count}, and the manifest says {model.triangles}"
-        yield Finding("triangle count", model.file, measured, count == model.triangles)
+            part = stored.whole
+            subject = f"{model.file}, {part.name or f'part {number}'}"
+            subject = subject if len(parts) > 1 else model.file
+            yield from measure_mesh(subject, part.mesh, part.material, stored.wind_sets)
+            if any(texture.is_normal_map for texture in part.material.textures):
+                yield measure_tangents(subject, part.mesh, stored.tangents)
+        yield _triangle_count(model, sum(len(stored.whole.mesh.triangles) for stored in parts))
+    if entry := manifest.collider:
+        collider = read_collider(folder, entry)
+        yield from measure_mesh(entry.file, collider, Material(), None)
+        yield _triangle_count(entry, len(collider.triangles))
+
+
+def _triangle_count(entry: MeshFile, count: int) -> Finding:
+    measured = f"{count}, and the manifest says {entry.triangles}"
+    return Finding("triangle count", entry.file, measured, count == entry.triangles)

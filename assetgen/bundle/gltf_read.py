@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -11,7 +11,7 @@ import numpy as np
 from assetgen.arrays import Array
 from assetgen.asset import Material, Mesh, Part, Sway, Texture
 from assetgen.bundle.glb import GlbReader
-from assetgen.bundle.gltf_write import copies_back_faces
+from assetgen.bundle.gltf_material import copies_back_faces
 from assetgen.effects import SURFACES, Wind
 from assetgen.errors import AssetgenError
 
@@ -20,33 +20,63 @@ from assetgen.errors import AssetgenError
 class StoredPart:
     """A primitive exactly as the file has it, copied back faces included."""
 
-    mesh: Mesh
-    material: Material
+    whole: Part
     wind_sets: Array | None
+    tangents: Array | None
 
     def part(self) -> Part:
-        if not copies_back_faces(self.material):
-            return Part(self.mesh, self.material)
-        mesh = self.mesh
+        if not copies_back_faces(self.whole.material):
+            return self.whole
+        mesh = self.whole.mesh
         front = slice(len(mesh.positions) // 2)
         sway = None if self.wind_sets is None else Sway.unpacked(self.wind_sets[front])
         triangles = mesh.triangles[: len(mesh.triangles) // 2]
         mesh = Mesh(mesh.positions[front], triangles, mesh.normals[front], mesh.uvs[front], sway)
-        return Part(mesh, self.material)
+        return replace(self.whole, mesh=mesh)
 
 
-def decode_glb(
-    data: bytes, name: str, textures: Mapping[str, Texture], windmap_set: int
-) -> list[StoredPart]:
-    """`textures` stand in for the embedded images of the same names."""
+class Materials:
+    """The live materials in extras. Parts and LODs with equal extras share one."""
+
+    def __init__(self, textures: Mapping[str, Texture]) -> None:
+        self._textures = textures
+        self._known: dict[bytes, Material] = {}
+
+    def of(self, entry: dict[str, Any]) -> Material:
+        extras, textures = entry["extras"]["assetgen"], self._textures
+        surfaces = [
+            msgspec.convert(extras[kind.group], kind) for kind in SURFACES if kind.group in extras
+        ]
+        material = Material(
+            surfaces[0],
+            textures[extras["texture"]] if "texture" in extras else None,
+            msgspec.convert(extras.get("wind"), Wind | None),
+            textures[extras["normal_map"]] if "normal_map" in extras else None,
+            {slot: textures[title] for slot, title in extras.get("maps", {}).items()},
+        )
+        return self._known.setdefault(msgspec.json.encode(extras), material)
+
+
+def decode_glb(data: bytes, name: str, live: Materials, windmap_set: int) -> list[StoredPart]:
     with _reading(name):
         glb = GlbReader.decode(data)
-        materials = [_material(glb.document, each, textures) for each in glb.document["materials"]]
-        return [
-            _stored(glb, primitive, materials[primitive["material"]], windmap_set)
-            for mesh in glb.document["meshes"]
-            for primitive in mesh["primitives"]
+        materials = [live.of(entry) for entry in glb.document["materials"]]
+        parts = [
+            _stored(glb, node, primitive, materials[primitive["material"]], windmap_set)
+            for node in glb.document["nodes"]
+            for primitive in glb.document["meshes"][node["mesh"]]["primitives"]
         ]
+        if not parts:
+            raise ValueError("it has no mesh")
+        return parts
+
+
+def decode_collider(data: bytes, name: str) -> Mesh:
+    with _reading(name):
+        glb = GlbReader.decode(data)
+        ((primitive,),) = (mesh["primitives"] for mesh in glb.document["meshes"])
+        columns, triangles = _tables(glb, primitive)
+        return Mesh(columns["POSITION"], triangles, columns["NORMAL"])
 
 
 @contextmanager
@@ -67,32 +97,28 @@ def _reading(name: str) -> Iterator[None]:
         raise AssetgenError(f"{name} is damaged: {str(error).rstrip('.')}.") from error
 
 
-def _material(
-    document: dict[str, Any], entry: dict[str, Any], textures: Mapping[str, Texture]
-) -> Material:
-    extras = entry["extras"]["assetgen"]
-    surfaces = [
-        msgspec.convert(extras[kind.group], kind) for kind in SURFACES if kind.group in extras
-    ]
-    texture = None
-    if used := entry["pbrMetallicRoughness"].get("baseColorTexture"):
-        image = document["images"][document["textures"][used["index"]]["source"]]
-        texture = textures[image["name"]]
-    return Material(surfaces[0], texture, msgspec.convert(extras.get("wind"), Wind | None))
+def _tables(glb: GlbReader, primitive: dict[str, Any]) -> tuple[dict[str, Array], Array]:
+    columns = {key: glb.accessor(index) for key, index in primitive["attributes"].items()}
+    return columns, glb.accessor(primitive["indices"]).reshape(-1, 3)
 
 
 def _stored(
-    glb: GlbReader, primitive: dict[str, Any], material: Material, windmap_set: int
+    glb: GlbReader,
+    node: dict[str, Any],
+    primitive: dict[str, Any],
+    material: Material,
+    windmap_set: int,
 ) -> StoredPart:
-    columns = {key: glb.accessor(index) for key, index in primitive["attributes"].items()}
+    columns, triangles = _tables(glb, primitive)
     sets = None
     if material.wind or f"TEXCOORD_{windmap_set}" in columns:
         sets = np.hstack([columns[f"TEXCOORD_{windmap_set + n}"] for n in range(Sway.UV_SETS)])
-    mesh = Mesh(
-        columns["POSITION"],
-        glb.accessor(primitive["indices"]).reshape(-1, 3),
-        columns["NORMAL"],
-        columns["TEXCOORD_0"],
-        None if sets is None else Sway.unpacked(sets),
+    sway = None if sets is None else Sway.unpacked(sets)
+    mesh = Mesh(columns["POSITION"], triangles, columns["NORMAL"], columns["TEXCOORD_0"], sway)
+    name = node["extras"]["assetgen"]["part"] if "extras" in node else ""
+    tangents = columns.get("TANGENT")
+    return StoredPart(
+        Part(mesh, material, name, node.get("translation", (0, 0, 0))),
+        sets,
+        None if tangents is None else tangents.reshape(len(mesh.positions), 4),
     )
-    return StoredPart(mesh, material, sets)

@@ -1,92 +1,94 @@
-"""An asset's parts as a self-contained GLB."""
+"""Parts, or a collider, as a self-contained GLB."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from assetgen import colours
-from assetgen.asset import Asset, Material, Part, Sway, Texture
+from assetgen.arrays import Array
+from assetgen.asset import Mesh, Part, Sway
 from assetgen.asset.bounds import box
+from assetgen.bakes import look_of
+from assetgen.bakes.look import Look
 from assetgen.bundle.glb import INDICES, GlbWriter
-from assetgen.effects import Foliage
-from assetgen.textures.alpha_gain import alpha_gain
+from assetgen.bundle.gltf_material import copies_back_faces, live_extras, look_entry
+from assetgen.bundle.texture_files import TextureFile, TextureFiles
+from assetgen.effects import SceneWind
+from assetgen.geometry.tangents import tangents
 from assetgen.version import __version__
 
 _LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
 
 
-def copies_back_faces(material: Material) -> bool:
-    """Viewers flip the normal on a double-sided back face, which turns up normals black.
-
-    So such a mesh is stored single-sided, followed by a copy with its triangles reversed.
-    """
-    return isinstance(material.surface, Foliage) and not material.surface.flip_back_faces
-
-
 def encode_glb(
-    asset: Asset, name: str, images: Mapping[Texture, tuple[str, bytes]], windmap_set: int
+    parts: Iterable[Part], name: str, files: TextureFiles, windmap_set: int, wind: SceneWind | None
 ) -> bytes:
-    """`images` holds each texture's name and PNG."""
-    glb = GlbWriter(asset={"version": "2.0", "generator": f"assetgen {__version__}"}, scene=0)
+    """Adds to `files` the textures that the parts' looks bake."""
+    glb = _writer()
+    materials: dict[bytes, int] = {}
+    extensions: set[str] = set()
 
     @cache
-    def texture_index(texture: Texture) -> int:
-        title, png = images[texture]
-        image = {"name": title, "mimeType": "image/png", "bufferView": glb.view(png)}
-        wrap = _REPEAT if texture.tiles else _CLAMP
+    def embedded(file: TextureFile) -> int:
+        image = {"name": file.title, "mimeType": "image/png", "bufferView": glb.view(file.png)}
+        wrap = _REPEAT if file.entry.tiles else _CLAMP
         sampler = {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap}
         entry = {"source": glb.add("images", image), "sampler": glb.add("samplers", sampler)}
         return glb.add("textures", entry)
 
-    materials = {}
-    for index, material in enumerate(asset.materials):
-        entry = _material(material, f"{name}_{index}" if index else name, windmap_set)
-        if material.texture:
-            texture = {"index": texture_index(material.texture)}
-            entry["pbrMetallicRoughness"]["baseColorTexture"] = texture
-        materials[material] = glb.add("materials", entry)
+    def material_index(part: Part, look: Look) -> int:
+        entry, used = look_entry(look, lambda each: embedded(files.shown(each, part.material)))
+        extensions.update(used)
+        entry["extras"] = {"assetgen": live_extras(part.material, files, windmap_set)}
+        if (key := msgspec.json.encode(entry)) not in materials:
+            title = f"{name}_{len(materials)}" if materials else name
+            materials[key] = glb.add("materials", {"name": title} | entry)
+        return materials[key]
 
-    primitives = [
-        _primitive(glb, part, windmap_set) | {"material": materials[part.material]}
-        for part in asset.parts
-    ]
-    mesh = glb.add("meshes", {"name": name, "primitives": primitives})
-    scene: dict[str, Any] = {
-        "name": name,
-        "nodes": [glb.add("nodes", {"name": name, "mesh": mesh})],
-    }
-    if asset.moves:
-        scene["extras"] = {"assetgen": {"wind": msgspec.to_builtins(asset.wind)}}
+    groups: dict[tuple[str, tuple[float, ...]], list[dict[str, Any]]] = {}
+    for part in parts:
+        look = look_of(part)
+        primitive = _part(glb, part, look, windmap_set) | {"material": material_index(part, look)}
+        groups.setdefault((part.name, part.at), []).append(primitive)
+    for (title, at), primitives in groups.items():
+        node = _node(glb, title or name, primitives)
+        if title:
+            node["extras"] = {"assetgen": {"part": title}}
+        if any(at):
+            node["translation"] = at
+    if extensions:
+        glb.document["extensionsUsed"] = sorted(extensions)
+    return _finished(glb, name, wind)
+
+
+def encode_collider(mesh: Mesh, name: str) -> bytes:
+    glb = _writer()
+    columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
+    _node(glb, name, [_primitive(glb, columns, mesh.triangles)])
+    return _finished(glb, name, None)
+
+
+def _writer() -> GlbWriter:
+    return GlbWriter(asset={"version": "2.0", "generator": f"assetgen {__version__}"}, scene=0)
+
+
+def _node(glb: GlbWriter, name: str, primitives: list[dict[str, Any]]) -> dict[str, Any]:
+    node = {"name": name, "mesh": glb.add("meshes", {"name": name, "primitives": primitives})}
+    glb.add("nodes", node)
+    return node
+
+
+def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> bytes:
+    scene: dict[str, Any] = {"name": name, "nodes": [*range(len(glb.document["nodes"]))]}
+    if wind:
+        scene["extras"] = {"assetgen": {"wind": msgspec.to_builtins(wind)}}
     glb.add("scenes", scene)
     return glb.encode()
 
 
-def _material(material: Material, name: str, windmap_set: int) -> dict[str, Any]:
-    surface = material.surface
-    extras = {effect.group: msgspec.to_builtins(effect) for effect in material.effects}
-    if material.wind:
-        extras["windmap_set"] = windmap_set
-    entry: dict[str, Any] = {
-        "name": name,
-        "pbrMetallicRoughness": {
-            "baseColorFactor": [*colours.linear(surface.tint)[:3].clip(0, 1).tolist(), 1.0],
-            "metallicFactor": 0.0,
-            "roughnessFactor": 1.0 if isinstance(surface, Foliage) else surface.roughness,
-        },
-        "extras": {"assetgen": extras},
-    }
-    if isinstance(surface, Foliage):
-        entry["doubleSided"] = not copies_back_faces(material)
-        if material.texture and material.texture.alpha is not None:
-            entry |= {"alphaMode": "MASK", "alphaCutoff": surface.alpha_clip}
-            extras["alpha_gain"] = alpha_gain(material.texture, surface.alpha_clip)
-    return entry
-
-
-def _primitive(glb: GlbWriter, part: Part, windmap_set: int) -> dict[str, Any]:
+def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str, Any]:
     mesh = part.mesh
     sets = [mesh.uvs]
     if mesh.sway:
@@ -94,14 +96,22 @@ def _primitive(glb: GlbWriter, part: Part, windmap_set: int) -> dict[str, Any]:
         sets = [mesh.uvs] * windmap_set + np.split(mesh.sway.packed(), Sway.UV_SETS, axis=1)
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
     columns |= {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
+    if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):
+        # A negative scale mirrors the map, and viewers do not turn stored tangents to match.
+        columns["TANGENT"] = tangents(mesh, mesh.uvs * np.sign(look.uv_scale))
+    if look.vertex_colours is not None:
+        columns["COLOR_0"] = look.vertex_colours.clip(0, 1).astype(np.float32)
     triangles = mesh.triangles
     if copies_back_faces(part.material):
         # The copy has its own vertices, or importers would drop it as duplicate faces.
         triangles = np.concatenate([triangles, triangles[:, ::-1] + len(mesh.positions)])
         columns = {key: np.tile(values, (2, 1)) for key, values in columns.items()}
+    return _primitive(glb, columns, triangles)
 
+
+def _primitive(glb: GlbWriter, columns: dict[str, Array], triangles: Array) -> dict[str, Any]:
     attributes = {key: glb.accessor(values) for key, values in columns.items()}
-    low, high = box(mesh.positions).tolist()
+    low, high = box(columns["POSITION"]).tolist()
     glb.document["accessors"][attributes["POSITION"]].update(min=low, max=high)
     # 65,535 would restart the primitive.
     index_type = np.uint16 if len(columns["POSITION"]) < 0xFFFF else np.uint32

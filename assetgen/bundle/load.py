@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from assetgen.asset import Asset, Texture
-from assetgen.bundle.gltf_read import StoredPart, decode_glb
-from assetgen.bundle.manifest import Manifest, Model, read_manifest
+from assetgen.asset import Asset, Mesh, Texture
+from assetgen.bundle.gltf_read import Materials, StoredPart, decode_collider, decode_glb
+from assetgen.bundle.manifest import Manifest, MeshFile, Model, read_manifest
 from assetgen.bundle.png import decode_png
 from assetgen.bundle.store import settle
 from assetgen.errors import AssetgenError
@@ -30,11 +30,19 @@ def load_bundle(path: Path | str) -> Asset:
     """The asset in a bundle, with the effect controls that it was built with."""
     with open_bundle(path) as (folder, manifest):
         textures = read_textures(folder, manifest)
-        stored = read_parts(folder, manifest.model, textures) if manifest.model else []
-    parts = [each.part() for each in stored]
-    worn = Asset(*parts).textures if parts else []
-    loose = [texture for texture in textures.values() if texture not in worn]
-    return Asset(*parts, *loose, wind=manifest.wind)
+        levels = [
+            [each.part() for each in stored]
+            for _, stored in read_models(folder, manifest, textures)
+        ]
+        collider = read_collider(folder, manifest.collider) if manifest.collider else None
+    worn = {texture for parts in levels for part in parts for texture in part.material.textures}
+    loose = [
+        texture
+        for title, texture in textures.items()
+        if texture not in worn and not manifest.textures[title].baked
+    ]
+    parts, *lods = levels or [[]]
+    return Asset(*parts, *loose, wind=manifest.wind, lods=lods, collider=collider)
 
 
 def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
@@ -44,14 +52,26 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
             entry.use,
             tiles=entry.tiles,
             name=title[len(manifest.origin.recipe) + 1 :],
+            green=entry.green or "up",
+            imported=entry.imported,
         )
         for title, entry in manifest.textures.items()
     }
 
 
-def read_parts(folder: Path, model: Model, textures: dict[str, Texture]) -> list[StoredPart]:
-    path = folder / model.file
-    return decode_glb(_read(path), str(path), textures, model.windmap_set)
+def read_models(
+    folder: Path, manifest: Manifest, textures: dict[str, Texture]
+) -> Iterator[tuple[Model, list[StoredPart]]]:
+    """The main model, then each LOD."""
+    materials = Materials(textures)
+    for model in filter(None, (manifest.model, *manifest.lods)):
+        path = folder / model.file
+        yield model, decode_glb(_read(path), str(path), materials, model.windmap_set)
+
+
+def read_collider(folder: Path, entry: MeshFile) -> Mesh:
+    path = folder / entry.file
+    return decode_collider(_read(path), str(path))
 
 
 def _read(path: Path) -> bytes:

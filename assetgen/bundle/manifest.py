@@ -31,6 +31,8 @@ class Origin(msgspec.Struct, kw_only=True):
     """Every parameter of the recipe."""
     effects: dict[str, Any]
     """Only the effect controls that the user set."""
+    inputs: dict[str, str] = {}
+    """SHA-256 of each file that a setting names. The setting itself keeps only the file's name."""
 
 
 class TextureEntry(msgspec.Struct, kw_only=True):
@@ -41,13 +43,24 @@ class TextureEntry(msgspec.Struct, kw_only=True):
     width: int
     height: int
     bits: int
+    green: Literal["up", "down"] | None
+    """Null unless it is a normal map."""
+    imported: bool
+    """Made from a user's image."""
+    baked: bool
+    """Made for plain viewers; our shaders do not read it."""
 
 
-class Model(msgspec.Struct, kw_only=True):
+class MeshFile(msgspec.Struct, kw_only=True):
     file: Inside
-    windmap_set: WindmapSet
     triangles: int
     vertices: int
+
+
+class Model(MeshFile, kw_only=True):
+    windmap_set: WindmapSet
+    parts: list[str]
+    """The nodes of named parts."""
     bounds: tuple[Point, Point]
     """Includes the sway."""
     rest_bounds: tuple[Point, Point]
@@ -59,6 +72,8 @@ class Manifest(msgspec.Struct, kw_only=True):
     name: str
     origin: Origin
     model: Model | None
+    lods: list[Model]
+    collider: MeshFile | None
     textures: dict[str, TextureEntry]
     wind: SceneWind | None
     wind_map: Inside | None
@@ -66,12 +81,15 @@ class Manifest(msgspec.Struct, kw_only=True):
     """SHA-256 of every other file of the bundle."""
 
     def __post_init__(self) -> None:
-        named = [entry.file for entry in (self.model, *self.textures.values()) if entry]
+        entries = (self.model, *self.lods, self.collider, *self.textures.values())
+        named = [entry.file for entry in entries if entry]
         for name in filter(None, [*named, self.wind_map]):
             if name not in self.files:
                 raise ValueError(f"{name} has no hash")
-        if not named:
+        if not self.model and all(entry.baked for entry in self.textures.values()):
             raise ValueError("it names no model and no texture")
+        if (self.lods or self.collider) and not self.model:
+            raise ValueError("it names LODs or a collider, but no model")
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

@@ -1,12 +1,13 @@
 """What is measured on meshes and textures, both before a build is written and by `check`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset import Asset, Material, Mesh, Texture
+from assetgen.bundle.normal_measures import green_up_score, length_error
 
 _TOLERANCE = 1e-4
 _SEAM_SAMPLES = 512
@@ -24,9 +25,11 @@ class Finding:
 
 
 def measure_asset(asset: Asset) -> Iterator[Finding]:
-    for number, part in enumerate(asset.parts, 1):
+    for number, part in enumerate(asset.all_parts, 1):
         sets = part.mesh.sway.packed() if part.mesh.sway else None
-        yield from measure_mesh(f"part {number}", part.mesh, part.material, sets)
+        yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material, sets)
+    if asset.collider:
+        yield from measure_mesh("collider", asset.collider, Material(), None)
     for number, texture in enumerate(asset.textures, 1):
         yield from measure_texture(f"texture {texture.name or number}", texture)
 
@@ -70,13 +73,44 @@ def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:
     return Finding("wind weights", subject, f"{low:.3g} to {high:.3g}{fault}", not fault)
 
 
+def measure_tangents(subject: str, mesh: Mesh, tangents: Array | None) -> Finding:
+    if tangents is None:
+        return Finding("tangents", subject, "none, though it has a normal map", ok=False)
+    if not (np.isfinite(tangents).all() and np.isfinite(mesh.normals).all()):
+        return Finding("tangents", subject, "NaN or infinite", ok=False)
+    along, sign = tangents[:, :3].astype(np.float64), tangents[:, 3]
+    tilt = np.einsum("ij,ij->i", along, mesh.normals)
+    error = np.abs([np.linalg.norm(along, axis=1) - 1, np.abs(sign) - 1, tilt]).max()
+    measured = f"length or right angle off by up to {error:.1g}"
+    return Finding("tangents", subject, measured, error < 5e-4)
+
+
 def measure_texture(subject: str, texture: Texture) -> Iterator[Finding]:
+    for finding in _texture_findings(subject, texture):
+        if finding.ok or not texture.imported:
+            yield finding
+        else:
+            yield replace(finding, measured=f"{finding.measured}; flawed as supplied", ok=True)
+
+
+def _texture_findings(subject: str, texture: Texture) -> Iterator[Finding]:
     if texture.tiles:
         steps = (_steps(texture.pixels), _steps(texture.pixels.swapaxes(0, 1)))
         seam, inside = max(steps, key=lambda pair: pair[0] - 1.5 * pair[1])
         seam, inside = seam / texture.peak, inside / texture.peak
         measured = f"mean step {seam:.2%} across the edge, up to {inside:.2%} inside"
         yield Finding("seams", subject, measured, seam <= 1.5 * inside + 1 / 255)
+    if texture.is_normal_map:
+        error = length_error(texture)
+        yield Finding("normal map length", subject, f"off by up to {error:.2g}", error < 0.02)
+        yield _green(subject, texture)
+
+
+def _green(subject: str, texture: Texture) -> Finding:
+    score = green_up_score(texture)
+    found = "unclear" if abs(score) < 0.5 else "up" if score > 0 else "down"
+    measured = f"{found} (score {score:.2f}), and it is marked {texture.green}"
+    return Finding("normal map green", subject, measured, found in ("unclear", texture.green))
 
 
 def _steps(pixels: Array) -> tuple[float, float]:

@@ -6,25 +6,27 @@ from typing import cast
 
 from assetgen import effects
 from assetgen.arrays import Array
-from assetgen.asset import Asset, Texture
+from assetgen.asset import Asset, Part
 from assetgen.asset.bounds import rest_bounds, swaying_bounds
-from assetgen.bundle.gltf_write import copies_back_faces, encode_glb
+from assetgen.bundle.gltf_material import copies_back_faces
+from assetgen.bundle.gltf_write import encode_collider, encode_glb
 from assetgen.bundle.manifest import (
     Manifest,
+    MeshFile,
     Model,
     Origin,
     Point,
-    TextureEntry,
     WindmapSet,
     digest,
 )
-from assetgen.bundle.png import encode_png
+from assetgen.bundle.texture_files import TextureFiles
 from assetgen.effects.wind import DEFAULT_MAP
 from assetgen.errors import AssetgenError
-from assetgen.limits import require_name, require_vertices
+from assetgen.limits import require_vertices
 from assetgen.version import __version__
 
 _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"
+_COLLIDER = "collider.glb"
 
 
 @dataclass
@@ -38,18 +40,29 @@ class Packed:
 
 
 def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -> Packed:
-    titles = _titles(asset, origin.recipe)
-    images = {texture: (title, encode_png(texture.pixels)) for texture, title in titles.items()}
-    entries = {title: _entry(texture, title) for texture, title in titles.items()}
-    files = {entries[title].file: png for title, png in images.values()}
+    if asset.collider and f"{name}.glb".casefold() == _COLLIDER:
+        raise AssetgenError(f"The model would be saved over its {_COLLIDER}. Choose another name.")
+    wind = asset.wind if asset.moves else None
+    textures = TextureFiles(asset, origin.recipe)
+    files: dict[str, bytes] = {}
 
-    model = None
-    if asset.parts:
-        model = _model(asset, f"{name}.glb", windmap_set)
-        files[model.file] = encode_glb(asset, name, images, windmap_set)
+    models = []
+    for level, parts in enumerate(filter(None, (asset.parts, *asset.lods))):
+        title = f"{name}_LOD{level}" if level else name
+        model = _model(parts, f"lods/{title}.glb" if level else f"{title}.glb", windmap_set)
+        files[model.file] = encode_glb(parts, title, textures, windmap_set, wind)
+        models.append(model)
+    collider = None
+    if hull := asset.collider:
+        collider = MeshFile(
+            file=_COLLIDER, triangles=len(hull.triangles), vertices=len(hull.positions)
+        )
+        files[_COLLIDER] = encode_collider(hull, f"{name}_collider")
+
+    files |= {texture.entry.file: texture.png for texture in textures.all}
     wind_map = None
     if asset.wind_map:
-        wind_map = entries[titles[asset.wind_map]].file
+        wind_map = textures.live[asset.wind_map].entry.file
     elif asset.moves:
         wind_map = _DEFAULT_MAP
         files[wind_map] = DEFAULT_MAP.read_bytes()
@@ -59,9 +72,11 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
         tool_version=__version__,
         name=name,
         origin=origin,
-        model=model,
-        textures=entries,
-        wind=asset.wind if asset.moves else None,
+        model=models[0] if models else None,
+        lods=models[1:],
+        collider=collider,
+        textures={texture.title: texture.entry for texture in textures.all},
+        wind=wind,
         wind_map=wind_map,
         files=_digests(files),
     )
@@ -72,45 +87,18 @@ def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
     return {name: digest(name, data) for name, data in files.items()}
 
 
-def _titles(asset: Asset, recipe: str) -> dict[Texture, str]:
-    """File stems: RECIPE for the main texture, RECIPE_NAME or RECIPE_2... for the others."""
-    titles: dict[Texture, str] = {}
-    taken = {DEFAULT_MAP.stem} if asset.moves and not asset.wind_map else set()
-    for number, texture in enumerate(asset.textures, 1):
-        title = f"{recipe}_{texture.name or number}" if texture.name or titles else recipe
-        require_name("texture", title)
-        if title.casefold() in taken:
-            raise AssetgenError(f"Two textures would be saved as {title}.png. Rename one.")
-        taken.add(title.casefold())
-        titles[texture] = title
-    return titles
-
-
-def _entry(texture: Texture, title: str) -> TextureEntry:
-    return TextureEntry(
-        file=f"textures/{title}.png",
-        use=texture.use,
-        colour_space=texture.colour_space,
-        tiles=texture.tiles,
-        width=texture.pixels.shape[1],
-        height=texture.pixels.shape[0],
-        bits=8 * texture.pixels.itemsize,
-    )
-
-
-def _model(asset: Asset, file: str, windmap_set: WindmapSet) -> Model:
-    meshes = [
-        part.mesh for part in asset.parts for _ in range(1 + copies_back_faces(part.material))
-    ]
+def _model(parts: tuple[Part, ...], file: str, windmap_set: WindmapSet) -> Model:
+    meshes = [part.mesh for part in parts for _ in range(1 + copies_back_faces(part.material))]
     vertices = sum(len(mesh.positions) for mesh in meshes)
     require_vertices(vertices)
     return Model(
         file=file,
         windmap_set=windmap_set,
+        parts=list(dict.fromkeys(part.name for part in parts if part.name)),
         triangles=sum(len(mesh.triangles) for mesh in meshes),
         vertices=vertices,
-        bounds=_corners(swaying_bounds(asset.parts)),
-        rest_bounds=_corners(rest_bounds(asset.parts)),
+        bounds=_corners(swaying_bounds(parts)),
+        rest_bounds=_corners(rest_bounds(parts)),
     )
 
 

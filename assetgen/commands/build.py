@@ -9,10 +9,10 @@ from assetgen.bundle.manifest import Manifest, WindmapSet
 from assetgen.bundle.pack import pack
 from assetgen.bundle.store import changes_to, store
 from assetgen.commands.make import order
-from assetgen.commands.paths import typed_path
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
 from assetgen.parameters import Parameter
+from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_backend
 from assetgen.preview.view import Camera, View
 

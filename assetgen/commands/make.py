@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import Settings, by_key, parse_settings, tuned
-from assetgen.bundle.manifest import Origin
+from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
+from assetgen.bundle.images import load_image
+from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.measures import measure_asset
 from assetgen.effects import EFFECTS
 from assetgen.errors import AssetgenError
@@ -28,22 +30,51 @@ class Order:
 
     @property
     def origin(self) -> Origin:
+        parameters = self.recipe.values(self._among(self.recipe.parameters))
+        effects = self._among([*by_key(*EFFECTS), WIND_MAP.name])
+        inputs = {}
+        for key, path in self.inputs.items():
+            # A bundle is passed on, and a path tells of its maker's machine.
+            (parameters if key in parameters else effects)[key] = path.name
+            if path.is_file():
+                inputs[key] = digest(path.name, path.read_bytes())
         return Origin(
             recipe=self.recipe.name,
             seed=self.seed,
-            parameters=self.recipe.values(self._among(self.recipe.parameters)),
-            effects=self._among(by_key(*EFFECTS)),
+            parameters=parameters,
+            effects=effects,
+            inputs=inputs,
         )
+
+    @property
+    def inputs(self) -> dict[str, Path]:
+        """The files that the build reads, by setting."""
+        files = (each for each in (*self.recipe.parameters.values(), WIND_MAP) if each.is_file)
+        paths = {
+            each.name: each.parse(self.settings.get(each.name, each.default)) for each in files
+        }
+        return {key: Path(path) for key, path in paths.items() if path}
 
     def run(self) -> Asset:
         asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
-        asset = tuned(asset, self.settings)
+        asset = adjusted(asset, self.settings)
         if faults := [str(finding) for finding in measure_asset(asset) if not finding.ok]:
             raise AssetgenError(f"{self.recipe.name} made a faulty asset. {'; '.join(faults)}.")
         return asset
 
     def _among(self, keys: Iterable[str]) -> dict[str, Any]:
         return {key: self.settings[key] for key in keys if key in self.settings}
+
+
+def adjusted(asset: Asset, settings: Settings) -> Asset:
+    """A copy with the effect settings applied, and the user's gust map in place of its own."""
+    asset = tuned(asset, settings)
+    if path := settings.get(WIND_MAP.name):
+        if not any(material.wind for material in asset.materials):
+            raise AssetgenError(f"{WIND_MAP.name} would do nothing: no material here has wind.")
+        kept = [texture for texture in asset.loose_textures if texture is not asset.wind_map]
+        asset.loose_textures = (*kept, load_image(path, "wind", tiles=True, name="wind_map"))
+    return asset
 
 
 def order(

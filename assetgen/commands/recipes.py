@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from assetgen.authoring.discovery import LOCAL, STOCK, RecipeLike, files_in, load_recipe
 from assetgen.authoring.recipe import Recipe
+from assetgen.authoring.settings import WIND_MAP
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Parameter, parameters_of
@@ -30,4 +31,6 @@ def settings_of(recipe: RecipeLike) -> list[Parameter]:
         for field, parameter in parameters_of(type(effect)).items()
     }
     swaying = any(part.mesh.sway for part in asset.parts)
-    return [*recipe.parameters.values(), *controls.values(), *[WINDMAP_SET] * swaying]
+    blown = any(material.wind for material in asset.materials)
+    others = [WIND_MAP] * blown + [WINDMAP_SET] * swaying
+    return [*recipe.parameters.values(), *controls.values(), *others]

@@ -6,19 +6,20 @@ from typing import Annotated
 
 from assetgen.asset import Asset
 from assetgen.authoring.discovery import LOCAL, STOCK, RecipeLike, files_in
-from assetgen.authoring.settings import Settings, by_key, configured, parse_settings, tuned
+from assetgen.authoring.settings import Settings, by_key, configured, parse_settings
 from assetgen.bundle.load import load_bundle
 from assetgen.bundle.store import replace_file
-from assetgen.commands.make import order
-from assetgen.commands.paths import typed_path
+from assetgen.commands.make import adjusted, order
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_side
 from assetgen.parameters import Parameter, param
+from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_backend
 from assetgen.preview.view import LOOP_SIZE, MODES, STILL_SIZE, Camera, View
 
 TIME = Parameter("time", Annotated[float, param("Clock", 0, ENGINE_LOOP_SECONDS, "s")], 0.0)
+LOD = Parameter("camera.lod", Annotated[int, param("Level of detail to draw", 0)], 0)
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
@@ -43,6 +44,7 @@ def render(
     size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
     seconds = TIME.parse(time)
     asset, parsed = _subject(target, seed, settings)
+    asset = _level(asset, parsed.get(LOD.name, LOD.default))
     if dry_run:
         return out
 
@@ -67,7 +69,7 @@ def _size(size: tuple[int, int] | str) -> tuple[int, int]:
 def _subject(
     target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
 ) -> tuple[Asset, Settings]:
-    camera = by_key(Camera).values()
+    camera = [*by_key(Camera).values(), LOD]
     if isinstance(target, str | Path) and _is_bundle(target):
         target = load_bundle(target)
     if not isinstance(target, Asset):
@@ -80,7 +82,13 @@ def _subject(
             "Render its recipe, or set only effect controls such as wind.speed."
         )
     parsed = parse_settings(settings, camera)
-    return tuned(target, parsed), parsed
+    return adjusted(target, parsed), parsed
+
+
+def _level(asset: Asset, lod: int) -> Asset:
+    if lod > len(asset.lods):
+        raise AssetgenError(f"{LOD.name} cannot be {lod}: the last LOD is {len(asset.lods)}.")
+    return Asset(*asset.lods[lod - 1], *asset.loose_textures, wind=asset.wind) if lod else asset
 
 
 def _is_bundle(target: Path | str) -> bool:

@@ -8,6 +8,7 @@ from assetgen.geometry.heightfield import heightfield
 from assetgen.geometry.kit import box, cylinder, ramp, slab, stairs
 from assetgen.geometry.placement import poses
 from assetgen.geometry.rocks import Rock, RockKind, carve_rock, rock
+from assetgen.geometry.rocks_paint import paint_rock
 from assetgen.geometry.strands import strands, tuft
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "heightfield",
     "merge",
     "normals_up",
+    "paint_rock",
     "poses",
     "ramp",
     "slab",

@@ -1,0 +1,68 @@
+"""A glTF material: the look for plain viewers, and in its extras what our shaders need."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from assetgen.asset import Material, Texture
+from assetgen.bakes.look import Look
+from assetgen.bundle.texture_files import TextureFiles
+from assetgen.effects import Foliage
+from assetgen.textures.alpha_gain import alpha_gain
+
+TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
+
+
+def copies_back_faces(material: Material) -> bool:
+    """Viewers flip the normal on a double-sided back face, which turns up normals black.
+
+    So such a mesh is stored single-sided, followed by a copy with its triangles reversed.
+    """
+    return isinstance(material.surface, Foliage) and not material.surface.flip_back_faces
+
+
+def look_entry(look: Look, index_of: Callable[[Texture], int]) -> tuple[dict[str, Any], set[str]]:
+    """The material, and the extensions that it uses."""
+    extensions = set()
+
+    def reference(texture: Texture) -> dict[str, Any]:
+        transform = {"offset": [*map(float, look.uv_offset)], "scale": [*map(float, look.uv_scale)]}
+        if transform == {"offset": [0, 0], "scale": [1, 1]}:
+            return {"index": index_of(texture)}
+        extensions.add(TRANSFORM)
+        return {"index": index_of(texture), "extensions": {TRANSFORM: transform}}
+
+    base: dict[str, Any] = {
+        "baseColorFactor": [*map(float, look.colour)],
+        "metallicFactor": 0.0,
+        "roughnessFactor": float(look.roughness),
+    }
+    entry: dict[str, Any] = {"pbrMetallicRoughness": base, "doubleSided": look.double_sided}
+    if look.texture:
+        base["baseColorTexture"] = reference(look.texture)
+    if look.normal_map:
+        entry["normalTexture"] = reference(look.normal_map)
+    if look.alpha != "OPAQUE":
+        entry["alphaMode"] = look.alpha
+    if look.alpha == "MASK":
+        entry["alphaCutoff"] = float(look.alpha_clip)
+    if look.unlit:
+        extensions.add(UNLIT)
+        entry["extensions"] = {UNLIT: {}}
+    return entry, extensions
+
+
+def live_extras(material: Material, files: TextureFiles, windmap_set: int) -> dict[str, Any]:
+    extras = {effect.group: msgspec.to_builtins(effect) for effect in material.effects}
+    if material.wind:
+        extras["windmap_set"] = windmap_set
+    surface, texture = material.surface, material.texture
+    for key, worn in (("texture", texture), ("normal_map", material.normal_map)):
+        if worn:
+            extras[key] = files.live[worn].title
+    if maps := {slot: files.live[worn].title for slot, worn in material.maps.items() if worn}:
+        extras["maps"] = maps
+    if isinstance(surface, Foliage) and texture and texture.alpha is not None:
+        extras["alpha_gain"] = alpha_gain(texture, surface.alpha_clip)
+    return extras

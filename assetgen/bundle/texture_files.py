@@ -1,0 +1,81 @@
+"""The textures of one bundle, each named and encoded once."""
+
+import hashlib
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from assetgen.asset import Asset, Material, Texture
+from assetgen.bundle.manifest import TextureEntry
+from assetgen.bundle.png import encode_png
+from assetgen.effects.wind import DEFAULT_MAP
+from assetgen.errors import AssetgenError
+from assetgen.limits import require_name
+
+
+@dataclass(frozen=True, eq=False)
+class TextureFile:
+    title: str
+    entry: TextureEntry
+    png: bytes
+
+
+class TextureFiles:
+    """Stems are RECIPE for the main texture, and RECIPE_NAME or RECIPE_2... for the others."""
+
+    def __init__(self, asset: Asset, recipe: str) -> None:
+        self._recipe = recipe
+        self._taken = {DEFAULT_MAP.stem} if asset.moves and not asset.wind_map else set()
+        self._baked: dict[tuple[object, ...], TextureFile] = {}
+        self.live: dict[Texture, TextureFile] = {}
+        for number, texture in enumerate(asset.textures, 1):
+            title = f"{recipe}_{texture.name or number}" if texture.name or self.live else recipe
+            if title.casefold() in self._taken:
+                raise AssetgenError(f"Two textures would be saved as {title}.png. Rename one.")
+            self.live[texture] = self._file(texture, title, texture.imported, baked=False)
+
+    @property
+    def all(self) -> list[TextureFile]:
+        return [*self.live.values(), *self._baked.values()]
+
+    def shown(self, texture: Texture, material: Material) -> TextureFile:
+        """The file for a texture of the material's look. Equal bakes share one."""
+        if texture.is_normal_map and texture.green == "down":
+            texture = _green_up(texture)
+        if texture in self.live:
+            return self.live[texture]
+        pixels = np.ascontiguousarray(texture.pixels)
+        key = (hashlib.sha256(pixels.data).digest(), pixels.shape, texture.use, texture.tiles)
+        if key not in self._baked:
+            stem = f"{self._recipe}_{texture.name or 'baked'}"
+            titles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+            title = next(title for title in titles if title.casefold() not in self._taken)
+            # A bake inherits the seams of the images that went into it.
+            imported = any(source.imported for source in material.textures)
+            self._baked[key] = self._file(texture, title, imported, baked=True)
+        return self._baked[key]
+
+    def _file(self, texture: Texture, title: str, imported: bool, baked: bool) -> TextureFile:
+        require_name("texture", title)
+        self._taken.add(title.casefold())
+        entry = TextureEntry(
+            file=f"textures/{title}.png",
+            use=texture.use,
+            colour_space=texture.colour_space,
+            tiles=texture.tiles,
+            width=texture.pixels.shape[1],
+            height=texture.pixels.shape[0],
+            bits=8 * texture.pixels.itemsize,
+            green=texture.green if texture.is_normal_map else None,
+            imported=imported,
+            baked=baked,
+        )
+        return TextureFile(title, entry, encode_png(texture.pixels))
+
+
+def _green_up(texture: Texture) -> Texture:
+    pixels = texture.pixels.copy()
+    pixels[..., 1] = texture.peak - pixels[..., 1]
+    name = f"{texture.name}_green_up".lstrip("_")
+    return Texture(pixels, texture.use, tiles=texture.tiles, name=name)
