@@ -4,7 +4,7 @@ from assetgen.geometry.blades import blades
 from assetgen.geometry.box_uvs import box_uvs
 from assetgen.geometry.cards import crossed_cards
 from assetgen.geometry.edit import hang, merge, normals_up, sway_by_height, transform
-from assetgen.geometry.heightfield import heightfield
+from assetgen.geometry.heightfield import heightfield, skirt
 from assetgen.geometry.kit import box, cylinder, ramp, slab, stairs
 from assetgen.geometry.placement import poses
 from assetgen.geometry.rocks import Rock, RockKind, carve_rock, rock
@@ -15,9 +15,9 @@ __all__ = [
     "Rock",
     "RockKind",
     "blades",
-    "carve_rock",
     "box",
     "box_uvs",
+    "carve_rock",
     "crossed_cards",
     "cylinder",
     "hang",
@@ -27,9 +27,10 @@ __all__ = [
     "paint_rock",
     "poses",
     "ramp",
+    "rock",
+    "skirt",
     "slab",
     "stairs",
-    "rock",
     "strands",
     "sway_by_height",
     "transform",

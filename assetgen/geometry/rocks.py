@@ -24,7 +24,9 @@ class Rock:
     meshes: tuple[Mesh, ...]
     """From LOD 0 on: bevelled, chipped, and rough. They share one UV atlas."""
     collider: Mesh
-    width: float
+    bevel: float
+    atlas_span: float
+    """How many of the rock's widths the atlas is across."""
     blocks: tuple[tuple[Solid, Charts], ...]
     """For painting: each block before its bevels, in a rock that is 1 wide."""
 
@@ -76,7 +78,8 @@ def carve_rock(
 
     meshes = tuple(mesh(lod) for lod in range(3))
     painted = tuple(zip((levels[1] for levels in fitted), atlas, strict=True))
-    return Rock(meshes, _hull(meshes[0].positions), width, painted)
+    span = 1 / max(float(np.linalg.norm(charts.axes, axis=2).max()) for charts in atlas)
+    return Rock(meshes, _hull(meshes[0].positions), cut.bevel * wear, span, painted)
 
 
 def _require(**values: tuple[float, float, float]) -> None:

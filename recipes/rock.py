@@ -1,0 +1,79 @@
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import assetgen as ag
+from assetgen import geometry, param, textures
+
+# For each cover: the softness of its edge, and how ragged that is.
+_EDGES = {"moss": (0.12, 0.9), "snow": (0.05, 0.45), "sand": (0.3, 0.7)}
+
+
+@ag.recipe
+def rock(
+    rng: ag.Random,
+    kind: Annotated[geometry.RockKind, param("Shape of the rock")] = "boulder",
+    width: Annotated[float, param("Size along X; 0 suits the kind", 0, 100, "m")] = 0,
+    tallness: Annotated[float, param("Multiplies the kind's usual height", 0.4, 3)] = 1.0,
+    depth: Annotated[float, param("Size along Z, over the width", 0.4, 1)] = 0.8,
+    blocks: Annotated[int, param("Interlocking blocks; 0 leaves it to the seed", 0, 6)] = 0,
+    chips: Annotated[float, param("How many corners and edges are broken off", 0, 1)] = 0.5,
+    wear: Annotated[float, param("Width of the bevels", 0.25, 2)] = 1.0,
+    weathering: Annotated[float, param("Strength of pale edges and dark crevices", 0, 1.5)] = 1.0,
+    tint: Annotated[ag.Colour, param("Multiplies the stone's colour")] = "#ffffff",
+    tiling: Annotated[float, param("Repeats of the stone across the rock", 0.1, 8)] = 0.7,
+    cover: Annotated[Literal["none", "moss", "snow", "sand"], param("What lies on top")] = "moss",
+    size: Annotated[int, param("Side of the atlas", 256, 4096, "px")] = 1024,
+    image: Annotated[ag.ImageFile, param("Your own tileable stone")] = "",
+    normal_image: Annotated[ag.ImageFile, param("Its normal map, green up")] = "",
+    cover_image: Annotated[ag.ImageFile, param("Your own tileable cover")] = "",
+    cover_normal_image: Annotated[ag.ImageFile, param("Its normal map, green up")] = "",
+) -> ag.Asset:
+    """A boulder, slab or pebble with LODs and a collider, bare or under moss, snow or sand."""
+    if cover == "none" and (cover_image or cover_normal_image):
+        raise ag.AssetgenError("cover=none would hide your cover's image. Choose another cover.")
+    width = width or {"boulder": 1.6, "slab": 2.0, "pebble": 0.2}[kind]
+    shape = geometry.carve_rock(
+        rng,
+        kind,
+        width=width,
+        tallness=tallness,
+        depth=depth,
+        blocks=blocks,
+        chips=chips,
+        wear=wear,
+    )
+
+    def maps(
+        ground: textures.SurfaceKind, name: str, own: str, own_normal: str, strength: float
+    ) -> tuple[ag.Texture, ag.Texture | None]:
+        normal = None
+        if own:
+            colour = ag.load_image(own, "colour", name=name)
+        else:
+            colour, normal = textures.surface(
+                rng, ground, size // 2, contrast=strength, bumpiness=strength, name=name
+            )
+        if own_normal:
+            normal = ag.load_image(own_normal, "normal", name=f"{name}_normal")
+        return colour, normal
+
+    stone = maps("rock", "stone", image, normal_image, 0.45 if kind == "pebble" else 0.8)
+    painted = geometry.paint_rock(rng, shape, *stone, size, tiling=tiling, weathering=weathering)
+    material = ag.Material(ag.Plain(tint=tint), painted.colour, normal_map=painted.normal)
+    if cover != "none":
+        overlay, bumps = maps(cover, "cover", cover_image, cover_normal_image, 0.75)
+        softness, break_up = _EDGES[cover]
+        repeats = round(shape.atlas_span * 1.3, 2)
+        coverage = ag.Coverage(
+            intensity=0.36,
+            softness=softness,
+            break_up=break_up,
+            main_tint=tint,
+            overlay_tiling=(repeats, repeats),
+            bake_size=size,
+        )
+        layers = {"overlay": overlay, "mask": painted.cover_mask}
+        layers |= {"overlay_normal": bumps} if bumps else {}
+        material = replace(material, surface=coverage, maps=layers)
+    finest, *lods = (ag.Part(mesh, material) for mesh in shape.meshes)
+    return ag.Asset(finest, lods=lods, collider=shape.collider)
