@@ -3,11 +3,16 @@
 from assetgen.textures.blades import BladeColours, blade_texture
 from assetgen.textures.bleed import bleed
 from assetgen.textures.caustics import caustics
+from assetgen.textures.channels import pack_channels
+from assetgen.textures.cut_out import cut_out, gradient
 from assetgen.textures.foam import foam
+from assetgen.textures.landscape import landscape
 from assetgen.textures.masks import patches, with_coverage
 from assetgen.textures.noise import Basis, noise
 from assetgen.textures.normals import normal_map
 from assetgen.textures.paint import paint
+from assetgen.textures.relief import heights_of, hills
+from assetgen.textures.resample import resample
 from assetgen.textures.surfaces import SurfaceKind, surface
 from assetgen.textures.waves import WaterPreset, water_maps
 
@@ -19,11 +24,18 @@ __all__ = [
     "blade_texture",
     "bleed",
     "caustics",
+    "cut_out",
     "foam",
+    "gradient",
+    "heights_of",
+    "hills",
+    "landscape",
     "noise",
     "normal_map",
+    "pack_channels",
     "paint",
     "patches",
+    "resample",
     "surface",
     "water_maps",
     "with_coverage",

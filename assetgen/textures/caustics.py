@@ -13,7 +13,7 @@ _FEWEST_CELLS, _MOST_CELLS, _RAYS_PER_CELL = 128, 1280, 1.5
 
 
 def caustics(
-    rng: Random, size: int, *, frequency: int = 6, focus: float = 1.0, blur: float = 0.3
+    rng: Random, size: int, *, frequency: int = 7, focus: float = 1.0, blur: float = 0.3
 ) -> Array:
     """A float32 tile in 0..1 of bright filaments, under about `frequency` waves across.
 
@@ -21,9 +21,7 @@ def caustics(
     """
     require_side(size)
     if frequency < 1 or focus <= 0 or blur < 0:
-        raise AssetgenError(
-            "Caustics need a frequency of 1 or more, focus above 0 and blur from 0."
-        )
+        raise AssetgenError("Caustics need frequency from 1, focus above 0 and blur from 0.")
     surface = spectra.band(rng.stream("surface"), frequency, 0.45)
     squared = np.square(np.hypot(*spectra.cycles(surface.shape[1] - 1)))
     surface /= np.maximum(squared, (0.7 * frequency) ** 2)
@@ -32,7 +30,7 @@ def caustics(
     sigma = max((0.006 + 0.03 * blur) / frequency, 0.8 / _MOST_CELLS)
     cells = int(np.clip(np.ceil(0.9 / sigma / 64) * 64, _FEWEST_CELLS, _MOST_CELLS))
     # Near the vertical, refraction bends a ray in proportion to the slope that it meets.
-    bend = spectra.gradient(surface * (1.5 * focus / curvature), int(cells * _RAYS_PER_CELL) + 1)
+    bend = spectra.gradient(surface * (1.3 * focus / curvature), int(cells * _RAYS_PER_CELL) + 1)
     light = spectra.spectrum_of(_gathered(bend, cells))
     spread = -2 * (np.pi * np.hypot(*spectra.cycles(light.shape[1] - 1)) * sigma) ** 2
     # A faint halo stands for light scattered in the water.

@@ -58,15 +58,32 @@ def worley(octaves: list[Octave], size: int) -> Array:
 
 def neighbour_distances(octave: Octave, size: int) -> Iterator[tuple[slice, Array]]:
     """For bands of rows, the (9, rows, size) squared distances in cells to the points around."""
+    return distances_to(scattered(octave.stream, octave.rows, octave.columns), size)
+
+
+def scattered(stream: "np.random.Generator", rows: int, columns: int) -> Array:
+    """(2, rows, columns): how far across and down its cell each cell's point lies."""
     # Points keep off their cell's rim, so that the nearest is always among the nine.
-    points = 0.1 + 0.8 * octave.stream.random((2, octave.rows, octave.columns), np.float32)
-    row, dy = _cells(octave.rows, size)
-    column, dx = _cells(octave.columns, size)
+    return 0.1 + 0.8 * stream.random((2, rows, columns), np.float32)
+
+
+def distances_to(
+    points: Array, size: int, scales: Array | None = None
+) -> Iterator[tuple[slice, Array]]:
+    """As `neighbour_distances`, with each point's squared distances times its own scale."""
+    _, down_count, across_count = points.shape
+    row, dy = _cells(down_count, size)
+    column, dx = _cells(across_count, size)
     steps = np.array([-1, 0, 1], np.float32)
-    columns = (column + np.arange(-1, 2)[:, None]) % octave.columns
-    edges = np.searchsorted(row, np.arange(octave.rows + 1))
-    for cell in range(octave.rows):
-        x, y = points.take(range(cell - 1, cell + 2), axis=1, mode="wrap").take(columns, axis=2)
+    columns = (column + np.arange(-1, 2)[:, None]) % across_count
+    edges = np.searchsorted(row, np.arange(down_count + 1))
+    for cell in range(down_count):
+        around = range(cell - 1, cell + 2)
+        x, y = points.take(around, axis=1, mode="wrap").take(columns, axis=2)
+        if scales is not None:
+            scale = (
+                scales.take(around, axis=0, mode="wrap").take(columns, axis=1).reshape(9, 1, size)
+            )
         across = np.square(x + steps[:, None] - dx).reshape(9, 1, size)
         down = (y + steps[:, None, None]).reshape(9, 1, size)
         for top in range(edges[cell], edges[cell + 1], 8):
@@ -74,6 +91,8 @@ def neighbour_distances(octave: Octave, size: int) -> Iterator[tuple[slice, Arra
             squares = down - dy[rows, None]
             squares *= squares
             squares += across
+            if scales is not None:
+                squares *= scale
             yield rows, squares
 
 

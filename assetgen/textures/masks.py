@@ -52,7 +52,7 @@ def _ranks(field: Array) -> tuple[Array, Array]:
 
 
 def patches(
-    rng: Random, size: int, *, frequency: int = 5, roughness: float = 0.6, swirl: float = 0.4
+    rng: Random, size: int, *, frequency: int = 6, roughness: float = 0.6, swirl: float = 0.3
 ) -> Array:
     """A tile of ragged islands, as of moss or old snow. A threshold `t` leaves 1 - `t` of it."""
     require_side(size)
@@ -69,6 +69,6 @@ def swirled(rng: Random, field: Array, frequency: float, amount: float) -> Array
     for name, part in (("across", shift.real), ("down", shift.imag)):
         broad = spectra.band(rng.stream(f"broad swirl {name}"), max(frequency * 0.4, 1))
         fine = spectra.band(rng.stream(f"fine swirl {name}"), frequency * 1.3)
-        waves = spectra.with_reach(broad, fine.shape[1] - 1) + 0.2 * fine
-        part[:] = spectra.drawn(waves * (0.3 * amount / frequency), size)
+        waves = spectra.with_reach(broad, fine.shape[1] - 1) + 0.12 * fine
+        part[:] = spectra.drawn(waves * (0.16 * amount / frequency), size)
     return warped(field, shift)

@@ -64,7 +64,7 @@ def gradient(spectrum: Array, size: int) -> Array:
 
 
 def band(stream: "np.random.Generator", frequency: float, width: float = 0.35) -> Array:
-    """Random waves of about `frequency` cycles, give or take `width` of it, with a variance of 1."""
+    """Random waves of about `frequency` cycles, give or take `width` of it. The variance is 1."""
     reach = int(frequency * (1 + 3 * width)) + 1
     weight = np.exp(-(((np.hypot(*cycles(reach)) / frequency - 1) / width) ** 2))
     waves = random_waves(stream, reach) * weight

@@ -16,10 +16,10 @@ from assetgen.textures.sea import Sea
 WaterPreset: TypeAlias = Literal["calm", "ripples", "ocean", "stylised"]
 
 SEAS = {
-    "calm": Sea(4, 1.5, 600, shortest=0.1, choppiness=0.15, spread=0.55, strength=1),
-    "ripples": Sea(3, 3, 200, shortest=0.03, choppiness=0.55, spread=0.5, strength=1.4),
-    "ocean": Sea(60, 10, 10_000, shortest=0.25, choppiness=0.9, spread=0.45, strength=1.5),
-    "stylised": Sea(4, 3, 800, shortest=0.3, choppiness=0.7, spread=0.75, strength=2.5),
+    "calm": Sea(4, 1.5, 600, shortest=0.16, choppiness=0.15, spread=0.65, strength=1.2),
+    "ripples": Sea(3, 3, 200, shortest=0.07, choppiness=0.45, spread=0.68, strength=1.6),
+    "ocean": Sea(60, 10, 10_000, shortest=0.3, choppiness=0.9, spread=0.58, strength=1.5),
+    "stylised": Sea(6, 3, 800, shortest=0.4, choppiness=0.6, spread=0.75, strength=2.8),
 }
 
 
