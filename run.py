@@ -30,19 +30,23 @@ def make_venv() -> None:
         sys.exit(f"Could not make {VENV}. If it is there, delete it and try again.")
 
 
-def set_up() -> None:
+def set_up(extras: set[str]) -> None:
     # An editable install points at this folder, so a moved checkout needs a new one.
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if PYTHON.exists() and STAMP.exists() and STAMP.read_text() == wanted:
+    stamp = STAMP.read_text().split() if PYTHON.exists() and STAMP.exists() else []
+    if {wanted, *extras} <= set(stamp):
         return
     print(f"Setting up {VENV}. The first time takes a minute or two.", file=sys.stderr, flush=True)
-    STAMP.unlink(missing_ok=True)
+    # An extra that fails to install leaves a good environment good.
+    if wanted not in stamp:
+        STAMP.unlink(missing_ok=True)
     pip = (PYTHON, "-P", "-m", "pip", "--disable-pip-version-check")
     if not (PYTHON.exists() and succeeds(*pip, "--version", quiet=True)):
         make_venv()
-    if not succeeds(*pip, "install", "--quiet", "--editable", f"{ROOT}[dev]"):
+    project = f"{ROOT}[{','.join(sorted(extras))}]"
+    if not succeeds(*pip, "install", "--quiet", "--editable", project):
         sys.exit("The install failed; pip says why above. Put that right and run this again.")
-    STAMP.write_text(wanted)
+    STAMP.write_text(" ".join([wanted, *sorted(extras)]))
 
 
 def main() -> int:
@@ -51,7 +55,9 @@ def main() -> int:
             f"assetgen needs Python {OLDEST[0]}.{OLDEST[1]} or newer, and this is "
             f"{sys.version.split()[0]}. Run run.py with a newer one."
         )
-    set_up()
+    # The benchmarks' peers are large, so only that task installs them.
+    task = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+    set_up({"dev", "bench"} if task == "bench" else {"dev"})
     # The working folder stays the user's, so that relative paths mean what they say.
     invoke = [str(PYTHON), "-P", "-m", "invoke", "--search-root", str(ROOT)]
     typed = f"{Path(sys.executable).name.removesuffix('.exe')} {sys.argv[0]}"

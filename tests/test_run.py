@@ -57,6 +57,11 @@ def test_it_installs_only_when_it_has_to(clone):
     (clone / "pyproject.toml").write_text(f"{PROJECT}# changed\n")
     assert attempt() == (*invoked, True)
 
+    # pip names the extra because this project lacks it.
+    assert "'bench'" in python(clone / "run.py", "bench").stderr
+    assert "Setting up" not in python(clone / "run.py", "bench").stderr
+    assert attempt() == (*invoked, False)
+
 
 @pytest.mark.parametrize(
     ("lack", "message"),
