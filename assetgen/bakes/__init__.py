@@ -2,8 +2,10 @@
 
 from assetgen import colours
 from assetgen.asset import Part
+from assetgen.bakes.coverage import coverage_look
+from assetgen.bakes.grid import grid_look
 from assetgen.bakes.look import Look
-from assetgen.effects import Foliage, Plain
+from assetgen.effects import Coverage, Foliage, Grid, Plain
 
 
 def look_of(part: Part) -> Look:
@@ -13,6 +15,10 @@ def look_of(part: Part) -> Look:
             return Look(
                 _tint(surface.tint), material.texture, material.normal_map, surface.roughness
             )
+        case Coverage():
+            return coverage_look(part, surface)
+        case Grid():
+            return grid_look(part, surface)
         case Foliage():
             cut_out = material.texture is not None and material.texture.alpha is not None
             return Look(

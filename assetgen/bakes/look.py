@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assetgen.arrays import Array
-from assetgen.asset import Texture
+from assetgen.asset import Mesh, Texture
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,3 +24,5 @@ class Look:
     uv_offset: tuple[float, float] = (0.0, 0.0)
     vertex_colours: Array | None = None
     """(n, 3) linear, for a mesh whose UVs cannot hold a bake."""
+    mesh: Mesh | None = None
+    """Stored in place of the part's mesh: the same triangles, with the UVs that the look needs."""

@@ -10,9 +10,9 @@ vec2 coverage_uv(vec2 uv, vec2 tiling, vec2 offset) {
     return uv * tiling + offset;
 }
 
-// uv_dx and uv_dy are the UV's screen-space derivatives, which are zero on a mesh without UVs.
-bool coverage_projects(bool triplanar, vec2 uv_dx, vec2 uv_dy) {
-    return triplanar || dot(uv_dx, uv_dx) + dot(uv_dy, uv_dy) == 0.0;
+// 1 or 0. uv_dx and uv_dy are the UV's screen-space derivatives: zero on a mesh without UVs.
+float coverage_projects(bool triplanar, vec2 uv_dx, vec2 uv_dy) {
+    return triplanar || dot(uv_dx, uv_dx) + dot(uv_dy, uv_dy) == 0.0 ? 1.0 : 0.0;
 }
 
 // The UV of an object-space position, seen along axis 0, 1 or 2. Images stand upright on walls.

@@ -21,7 +21,7 @@ void main() {
     vec3 normal = normalize(v_normal);
     Layers layers = Layers(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
     // A whole triangle takes one branch, so derivatives hold inside it.
-    if (coverage_projects(u_coverage_triplanar, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes))) {
+    if (coverage_projects(u_coverage_triplanar, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes)) > 0.5) {
         vec3 weights = coverage_weights(v_local_normal);
         for (int axis = 0; axis < 3; axis++) {
             add_layers(layers, coverage_plane(v_local, axis), normal, weights[axis]);

@@ -1,0 +1,98 @@
+"""The cover as it lies on the upright part: in textures if the UVs allow, else in its vertices."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from assetgen.arrays import Array
+from assetgen.asset import Mesh, Part, Texture
+from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
+from assetgen.bakes.look import Look
+from assetgen.bakes.raster import rasterise, signed_areas
+from assetgen.bakes.sampler import to_srgb
+from assetgen.effects import Coverage
+from assetgen.geometry.tangents import tangents
+from assetgen.textures.bleed import bleed
+
+# The share of the surface that may lack texels of its own.
+_SLACK = 0.005
+_PROBE_SIDE = 256
+
+
+def coverage_look(part: Part, cover: Coverage) -> Look:
+    mesh = part.mesh
+    projects = cover.triplanar or not np.ptp(mesh.uvs, axis=0).any()
+    # UVs that leave the unit square are fitted into it.
+    low, high = np.minimum(mesh.uvs.min(axis=0), 0), np.maximum(mesh.uvs.max(axis=0), 1)
+    corners = ((mesh.uvs - low) / (high - low))[mesh.triangles]
+    if not _is_atlas(mesh, corners):
+        return _in_vertices(part, cover, projects)
+    metres_per_uv = np.sqrt(_areas(mesh).sum() / np.abs(signed_areas(corners)).sum())
+    footprint = (metres_per_uv if projects else (high - low).max()) / cover.bake_size
+    colour, normal = _images(part, cover, corners, Shading(part.material, cover, footprint))
+    bumpy = part.material.normal_map or part.material.maps.get("overlay_normal")
+    return Look(
+        texture=Texture(_padded(colour), name="baked"),
+        normal_map=Texture(_padded(normal), "normal", name="baked_normal") if bumpy else None,
+        roughness=cover.roughness,
+        uv_scale=tuple((1 / (high - low)).tolist()),
+        uv_offset=tuple((-low / (high - low)).tolist()),
+    )
+
+
+def _areas(mesh: Mesh) -> Array:
+    return np.linalg.norm(mesh.face_vectors(), axis=1) / 2
+
+
+def _is_atlas(mesh: Mesh, corners: Array) -> bool:
+    """Whether each place on the surface has its own place in the image."""
+    in_image, in_space = np.abs(signed_areas(corners)), _areas(mesh)
+    # Also spares the rasteriser a thousand cards that each fill the image.
+    if in_image.sum() > 1 + _SLACK or in_space[in_image == 0].sum() > _SLACK * in_space.sum():
+        return False
+    pixels = [each.pixel for each in rasterise(corners, _PROBE_SIDE, _PROBE_SIDE)]
+    layers = np.bincount(np.concatenate(pixels)) if pixels else np.zeros(0)
+    return bool(np.count_nonzero(layers > 1) < _SLACK * np.count_nonzero(layers))
+
+
+def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:
+    mesh = part.mesh
+    areas = _areas(mesh) if projects else np.abs(signed_areas(mesh.uvs[mesh.triangles]))
+    # Vertices are too far apart for fine bumps.
+    maps = {slot: each for slot, each in part.material.maps.items() if slot != "overlay_normal"}
+    smooth = replace(part.material, normal_map=None, maps=maps)
+    shading = Shading(smooth, cover, float(np.sqrt(2 * areas.mean())))
+    normal = normalised(mesh.normals.T)
+    if projects:
+        colour, _ = shading.projected(normal, mesh.positions.T)
+    else:
+        colour, _ = shading.mapped(normal, mesh.uvs.T, 0 * normal, 0 * normal)
+    return Look(roughness=cover.roughness, vertex_colours=colour.T.clip(0, 1))
+
+
+def _images(part: Part, cover: Coverage, corners: Array, shading: Shading) -> Array:
+    """RGBA8 colour and tangent-space normals, transparent outside the triangles."""
+    mesh, side = part.mesh, cover.bake_size
+    columns = [mesh.positions, mesh.normals, mesh.uvs, tangents(mesh, mesh.uvs)]
+    table = np.hstack(columns, dtype=np.float32)[mesh.triangles]
+    stored = (to_srgb(np.linspace(0, 1, 1 << 14)) * 255 + 0.5).astype(np.uint32)
+    images = np.zeros((2, side * side), "<u4")
+    for fragments in rasterise(corners, side, side):
+        position, normal, uv, right, sign = np.split(fragments.interpolated(table), [3, 6, 8, 11])
+        normal = normalised(normal)
+        right = flattened(right, normal)
+        up = np.cross(normal, right, axis=0) * np.sign(sign)
+        if cover.triplanar:
+            colour, bumped = shading.projected(normal, position)
+        else:
+            colour, bumped = shading.mapped(normal, uv, right, up)
+        tilt = np.stack([dot(bumped, axis) for axis in (right, up, normal)])
+        levels = (colour.clip(0, 1) * (len(stored) - 1) + 0.5).astype(np.intp)
+        encoded = stored.take(levels), (tilt * 127.49 + 128).astype(np.uint32)
+        for image, (red, green, blue) in zip(images, encoded, strict=True):
+            image[fragments.pixel] = red | green << 8 | blue << 16 | 0xFF000000
+    return images.view(np.uint8).reshape(2, side, side, 4)
+
+
+def _padded(rgba: Array) -> Array:
+    return np.ascontiguousarray(bleed(rgba)[..., :3])

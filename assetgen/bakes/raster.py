@@ -1,0 +1,98 @@
+"""Which triangle covers each pixel, for triangles in UV space or any other flat projection."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from assetgen.arrays import BAND_PIXELS, Array, runs
+
+
+@dataclass(frozen=True, eq=False)
+class Fragments:
+    """Pixel centres that lie inside triangles."""
+
+    pixel: Array
+    """(n,) row * width + column."""
+    triangle: Array
+    """(n,)"""
+    weights: Array
+    """(2, n) the shares of each triangle's second and third corner."""
+
+    def __len__(self) -> int:
+        return len(self.pixel)
+
+    def interpolated(self, corners: Array) -> Array:
+        """(k, n) from (triangles, 3, k) values at the corners."""
+        low, high = self.triangle[0], self.triangle[-1] + 1
+        first, second, third = corners[low:high].astype(np.float32).transpose(1, 2, 0)
+        counts = np.bincount(self.triangle - low)
+        values = first.repeat(counts, axis=1)
+        values += (second - first).repeat(counts, axis=1) * self.weights[0]
+        values += (third - first).repeat(counts, axis=1) * self.weights[1]
+        return values
+
+
+def signed_areas(corners: Array) -> Array:
+    """Of (triangles, 3, 2) corners."""
+    (ax, ay), (bx, by) = (corners[:, 1:] - corners[:, :1]).transpose(1, 2, 0).astype(np.float64)
+    return (ax * by - ay * bx) / 2
+
+
+def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
+    """Fragments of (triangles, 3, 2) corners, in triangle order and in batches of bounded size.
+
+    The image spans 0 to 1, and the rest is clipped. Either winding counts. A pixel on an edge that
+    two triangles share goes to exactly one. For a depth test, interpolate depth and keep the least.
+    """
+    points = corners.astype(np.float64) * (width, height) - 0.5
+    top, bottom = (
+        np.ceil(end(points[..., 1], axis=1)).clip(0, height).astype(np.int64)
+        for end in (np.min, np.max)
+    )
+    rows = (bottom - top) * (signed_areas(points) != 0)
+    for some in _batches(rows):
+        triangle = np.arange(some.start, some.stop).repeat(rows[some])
+        row = runs(top[some], rows[some])
+        left, right = np.ceil(_crossings(points[triangle], row)).clip(0, width).astype(np.int64)
+        lengths = right - left
+        start, step = _weights(points[triangle], left, row)
+        for spans in _batches(lengths):
+            counts = lengths[spans]
+            along = runs(np.zeros_like(counts), counts)
+            weights = step[:, spans].repeat(counts, axis=1) * along.astype(np.float32)
+            yield Fragments(
+                (row[spans] * width + left[spans]).repeat(counts) + along,
+                triangle[spans].repeat(counts),
+                weights + start[:, spans].repeat(counts, axis=1),
+            )
+
+
+def _batches(counts: Array) -> Iterator[slice]:
+    """Ranges whose counts sum to something small, but not to 0."""
+    totals, limit = np.cumsum(counts), BAND_PIXELS // 4
+    cuts = np.searchsorted(totals, np.arange(0, totals[-1], limit), side="right")
+    edges = np.unique([*cuts, len(counts)]).tolist()
+    return map(slice, edges, edges[1:])
+
+
+def _crossings(points: Array, row: Array) -> Array:
+    """(2, n) where each row enters and leaves its triangle."""
+    order = np.argsort(points[..., 1], axis=1)[..., None]
+    top, middle, bottom = np.take_along_axis(points, order, axis=1).transpose(1, 2, 0)
+
+    # Always from the upper end, so that both owners of an edge round it the same way.
+    def cross(upper: Array, lower: Array) -> Array:
+        return upper[0] + (row - upper[1]) * (lower[0] - upper[0]) / (lower[1] - upper[1])
+
+    above = row < middle[1]
+    short = cross(np.where(above, top, middle), np.where(above, middle, bottom))
+    return np.sort([cross(top, bottom), short], axis=0)
+
+
+def _weights(points: Array, column: Array, row: Array) -> tuple[Array, Array]:
+    """Barycentric weights at a pixel, and their change for each pixel to the right."""
+    (ax, ay), (bx, by) = (points[:, 1:] - points[:, :1]).transpose(1, 2, 0)
+    x, y, twice = column - points[:, 0, 0], row - points[:, 0, 1], ax * by - ay * bx
+    start, step = np.array([x * by - y * bx, ax * y - ay * x]), np.array([by, -ay])
+    return (start / twice).astype(np.float32), (step / twice).astype(np.float32)
