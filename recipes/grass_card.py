@@ -4,6 +4,7 @@ from assetgen import (
     Asset,
     Colour,
     Foliage,
+    ImageFile,
     Material,
     Part,
     Random,
@@ -11,6 +12,7 @@ from assetgen import (
     Texture,
     Wind,
     geometry,
+    load_image,
     param,
     recipe,
     textures,
@@ -35,29 +37,42 @@ def grass_card(
     tip_colour: Annotated[Colour, param("Colour at the tips, and white paint's tint")] = "#b2d455",
     dryness: Annotated[float, param("Share of dry blades", 0, 1)] = 0.08,
     variation: Annotated[float, param("How far blades differ in colour", 0, 1)] = 0.6,
+    texture: Annotated[ImageFile, param("Your own picture, in place of painted blades")] = "",
+    mask: Annotated[ImageFile, param("Your own alpha: white is grass, black is clear")] = "",
+    stretch: Annotated[bool, param("Stretch your picture to the card, not fit it inside")] = False,
 ) -> Asset:
     """A tuft of grass painted on crossed cards."""
-    tuft = geometry.tuft(
-        rng, strands, height=height, width=width, blade_width=thickness * height, bend=bend
-    )
-    colours = textures.BladeColours(root_colour, tip_colour, dryness=dryness, variation=variation)
     surface = Foliage(flip_back_faces=normals == "true")
     if paint == "white":
         surface = Foliage(flip_back_faces=normals == "true", tint=tip_colour, root_blend=0.8)
-    texture = textures.paint(
-        rng, tuft, size, colours if paint == "colour" else None, width / height
-    )
+    if texture or mask:
+        ends = (root_colour, tip_colour) if paint == "colour" else ("#ffffff", "#ffffff")
+        colour = load_image(texture) if texture else textures.gradient(*ends)
+        image = textures.cut_out(colour, load_image(mask, "mask") if mask else None)
+        if not stretch:
+            aspect = image.pixels.shape[1] / image.pixels.shape[0]
+            width, height = min(width, height * aspect), min(height, width / aspect)
+    else:
+        tuft = geometry.tuft(
+            rng, strands, height=height, width=width, blade_width=thickness * height, bend=bend
+        )
+        blades = textures.BladeColours(
+            root_colour, tip_colour, dryness=dryness, variation=variation
+        )
+        image = textures.paint(
+            rng, tuft, size, blades if paint == "colour" else None, width / height
+        )
 
     cards = geometry.crossed_cards(
         width=width,
         height=height,
         planes=planes,
         segments=segments,
-        trim_to=texture if trim else None,
+        trim_to=image if trim else None,
     )
     if normals == "up":
         cards = geometry.normals_up(cards)
-    mask = Texture(texture.pixels[..., 3], "mask", name="mask")
+    alpha = Texture(image.pixels[..., 3], "mask", name="mask")
     # Different gusts on the two sides of a narrow card would kink its blades.
     wind = Wind(unison=round(max(0, 1 - width / 5), 2))
-    return Asset(Part(cards, Material(surface, texture, wind)), mask)
+    return Asset(Part(cards, Material(surface, image, wind)), alpha)

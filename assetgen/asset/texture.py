@@ -12,6 +12,7 @@ from assetgen.limits import require_name, require_side
 Use: TypeAlias = Literal[
     "colour", "mask", "height", "normal", "wind", "water_normal", "foam", "caustics", "coverage"
 ]
+NORMAL_USES = ("normal", "water_normal")
 
 
 @dataclass(eq=False, init=False)
@@ -64,7 +65,7 @@ class Texture:
 
     @property
     def is_normal_map(self) -> bool:
-        return self.use in ("normal", "water_normal")
+        return self.use in NORMAL_USES
 
     @property
     def colour_space(self) -> Literal["srgb", "linear"]:

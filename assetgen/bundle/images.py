@@ -9,6 +9,7 @@ import numpy as np
 
 from assetgen.arrays import Array, bands
 from assetgen.asset import Texture, Use
+from assetgen.asset.texture import NORMAL_USES
 from assetgen.bundle.png import decode_png
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_side
@@ -46,15 +47,14 @@ def load_image(
     or for a mask with a transparent background, the alpha.
     """
     pixels = _read(Path(path))
-    image = Texture(pixels, use)
     colour = pixels[..., : 3 if pixels.shape[2] > 2 else 1]
     if use == "colour":
         pixels = pixels if pixels.shape[2] > 2 else np.dstack([colour, colour, pixels])
-    elif image.is_normal_map:
+    elif use in NORMAL_USES:
         if colour.shape[2] == 1:
             raise AssetgenError(f"{path} is grey, but a normal map needs red, green and blue.")
         pixels = colour
-    elif use not in ("height", "wind") and _is_cut_out(image):
+    elif use not in ("height", "wind") and _is_cut_out(Texture(pixels)):
         pixels = pixels[..., -1]
     else:
         pixels = _brightness(colour)
@@ -118,13 +118,13 @@ def _eight_bit(image: "ImageFile") -> Array:
 
 
 def _is_cut_out(image: Texture) -> bool:
-    return image.alpha is not None and np.mean(image.alpha < image.peak // 2) >= _LEAST_CLEAR
+    return image.alpha is not None and float(np.mean(image.alpha < image.peak // 2)) >= _LEAST_CLEAR
 
 
 def _brightness(colour: Array) -> Array:
     if colour.shape[2] == 1:
         return colour
     grey = np.empty(colour.shape[:2], colour.dtype)
-    for rows in bands(*grey.shape):
+    for rows in bands(*colour.shape[:2]):
         grey[rows] = colour[rows] @ _LUMA + 0.5
     return grey

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from assetgen.arrays import unit
 from assetgen.asset import Mesh
 from assetgen.errors import AssetgenError
+from assetgen.geometry.edit import merge
 from assetgen.geometry.grid import grid_triangles
 from assetgen.limits import require_vertices
 
@@ -25,3 +26,13 @@ def heightfield(heights: ArrayLike, width: float, depth: float) -> Mesh:
         unit(np.stack([-along_x, np.ones_like(y), -along_z], axis=-1)).reshape(-1, 3),
         np.stack([u, v], axis=-1).reshape(-1, 2),
     )
+
+
+def skirt(heights: ArrayLike, width: float, depth: float, bottom: float) -> Mesh:
+    """Four walls from the rim of that heightfield down to the level `bottom`."""
+    points = heightfield(heights, width, depth).positions.reshape(*np.shape(heights), 3)
+    walls = []
+    for rim in (points[-1], points[::-1, -1], points[0, ::-1], points[:, 0]):
+        foot = rim * (1, 0, 1) + (0, bottom, 0)
+        walls.append(Mesh(np.concatenate([foot, rim]), grid_triangles(1, len(rim) - 1)))
+    return merge(*walls)

@@ -5,7 +5,19 @@ import struct
 
 import numpy as np
 
-from assetgen import Asset, Foliage, Material, Mesh, Part, Plain, Sway, Texture, Wind
+from assetgen import (
+    Asset,
+    Foliage,
+    Material,
+    Mesh,
+    Part,
+    Plain,
+    Sway,
+    Texture,
+    Wind,
+    geometry,
+    textures,
+)
 from assetgen.authoring.discovery import STOCK, files_in, load_recipe
 from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import Origin, digest
@@ -53,6 +65,26 @@ def mixed():
         Part(bare, Material(Plain(roughness=0.2), Texture(pixels(5, 7, 3), name="bark"))),
         Part(bare),
         Texture(np.zeros((4, 4)), "wind", tiles=True, name="gusts", bits=16),
+    )
+
+
+def bumps(side=64):
+    """Tileable heights, in metres, on a square metre of ground."""
+    v, u = (np.indices((side, side)) + 0.5) * 2 * np.pi / side
+    return 0.05 * np.sin(2 * u + v) + 0.04 * np.cos(u - 2 * v)
+
+
+def kit(green="up"):
+    """Named parts with a normal map, two LODs and a collider."""
+    normal_map = textures.normal_map(bumps(), green=green, name="normal")
+    material = Material(Plain(), Texture(pixels(channels=3)), normal_map=normal_map)
+    fine, middling, coarse = (geometry.heightfield(bumps(side), 1, 1) for side in (8, 4, 2))
+    return Asset(
+        Part(fine, material, "floor"),
+        Part(coarse, Material(), "floor"),
+        Part(fine, material, "shelf é", at=(2, 1, 0)),
+        lods=[Part(middling, material), Part(coarse, material)],
+        collider=coarse,
     )
 
 

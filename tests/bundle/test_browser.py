@@ -15,7 +15,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from assetgen import build
+from assetgen import Asset, Material, Mesh, Part, build, geometry, textures
+from tests.bundle.samples import bumps, save
 from tests.tools import node_package, program
 
 MODELS = {
@@ -39,6 +40,38 @@ FLAGS = [
 ]
 
 
+def reliefs():
+    """The same bumps as vertex normals and as normal maps, on a flat sheet, facing the camera."""
+
+    def upright(heights, flip_u=False):
+        sheet = geometry.heightfield(heights, 1, 1)
+        # Turned about X to face +Z, then about Z, so that light from above tests red and green.
+        turn = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]]) @ [
+            [0.8, 0.6, 0],
+            [-0.6, 0.8, 0],
+            [0, 0, 1],
+        ]
+        # Leaning back, so that the light reaches most of it.
+        turn = turn @ [[1, 0, 0], [0, 0.8, -0.6], [0, 0.6, 0.8]]
+        uvs = np.abs(sheet.uvs - (flip_u, 0))
+        return Mesh(sheet.positions @ turn, sheet.triangles, sheet.normals @ turn, uvs)
+
+    def mapped(normal_map, flip_u=False):
+        return Part(upright(np.zeros((2, 2)), flip_u), Material(normal_map=normal_map))
+
+    solid = upright(bumps())
+    flat = upright(0 * bumps())
+    mislabelled = textures.normal_map(bumps(), green="down")
+    mislabelled.green = "up"
+    return {
+        "solid": Part(Mesh(flat.positions, flat.triangles, solid.normals)),
+        "green_up": mapped(textures.normal_map(bumps())),
+        "green_down": mapped(textures.normal_map(bumps(), green="down")),
+        "mirrored": mapped(textures.normal_map(bumps()[:, ::-1]), flip_u=True),
+        "mislabelled": mapped(mislabelled),
+    }
+
+
 class Site(SimpleHTTPRequestHandler):
     def do_POST(self):
         self.server.reports.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
@@ -55,11 +88,13 @@ def seen(tmp_path_factory):
     shutil.copy(Path(__file__).with_name("viewer.html"), site)
     for name, settings in MODELS.items():
         build("grass_card", settings={"size": 256} | settings, name=name, out=site, preview=False)
+    for name, part in reliefs().items():
+        save(site / name, Asset(part), name=name)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Site, directory=site)) as server:
         server.reports = queue.Queue()
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        query = "&".join(f"model={name}" for name in MODELS)
+        query = "&".join(f"model={name}" for name in [*MODELS, *reliefs()])
         url = f"http://127.0.0.1:{server.server_port}/viewer.html?{query}"
         with subprocess.Popen([chromium, *FLAGS, f"--user-data-dir={profile}", url]) as browser:
             try:
@@ -108,6 +143,22 @@ def test_card_is_as_bright_from_behind(seen):
 def test_a_double_sided_card_would_be_dark_from_one_side(seen):
     dark, lit = sorted(colour(seen["flipped"][side])[1] for side in ("front", "behind"))
     assert dark < 0.2 * lit
+
+
+def lighting_error(seen, name):
+    solid, other = seen["solid"]["front"], seen[name]["front"]
+    assert solid[covered(solid), 1].std() > 20
+    return np.abs(solid[..., 1].astype(int) - other[..., 1])[covered(solid)].mean()
+
+
+@pytest.mark.parametrize("name", ["green_up", "green_down", "mirrored"])
+def test_a_normal_map_is_lit_like_the_surface_it_stands_for(seen, name):
+    assert seen[name]["tangents"]
+    assert lighting_error(seen, name) < 3
+
+
+def test_the_wrong_green_would_show(seen):
+    assert lighting_error(seen, "mislabelled") > 20
 
 
 def test_uv1_is_the_windmap(seen):

@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from assetgen import Asset, Foliage, Material, Part, Texture, build, check
+from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, build, check
+from assetgen.bakes.look import Look
+from assetgen.bundle import gltf_write
 from assetgen.bundle.glb import GlbReader
 from tests.bundle import samples
 from tests.tools import node_package, program
@@ -52,6 +54,33 @@ def test_stock_variant(recipe, settings):
 @pytest.mark.parametrize("windmap_set", [1, 2])
 def test_several_parts_and_materials(tmp_path, windmap_set):
     assert_valid(samples.save(tmp_path, samples.mixed(), windmap_set=windmap_set))
+
+
+@pytest.mark.parametrize("green", ["up", "down"])
+def test_normal_maps_lods_and_collider(tmp_path, green):
+    assert_valid(samples.save(tmp_path, samples.kit(green)))
+    assert len(list(tmp_path.rglob("*.glb"))) == 4
+
+
+def test_a_normal_map_on_copied_back_faces_without_uvs(tmp_path):
+    bare = Mesh(samples.strip().positions, samples.strip().triangles)
+    normal_map = samples.kit().materials[0].normal_map
+    material = Material(Foliage(flip_back_faces=False), normal_map=normal_map)
+    assert_valid(samples.save(tmp_path, Asset(Part(bare, material))))
+
+
+def test_a_look_with_every_extension(tmp_path, monkeypatch):
+    def look(part):
+        return Look(
+            texture=Texture(samples.pixels()),
+            alpha="BLEND",
+            unlit=True,
+            uv_scale=(2, 3),
+            vertex_colours=part.mesh.positions * 3,
+        )
+
+    monkeypatch.setattr(gltf_write, "look_of", look)
+    assert_valid(samples.save(tmp_path, samples.plant(copied=True)))
 
 
 def test_16_bit_textures(tmp_path):
