@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from assetgen import Asset, Material, Mesh, Part, SceneWind, colours, geometry
+from assetgen import Asset, Material, Mesh, Part, colours, geometry
 from assetgen.geometry.grid import grid_triangles
 from assetgen.preview.framing import corners
-from assetgen.preview.stage import Prop, Stage, default_wind_map
+from assetgen.preview.stage import Prop, Stage
 from assetgen.preview.view import View
 from tests.shader import picture
 
@@ -31,7 +31,7 @@ def facing(mesh, material, *, span=2.0, pose=None, side=200, mode="unlit", **vie
     material = material if isinstance(material, Material) else Material(material)
     prop = Prop(Part(mesh, material), geometry.poses() if pose is None else pose)
     subject = corners(np.array([[-1, -1, 0], [1, 1, 0]]) * span / 2)
-    stage = Stage([prop], SceneWind(), default_wind_map(), subject, 0, 0)
+    stage = Stage([prop], subject, 0, 0)
     camera = Scene(stage, View(size=(side, side))).uniforms()
     x = ((np.arange(side) + 0.5) / side * 2 - 1) * camera["u_lens"][0]
     pixels = picture(stage, size=(side, side), mode=mode, backdrop=False, **view)

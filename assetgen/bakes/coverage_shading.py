@@ -105,7 +105,7 @@ class _Layer:
         offset: tuple[float, float],
         footprint: float,
     ) -> None:
-        self._sampler = texture and Sampler(texture, footprint * max(tiling), len(empty))
+        self._sampler = Sampler(texture, footprint * max(tiling), len(empty)) if texture else None
         self._empty, self._tiling, self._offset = (
             np.array(each, np.float32)[:, None] for each in (empty, tiling, offset)
         )

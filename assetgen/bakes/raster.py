@@ -79,7 +79,8 @@ def _batches(counts: Array) -> Iterator[slice]:
 def _crossings(points: Array, row: Array) -> Array:
     """(2, n) where each row enters and leaves its triangle."""
     order = np.argsort(points[..., 1], axis=1)[..., None]
-    top, middle, bottom = np.take_along_axis(points, order, axis=1).transpose(1, 2, 0)
+    ordered: Array = np.take_along_axis(points, order, axis=1)
+    top, middle, bottom = ordered.transpose(1, 2, 0)
 
     # Always from the upper end, so that both owners of an edge round it the same way.
     def cross(upper: Array, lower: Array) -> Array:
