@@ -10,7 +10,8 @@ from functools import cache
 import numpy as np
 
 from assetgen import SceneWind, Texture, geometry
-from assetgen.preview.stage import Prop, Stage, default_wind_map, stage_for
+from assetgen.preview.stage import Prop, Stage, default_wind_map
+from assetgen.preview.staging import stage_for
 from assetgen.preview.view import Camera, View
 
 
@@ -27,7 +28,12 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     from assetgen.preview.scene import Scene
 
     prop = Prop(part, geometry.poses() if poses is None else poses)
-    stage = Stage([prop], wind or SceneWind(), wind_map or default_wind_map(), part.mesh.positions)
+    stage = Stage(
+        [prop],
+        part.mesh.positions,
+        wind=wind or SceneWind(),
+        wind_map=wind_map or default_wind_map(),
+    )
     scene = Scene(stage, View(**view))
     renderer = context().current_renderer()
     (primitive,) = scene.primitives

@@ -6,6 +6,7 @@ import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset.asset import Part
+from assetgen.effects import Water
 
 
 def box(points: Array) -> Array:
@@ -17,8 +18,20 @@ def rest_bounds(parts: Iterable[Part]) -> Array:
 
 
 def swaying_bounds(parts: Iterable[Part]) -> Array:
-    """Holds every vertex in a wind of any direction and strength."""
-    return box(np.concatenate([_reach(part) + part.at for part in parts]))
+    """Holds every vertex in any wave, and in a wind of any direction and strength."""
+    return box(np.concatenate([_reach(part) + _swell(part) + part.at for part in parts]))
+
+
+def wave_rise(water: Water) -> float:
+    """The height of a crest where all the waves meet."""
+    return water.wave_amplitude * sum(water.wave_falloff**n for n in range(water.wave_count))
+
+
+def _swell(part: Part) -> Array:
+    if not isinstance(water := part.material.surface, Water):
+        return np.zeros((2, 3))
+    reach = wave_rise(water) * np.array([water.wave_steepness, 1, water.wave_steepness])
+    return np.array([-reach, reach])
 
 
 def _reach(part: Part) -> Array:

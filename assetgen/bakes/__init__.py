@@ -5,7 +5,8 @@ from assetgen.asset import Part
 from assetgen.bakes.coverage import coverage_look
 from assetgen.bakes.grid import grid_look
 from assetgen.bakes.look import Look
-from assetgen.effects import Coverage, Foliage, Grid, Plain
+from assetgen.bakes.water import water_look
+from assetgen.effects import Coverage, Foliage, Grid, Plain, Water
 
 
 def look_of(part: Part) -> Look:
@@ -19,6 +20,8 @@ def look_of(part: Part) -> Look:
             return coverage_look(part, surface)
         case Grid():
             return grid_look(part, surface)
+        case Water():
+            return water_look(part, surface)
         case Foliage():
             cut_out = material.texture is not None and material.texture.alpha is not None
             return Look(
@@ -29,7 +32,6 @@ def look_of(part: Part) -> Look:
                 alpha_clip=surface.alpha_clip,
                 double_sided=surface.flip_back_faces,
             )
-    raise NotImplementedError
 
 
 def _tint(colour: str) -> tuple[float, ...]:

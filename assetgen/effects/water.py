@@ -1,7 +1,52 @@
-from typing import ClassVar
+"""Level water: depth colour, refraction, foam, caustics, sky reflection, glints and waves."""
+
+from typing import Annotated, ClassVar, TypeAlias
 
 from assetgen.effects.surface import SurfaceControls
+from assetgen.parameters import Colour, param
+
+_Degrees: TypeAlias = Annotated[float, param("", -360, 360)]
 
 
 class Water(SurfaceControls, frozen=True, kw_only=True):
+    """The material's normal map is the ripples. All maps are laid in world space."""
+
     group: ClassVar[str] = "water"
+    slots: ClassVar = {"foam": (0.5, 0.5, 0.5), "caustics": (0.0, 0.0, 0.0)}
+
+    shallow_colour: Annotated[Colour, param("At the shore; alpha hides the bed")] = "#00e0d070"
+    deep_colour: Annotated[Colour, param("From depth_distance on, with alpha")] = "#0068b4ff"
+    depth_distance: Annotated[
+        float, param("Water to look through for the deep colour", 0.01, 200, "m")
+    ] = 5.0
+    smoothness: Annotated[float, param("Sky reflection and glints; 0 has neither", 0, 1)] = 0.85
+
+    normal_strength: Annotated[float, param("Steepness of ripples in deep water", 0, 4)] = 1.0
+    refraction_strength: Annotated[float, param("How far ripples shift the bed", 0, 4)] = 0.5
+    refraction_scale: Annotated[float, param("Side of one tile of ripples", 0.05, 500, "m")] = 5.0
+    refraction_speed: Annotated[float, param("How fast ripples drift", 0, 20, "m/s")] = 0.4
+
+    foam_colour: Annotated[Colour, param("Colour of foam, with alpha")] = "#fffffff2"
+    foam_amount: Annotated[float, param("Water to look through for no foam", 0, 20, "m")] = 0.8
+    foam_cutoff: Annotated[float, param("Higher thins the foam out sooner", 0, 10)] = 1.1
+    foam_scale: Annotated[float, param("Side of one tile of foam", 0.05, 500, "m")] = 2.5
+    foam_speed: Annotated[float, param("How fast foam drifts", 0, 20, "m/s")] = 0.15
+
+    caustics_strength: Annotated[float, param("Light that caustics add to the bed", 0, 8)] = 2.0
+    caustics_scale: Annotated[float, param("Side of one tile of caustics", 0.05, 500, "m")] = 3.0
+    caustics_speed: Annotated[float, param("How fast caustics drift", 0, 20, "m/s")] = 0.2
+
+    wave_count: Annotated[int, param("Waves that are added up", 1, 4)] = 4
+    wave_amplitude: Annotated[float, param("Rise of the first wave", 0, 5, "m")] = 0.055
+    wave_frequency: Annotated[float, param("Crests of the first wave", 0.005, 5, "per m")] = 0.18
+    wave_speed: Annotated[float, param("How fast the first wave cycles", 0, 30, "rad/s")] = 1.4
+    wave_steepness: Annotated[
+        float, param("Sideways swing over rise: 0 is a sine, 1 a Gerstner wave", 0, 4)
+    ] = 1.5
+    wave_falloff: Annotated[
+        float, param("Each wave's length and rise beside the last one's", 0.2, 1)
+    ] = 0.68
+    wave_directions: Annotated[
+        tuple[_Degrees, _Degrees, _Degrees, _Degrees],
+        param("Where each wave comes from: 0 is +X, 90 is -Z", unit="degrees"),
+    ] = (55.0, 100.0, 15.0, 130.0)

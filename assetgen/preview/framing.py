@@ -7,7 +7,6 @@ import numpy as np
 from assetgen.arrays import Array, unit
 from assetgen.asset.bounds import box
 
-FIELD_OF_VIEW = np.radians(32)
 _FILL = 0.84
 
 
@@ -29,13 +28,15 @@ def looking(backward: Array, eye: Array) -> Array:
     return pose
 
 
-def framed(points: Array, backward: Array, aspect: float, zoom: float) -> Array:
+def framed(
+    points: Array, backward: Array, aspect: float, zoom: float, field_of_view: float
+) -> Array:
     """The camera pose from which the points just fill the picture at a zoom of 1."""
     axes = looking(backward, np.zeros(3))[:3, :3]
     seen = points @ axes
     centre = box(seen).mean(axis=0)
     x, y, z = (seen - centre).T
-    reach = np.maximum(np.abs(x) / aspect, np.abs(y)) / (np.tan(FIELD_OF_VIEW / 2) * _FILL)
+    reach = np.maximum(np.abs(x) / aspect, np.abs(y)) / (np.tan(field_of_view / 2) * _FILL)
     return looking(backward, axes @ centre + backward * (reach + z).max() / zoom)
 
 

@@ -14,9 +14,14 @@ SAMPLES = 4
 
 
 class GpuTexture:
-    def __init__(self, filter: int = GL.GL_LINEAR, wrap: int = GL.GL_CLAMP_TO_EDGE) -> None:
+    def __init__(
+        self, filter: int = GL.GL_LINEAR, wrap: int = GL.GL_CLAMP_TO_EDGE, samples: int = 0
+    ) -> None:
         self.id = GL.glGenTextures(1)
+        self.kind = GL.GL_TEXTURE_2D_MULTISAMPLE if samples else GL.GL_TEXTURE_2D
         self.bind(0)
+        if samples:
+            return
         self.set(GL.GL_TEXTURE_MIN_FILTER, filter)
         self.set(GL.GL_TEXTURE_WRAP_S, wrap)
         self.set(GL.GL_TEXTURE_WRAP_T, wrap)
@@ -53,21 +58,20 @@ class GpuTexture:
 
     def bind(self, unit: int) -> None:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self.id)
+        GL.glBindTexture(self.kind, self.id)
 
     def delete(self) -> None:
         GL.glDeleteTextures([self.id])
 
 
 class Target:
-    """A framebuffer. Multisampled attachments are renderbuffers; the others can be sampled."""
+    """A framebuffer whose attachments shaders can read."""
 
     def __init__(
         self, size: tuple[int, int], colour: int | None, depth: bool, samples: int = 0
     ) -> None:
         self.size = size
         self.id = GL.glGenFramebuffers(1)
-        self._renderbuffers: list[int] = []
         self._textures: dict[int, GpuTexture] = {}
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
         # A size that the driver refuses leaves the framebuffer incomplete, which is reported below.
@@ -85,16 +89,12 @@ class Target:
             raise AssetgenError("The GL device cannot draw so large a picture. Lower the size.")
 
     def _attach(self, point: int, stored: int, layout: int, samples: int) -> None:
+        self._textures[point] = texture = GpuTexture(samples=samples)
         if samples:
-            buffer = GL.glGenRenderbuffers(1)
-            self._renderbuffers.append(buffer)
-            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
-            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, stored, *self.size)
-            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, point, GL.GL_RENDERBUFFER, buffer)
+            GL.glTexImage2DMultisample(texture.kind, samples, stored, *self.size, True)
         else:
-            self._textures[point] = texture = GpuTexture()
-            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, stored, *self.size, 0, layout, GL.GL_FLOAT, None)
-            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, point, GL.GL_TEXTURE_2D, texture.id, 0)
+            GL.glTexImage2D(texture.kind, 0, stored, *self.size, 0, layout, GL.GL_FLOAT, None)
+        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, point, texture.kind, texture.id, 0)
 
     @property
     def colour(self) -> GpuTexture:
@@ -123,6 +123,4 @@ class Target:
     def delete(self) -> None:
         for texture in self._textures.values():
             texture.delete()
-        for buffer in self._renderbuffers:
-            GL.glDeleteRenderbuffers(1, [buffer])
         GL.glDeleteFramebuffers(1, [self.id])

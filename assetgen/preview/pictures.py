@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,27 +12,27 @@ from assetgen import geometry
 from assetgen.arrays import Array
 from assetgen.asset import Asset, Material, Part
 from assetgen.bundle.png import encode_png
-from assetgen.effects import Foliage, SceneWind, Wind
+from assetgen.effects import Foliage, Wind
 from assetgen.errors import AssetgenError
 from assetgen.preview.backend import Device, no_gl
 from assetgen.preview.context import context
 from assetgen.preview.scene import Scene
-from assetgen.preview.stage import Stage, stage_for
+from assetgen.preview.stage import Stage
+from assetgen.preview.staging import stage_for
 from assetgen.preview.swatch import swatch
 from assetgen.preview.view import LOOP_SIZE, View
 
-FRAME_MILLISECONDS = 50
-_SHORTEST_LOOP, _LONGEST_LOOP = 2.5, 6.0
+_SHORTEST_LOOP, _WATER_LOOP, _LONGEST_LOOP = 2.5, 4.8, 6.0
 # A loop's frames are all held for the encoder.
 _MOST_LOOP_PIXELS = 3840 * 2160
 
 
-def frames(stage: Stage, view: View, times: Iterable[float]) -> Iterator[Array]:
+def frames(stage: Stage, view: View, times: Sequence[float]) -> Iterator[Array]:
     """A (height, width, 4) uint8 picture for each time."""
     width, height = view.size
     panel = swatch(stage.swatch, width // 3, height) if stage.swatch and width >= 3 else None
     view = replace(view, size=(width - (0 if panel is None else panel.shape[1]), height))
-    scene = Scene(stage, view)
+    scene = Scene(stage, view, repeats=len(times) > 1)
     for time in times:
         scene.view = replace(view, time=time)
         picture = context().current_renderer().frame(scene)
@@ -43,21 +43,28 @@ def still(stage: Stage, view: View) -> Array:
     return next(frames(stage, view, [view.time]))
 
 
-def loop_frame_count(wind: SceneWind) -> int:
+def loop_seconds(stage: Stage) -> float:
     """Whole crossings of the wind map at its true speed, where those fit in a few seconds."""
-    crossing = wind.scale / wind.speed
-    seconds = min(crossing * math.ceil(_SHORTEST_LOOP / crossing), _LONGEST_LOOP)
-    return round(seconds * 1000 / FRAME_MILLISECONDS)
+    if not stage.sways:
+        return _WATER_LOOP
+    crossing = stage.wind.scale / stage.wind.speed
+    return min(crossing * math.ceil(_SHORTEST_LOOP / crossing), _LONGEST_LOOP)
+
+
+def frame_milliseconds(stage: Stage) -> int:
+    """Scenes that move all over get fewer frames from software GL."""
+    busy = stage.swatch or any(prop.is_water for prop in stage.props)
+    return 80 if busy and context().device.software else 50
 
 
 def loop(stage: Stage, view: View) -> Iterator[Array]:
     """The frames of one period, after the last of which the first follows exactly."""
-    count = loop_frame_count(stage.wind) if stage.moves else 1
-    step = FRAME_MILLISECONDS / 1000
+    step = frame_milliseconds(stage) / 1000
+    count = round(loop_seconds(stage) / step) if stage.moves else 1
     view = replace(view, period=count * step) if stage.moves else view
     # Four times the pixels cost a GPU nothing, and software GL most of a build.
     view = replace(view, supersample=view.supersample and not context().device.software)
-    return frames(stage, view, (view.time + index * step for index in range(count)))
+    return frames(stage, view, [view.time + index * step for index in range(count)])
 
 
 def picture_file(asset: Asset, view: View, suffix: str) -> bytes:
@@ -83,7 +90,7 @@ def _encoded(stage: Stage, view: View, suffix: str) -> bytes:
         raise AssetgenError("A loop may be up to 3840x2160 pixels. Ask for a smaller --size.")
     else:
         first, *rest = (Image.fromarray(frame[..., :3]) for frame in loop(stage, view))
-        timing = {"duration": FRAME_MILLISECONDS, "loop": 0}
+        timing = {"duration": frame_milliseconds(stage), "loop": 0}
         first.save(file, "WEBP", save_all=True, append_images=rest, quality=85, method=1, **timing)
     return file.getvalue()
 

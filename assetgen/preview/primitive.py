@@ -10,7 +10,7 @@ from OpenGL import GL
 
 from assetgen.arrays import Array
 from assetgen.asset import Sway, Texture
-from assetgen.effects import Foliage
+from assetgen.effects import Foliage, Water
 from assetgen.preview.program import uniforms_of
 from assetgen.preview.stage import Prop
 from assetgen.textures.alpha_gain import alpha_gain
@@ -31,10 +31,18 @@ class Primitive(pyrender.Primitive):
         super().__init__(mesh.positions, poses=prop.poses)
         surface = material.surface
         self.shader = f"{surface.group}.frag"
-        self.defines = ("WIND",) * bool(material.wind) + ("NORMAL_MAP",) * bool(material.normal_map)
+        wanted = {
+            "WIND": material.wind,
+            "WATER": prop.is_water,
+            "NORMAL_MAP": material.normal_map,
+            "CUT_OUT": material.texture and material.texture.alpha is not None,
+        }
+        self.defines = tuple(name for name, on in wanted.items() if on)
         lines_only = getattr(surface, "transparent", False)
-        self.two_sided = isinstance(surface, Foliage) or lines_only
-        self.casts_shadows = getattr(surface, "cast_shadows", not lines_only)
+        self.two_sided = isinstance(surface, Foliage | Water) or lines_only
+        self.casts_shadows = prop.casts_shadows and getattr(
+            surface, "cast_shadows", not (lines_only or prop.is_water)
+        )
         self.maps = {
             "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
             "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),

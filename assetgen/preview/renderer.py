@@ -1,6 +1,7 @@
-"""The passes of one frame: shadows, the scene in linear light, then the finish to sRGB."""
+"""The passes of one frame: shadows, the opaque scene in linear light, water, and the finish."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pyrender
@@ -14,7 +15,7 @@ from assetgen.preview.primitive import Primitive
 from assetgen.preview.program import Program
 from assetgen.preview.scene import Scene
 
-_SHADOW_SIDE = 1024
+_COLOUR_AND_DEPTH = GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT
 _MOST_SUPERSAMPLED = 1920 * 1080
 
 
@@ -24,6 +25,8 @@ class Renderer(pyrender.Renderer):
         self._programs: dict[tuple[Any, ...], Program] = {}
         self._textures: dict[Texture, GpuTexture] = {}
         self._targets: dict[str, Target] = {}
+        self._kept: object = None
+        """The scene and view whose unmoving passes the targets still hold."""
         self._no_attributes = GL.glGenVertexArrays(1)
         # Clouds and the ground's mottling.
         self._grain = Texture(textures.noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
@@ -34,17 +37,30 @@ class Renderer(pyrender.Renderer):
         width, height = scene.view.size
         factor = 2 if scene.view.supersample and width * height <= _MOST_SUPERSAMPLED else 1
         large = (width * factor, height * factor)
-        values["u_shadow_map"] = self._shadow_pass(scene, values)
+        shown = (scene, replace(scene.view, time=0))
+        fresh, self._kept = self._kept != shown, None
+        shadows = self._target("shadow", (scene.shadow_side,) * 2, None, True)
+        if fresh or scene.shadows_move:
+            self._shadow_pass(scene, values, shadows)
+        values["u_shadow_map"] = shadows.depth
 
         sampled = self._target("sampled", large, GL.GL_RGBA16F, True, SAMPLES)
         resolved = self._target("resolved", large, GL.GL_RGBA16F, False)
         finished = self._target("finished", (width, height), GL.GL_RGBA8, False)
-        sampled.bind()
-        self._scene_pass(scene, values)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        changed = self._opaque_pass(scene, values, sampled, fresh)
+        if water := [each for each in scene.primitives if each.prop.is_water]:
+            values["u_behind"] = self._behind(values, sampled, changed)
+            self._draw_all(scene, water, values)
+        if scene.view.mode == "wireframe":
+            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
+            self._draw_all(scene, scene.primitives, values, "WIRE_PASS")
+            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
         sampled.resolve_into(resolved)
         finished.bind()
         GL.glDisable(GL.GL_DEPTH_TEST)
         self._fill("finish.frag", values | {"u_picture": resolved.colour})
+        self._kept = shown
         return finished.read()
 
     def prepare(self, scene: Scene) -> dict[str, Any]:
@@ -72,8 +88,7 @@ class Renderer(pyrender.Renderer):
                 owned.popitem()[1].delete()
         super().delete()
 
-    def _shadow_pass(self, scene: Scene, values: dict[str, Any]) -> GpuTexture:
-        target = self._target("shadow", (_SHADOW_SIDE, _SHADOW_SIDE), None, True)
+    def _shadow_pass(self, scene: Scene, values: dict[str, Any], target: Target) -> None:
         target.depth.bind(0)
         target.depth.set(GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
         target.bind()
@@ -81,23 +96,45 @@ class Renderer(pyrender.Renderer):
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         from_sun = values | {"u_view_projection": values["u_shadow_matrix"]}
-        for primitive in scene.primitives:
-            if primitive.casts_shadows:
-                self._draw(primitive, from_sun, "SHADOW_PASS")
-        return target.depth
+        self._draw_all(scene, scene.casters, from_sun, "SHADOW_PASS")
 
-    def _scene_pass(self, scene: Scene, values: dict[str, Any]) -> None:
-        GL.glClearColor(0, 0, 0, 0)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        if scene.view.backdrop:
-            self._fill("backdrop.frag", values)
-        for primitive in scene.primitives:
-            self._draw(primitive, values)
-        if scene.view.mode == "wireframe":
-            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
-            for primitive in scene.primitives:
-                self._draw(primitive, values, "WIRE_PASS")
-            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+    def _opaque_pass(
+        self, scene: Scene, values: dict[str, Any], target: Target, fresh: bool
+    ) -> bool:
+        """Leaves all but water in the bound target, and says if that differs from the last frame."""
+        opaque = [each for each in scene.primitives if not each.prop.is_water]
+        swaying = [each for each in opaque if each.prop.part.material.wind]
+        kept = None
+        # Only loops keep a copy: a supersampled still's would be large, and never read.
+        if scene.repeats and not scene.shadows_move and scene.view.mode != "wind_map":
+            kept = self._target("kept", target.size, GL.GL_RGBA16F, True, SAMPLES)
+        if fresh or not kept:
+            (kept or target).bind()
+            GL.glClearColor(0, 0, 0, 0)
+            GL.glClear(_COLOUR_AND_DEPTH)
+            if scene.view.backdrop:
+                self._fill("backdrop.frag", values)
+            self._draw_all(scene, [each for each in opaque if each not in swaying], values)
+        if kept:
+            kept.resolve_into(target, _COLOUR_AND_DEPTH)
+        target.bind()
+        self._draw_all(scene, swaying, values)
+        return fresh or not kept or bool(swaying)
+
+    def _behind(self, values: dict[str, Any], opaque: Target, changed: bool) -> GpuTexture:
+        target = self._target("behind", opaque.size, GL.GL_RGBA32F, False)
+        if changed:
+            target.bind()
+            samples = {"u_samples": opaque.colour, "u_sample_depths": opaque.depth}
+            self._fill("behind.frag", values | samples)
+        opaque.bind()
+        return target.colour
+
+    def _draw_all(
+        self, scene: Scene, primitives: list[Primitive], values: dict[str, Any], *defines: str
+    ) -> None:
+        for primitive in primitives:
+            self._draw(primitive, values, *defines, *["NO_SHADOWS"] * (not scene.casters))
 
     def _draw(self, primitive: Primitive, values: dict[str, Any], *defines: str) -> None:
         culled = not primitive.two_sided and "SHADOW_PASS" not in defines
@@ -107,9 +144,9 @@ class Renderer(pyrender.Renderer):
         program.use(self.uniforms(primitive, values))
         primitive.draw()
 
-    def _fill(self, fragment: str, values: dict[str, Any]) -> None:
+    def _fill(self, fragment: str, values: dict[str, Any], *defines: str) -> None:
         """Runs a fragment shader over the whole target."""
-        self.program("screen.vert", fragment).use(values)
+        self.program("screen.vert", fragment, *defines).use(values)
         GL.glBindVertexArray(self._no_attributes)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
 

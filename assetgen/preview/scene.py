@@ -14,22 +14,42 @@ from assetgen.preview.stage import Prop, Stage
 from assetgen.preview.view import MODES, View
 
 _TO_SUN = framing.direction(azimuth=-38, elevation=42)
+_SHADOW_TEXEL = 0.004
 
 
 class Scene(pyrender.Scene):
-    def __init__(self, stage: Stage, view: View) -> None:
+    def __init__(self, stage: Stage, view: View, repeats: bool = False) -> None:
+        """`repeats` says that it will be drawn at several times."""
         super().__init__()
-        self.stage, self.view = stage, view
+        self.stage, self.view, self.repeats = stage, view, repeats
         self.primitives = [Primitive(prop) for prop in stage.props]
         self.add(pyrender.Mesh(self.primitives))
         self.sun = pyrender.DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
         self._sun_node = self.add(self.sun, pose=framing.looking(_TO_SUN, np.zeros(3)))
         self._span = float(np.linalg.norm(np.ptp(stage.subject, axis=0)))
         self._centre = box(stage.subject).mean(axis=0)
-        self._floor = min(0.0, float(stage.subject[:, 1].min()))
+        lowest = min(0.0, float(stage.subject[:, 1].min()))
+        self._floor = lowest if stage.floor is None else stage.floor
+        # Low and ahead of the usual view, across from the sun, where water mirrors it.
+        self.glint = pyrender.DirectionalLight(color=(1.0, 0.96, 0.86), intensity=1.0)
+        to_glint = framing.direction(stage.azimuth + 163, np.clip(stage.elevation, 15, 60))
+        self._glint_node = self.add(self.glint, pose=framing.looking(to_glint, np.zeros(3)))
         self._add_camera()
-        casters = box(np.concatenate([_bounds(prop) for prop in stage.props]))
-        self._shadow = framing.shadow_matrix(casters, self.get_pose(self._sun_node))
+        self.casters = [each for each in self.primitives if each.casts_shadows]
+        reach = [_bounds(each.prop) for each in self.casters or self.primitives]
+        self._shadow = framing.shadow_matrix(
+            box(np.concatenate(reach)), self.get_pose(self._sun_node)
+        )
+
+    @property
+    def shadows_move(self) -> bool:
+        return any(each.prop.part.material.wind for each in self.casters)
+
+    @property
+    def shadow_side(self) -> int:
+        """Larger scenes get more texels, unless a quick loop has to draw them for every frame."""
+        most = 1024 if self.shadows_move and not self.view.supersample else 4096
+        return int(np.clip(2 ** np.ceil(np.log2(self._shadow[1][0] / _SHADOW_TEXEL)), 1024, most))
 
     def _add_camera(self) -> None:
         stage, orbit = self.stage, self.view.camera
@@ -40,9 +60,10 @@ class Scene(pyrender.Scene):
         elevation = np.clip(usual + orbit.elevation, 0, 89.9)
         backward = framing.direction(stage.azimuth + orbit.azimuth, elevation)
         width, height = self.view.size
-        pose = framing.framed(stage.subject, backward, width / height, zoom)
+        lens = np.radians(stage.field_of_view)
+        pose = framing.framed(stage.subject, backward, width / height, zoom, lens)
         distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
-        camera = pyrender.PerspectiveCamera(framing.FIELD_OF_VIEW, distance / 50, distance * 400)
+        camera = pyrender.PerspectiveCamera(lens, distance / 50, distance * 400)
         self.add(camera, pose=pose)
 
     def uniforms(self) -> dict[str, Any]:
@@ -60,6 +81,9 @@ class Scene(pyrender.Scene):
             "u_lens": 1 / projection.diagonal()[:2],
             "u_to_sun": self.get_pose(self._sun_node)[:3, 2],
             "u_sunlight": self.sun.color * self.sun.intensity,
+            "u_to_glint": self.get_pose(self._glint_node)[:3, 2],
+            "u_glint_light": self.glint.color * self.glint.intensity,
+            "u_clip": (camera.camera.znear, camera.camera.zfar),
             "u_shadow_matrix": self._shadow[0],
             "u_shadow_size": self._shadow[1],
             "u_span": self._span,

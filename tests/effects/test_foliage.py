@@ -7,7 +7,7 @@ import pytest
 
 from assetgen import Asset, Foliage, Material, Part, Texture, geometry, make
 from assetgen.colours import srgb
-from assetgen.preview.stage import stage_for
+from assetgen.preview.staging import stage_for
 from tests.shader import picture, steady
 
 pytestmark = pytest.mark.usefixtures("gl")

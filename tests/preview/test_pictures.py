@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from assetgen import Asset, AssetgenError, SceneWind, Texture, build, effects, make, render
-from assetgen.preview.stage import stage_for
+from assetgen.preview.staging import stage_for
 from assetgen.preview.view import MODES, View
 from tests.shader import picture
 

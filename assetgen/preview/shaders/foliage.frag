@@ -9,15 +9,18 @@ void main() {
 #ifdef SHADOW_PASS
     if (texel.a * gain < u_foliage_alpha_clip) discard;
 #else
+    vec3 face = sunward_face_normal();
+    // A shader that can discard runs before the depth test, which software GL pays dearly for.
+#ifdef CUT_OUT
     // Once minified, the mipmap has antialiased the edges, and sharpening would break thin tips.
     float minified = clamp(textureQueryLod(u_texture, v_uv_for_slopes).y * 0.6, 0.0, 1.0);
     float slope = max(length(vec2(dFdx(texel.a), dFdy(texel.a))), minified);
-    vec3 face = sunward_face_normal();
     float dither = (pixel_noise(gl_FragCoord.xy) - 0.5) / 4.0;
     // Alpha-to-coverage by hand, because drivers round it differently.
     int samples = int(4.0 * foliage_coverage(texel.a, slope, gain, u_foliage_alpha_clip, dither) + 0.5);
     if (samples == 0) discard;
     gl_SampleMask[0] = (1 << samples) - 1;
+#endif
 
     vec3 albedo = foliage_albedo(
         texel.rgb, u_foliage_tint.rgb, u_foliage_root_colour.rgb, u_foliage_root_blend, v_weight);

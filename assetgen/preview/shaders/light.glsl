@@ -24,6 +24,9 @@ vec3 ambient_light(vec3 normal) {
 // 1 in full sun. `softness` is the penumbra's radius in texels; `normal` lifts the test off
 // the surface by as much, so that it does not shadow itself.
 float sun_visibility(vec3 position, vec3 normal, float softness) {
+#ifdef NO_SHADOWS
+    return 1.0;
+#endif
     float radius = softness / float(textureSize(u_shadow_map, 0).x);
     vec3 lifted = position + normal * (1.5 * radius * u_shadow_size.x);
     vec3 at = (u_shadow_matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
@@ -40,6 +43,13 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
         spoke = GOLDEN_ANGLE * spoke;
     }
     return lit / float(TAPS);
+}
+
+// The same from one lookup, with a hard edge, for what casts no shadow on itself.
+float sun_visibility(vec3 position) {
+    vec3 at = (u_shadow_matrix * vec4(position, 1.0)).xyz * 0.5 + 0.5;
+    float lit = textureLod(u_shadow_map, vec3(at.xy, min(at.z, 0.9999)), 0.0);
+    return any(greaterThan(abs(at.xy - 0.5), vec2(0.5))) ? 1.0 : lit;
 }
 
 vec3 hazed(vec3 colour, vec3 position) {

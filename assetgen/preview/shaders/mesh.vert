@@ -1,4 +1,5 @@
 #include "gust.glsl"
+#include "effects/water.glsl"
 
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;
@@ -15,6 +16,10 @@ out vec3 v_local_normal;
 centroid out vec2 v_uv;
 out vec2 v_uv_for_slopes;
 centroid out float v_weight;
+#ifdef WATER
+out vec4 v_angles;
+flat out mat4 v_waves;
+#endif
 
 void main() {
     mat3 linear = transpose(mat3(a_pose_rows));
@@ -37,6 +42,18 @@ void main() {
     bend = wind_limit(bend, u_wind_max_bend);
     position += wind_offset(stem, curl, bend, weight, hanging, u_wind_vertical_bend);
     normal = wind_normal(normal, curl, bend, weight, hanging);
+#endif
+
+#ifdef WATER
+    vec4 sizes = water_sizes(u_water_wave_falloff);
+    vec4 k = water_wavenumbers(sizes, u_water_wave_frequency);
+    vec4 rises = water_rises(sizes, u_water_wave_amplitude, float(u_water_wave_count));
+    vec4 swings = water_swings(rises, k, u_water_wave_steepness);
+    vec4 from_x = cos(radians(u_water_wave_directions));
+    vec4 from_z = -sin(radians(u_water_wave_directions));
+    v_angles = water_angles(position.xz, from_x, from_z, k, u_water_wave_speed, u_time, u_period);
+    v_waves = mat4(from_x, from_z, rises * k, swings * k);
+    position += water_offset(v_angles, from_x, from_z, rises, swings);
 #endif
 
     v_position = position;

@@ -1,0 +1,25 @@
+"""Water without the scene's depth: one see-through colour, with the ripples at their true size."""
+
+import numpy as np
+
+from assetgen import colours
+from assetgen.arrays import mix
+from assetgen.asset import Part
+from assetgen.bakes.look import Look
+from assetgen.effects import Water
+
+_TYPICAL_FADE = 0.7
+
+
+def water_look(part: Part, water: Water) -> Look:
+    colour = mix(*map(colours.linear, (water.shallow_colour, water.deep_colour)), _TYPICAL_FADE)
+    metres, spanned = np.ptp(part.mesh.positions[:, ::2], axis=0), np.ptp(part.mesh.uvs, axis=0)
+    mapped = bool(spanned.all() and metres.all())
+    across, down = (metres / spanned / water.refraction_scale).tolist() if mapped else (1.0, 1.0)
+    return Look(
+        tuple(colour.clip(0, 1).tolist()),
+        normal_map=part.material.normal_map if mapped else None,
+        roughness=1 - water.smoothness,
+        alpha="BLEND",
+        uv_scale=(across, down),
+    )

@@ -1,0 +1,35 @@
+from typing import Annotated
+
+import numpy as np
+
+import assetgen as ag
+from assetgen import geometry, param, textures
+
+
+@ag.recipe
+def water(
+    rng: ag.Random,
+    width: Annotated[float, param("Side of the tile", 0.5, 1000, "m")] = 16.0,
+    segments: Annotated[int, param("Quads along each side, for the waves", 1, 1024)] = 48,
+    preset: Annotated[textures.WaterPreset, param("Kind of ripples")] = "stylised",
+    size: ag.Size = 512,
+    normal_image: Annotated[ag.ImageFile, param("Your own tileable ripples, green up")] = "",
+    foam_image: Annotated[ag.ImageFile, param("Your own tileable foam noise")] = "",
+    caustics_image: Annotated[ag.ImageFile, param("Your own tileable caustics")] = "",
+) -> ag.Asset:
+    """A tile of stylised water with waves, foam and caustics."""
+    if normal_image:
+        ripples = ag.load_image(normal_image, "water_normal", tiles=True, name="normal")
+    else:
+        ripples, _ = textures.water_maps(rng.child("ripples"), size, preset, name="normal")
+    maps = {
+        use: ag.load_image(own, use, tiles=True, name=use)
+        if own
+        else ag.Texture(pattern(rng.child(use), size), use, tiles=True, name=use)
+        for use, own, pattern in (
+            ("foam", foam_image, textures.foam),
+            ("caustics", caustics_image, textures.caustics),
+        )
+    }
+    tile = geometry.heightfield(np.zeros((segments + 1, segments + 1)), width, width)
+    return ag.Asset(ag.Part(tile, ag.Material(ag.Water(), normal_map=ripples, maps=maps)))
