@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from assetgen import Asset, Bits, Random, Size, param, recipe, textures
 
@@ -36,14 +36,13 @@ def water_normal(
         "spread": spread,
         "strength": strength,
     }
-    chosen = {name: value for name, value in sea.items() if value != PRESET}
+    chosen: dict[str, Any] = {name: value for name, value in sea.items() if value != PRESET}
     normals, heights = textures.water_maps(
         rng,
         size,
         preset,
         bits=bits,
         green=green,
-        name="",
         height_range=height_range,
         direction=direction,
         **chosen,

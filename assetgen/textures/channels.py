@@ -43,7 +43,8 @@ def pack_channels(
             plane, gain = _resampled(each, height, width), np.float32(peak // each.peak)
             for rows in bands(height, width):
                 pixels[rows, :, index] = plane[rows] * gain + 0.5
-    return Texture(pixels, use, tiles=all(mask.tiles for mask in masks), name=name)
+    tiles, imported = all(mask.tiles for mask in masks), any(mask.imported for mask in masks)
+    return Texture(pixels, use, tiles=tiles, name=name, imported=imported)
 
 
 def _resampled(mask: Texture, height: int, width: int) -> Array:

@@ -63,7 +63,7 @@ def _packed(rng: Random, frequency: int, bubbles: float) -> list[_Tier]:
     for level, finer in enumerate(_TIERS):
         count, stream = round(frequency * finer), rng.stream(f"bubbles {level}")
         points = scattered(stream, count, count)
-        radii = 0.26 + 0.3 * stream.random((count, count))
+        radii = 0.26 + 0.29 * stream.random((count, count))
         if tiers:
             x, y = (points + np.mgrid[:count, :count][::-1]) / count
             room = np.min([tier.clearance(x, y) for tier in tiers], axis=0) * count
@@ -83,8 +83,8 @@ def _walls(tiers: list[_Tier], size: int) -> Array:
     for tier in tiers:
         scales = 1 / np.maximum(tier.radii, 1e-3) ** 2
         for rows, squares in distances_to(tier.points, size, scales):
-            # It ends at 2.2 radii, about where a bubble drops out of the nine cells around.
-            pull = np.maximum(1 / (squares + 0.02) - 1 / 2.2**2, 0)
+            # It ends at two radii, before a bubble drops out of the nine cells around.
+            pull = np.maximum(1 / (squares + 0.02) - 0.25, 0)
             pull *= pull
             np.maximum(strongest[rows], pull.max(axis=0), out=strongest[rows])
             total[rows] += pull.sum(axis=0)

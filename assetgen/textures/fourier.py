@@ -1,7 +1,7 @@
 """Noise that is sampled coarsely, an octave at a time, and enlarged in one inverse FFT."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -25,11 +25,17 @@ def spectral(octaves: list[Octave], size: int) -> Array:
 
 def synthesise(spectrum: Array, size: int) -> Array:
     """The (size, size) float32 field of an `rfft2` spectrum whose missing columns are zero."""
-    columns = np.fft.ifft(spectrum, axis=0) * np.float32(size)
     field: Array = np.empty((size, size), np.float32)
-    for rows in bands(size, size):
-        np.fft.irfft(columns[rows] * np.float32(size), size, axis=1, out=field[rows])
+    for rows, band in zip(bands(size, size), synthesised_bands(spectrum, size), strict=True):
+        field[rows] = band
     return field
+
+
+def synthesised_bands(spectrum: Array, size: int) -> Iterator[Array]:
+    """The same field, one of `bands(size, size)` at a time."""
+    columns = np.fft.ifft(spectrum, axis=0)
+    for rows in bands(size, size):
+        yield np.fft.irfft(columns[rows] * np.float32(size**2), size, axis=1)
 
 
 def _enlarged(patch: Patch, octaves: list[Octave], size: int, most_cells: int) -> Array:

@@ -1,11 +1,12 @@
 """Masks that cover an exact share of their tile."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from assetgen.arrays import Array, bands
 from assetgen.asset import Random
 from assetgen.errors import AssetgenError
-from assetgen.limits import require_side
 from assetgen.textures import spectra
 from assetgen.textures.noise import noise
 from assetgen.textures.warp import warped
@@ -55,7 +56,6 @@ def patches(
     rng: Random, size: int, *, frequency: int = 6, roughness: float = 0.6, swirl: float = 0.3
 ) -> Array:
     """A tile of ragged islands, as of moss or old snow. A threshold `t` leaves 1 - `t` of it."""
-    require_side(size)
     field = noise(rng, size, frequency=frequency, octaves=7, roughness=roughness)
     return with_coverage(swirled(rng, field, frequency, swirl), 0.5, 1)
 
@@ -64,11 +64,11 @@ def swirled(rng: Random, field: Array, frequency: float, amount: float) -> Array
     """Bends a tile whose features number about `frequency` across, and varies their sizes."""
     if not amount:
         return field
-    size = len(field)
-    shift = np.empty((size, size), np.complex64)
-    for name, part in (("across", shift.real), ("down", shift.imag)):
+
+    def shift(name: str) -> Iterator[Array]:
         broad = spectra.band(rng.stream(f"broad swirl {name}"), max(frequency * 0.4, 1))
         fine = spectra.band(rng.stream(f"fine swirl {name}"), frequency * 1.3)
         waves = spectra.with_reach(broad, fine.shape[1] - 1) + 0.12 * fine
-        part[:] = spectra.drawn(waves * (0.16 * amount / frequency), size)
-    return warped(field, shift)
+        return spectra.drawn_bands(waves * (0.16 * amount / frequency), len(field))
+
+    return warped(field, shift("across"), shift("down"))

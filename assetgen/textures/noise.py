@@ -57,7 +57,8 @@ def noise(
 
 
 def _centred(field: Array) -> Array:
-    mean = np.float32(field.mean(axis=1).mean(dtype=np.float64))
+    # BLAS sums rows several times as fast as `mean`.
+    mean = np.float32((field @ np.ones(len(field), np.float32)).sum(dtype=np.float64) / field.size)
     reach = max(field.max() - mean, mean - field.min(), 1e-6)
     # A hair under a half, so that rounding cannot leave 0..1.
     gain = np.float32(0.49999 / reach)

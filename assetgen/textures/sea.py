@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.arrays import Array
+from assetgen.arrays import Array, bands
 from assetgen.asset import Random
 from assetgen.errors import AssetgenError
 from assetgen.textures import spectra
@@ -107,14 +107,19 @@ def _choppy(waves: Array, choppiness: float) -> Array:
     # Finds where the water at each pixel came from.
     source = -0.8 * push
     for _ in range(4):
-        source -= 0.8 * (source + warped(push, source))
+        source -= 0.8 * (source + _read_at(push, source))
     # Slopes are read rather than heights, whose interpolation would show as facets.
-    slope = warped(spectra.gradient(long, _CHOPPY_GRID), source)
+    slope = _read_at(spectra.gradient(long, _CHOPPY_GRID), source)
     sharp = _integrated(slope, source)
 
     reach = max(waves.shape[1], sharp.shape[1]) - 1
     whole, long, sharp = (spectra.with_reach(each, reach) for each in (waves, long, sharp))
     return whole - long + sharp
+
+
+def _read_at(field: Array, shift: Array) -> Array:
+    pieces = [shift[rows] for rows in bands(*shift.shape)]
+    return warped(field, (piece.real for piece in pieces), (piece.imag for piece in pieces))
 
 
 def _integrated(slope: Array, source: Array) -> Array:

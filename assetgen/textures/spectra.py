@@ -4,10 +4,12 @@ A spectrum is (2 * reach + 1, reach + 1) complex64, laid out as `rfft2` does it,
 measured from the tile's corner. `reach` counts the cycles of its shortest wave across the tile.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from assetgen.arrays import Array
-from assetgen.textures.fourier import synthesise
+from assetgen.textures.fourier import synthesise, synthesised_bands
 
 
 def cycles(reach: int) -> tuple[Array, Array]:
@@ -41,11 +43,20 @@ def with_reach(spectrum: Array, reach: int) -> Array:
 
 def drawn(spectrum: Array, size: int) -> Array:
     """The (size, size) float32 tile, without the waves that are too short for it."""
+    return synthesise(_padded(spectrum, size), size)
+
+
+def drawn_bands(spectrum: Array, size: int) -> Iterator[Array]:
+    """The same tile, one of `bands(size, size)` at a time."""
+    return synthesised_bands(_padded(spectrum, size), size)
+
+
+def _padded(spectrum: Array, size: int) -> Array:
     reach = min(spectrum.shape[1] - 1, (size - 1) // 2)
     rows = np.arange(-reach, reach + 1)
     padded = np.zeros((size, reach + 1), np.complex64)
     padded[rows] = spectrum[rows, : reach + 1] * _half_pixel(reach, size)[rows]
-    return synthesise(padded, size)
+    return padded
 
 
 def spectrum_of(tile: Array) -> Array:
