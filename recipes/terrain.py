@@ -2,6 +2,7 @@ from typing import Annotated
 
 from assetgen import (
     Asset,
+    AssetgenError,
     Colour,
     ImageFile,
     Material,
@@ -21,7 +22,7 @@ from assetgen import (
 def terrain(
     rng: Random,
     width: Annotated[float, param("Length of the longer side", 1, 10_000, "m")] = 60,
-    height: Annotated[float, param("From the height map's black to its white", 0, 2000, "m")] = 13,
+    height: Annotated[float, param("Rise from the height map's 0 to its 1", 0.01, 2000, "m")] = 13,
     heightmap: Annotated[ImageFile, param("Your own heights, in place of hills and basin")] = "",
     hills: Annotated[int, param("Roughly how many hills fit across", 1, 12)] = 3,
     erosion: Annotated[float, param("Depth of the gullies on their slopes", 0, 1)] = 0.55,
@@ -38,6 +39,8 @@ def terrain(
     sand_colour: Annotated[Colour, param("Colour of the shore")] = "#dcc896",
 ) -> Asset:
     """A patch of hills round a lake bed, with height, slope, shore and grass maps."""
+    if height > 10 * width:
+        raise AssetgenError(f"height may be up to ten times width, so {10 * width:g} m here.")
     if heightmap:
         relief = textures.heights_of(load_image(heightmap, "height"))
     else:
@@ -65,7 +68,7 @@ def terrain(
     material = Material(Plain(roughness=0.95), maps.colour, normal_map=maps.normal_map)
     parts = [Part(geometry.heightfield(grid, *extent), material, "ground")]
     if skirt:
-        walls = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * width)
+        walls = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * (width + height))
         parts.append(Part(walls, Material(Plain(tint="#7a6046", roughness=1)), "skirt"))
     height_map = Texture(fine, "height", name="height", bits=16)
     return Asset(*parts, height_map, maps.slope, maps.shore, maps.grass)

@@ -59,7 +59,7 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
         )
         files[_COLLIDER] = encode_collider(hull, f"{name}_collider")
 
-    files |= {texture.entry.file: texture.png for texture in textures.all}
+    files = {texture.entry.file: texture.png for texture in textures.all} | files
     wind_map = None
     if asset.wind_map:
         wind_map = textures.live[asset.wind_map].entry.file

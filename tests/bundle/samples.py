@@ -29,7 +29,8 @@ STOCK_RECIPES = list(files_in(STOCK))
 
 def small(recipe):
     """Settings that keep a stock recipe quick."""
-    return {"size": 64} if "size" in load_recipe(recipe).parameters else {}
+    size = load_recipe(recipe).parameters.get("size")
+    return {"size": max(64, size.kind.ge)} if size else {}
 
 
 def pixels(height=8, width=8, channels=4, dtype=np.uint8, seed=0):

@@ -66,7 +66,7 @@ def test_an_8_bit_ramp_has_one_slope_and_no_terraces():
 @settings(max_examples=15)
 @given(
     width=st.floats(1, 10_000),
-    height=st.floats(0, 2000),
+    height=st.floats(0.01, 2000),
     hills=st.integers(1, 12),
     erosion=st.floats(0, 1),
     basin=st.floats(0, 0.9),
@@ -76,6 +76,10 @@ def test_an_8_bit_ramp_has_one_slope_and_no_terraces():
     size=st.integers(16, 80),
 )
 def test_any_settings_pass_the_checks(**values):
+    if values["height"] > 10 * values["width"]:
+        with pytest.raises(AssetgenError, match="ten times width"):
+            terrain(**values)
+        values["height"] = 10 * values["width"]
     asset, _ = terrain(**values)
     assert len(asset.parts[0].mesh.triangles) == 2 * values["segments"] ** 2
 
