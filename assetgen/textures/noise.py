@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from assetgen.arrays import Array
+from assetgen.arrays import Array, bands
 from assetgen.asset import Random
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_side
@@ -57,11 +57,14 @@ def noise(
 
 
 def _centred(field: Array) -> Array:
-    # BLAS sums rows several times as fast as `mean`.
-    mean = np.float32((field @ np.ones(len(field), np.float32)).sum(dtype=np.float64) / field.size)
-    reach = max(field.max() - mean, mean - field.min(), 1e-6)
+    # Band by band, so that the field crosses the cache twice. BLAS sums faster than `sum` does.
+    pieces, ones = [field[rows] for rows in bands(*field.shape)], np.ones(len(field), np.float32)
+    totals, lows, highs = np.array([((p @ ones).sum(), p.min(), p.max()) for p in pieces]).T
+    mean = np.float32(totals.sum(dtype=np.float64) / field.size)
+    reach = max(highs.max() - mean, mean - lows.min(), 1e-6)
     # A hair under a half, so that rounding cannot leave 0..1.
     gain = np.float32(0.49999 / reach)
-    field *= gain
-    field += 0.5 - mean * gain
+    for piece in reversed(pieces):
+        piece *= gain
+        piece += 0.5 - mean * gain
     return field
