@@ -54,7 +54,9 @@ def test_caustics_are_a_thin_bright_net_that_focus_sharpens():
     assert np.median(net) < 0.1 and net.max() > 0.95 and soft.std() < 0.5 * net.std()
     lit = net > 0.15
     assert pieces(lit)[-1] > 0.6 * lit.sum()
-    assert ndimage.binary_erosion(lit, iterations=4).sum() < 0.1 * lit.sum()
+    blobs = soft > np.quantile(soft, 1 - lit.mean())
+    thin, thick = (ndimage.binary_erosion(each, iterations=4).sum() for each in (lit, blobs))
+    assert thin < 0.5 * thick
 
 
 @pytest.mark.parametrize(
