@@ -5,7 +5,7 @@ import assetgen as ag
 from assetgen import geometry, param, textures
 
 # For each cover: the softness of its edge, and how ragged that is.
-_EDGES = {"moss": (0.12, 0.9), "snow": (0.05, 0.45), "sand": (0.3, 0.7)}
+_EDGES = {"moss": (0.2, 0.8), "snow": (0.08, 0.55), "sand": (0.5, 0.7)}
 
 
 @ag.recipe
@@ -17,7 +17,7 @@ def rock(
     depth: Annotated[float, param("Size along Z, over the width", 0.4, 1)] = 0.8,
     blocks: Annotated[int, param("Interlocking blocks; 0 leaves it to the seed", 0, 6)] = 0,
     chips: Annotated[float, param("How many corners and edges are broken off", 0, 1)] = 0.5,
-    wear: Annotated[float, param("Width of the bevels", 0.25, 2)] = 1.0,
+    wear: Annotated[float, param("How far edges are worn off", 0.25, 2)] = 1.0,
     weathering: Annotated[float, param("Strength of pale edges and dark crevices", 0, 1.5)] = 1.0,
     tint: Annotated[ag.Colour, param("Multiplies the stone's colour")] = "#ffffff",
     tiling: Annotated[float, param("Repeats of the stone across the rock", 0.1, 8)] = 0.7,
@@ -48,24 +48,27 @@ def rock(
     ) -> tuple[ag.Texture, ag.Texture | None]:
         normal = None
         if own:
-            colour = ag.load_image(own, "colour", name=name)
+            colour = ag.load_image(own, "colour", tiles=True, name=name)
         else:
             colour, normal = textures.surface(
                 rng, ground, size // 2, contrast=strength, bumpiness=strength, name=name
             )
         if own_normal:
-            normal = ag.load_image(own_normal, "normal", name=f"{name}_normal")
+            normal = ag.load_image(own_normal, "normal", tiles=True, name=f"{name}_normal")
         return colour, normal
 
-    stone = maps("rock", "stone", image, normal_image, 0.45 if kind == "pebble" else 0.8)
+    stone = maps("rock", "stone", image, normal_image, 0.3 if kind == "pebble" else 0.62)
     painted = geometry.paint_rock(rng, shape, *stone, size, tiling=tiling, weathering=weathering)
     material = ag.Material(ag.Plain(tint=tint), painted.colour, normal_map=painted.normal)
     if cover != "none":
-        overlay, bumps = maps(cover, "cover", cover_image, cover_normal_image, 0.75)
+        # Bold ripples would show where the atlas is cut.
+        strength = 0.3 if cover == "sand" else 0.75
+        overlay, bumps = maps(cover, "cover", cover_image, cover_normal_image, strength)
         softness, break_up = _EDGES[cover]
         repeats = round(shape.atlas_span * 1.3, 2)
         coverage = ag.Coverage(
-            intensity=0.36,
+            direction=(0, 1.4, 0),
+            intensity=0.1,
             softness=softness,
             break_up=break_up,
             main_tint=tint,

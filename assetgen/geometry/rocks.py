@@ -10,13 +10,14 @@ from assetgen.asset import Mesh, Random
 from assetgen.errors import AssetgenError, unknown
 from assetgen.geometry.edit import merge
 from assetgen.geometry.rocks_atlas import Charts, chart_of, unwrap
-from assetgen.geometry.rocks_blocks import CUTS, bevelled, chipped, rough_blocks
+from assetgen.geometry.rocks_blocks import CUTS, bevelled, chipped, rough_blocks, tumbled
 from assetgen.geometry.rocks_solid import Solid, sums
 
 RockKind: TypeAlias = Literal["boulder", "slab", "pebble"]
 
 _COLLIDER_CORNERS = 32
-_SHORTEST_EDGE = 4e-4
+# Shorter edges would make triangles with no area in float32.
+_SHORTEST_EDGE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Rock:
     atlas_span: float
     """How many of the rock's widths the atlas is across."""
     blocks: tuple[tuple[Solid, Charts], ...]
-    """For painting: each block before its bevels, in a rock that is 1 wide."""
+    """For painting: each block without bevels, in a rock that is 1 wide."""
 
 
 def rock(rng: Random, kind: RockKind = "boulder", **shape: float) -> Mesh:
@@ -64,8 +65,15 @@ def carve_rock(
     carved = []
     for index, block in enumerate(rough):
         block = block.stretched(scale, shift)
-        broken = chipped(rng.child(index), block, chips)
-        carved.append((bevelled(rng.child(index), broken, cut.bevel * wear), broken, block))
+        if kind == "pebble":
+            block = tumbled(block, 14, 0.7)
+            broken = tumbled(chipped(rng.child(index), block, chips / 2), 36, 0.5)
+            fine = tumbled(broken, 130, 0.5 + wear / 5)
+            broken, block = broken.shrunk_to(fine), block.shrunk_to(fine)
+        else:
+            broken = chipped(rng.child(index), block, chips)
+            fine = bevelled(rng.child(index), broken, cut.bevel * wear)
+        carved.append((fine, broken, block))
     scale, shift = _fit([levels[0] for levels in carved], extent)
     fitted = [tuple(each.stretched(scale, shift) for each in levels) for levels in carved]
     atlas = unwrap(fitted)
@@ -77,7 +85,9 @@ def carve_rock(
         return merge(*(_mesh(levels[lod], charts, width, flatness) for levels, charts in pieces))
 
     meshes = tuple(mesh(lod) for lod in range(3))
-    painted = tuple(zip((levels[1] for levels in fitted), atlas, strict=True))
+    painted = tuple(
+        zip((levels[0 if kind == "pebble" else 1] for levels in fitted), atlas, strict=True)
+    )
     span = 1 / max(float(np.linalg.norm(charts.axes, axis=2).max()) for charts in atlas)
     return Rock(meshes, _hull(meshes[0].positions), cut.bevel * wear, span, painted)
 

@@ -15,7 +15,7 @@ class Cut:
 
     height: float
     rings: tuple[tuple[int, float, float], ...]
-    """For each ring of faces: how many, how far they look up, and the spread of that, in degrees."""
+    """For each ring of faces: how many, and the degrees by which they look up, give or take."""
     squareness: float
     """The exponent of the superellipsoid that the faces touch."""
     bevel: float
@@ -25,9 +25,9 @@ class Cut:
 
 
 CUTS = {
-    "boulder": Cut(0.72, ((1, 80, 7), (5, 44, 13), (7, 7, 9), (5, -30, 9)), 2.5, 0.014, 2, 3),
-    "slab": Cut(0.3, ((1, 89, 1), (4, 35, 12), (8, 4, 8), (4, -25, 8)), 4, 0.009, 2, 3),
-    "pebble": Cut(0.5, ((1, 84, 5), (5, 52, 10), (7, 10, 10), (6, -38, 8)), 2.1, 0.075, 0.5, 1),
+    "boulder": Cut(0.56, ((1, 80, 7), (6, 42, 13), (7, 7, 9), (5, -30, 9)), 2.5, 0.014, 2, 3),
+    "slab": Cut(0.27, ((1, 89, 1), (5, 30, 10), (9, 4, 8), (5, -25, 8)), 3, 0.009, 2, 3),
+    "pebble": Cut(0.45, ((1, 84, 5), (6, 52, 10), (9, 10, 10), (7, -38, 8)), 2.1, 0.002, 0.5, 1),
 }
 
 
@@ -44,8 +44,8 @@ def rough_blocks(rng: Random, kind: str, count: int) -> list[Solid]:
             radii = np.array([1, 0.6, 1]) * stream.uniform(0.62, 0.85, 3)
             centre = outward * stream.uniform(0.55, 0.75) + (0, 0.25, 0)
             if index % 2:
-                centre = outward * stream.uniform(0.2, 0.4) + (0, 1.3 + 0.2 * index, 0)
-                radii *= 0.93**index
+                centre = outward * stream.uniform(0.12, 0.3) + (0, 1.0 + 0.18 * index, 0)
+                radii *= np.array([1, 2.2, 1]) * 0.93**index
         elif index:
             radii = stream.uniform(0.68, 0.86, 3) * 0.8 ** (index - 1)
             centre = outward * (1.3 - radii[0] * stream.uniform(0.7, 0.9)) + (0, radii[1] * 0.45, 0)
@@ -70,7 +70,7 @@ def _block(rng: Random, cut: Cut, radii: Array, centre: Array, lean: Array, floo
     normals[:, 0] += normals[:, 1] * lean[1]
     planes = np.column_stack([normals, reach + normals @ centre])
     planes /= np.linalg.norm(normals, axis=1)[:, None]
-    # A lid for blocks that do not reach the ground, so that none hides a spike in another.
+    # A block that lies on another ends inside it.
     floor = max(floor, centre[1] - radii[1] * 0.8)
     return solid(np.vstack([planes, (0, -1, 0, -floor)]), centre)
 
@@ -89,6 +89,19 @@ def chipped(rng: Random, block: Solid, amount: float) -> Solid:
     return block.shaved(blows[chosen], depths[chosen])
 
 
+def tumbled(block: Solid, cuts: int, amount: float) -> Solid:
+    """Rounded as by a river: cut from all sides down to a smooth body that fits inside it."""
+    index = np.arange(cuts)
+    y, turn = 1 - 1.85 * (index + 0.5) / cuts, index * np.pi * (3 - 5**0.5)
+    ring = np.sqrt(1 - y * y)
+    extent = np.ptp(block.corners, axis=0)
+    normals = unit(np.stack([ring * np.cos(turn), y, ring * np.sin(turn)], axis=1) / extent**0.7)
+    reaches = (block.corners - block.corners.mean(axis=0)) @ normals.T
+    # An ellipsoid with the corners' own spread.
+    smooth = np.sqrt(3 * np.square(reaches).mean(axis=0)) * 0.9
+    return block.shaved(normals, np.maximum(reaches.max(axis=0) - smooth, 0.015) * amount)
+
+
 def bevelled(rng: Random, block: Solid, width: float) -> Solid:
     """Each marked edge is worn off, more at one end than the other."""
     stream = rng.stream("bevels")
@@ -99,5 +112,5 @@ def bevelled(rng: Random, block: Solid, width: float) -> Solid:
     depths = width * sine * stream.uniform(0.5, 1.2, len(sine))
     taper = depths * stream.uniform(-0.8, 0.8, len(sine)) / np.maximum(length, 4 * width)
     normals = unit(first + second) + unit(end - start) * taper[:, None]
-    chosen = (sine > 0.09) & (length > width) & (np.minimum(first, second)[:, 1] > -0.999)
+    chosen = (sine > 0.09) & (length > width / 2) & (np.minimum(first, second)[:, 1] > -0.999)
     return block.shaved(normals[chosen], (depths + np.abs(taper) * length / 2)[chosen])

@@ -36,6 +36,12 @@ class Solid:
         planes = np.column_stack([normals, self.planes[:, 3] + normals @ shift])
         return solid(planes / np.linalg.norm(normals, axis=1)[:, None], self.inside * scale + shift)
 
+    def shrunk_to(self, other: "Solid") -> "Solid":
+        """With each face moved in until it touches the other solid."""
+        normals = self.planes[:, :3]
+        reach = (other.corners @ normals.T).max(axis=0)
+        return solid(np.column_stack([normals, reach]), other.inside)
+
     def triangles(self, shortest: float) -> tuple[Array, Array]:
         """Corner numbers, and each triangle's plane. Edges under `shortest` are closed up."""
         plane, corner = self.meeting.ravel(), np.arange(len(self.corners)).repeat(3)

@@ -17,11 +17,11 @@ MAX_SURFACE_SIDE = 4096
 
 # Shade, body, highlight and accent. Shades lean cool and highlights warm, as a painter's do.
 _KINDS = {
-    "rock": (kinds.rock, "#474a57", "#8b8b8d", "#cbc6b8", "#9a8f80"),
-    "moss": (kinds.moss, "#1f4226", "#55822f", "#accb55", "#7a9230"),
+    "rock": (kinds.rock, "#474a57", "#8b8b8d", "#cbc6b8", "#948e85"),
+    "moss": (kinds.moss, "#27452a", "#5c8036", "#b0c75e", "#778c38"),
     "snow": (kinds.snow, "#b2c6e4", "#e4ecf6", "#ffffff", "#d9e8f6"),
     "sand": (kinds.sand, "#b08757", "#dcbf88", "#f7e7bb", "#b5a48c"),
-    "soil": (kinds.soil, "#33231e", "#6d4e36", "#ab8759", "#8d8375"),
+    "soil": (kinds.soil, "#33231e", "#6d4e36", "#ab8759", "#827565"),
 }
 
 

@@ -59,10 +59,10 @@ def moss(rng: Random, size: int) -> Ground:
 def snow(rng: Random, size: int) -> Ground:
     """Soft drifts with crests that the wind has cut, a few clumps, and glints."""
     phase, strength = ripples(rng, size, 4, 0.9)
-    phase = (phase + swell(rng, "scallops", size, 7, 3) * 0.13) % 1
+    phase = (phase + swell(rng, "scallops", size, 5, 2) * 0.16) % 1
     scoured = smoothstep(-0.6, 0.4, swell(rng, "scoured", size, 2, 2))
     drifts = (
-        _dune(phase, 0.8) * strength * scoured * 0.016 + swell(rng, "banks", size, 3, 2) * 0.022
+        _dune(phase, 0.7) * strength * scoured * 0.022 + swell(rng, "banks", size, 3, 2) * 0.022
     )
     clumps, _ = scatter(rng.child("clumps"), size, 110, (0.005, 0.022), _dome)
     glints, _ = scatter(rng.child("glints"), size, 900, (0.0012, 0.003), _dome)
@@ -74,7 +74,7 @@ def snow(rng: Random, size: int) -> Ground:
 
 def sand(rng: Random, size: int) -> Ground:
     """Wind ripples that fork, steeper in the lee, with grit lying in their troughs."""
-    phase, strength = ripples(rng, size, 10, 0.75)
+    phase, strength = ripples(rng, size, 10, 1.15)
     phase = (phase + swell(rng, "wobble", size, 9, 2) * 0.1) % 1
     crests = _dune(phase, 0.7) * strength * (0.75 + 0.45 * swell(rng, "calm", size, 2, 2))
     grit, shade = scatter(rng.child("grit"), size, 420, (0.0015, 0.005), _stone)

@@ -79,7 +79,7 @@ def scatter(
     steps = np.arange(-reach, reach + 1, dtype=np.int32)
     cos, sin = (wave(turn * 2 * np.pi) / (radius * size) for wave in (np.cos, np.sin))
     # The height goes in the high bits and the number in the low ones: one maximum finds both.
-    top = np.zeros(size * size, np.int32)
+    top: Array = np.zeros(size * size, np.int32)
     unit = radii[1] * (1 + pile) / 2**21
     batch = max(1, BAND_PIXELS // len(steps) ** 2)
     for start in range(0, count, batch):
@@ -89,7 +89,7 @@ def scatter(
         dx = column.astype(np.float32) + 0.5 - x[these] * size
         dy = row.astype(np.float32) + 0.5 - y[these] * size
         along, across = dx * cos[these] + dy * sin[these], dy * cos[these] - dx * sin[these]
-        height = profile(along, across, number[these])
+        height = np.maximum(profile(along, across, number[these]), 0)
         steps_up = ((height + lift[these] * pile) * radius[these] / unit).astype(np.int32)
         packed = (steps_up << 8 | (number[these] * 255).astype(np.int32)) * (height > 0)
         np.maximum.at(top, (row % size * size + column % size).ravel(), packed.ravel())
@@ -112,7 +112,7 @@ def ripples(rng: Random, size: int, count: int, wander: float) -> tuple[Array, A
     rows = np.exp(np.outer(turns, down[:, 0] + count)) @ weights
     columns = np.exp(np.outer(across[0] + count // 4, turns))
     wave = rows.astype(np.complex64) @ columns.astype(np.complex64)
-    return np.angle(wave) / (2 * np.pi) + 0.5, np.tanh(np.abs(wave) ** 2 * 2)
+    return np.angle(wave) / (2 * np.pi) + 0.5, np.tanh(np.abs(wave) ** 2 * 4)
 
 
 def blurred(field: Array, radius: float) -> Array:
