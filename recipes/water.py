@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -22,14 +22,13 @@ def water(
         ripples = ag.load_image(normal_image, "water_normal", tiles=True, name="normal")
     else:
         ripples, _ = textures.water_maps(rng.child("ripples"), size, preset, name="normal")
-    maps = {
-        use: ag.load_image(own, use, tiles=True, name=use)
-        if own
-        else ag.Texture(pattern(rng.child(use), size), use, tiles=True, name=use)
-        for use, own, pattern in (
-            ("foam", foam_image, textures.foam),
-            ("caustics", caustics_image, textures.caustics),
-        )
-    }
+
+    def mask(use: Literal["foam", "caustics"], own: str) -> ag.Texture:
+        if own:
+            return ag.load_image(own, use, tiles=True, name=use)
+        pattern = (textures.foam if use == "foam" else textures.caustics)(rng.child(use), size)
+        return ag.Texture(pattern, use, tiles=True, name=use)
+
+    maps = {"foam": mask("foam", foam_image), "caustics": mask("caustics", caustics_image)}
     tile = geometry.heightfield(np.zeros((segments + 1, segments + 1)), width, width)
     return ag.Asset(ag.Part(tile, ag.Material(ag.Water(), normal_map=ripples, maps=maps)))

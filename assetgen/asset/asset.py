@@ -8,7 +8,7 @@ import numpy as np
 
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
-from assetgen.effects import Plain, SceneWind, Surface, Wind
+from assetgen.effects import Plain, SceneWind, Surface, Water, Wind
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_vertices
 from assetgen.parameters import Controls
@@ -135,12 +135,19 @@ class Asset:
 
     @property
     def moves(self) -> bool:
+        """Whether its preview has a loop. A map for water is shown on water."""
+        if self.feels_wind or any(isinstance(each.surface, Water) for each in self.materials):
+            return True
+        return not self.parts and self.textures[0].use in ("water_normal", "foam", "caustics")
+
+    @property
+    def feels_wind(self) -> bool:
         return self.wind_map is not None or any(material.wind for material in self.materials)
 
     @property
     def effects(self) -> list[Controls]:
         effects = [effect for material in self.materials for effect in material.effects]
-        return [*effects, self.wind] if self.moves else effects
+        return [*effects, self.wind] if self.feels_wind else effects
 
 
 def _expect(what: str, value: object, kind: object, wanted: str) -> None:

@@ -12,7 +12,8 @@ _TYPICAL_FADE = 0.7
 
 
 def water_look(part: Part, water: Water) -> Look:
-    colour = mix(*map(colours.linear, (water.shallow_colour, water.deep_colour)), _TYPICAL_FADE)
+    shallow, deep = colours.linear(water.shallow_colour), colours.linear(water.deep_colour)
+    colour = mix(shallow, deep, _TYPICAL_FADE)
     metres, spanned = np.ptp(part.mesh.positions[:, ::2], axis=0), np.ptp(part.mesh.uvs, axis=0)
     mapped = bool(spanned.all() and metres.all())
     across, down = (metres / spanned / water.refraction_scale).tolist() if mapped else (1.0, 1.0)

@@ -42,7 +42,7 @@ class Packed:
 def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -> Packed:
     if asset.collider and f"{name}.glb".casefold() == _COLLIDER:
         raise AssetgenError(f"The model would be saved over its {_COLLIDER}. Choose another name.")
-    wind = asset.wind if asset.moves else None
+    wind = asset.wind if asset.feels_wind else None
     textures = TextureFiles(asset, origin.recipe)
     files: dict[str, bytes] = {}
 
@@ -63,7 +63,7 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
     wind_map = None
     if asset.wind_map:
         wind_map = textures.live[asset.wind_map].entry.file
-    elif asset.moves:
+    elif asset.feels_wind:
         wind_map = _DEFAULT_MAP
         files[wind_map] = DEFAULT_MAP.read_bytes()
     files |= _shaders(asset)

@@ -26,7 +26,7 @@ class TextureFiles:
 
     def __init__(self, asset: Asset, recipe: str) -> None:
         self._recipe = recipe
-        self._taken = {DEFAULT_MAP.stem} if asset.moves and not asset.wind_map else set()
+        self._taken = {DEFAULT_MAP.stem} if asset.feels_wind and not asset.wind_map else set()
         self._baked: dict[tuple[object, ...], TextureFile] = {}
         self.live: dict[Texture, TextureFile] = {}
         for number, texture in enumerate(asset.textures, 1):

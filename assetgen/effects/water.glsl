@@ -133,7 +133,7 @@ float water_reflectance(vec3 normal, vec3 to_eye, float smoothness, float foam) 
 
 // A crisp spark inside a faint sheen. Smoother water has smaller, brighter ones.
 float water_glint(vec3 normal, vec3 to_eye, vec3 to_light, float smoothness, float foam) {
-    float off = (1.0 - dot(normal, normalize(to_eye + to_light))) * exp2(3.0 + 9.0 * smoothness);
+    float off = (1.0 - dot(normal, normalize(to_eye + to_light))) * exp2(3.0 + 9.6 * smoothness);
     float spark = 1.0 - smoothstep(0.3, 1.0, off);
     return (2.5 * spark * smoothness * smoothness + 0.2 / (1.0 + 0.25 * off)) * smoothness * (1.0 - foam);
 }

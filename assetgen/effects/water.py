@@ -14,25 +14,25 @@ class Water(SurfaceControls, frozen=True, kw_only=True):
     group: ClassVar[str] = "water"
     slots: ClassVar = {"foam": (0.5, 0.5, 0.5), "caustics": (0.0, 0.0, 0.0)}
 
-    shallow_colour: Annotated[Colour, param("At the shore; alpha hides the bed")] = "#00e0d070"
-    deep_colour: Annotated[Colour, param("From depth_distance on, with alpha")] = "#0068b4ff"
+    shallow_colour: Annotated[Colour, param("At the shore; alpha hides the bed")] = "#00d2d896"
+    deep_colour: Annotated[Colour, param("From depth_distance on, with alpha")] = "#0068acff"
     depth_distance: Annotated[
         float, param("Water to look through for the deep colour", 0.01, 200, "m")
-    ] = 5.0
+    ] = 6.5
     smoothness: Annotated[float, param("Sky reflection and glints; 0 has neither", 0, 1)] = 0.85
 
-    normal_strength: Annotated[float, param("Steepness of ripples in deep water", 0, 4)] = 1.0
-    refraction_strength: Annotated[float, param("How far ripples shift the bed", 0, 4)] = 0.5
-    refraction_scale: Annotated[float, param("Side of one tile of ripples", 0.05, 500, "m")] = 5.0
+    normal_strength: Annotated[float, param("Steepness of ripples in deep water", 0, 4)] = 0.9
+    refraction_strength: Annotated[float, param("How far ripples shift the bed", 0, 4)] = 0.4
+    refraction_scale: Annotated[float, param("Side of one tile of ripples", 0.05, 500, "m")] = 4.0
     refraction_speed: Annotated[float, param("How fast ripples drift", 0, 20, "m/s")] = 0.4
 
     foam_colour: Annotated[Colour, param("Colour of foam, with alpha")] = "#fffffff2"
-    foam_amount: Annotated[float, param("Water to look through for no foam", 0, 20, "m")] = 0.8
-    foam_cutoff: Annotated[float, param("Higher thins the foam out sooner", 0, 10)] = 1.1
+    foam_amount: Annotated[float, param("Water to look through for no foam", 0, 20, "m")] = 0.55
+    foam_cutoff: Annotated[float, param("Higher thins the foam out sooner", 0, 10)] = 1.25
     foam_scale: Annotated[float, param("Side of one tile of foam", 0.05, 500, "m")] = 2.5
     foam_speed: Annotated[float, param("How fast foam drifts", 0, 20, "m/s")] = 0.15
 
-    caustics_strength: Annotated[float, param("Light that caustics add to the bed", 0, 8)] = 2.0
+    caustics_strength: Annotated[float, param("Light that caustics add to the bed", 0, 8)] = 4.0
     caustics_scale: Annotated[float, param("Side of one tile of caustics", 0.05, 500, "m")] = 3.0
     caustics_speed: Annotated[float, param("How fast caustics drift", 0, 20, "m/s")] = 0.2
 

@@ -7,7 +7,7 @@ from assetgen.asset import Mesh
 from assetgen.asset.bounds import box
 from assetgen.geometry.grid import grid_triangles, repeat_triangles
 
-_RING_GROWTH = 1.6
+_RINGS = 20
 
 
 def open_edges(mesh: Mesh) -> Array:
@@ -25,7 +25,8 @@ def surround(mesh: Mesh, reach: float) -> Mesh | None:
     centre, radius = bounds.mean(axis=0), np.ptp(bounds, axis=0)[::2].min() / 2
     if not len(rim) or not 0 < radius < reach:
         return None
-    growth = _RING_GROWTH ** np.arange(np.ceil(np.log(reach / radius) / np.log(_RING_GROWTH)) + 1)
+    # Close together at first, where the shape of waves still shows.
+    growth = (reach / radius) ** (np.linspace(0, 1, _RINGS) ** 2.2)
     return _strips(rim[:, None] + (rim - centre)[:, None] * (1, 0, 1) * (growth - 1)[:, None, None])
 
 

@@ -35,9 +35,13 @@ def framed(
     axes = looking(backward, np.zeros(3))[:3, :3]
     seen = points @ axes
     centre = box(seen).mean(axis=0)
-    x, y, z = (seen - centre).T
-    reach = np.maximum(np.abs(x) / aspect, np.abs(y)) / (np.tan(field_of_view / 2) * _FILL)
-    return looking(backward, axes @ centre + backward * (reach + z).max() / zoom)
+    slopes = np.tan(field_of_view / 2) * _FILL * np.array([aspect, 1])
+    seen = seen - centre
+    # Each side of the picture is a plane that touches the points; the eye is where they meet.
+    high, low = ((side * seen[:, :2] + seen[:, 2:] * slopes).max(axis=0) for side in (1, -1))
+    distance = ((high + low) / (2 * slopes)).max()
+    centre[:2] += (high - low) / 2
+    return looking(backward, axes @ centre + backward * distance / zoom)
 
 
 def shadow_matrix(bounds: Array, sun_pose: Array) -> tuple[Array, Array]:

@@ -32,7 +32,7 @@ class Scene(pyrender.Scene):
         self._floor = lowest if stage.floor is None else stage.floor
         # Low and ahead of the usual view, across from the sun, where water mirrors it.
         self.glint = pyrender.DirectionalLight(color=(1.0, 0.96, 0.86), intensity=1.0)
-        to_glint = framing.direction(stage.azimuth + 163, np.clip(stage.elevation, 15, 60))
+        to_glint = framing.direction(stage.azimuth + 163, elevation=16)
         self._glint_node = self.add(self.glint, pose=framing.looking(to_glint, np.zeros(3)))
         self._add_camera()
         self.casters = [each for each in self.primitives if each.casts_shadows]

@@ -55,7 +55,7 @@ def _disc(count: int) -> Array:
 def block(texture: Texture) -> Part:
     """A one-metre cube wearing the texture on its sides and top, twice over if it tiles."""
     surface = Plain() if texture.alpha is None else Foliage(root_blend=0)
-    return Part(_cuberepeats, Material(surface, texture))
+    return Part(_cube(2 if texture.tiles else 1), Material(surface, texture))
 
 
 def _cube(repeats: float) -> Mesh:
@@ -63,7 +63,7 @@ def _cube(repeats: float) -> Mesh:
     face = Mesh(
         np.c_[corners - (0.5, 0), [0.5] * 4],
         [[0, 1, 2], [1, 3, 2]],
-        uvs=(corners * (1, -1) + (0, 1)) * (2 if texture.tiles else 1),
+        uvs=(corners * (1, -1) + (0, 1)) * repeats,
     )
     lid = [[1, 0, 0, 0], [0, 0, 1, 0.5], [0, -1, 0, 0.5], [0, 0, 0, 1]]
     return geometry.transform(face, [*geometry.poses(turn=[0, 90, 180, 270]), np.array(lid)])
@@ -95,14 +95,15 @@ def relief(heights: Texture) -> Part:
     return Part(mesh, Material(Plain(tint="#c9b79a")))
 
 
-def painted_through(mask: Texture) -> Texture:
-    """Slate, with a coat of paint wherever each of the mask's channels is white."""
-    coats = _thinned(mask, 1024)
-    paints = ["#f0e4c8"] if coats.shape[2] == 1 else ["#d9593d", "#6fb04a", "#3f7fd0", "#f0e4c8"]
-    colour = colours.srgb("#3d4654")[:3]
-    for coat, paint in zip(np.moveaxis(coats, 2, 0), paints, strict=False):
-        colour = mix(colour, colours.srgb(paint)[:3], coat[..., None] / coats.shape[2] ** 0.25)
-    return Texture(colour, tiles=mask.tiles)
+def painted_through(mask: Texture) -> list[Texture]:
+    """For each of the mask's channels, slate with a coat of paint wherever that is white."""
+    coats = np.moveaxis(_thinned(mask, 1024), 2, 0)[..., None]
+    paints = ["#f0e4c8"] if len(coats) == 1 else ["#f0684a", "#86d058", "#58a0f0", "#f0e4c8"]
+    slate = colours.srgb("#3d4654")[:3]
+    return [
+        Texture(mix(slate, colours.srgb(paint)[:3], coat), tiles=mask.tiles)
+        for coat, paint in zip(coats, paints, strict=False)
+    ]
 
 
 def _thinned(texture: Texture, side: int) -> Array:

@@ -41,7 +41,7 @@ def _model_stage(*parts: Part) -> Stage:
         room = 0.2 * height * np.array([[-1, 0, -1], [1, 0, 1]])
         middle = bounds.mean(axis=0) * (0, 1, 0)
         subject = np.concatenate([subject, corners(bounds * (1, 0, 1) + middle + room)])
-    if grounds := [part for part in parts if _is_ground(part)]:
+    if grounds := [part for part in parts if _is_bare_ground(part, bounds[0, 1])]:
         # Cut out of the earth like a model, rather than a sheet with a gap under its rim.
         floor = bounds[0, 1] - 0.025 * max(width, depth)
         earth = Material(Plain(tint="#6d5640", roughness=1))
@@ -54,10 +54,11 @@ def _model_stage(*parts: Part) -> Stage:
     return Stage(props, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, 7))))
 
 
-def _is_ground(part: Part) -> bool:
-    """A sheet that faces up everywhere."""
+def _is_bare_ground(part: Part, lowest: float) -> bool:
+    """A sheet that faces up everywhere, with nothing below it, such as walls of its own."""
     solid = not isinstance(part.material.surface, Foliage | Water)
-    return solid and bool((part.mesh.face_vectors()[:, 1] > 0).all())
+    on_nothing = (part.mesh.positions + part.at)[:, 1].min() <= lowest
+    return solid and on_nothing and bool((part.mesh.face_vectors()[:, 1] > 0).all())
 
 
 def _shore_stage(*parts: Part) -> Stage:
@@ -72,7 +73,7 @@ def _shore_stage(*parts: Part) -> Stage:
     props += [Prop(ground, place[None], casts_shadows=False), *map(_placed, parts)]
     if sea := edges.surround(widest.mesh, _HORIZON * size):
         props.append(_placed(replace(widest, mesh=sea)))
-    subject = _around((-3.4, 0, -3.4), (3.4, 0.8, 2.2)) * size + centre
+    subject = _around((-3.2, 0, -3.4), (3.3, 1.35, 1.7)) * size + centre
     return Stage(props, subject, -4, 19, field_of_view=48, floor=centre[1] + shore.FLOOR * size)
 
 
@@ -86,7 +87,7 @@ def _in_use(asset: Asset) -> Stage:
         case "wind":
             # The meadow grows with the map, so that it always shows about one tile.
             props = [Prop(*each, casts_shadows=False) for each in scenery.meadow(asset.wind.scale)]
-            subject = _around((-0.17, 0, -0.1), (0.17, 0.1, 0.1)) * asset.wind.scale
+            subject = _around((-0.17, 0, -0.1), (0.17, 0.09, 0.1)) * asset.wind.scale
             return Stage(props, subject, azimuth=4, elevation=13)
         case "water_normal" | "foam" | "caustics":
             return _water_stage(main)
@@ -97,17 +98,23 @@ def _in_use(asset: Asset) -> Stage:
         case "normal":
             return _sample_stage(Material(Plain(tint="#b9b4aa", roughness=0.55), normal_map=main))
         case "mask":
-            return _sample_stage(Material(Plain(roughness=0.7), scenery.painted_through(main)))
+            coats = scenery.painted_through(main)
+            return _sample_stage(*(Material(Plain(roughness=0.7), coat) for coat in coats))
     if normals := [each for each in asset.textures if each.use == "normal"]:
         return _sample_stage(Material(Plain(roughness=0.8), main, normal_map=normals[0]))
     block = scenery.block(main)
     return Stage([Prop(block)], block.mesh.positions, 32, 20)
 
 
-def _sample_stage(material: Material) -> Stage:
-    ball, plinth = (Part(mesh, material) for mesh in scenery.ball_on_plinth())
-    subject = np.concatenate([ball.mesh.positions, plinth.mesh.positions * (0.8, 1, 0.8)])
-    return Stage([Prop(ball), Prop(plinth)], subject, azimuth=24, elevation=22)
+def _sample_stage(*materials: Material) -> Stage:
+    """A ball on a plinth for each, two to a row."""
+    meshes = scenery.ball_on_plinth()
+    parts = [
+        Part(mesh, material, "sample", (1.75 * (index % 2), 0, -1.75 * (index // 2)))
+        for index, material in enumerate(materials)
+        for mesh in meshes
+    ]
+    return replace(_model_stage(*parts), elevation=22 if len(materials) < 3 else 36)
 
 
 def _water_stage(texture: Texture) -> Stage:
@@ -118,7 +125,7 @@ def _water_stage(texture: Texture) -> Stage:
         "foam": Texture(textures.foam(rng, 256), "foam", tiles=True),
         "caustics": Texture(textures.caustics(rng, 256), "caustics", tiles=True),
     } | {texture.use: texture}
-    water = Water(foam_amount=1.5) if texture.use == "foam" else Water()
+    water = Water(foam_amount=1.0 if texture.use == "foam" else 0.25)
     material = Material(water, normal_map=maps.pop("water_normal"), maps=maps)
     stage = _shore_stage(Part(geometry.heightfield(np.zeros((33, 33)), 16, 16), material))
     if texture.use == "water_normal":

@@ -8,8 +8,8 @@ uniform mat4 u_shadow_matrix;
 uniform vec3 u_shadow_size;  // of the shadow map's box, in metres
 uniform sampler2DShadow u_shadow_map;
 
-const vec3 HORIZON = vec3(0.62, 0.77, 0.86);
-const vec3 ZENITH = vec3(0.13, 0.33, 0.74);
+const vec3 HORIZON = vec3(0.58, 0.77, 0.88);
+const vec3 ZENITH = vec3(0.1, 0.35, 0.78);
 
 vec3 sky_gradient(vec3 ray) {
     float rise = max(ray.y, 0.0);

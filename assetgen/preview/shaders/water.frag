@@ -65,7 +65,8 @@ void main() {
     float sun = mix(0.45, 1.0, sun_visibility(v_position)) * max(dot(normal, u_to_sun), 0.0);
     vec3 colour = water_colour(bed.rgb, body, u_sunlight * sun + ambient_light(normal));
     vec3 to_eye = normalize(eye() - v_position);
-    vec3 mirrored = reflect(-to_eye, normal);
+    // What a ripple would mirror from below the horizon is the next ripple, and so the sky again.
+    vec3 mirrored = vec3(0.0, abs(reflect(-to_eye, normal).y) + 0.04, 0.0);
     colour = mix(colour, sky_gradient(mirrored), water_reflectance(normal, to_eye, u_water_smoothness, foam));
     colour += u_glint_light * water_glint(normal, to_eye, u_to_glint, u_water_smoothness, foam);
 

@@ -1,0 +1,73 @@
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from assetgen import Asset, Material, Part, Random, Texture, Water, geometry, make, textures
+from assetgen.asset import Use
+from assetgen.preview.staging import stage_for
+from assetgen.preview.view import View
+from tests.shader import picture
+
+pytestmark = pytest.mark.usefixtures("gl")
+
+
+def sample(use, seed):
+    field = textures.noise(Random(seed), 32)
+    if "normal" in use:
+        return textures.normal_map(field * 0.3, use=use)
+    return Texture(field, use, tiles=True)
+
+
+def hills(side):
+    return Part(geometry.heightfield(textures.noise(Random(), 17) * side / 8, side, side))
+
+
+@pytest.mark.parametrize("use", get_args(Use))
+def test_every_kind_of_texture_shows_in_its_scene(use):
+    assets = [Asset(sample(use, seed)) for seed in (0, 1)]
+    one, other = (picture(asset, size=(120, 68))[:, 40:] for asset in assets)
+    assert (np.abs(one - other).max(axis=2) > 0.04).mean() > 0.01
+    assert stage_for(assets[0]).moves == assets[0].moves
+
+
+def test_a_colour_map_is_lit_with_its_normal_map():
+    grey = Texture(np.full((4, 4, 3), 0.5), tiles=True)
+    one, other = (picture(Asset(grey, sample("normal", seed)), size=(120, 68)) for seed in (0, 1))
+    assert np.abs(one - other)[:, 40:].max() > 0.1
+
+
+def test_only_water_on_its_own_gets_a_shore():
+    water = Part(geometry.heightfield(np.zeros((2, 2)), 4, 4), Material(Water()))
+    rock = Part(geometry.rock(Random()))
+    assert len(stage_for(Asset(water)).props) > 3
+    assert [prop.part for prop in stage_for(Asset(water, rock)).props] == [water, rock]
+
+
+@pytest.mark.parametrize("side", [0.5, 2000])
+def test_ground_is_centred_and_has_no_gap_under_its_rim(side):
+    covered = picture(Asset(hills(side)), size=(160, 90), backdrop=False)[..., 3] > 0
+    rows = np.flatnonzero(covered.any(axis=1))
+    assert rows[0] == pytest.approx(89 - rows[-1], abs=2) and covered.mean() > 0.25
+    stage = stage_for(Asset(hills(side)))
+    (_, walls) = (prop.part.mesh for prop in stage.props)
+    assert walls.positions[:, 1].min() == stage.subject[:, 1].min()
+    assert (np.einsum("ij,ij->i", walls.normals, walls.positions) > 0).all()
+
+
+def test_a_big_asset_gets_a_finer_shadow_map():
+    from assetgen.preview.scene import Scene
+
+    small, big = (Scene(stage_for(Asset(hills(side))), View()) for side in (1, 60))
+    assert (small.shadow_side, big.shadow_side) == (1024, 4096)
+
+
+@pytest.mark.parametrize("recipe", ["water", "wind_noise", "grass_strand"])
+def test_what_a_loop_keeps_between_frames_changes_no_pixel(recipe):
+    from assetgen.preview.pictures import frames, still
+
+    stage, view = stage_for(make(recipe)), View(size=(96, 54), supersample=False)
+    *_, last = frames(stage, view, [0, 0.6, 1.2])
+    assert np.array_equal(last, still(stage, replace(view, time=1.2)))
+    assert not np.array_equal(last, still(stage, view))
