@@ -26,7 +26,7 @@ _VECTOR_SETTERS = {
 
 
 def uniforms_of(controls: Controls) -> dict[str, Any]:
-    """`wind.speed` is the uniform `u_wind_speed`. Colours are linear RGBA, and choices count from 0."""
+    """`wind.speed` is the uniform `u_wind_speed`. Colours are linear RGBA; choices count from 0."""
     values = {}
     for field, parameter in parameters_of(type(controls)).items():
         value = getattr(controls, field)

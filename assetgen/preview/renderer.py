@@ -101,7 +101,7 @@ class Renderer(pyrender.Renderer):
     def _opaque_pass(
         self, scene: Scene, values: dict[str, Any], target: Target, fresh: bool
     ) -> bool:
-        """Leaves all but water in the bound target, and says if that differs from the last frame."""
+        """Leaves all but water in the target, and says if that differs from the last frame."""
         opaque = [each for each in scene.primitives if not each.prop.is_water]
         swaying = [each for each in opaque if each.prop.part.material.wind]
         kept = None

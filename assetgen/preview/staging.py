@@ -62,7 +62,7 @@ def _is_bare_ground(part: Part, lowest: float) -> bool:
 
 
 def _shore_stage(*parts: Part) -> Stage:
-    """The shore keeps its size in metres, as the water's controls do, unless waves would drown it."""
+    """The shore keeps its size, as water's controls are in metres, unless waves would drown it."""
     waters = [part.material.surface for part in parts]
     size = max(1, *(wave_rise(each) / _CALM_RISE for each in waters if isinstance(each, Water)))
     widest = max(parts, key=lambda part: np.ptp(part.mesh.positions, axis=0)[::2].min())
