@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
 from assetgen.effects import Plain, SceneWind, Surface, Water, Wind
@@ -65,6 +66,16 @@ class Part:
                 "The material has wind but the mesh has no weights. "
                 "Give it some with geometry.sway_by_height(mesh)."
             )
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """A prototype and where its copies stand."""
+
+    levels: tuple[tuple[Part, ...], ...]
+    """The prototype's parts at LOD 0, 1 and so on."""
+    instances: Instances
+    name: str = ""
 
 
 @dataclass(eq=False, init=False)
