@@ -49,9 +49,10 @@ def _model_stage(*parts: Part) -> Stage:
             if mesh := edges.walls(part.mesh, floor - part.at[1]):
                 props.append(Prop(Part(mesh, earth), geometry.poses(at=part.at)))
                 subject = np.concatenate([subject, mesh.positions + part.at])
-    # The flatter a thing is, the further above it the camera stands.
+    # Plants stand against the sky. Solids show their tops, and flat things more so.
+    lowest = 7 if any(isinstance(part.material.surface, Foliage) for part in parts) else 20
     tallness = height / max(min(width, depth), 1e-9)
-    return Stage(props, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, 7))))
+    return Stage(props, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, lowest))))
 
 
 def _is_bare_ground(part: Part, lowest: float) -> bool:
