@@ -5,7 +5,8 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias
+from types import NoneType, UnionType
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args, get_origin
 
 import msgspec
 import msgspec.inspect as types
@@ -40,8 +41,16 @@ class Parameter:
     default: Any
 
     @cached_property
+    def _required(self) -> Any:
+        return _without_none(self.annotation)
+
+    @property
+    def is_optional(self) -> bool:
+        return self._required != self.annotation
+
+    @cached_property
     def _declared(self) -> types.Metadata:
-        info = types.type_info(self.annotation)
+        info = types.type_info(self._required)
         return info if isinstance(info, types.Metadata) else types.Metadata(info)
 
     @property
@@ -68,14 +77,16 @@ class Parameter:
     @property
     def allowed(self) -> str:
         """The values it takes, in words."""
-        return f"{self._describe(self.kind)} {self.unit}".strip()
+        return f"{self._describe(self.kind)} {self.unit}".strip() + ", or none" * self.is_optional
 
     def parse(self, value: object) -> Any:
         """The typed value for command-line text or a Python value."""
+        if self.is_optional and _means_none(value, self.kind):
+            return None
         if self.is_file and isinstance(value, str | os.PathLike):
             return str(typed_path(value)) if value else ""
         with suppress(ValueError, OverflowError, msgspec.ValidationError):
-            return msgspec.convert(_read(value, self.kind), self.annotation, strict=False)
+            return msgspec.convert(_read(value, self.kind), self._required, strict=False)
         raise AssetgenError(f"{self.name} cannot be {value!r}. Allowed: {self.allowed}.")
 
     def _describe(self, kind: types.Type) -> str:
@@ -100,8 +111,27 @@ class Parameter:
                 return f"{len(items)} values with commas between, {each}"
         raise AssetgenError(
             f"Parameter {self.name!r} has a type that cannot be set from a command. "
-            "Use int, float, bool, str, Colour, ImageFile, a Literal, or a tuple of those."
+            "Use int, float, bool, str, Colour, ImageFile, a Literal, or a tuple of those, "
+            "with or without `| None`."
         )
+
+
+def _without_none(annotation: Any) -> Any:
+    """`X` for `X | None`, inside `Annotated` too, where msgspec would refuse a range."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return Annotated[(_without_none(arguments[0]), *arguments[1:])]
+    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
+        return next(each for each in arguments if each is not NoneType)
+    return annotation
+
+
+def _means_none(value: object, kind: types.Type) -> bool:
+    """A choice that is itself called `none` stays that choice."""
+    if not isinstance(value, str):
+        return value is None
+    choices = kind.values if isinstance(kind, types.LiteralType) else ()
+    return value.lower() == "none" and "none" not in (str(each).lower() for each in choices)
 
 
 def _span(low: float | None, high: float | None) -> str:

@@ -2,23 +2,31 @@ from typing import Annotated, Any, Literal
 
 from assetgen import Asset, Bits, Random, Size, param, recipe, textures
 
-PRESET = -1
-
 
 @recipe
 def water_normal(
     rng: Random,
     size: Size = 1024,
     preset: Annotated[
-        textures.WaterPreset, param("Kind of water; gives every value left at -1")
+        textures.WaterPreset, param("Kind of water; gives every value left at none")
     ] = "ripples",
-    metres: Annotated[float, param("Side of the tile", -1, 2000, "m")] = PRESET,
-    wind_speed: Annotated[float, param("Raises longer, steeper waves", -1, 40, "m/s")] = PRESET,
-    fetch: Annotated[float, param("Open water upwind; lengthens waves", -1, 1e6, "m")] = PRESET,
-    shortest: Annotated[float, param("Waves shorter than this fade out", -1, 50, "m")] = PRESET,
-    choppiness: Annotated[float, param("Round crests at 0, sharp at 1", -1, 1)] = PRESET,
-    spread: Annotated[float, param("Long crests at 0, waves from all sides at 1", -1, 1)] = PRESET,
-    strength: Annotated[float, param("Wave height, as a multiple of nature's", -1, 8)] = PRESET,
+    metres: Annotated[float | None, param("Side of the tile", 0.001, 2000, "m")] = None,
+    wind_speed: Annotated[
+        float | None, param("Raises longer, steeper waves", 0.001, 40, "m/s")
+    ] = None,
+    fetch: Annotated[
+        float | None, param("Open water upwind; lengthens waves", 0.001, 1e6, "m")
+    ] = None,
+    shortest: Annotated[
+        float | None, param("Waves shorter than this fade out", 0.001, 50, "m")
+    ] = None,
+    choppiness: Annotated[float | None, param("Round crests at 0, sharp at 1", 0, 1)] = None,
+    spread: Annotated[
+        float | None, param("Long crests at 0, waves from all sides at 1", 0, 1)
+    ] = None,
+    strength: Annotated[
+        float | None, param("Wave height, as a multiple of nature's", 0.001, 8)
+    ] = None,
     direction: Annotated[float, param("Wind, anticlockwise from +U", -360, 360, "degrees")] = 0,
     height_range: Annotated[
         float, param("Height from black to white; 0 fits the waves", 0, 1000, "m")
@@ -36,7 +44,7 @@ def water_normal(
         "spread": spread,
         "strength": strength,
     }
-    chosen: dict[str, Any] = {name: value for name, value in sea.items() if value != PRESET}
+    chosen: dict[str, Any] = {name: value for name, value in sea.items() if value is not None}
     normals, heights = textures.water_maps(
         rng,
         size,

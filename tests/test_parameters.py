@@ -66,3 +66,21 @@ def test_exactly_the_range_is_accepted(number, as_text):
     else:
         with pytest.raises(AssetgenError):
             parse(Share, typed)
+
+
+@pytest.mark.parametrize(
+    "annotation", [Share | None, Annotated[float | None, param("Share", 0, 1)]]
+)
+def test_an_optional_value_keeps_its_help_and_range(annotation):
+    typed = ["none", "None", None, "0", ".5"]
+    assert [parse(annotation, each) for each in typed] == [None, None, None, 0, 0.5]
+    assert Parameter("it", annotation, None).help == "Share"
+    with pytest.raises(AssetgenError, match="a number from 0 to 1, or none"):
+        parse(annotation, "-1")
+
+
+def test_none_is_only_for_optional_values():
+    assert parse(Literal["none", "moss"] | None, "none") == "none"
+    for typed in ("none", None):
+        with pytest.raises(AssetgenError):
+            parse(Share, typed)

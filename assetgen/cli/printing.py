@@ -55,7 +55,7 @@ def parameters(recipe: Recipe, settings: list[Parameter]) -> None:
 def as_typed(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(as_typed, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
 
 
 def report(checked: Report) -> None:
