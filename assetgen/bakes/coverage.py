@@ -1,5 +1,6 @@
 """The cover as it lies on the upright part: in textures if the UVs allow, else in its vertices."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,17 +20,17 @@ _SLACK = 0.005
 _PROBE_SIDE = 256
 
 
-def coverage_look(part: Part, cover: Coverage) -> Look:
+def coverage_look(part: Part, cover: Coverage, lods: Sequence[Mesh] = ()) -> Look:
+    """`lods` will wear the same images, so the texels that only they use are baked too."""
     mesh = part.mesh
     projects = cover.triplanar or not np.ptp(mesh.uvs, axis=0).any()
-    # UVs that leave the unit square are fitted into it.
-    low, high = np.minimum(mesh.uvs.min(axis=0), 0), np.maximum(mesh.uvs.max(axis=0), 1)
-    corners = ((mesh.uvs - low) / (high - low))[mesh.triangles]
-    if not _is_atlas(mesh, corners):
+    low, high = _uv_box(mesh)
+    corners = atlas_corners(mesh, mesh)
+    if not is_atlas(mesh, corners):
         return _in_vertices(part, cover, projects)
     metres_per_uv = np.sqrt(_areas(mesh).sum() / np.abs(signed_areas(corners)).sum())
     footprint = (metres_per_uv if projects else (high - low).max()) / cover.bake_size
-    colour, normal = _images(part, cover, corners, Shading(part.material, cover, footprint))
+    colour, normal = _images([mesh, *lods], cover, Shading(part.material, cover, footprint))
     bumpy = part.material.normal_map or part.material.maps.get("overlay_normal")
     return Look(
         texture=Texture(_padded(colour), name="baked"),
@@ -40,11 +41,22 @@ def coverage_look(part: Part, cover: Coverage) -> Look:
     )
 
 
+def atlas_corners(mesh: Mesh, finest: Mesh) -> Array:
+    """Where the mesh's triangles lie in the images that are baked for `finest`."""
+    low, high = _uv_box(finest)
+    return ((mesh.uvs - low) / (high - low))[mesh.triangles]
+
+
+def _uv_box(mesh: Mesh) -> tuple[Array, Array]:
+    """UVs that leave the unit square are fitted into it."""
+    return np.minimum(mesh.uvs.min(axis=0), 0), np.maximum(mesh.uvs.max(axis=0), 1)
+
+
 def _areas(mesh: Mesh) -> Array:
     return np.linalg.norm(mesh.face_vectors(), axis=1) / 2
 
 
-def _is_atlas(mesh: Mesh, corners: Array) -> bool:
+def is_atlas(mesh: Mesh, corners: Array) -> bool:
     """Whether each place on the surface has its own place in the image."""
     in_image, in_space = np.abs(signed_areas(corners)), _areas(mesh)
     # Also spares the rasteriser a thousand cards that each fill the image.
@@ -70,15 +82,25 @@ def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:
     return Look(roughness=cover.roughness, vertex_colours=colour.T.clip(0, 1))
 
 
-def _images(part: Part, cover: Coverage, corners: Array, shading: Shading) -> Array:
+def _texels(meshes: list[Mesh], side: int) -> Iterator[tuple[Array, Array]]:
+    """Batches of texels with the surface at each, taken from the first mesh that covers it."""
+    free = np.ones(side * side, bool)
+    for mesh in meshes:
+        columns = [mesh.positions, mesh.normals, mesh.uvs, tangents(mesh, mesh.uvs)]
+        table = np.hstack(columns, dtype=np.float32)[mesh.triangles]
+        for fragments in rasterise(atlas_corners(mesh, meshes[0]), side, side):
+            if len(new := np.flatnonzero(free[fragments.pixel])):
+                free[fragments.pixel] = False
+                yield fragments.pixel[new], fragments.interpolated(table).take(new, axis=1)
+
+
+def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
     """RGBA8 colour and tangent-space normals, transparent outside the triangles."""
-    mesh, side = part.mesh, cover.bake_size
-    columns = [mesh.positions, mesh.normals, mesh.uvs, tangents(mesh, mesh.uvs)]
-    table = np.hstack(columns, dtype=np.float32)[mesh.triangles]
+    side = cover.bake_size
     stored = (to_srgb(np.linspace(0, 1, 1 << 14)) * 255 + 0.5).astype(np.uint32)
     images = np.zeros((2, side * side), "<u4")
-    for fragments in rasterise(corners, side, side):
-        position, normal, uv, right, sign = np.split(fragments.interpolated(table), [3, 6, 8, 11])
+    for pixel, surface in _texels(meshes, side):
+        position, normal, uv, right, sign = np.split(surface, [3, 6, 8, 11])
         normal = normalised(normal)
         right = flattened(right, normal)
         up = np.cross(normal, right, axis=0) * np.sign(sign)
@@ -90,7 +112,7 @@ def _images(part: Part, cover: Coverage, corners: Array, shading: Shading) -> Ar
         levels = (colour.clip(0, 1) * (len(stored) - 1) + 0.5).astype(np.intp)
         encoded = stored.take(levels), (tilt * 127.49 + 128).astype(np.uint32)
         for image, (red, green, blue) in zip(images, encoded, strict=True):
-            image[fragments.pixel] = red | green << 8 | blue << 16 | 0xFF000000
+            image[pixel] = red | green << 8 | blue << 16 | 0xFF000000
     return images.view(np.uint8).reshape(2, side, side, 4)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from assetgen.arrays import Array
 from assetgen.asset import Mesh, Part, Sway
 from assetgen.asset.bounds import box
-from assetgen.bakes import look_of
 from assetgen.bakes.look import Look
 from assetgen.bundle.glb import INDICES, GlbWriter
 from assetgen.bundle.gltf_material import copies_back_faces, live_extras, look_entry
@@ -23,7 +22,11 @@ _LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
 
 
 def encode_glb(
-    parts: Iterable[Part], name: str, files: TextureFiles, windmap_set: int, wind: SceneWind | None
+    looks: Iterable[tuple[Part, Look]],
+    name: str,
+    files: TextureFiles,
+    windmap_set: int,
+    wind: SceneWind | None,
 ) -> bytes:
     """Adds to `files` the textures that the parts' looks bake."""
     glb = _writer()
@@ -48,8 +51,7 @@ def encode_glb(
         return materials[key]
 
     groups: dict[tuple[str, tuple[float, ...]], list[dict[str, Any]]] = {}
-    for part in parts:
-        look = look_of(part)
+    for part, look in looks:
         primitive = _part(glb, part, look, windmap_set) | {"material": material_index(part, look)}
         groups.setdefault((part.name, part.at), []).append(primitive)
     for (title, at), primitives in groups.items():
@@ -89,7 +91,7 @@ def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> bytes:
 
 
 def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str, Any]:
-    mesh = part.mesh
+    mesh = look.mesh or part.mesh
     sets = [mesh.uvs]
     if mesh.sway:
         # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.

@@ -8,6 +8,8 @@ from assetgen import effects
 from assetgen.arrays import Array
 from assetgen.asset import Asset, Part
 from assetgen.asset.bounds import rest_bounds, swaying_bounds
+from assetgen.bakes import looks_of
+from assetgen.bakes.look import Look
 from assetgen.bundle.gltf_material import copies_back_faces
 from assetgen.bundle.gltf_write import encode_collider, encode_glb
 from assetgen.bundle.manifest import (
@@ -47,10 +49,10 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
     files: dict[str, bytes] = {}
 
     models = []
-    for level, parts in enumerate(filter(None, (asset.parts, *asset.lods))):
+    for level, looks in enumerate(looks_of(asset)):
         title = f"{name}_LOD{level}" if level else name
-        model = _model(parts, f"lods/{title}.glb" if level else f"{title}.glb", windmap_set)
-        files[model.file] = encode_glb(parts, title, textures, windmap_set, wind)
+        model = _model(looks, f"lods/{title}.glb" if level else f"{title}.glb", windmap_set)
+        files[model.file] = encode_glb(looks, title, textures, windmap_set, wind)
         models.append(model)
     collider = None
     if hull := asset.collider:
@@ -87,8 +89,13 @@ def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
     return {name: digest(name, data) for name, data in files.items()}
 
 
-def _model(parts: tuple[Part, ...], file: str, windmap_set: WindmapSet) -> Model:
-    meshes = [part.mesh for part in parts for _ in range(1 + copies_back_faces(part.material))]
+def _model(looks: list[tuple[Part, Look]], file: str, windmap_set: WindmapSet) -> Model:
+    parts = tuple(part for part, _ in looks)
+    meshes = [
+        look.mesh or part.mesh
+        for part, look in looks
+        for _ in range(1 + copies_back_faces(part.material))
+    ]
     vertices = sum(len(mesh.positions) for mesh in meshes)
     require_vertices(vertices)
     return Model(

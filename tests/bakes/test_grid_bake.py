@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from assetgen import Asset, Grid, Material, Part, colours, geometry
+from assetgen import Asset, Grid, Material, Part, check, colours, geometry, load_bundle
 from assetgen.bakes import look_of
+from assetgen.bundle.glb import GlbReader
+from tests.bundle.samples import packed, save
 from tests.shader import picture
 from tests.sheets import ball, plain_view
 
@@ -57,3 +59,26 @@ def test_vertex_colours_hold_the_shading(gl, azimuth, normal):
     look = look_of(part)
     baked = look.vertex_colours[look.mesh.normals @ normal > 0.9]
     assert np.abs(baked - colours.to_linear(live)).max() < 0.01
+
+
+@pytest.mark.parametrize("mesh", [geometry.box(2, 1, 3), ball()], ids=["box", "ball"])
+def test_the_glb_counts_cells_from_the_worlds_origin(tmp_path, mesh):
+    cell, at = np.array([0.7, 0.4, 1.1]), (-3.2, 0.3, 7.1)
+    grid = Grid(space="world", cell_size=cell, major_every=0, shading=0.5)
+    asset = Asset(Part(mesh, Material(grid), "piece", at))
+    glb = GlbReader.decode((save(tmp_path, asset) / "plant.glb").read_bytes())
+    (primitive,) = glb.document["meshes"][0]["primitives"]
+    table = {key: glb.accessor(index) for key, index in primitive["attributes"].items()}
+    texture = glb.document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
+    uvs = table["TEXCOORD_0"] * texture["extensions"]["KHR_texture_transform"]["scale"]
+    cells = (table["POSITION"] + at) / cell
+    for normal, wanted in ((1, cells[:, [0, 2]]), (2, cells[:, :2] * (1, -1))):
+        off = (uvs - wanted)[np.abs(table["NORMAL"][:, normal]) > 0.9]
+        assert np.abs(off - off.round()).max() < 1e-4
+
+    assert packed(asset).manifest.model.vertices == len(uvs) == len(table["COLOR_0"])
+    assert check(tmp_path).ok
+    loaded = load_bundle(tmp_path)
+    back = loaded.parts[0].mesh
+    assert np.array_equal(back.positions[back.triangles], mesh.positions[mesh.triangles])
+    assert packed(loaded).files == packed(asset).files

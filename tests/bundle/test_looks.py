@@ -10,12 +10,13 @@ from assetgen import (
     Material,
     Part,
     Texture,
+    bakes,
     load_bundle,
     render,
     textures,
 )
 from assetgen.bakes.look import Look
-from assetgen.bundle import gltf_write, texture_files
+from assetgen.bundle import texture_files
 from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.png import decode_png
 from tests.bundle.samples import bumps, kit, packed, pixels, plant, save
@@ -86,7 +87,8 @@ def test_each_bake_is_encoded_once_and_the_live_textures_come_back(tmp_path, mon
 
     encoded = []
     encode = texture_files.encode_png
-    monkeypatch.setattr(gltf_write, "look_of", look)
+    monkeypatch.setattr(bakes, "look_of", look)
+    monkeypatch.setattr(bakes, "shares_atlas", lambda *_: False)
     monkeypatch.setattr(texture_files, "encode_png", lambda p: encoded.append(p) or encode(p))
     live = Material(Coverage(), Texture(pixels()), maps={"mask": Texture(pixels(), name="baked")})
     loaded = load_bundle(save(tmp_path, kit().with_materials(lambda _: live)))

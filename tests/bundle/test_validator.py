@@ -5,9 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, build, check
+from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, bakes, build, check
 from assetgen.bakes.look import Look
-from assetgen.bundle import gltf_write
 from assetgen.bundle.glb import GlbReader
 from tests.bundle import samples
 from tests.tools import node_package, program
@@ -79,7 +78,7 @@ def test_a_look_with_every_extension(tmp_path, monkeypatch):
             vertex_colours=part.mesh.positions * 3,
         )
 
-    monkeypatch.setattr(gltf_write, "look_of", look)
+    monkeypatch.setattr(bakes, "look_of", look)
     assert_valid(samples.save(tmp_path, samples.plant(copied=True)))
 
 
