@@ -11,6 +11,7 @@ from assetgen.asset import Asset, Random
 from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
 from assetgen.parameters import Parameter
+from assetgen.threads import one_blas_thread
 
 _RESERVED = {
     "seed": "Take `rng: Random`, whose streams and `rng.seed` follow --seed.",
@@ -44,7 +45,7 @@ class Recipe:
         values = self.values(given)
         if self._takes_rng:
             values["rng"] = rng or Random()
-        with importing_beside(self.file), blaming(self.file):
+        with one_blas_thread(), importing_beside(self.file), blaming(self.file):
             asset: object = self.function(**values)
         if not isinstance(asset, Asset):
             raise AssetgenError(

@@ -25,6 +25,7 @@ from assetgen.bundle.texture_files import TextureFiles
 from assetgen.effects.wind import DEFAULT_MAP
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_vertices
+from assetgen.threads import one_blas_thread
 from assetgen.version import __version__
 
 _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"
@@ -41,6 +42,7 @@ class Packed:
         self.manifest.files.update(_digests(files))
 
 
+@one_blas_thread()
 def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -> Packed:
     if asset.collider and f"{name}.glb".casefold() == _COLLIDER:
         raise AssetgenError(f"The model would be saved over its {_COLLIDER}. Choose another name.")

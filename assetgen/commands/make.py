@@ -15,6 +15,7 @@ from assetgen.bundle.measures import measure_asset
 from assetgen.effects import EFFECTS
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Parameter, param
+from assetgen.threads import one_blas_thread
 
 # JavaScript reads the manifest too, and holds whole numbers exactly up to here.
 SEED = Parameter("seed", Annotated[int, param("Picks the random choices", 0, 2**53 - 1)], 0)
@@ -55,6 +56,7 @@ class Order:
         }
         return {key: Path(path) for key, path in paths.items() if path}
 
+    @one_blas_thread()
     def run(self) -> Asset:
         asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
         asset = adjusted(asset, self.settings)

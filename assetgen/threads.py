@@ -1,0 +1,31 @@
+"""BLAS threads slow many small products down, and their number can change the rounding."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from threading import Lock
+
+import numpy  # noqa: F401  (loads the BLAS that the controller looks for)
+from threadpoolctl import ThreadpoolController
+
+# Finding the libraries takes far longer than setting them.
+_controller = cache(ThreadpoolController)
+_lock, _limit = Lock(), ExitStack()
+_users = 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The setting is the whole process's, so the last of overlapping builds restores it."""
+    global _users
+    with _lock:
+        if not _users:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limit.close()
