@@ -10,7 +10,7 @@ from assetgen.asset import Mesh, Part, Texture
 from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
-from assetgen.bakes.sampler import to_srgb
+from assetgen.colours import to_srgb
 from assetgen.effects import Coverage
 from assetgen.geometry.tangents import tangents
 from assetgen.textures.bleed import bleed

@@ -8,7 +8,6 @@ from assetgen import colours
 from assetgen.arrays import Array, mix, unit
 from assetgen.asset import Part, Texture
 from assetgen.bakes.look import Look
-from assetgen.bakes.sampler import to_srgb
 from assetgen.effects import Grid
 from assetgen.geometry.box_uvs import box_uvs
 
@@ -52,7 +51,7 @@ def _texture(grid: Grid) -> Texture:
         share = (1 - clear[..., None]) * rgba[3]
         alpha = mix(alpha, 1, share)
         rgb = mix(rgb, rgba[:3], share / np.maximum(alpha, 1e-6))
-    channels = [to_srgb(rgb), *[alpha] * grid.transparent]
+    channels = [colours.to_srgb(rgb), *[alpha] * grid.transparent]
     return Texture(np.concatenate(channels, axis=2), tiles=True, name="baked")
 
 

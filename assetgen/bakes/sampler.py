@@ -44,10 +44,6 @@ class Sampler:
         return whole.astype(np.intp), at - whole
 
 
-def to_srgb(values: Array) -> Array:
-    return np.where(values <= 0.0031308, values * 12.92, 1.055 * values ** (1 / 2.4) - 0.055)
-
-
 def _mip(plane: Array, footprint: float) -> Array:
     for _ in "yx":
         while len(plane) > 1 and len(plane) * footprint > 1.5:
