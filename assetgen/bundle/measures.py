@@ -11,6 +11,8 @@ from assetgen.bundle.normal_measures import green_up_score, length_error
 
 _TOLERANCE = 1e-4
 _SEAM_SAMPLES = 512
+# In standard errors. On a short edge, a few contrasting pixels can raise the mean by chance.
+_SEAM_DOUBT = 3
 
 
 @dataclass(frozen=True)
@@ -96,10 +98,10 @@ def measure_texture(subject: str, texture: Texture) -> Iterator[Finding]:
 def _texture_findings(subject: str, texture: Texture) -> Iterator[Finding]:
     if texture.tiles:
         steps = (_steps(texture.pixels), _steps(texture.pixels.swapaxes(0, 1)))
-        seam, inside = max(steps, key=lambda pair: pair[0] - 1.5 * pair[1])
-        seam, inside = seam / texture.peak, inside / texture.peak
+        worst = max(steps, key=lambda each: each[0] - each[2])
+        seam, inside, allowed = (step / texture.peak for step in worst)
         measured = f"mean step {seam:.2%} across the edge, up to {inside:.2%} inside"
-        yield Finding("seams", subject, measured, seam <= 1.5 * inside + 1 / 255)
+        yield Finding("seams", subject, measured, seam <= allowed + 1 / 255)
     if texture.is_normal_map:
         error = length_error(texture)
         yield Finding("normal map length", subject, f"off by up to {error:.2g}", error < 0.02)
@@ -113,8 +115,10 @@ def _green(subject: str, texture: Texture) -> Finding:
     return Finding("normal map green", subject, measured, found in ("unclear", texture.green))
 
 
-def _steps(pixels: Array) -> tuple[float, float]:
-    """The mean change from the last row round to the first, and the largest between other rows."""
+def _steps(pixels: Array) -> tuple[float, float, float]:
+    """The mean step from the last row round to the first, the largest inside, and the limit."""
     sample = pixels[:, :: max(1, pixels.shape[1] // _SEAM_SAMPLES)].astype(np.float32)
-    steps = np.abs(sample - np.roll(sample, 1, axis=0)).mean(axis=(1, 2))
-    return float(steps[0]), float(steps[1:].max(initial=0))
+    steps = np.abs(sample - np.roll(sample, 1, axis=0)).mean(axis=2)
+    edge, inside = steps[0], float(steps[1:].mean(axis=1).max(initial=0))
+    chance = _SEAM_DOUBT * float(edge.std()) / len(edge) ** 0.5
+    return float(edge.mean()), inside, 1.5 * inside + chance

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from assetgen import AssetgenError, check
+from assetgen import AssetgenError, Random, Texture, check, make, textures
+from assetgen.bundle.measures import measure_texture
 from assetgen.bundle.png import encode_png
 from tests.bundle.samples import edit_manifest, plant, rewrite, save, setting, with_values
 
@@ -61,6 +62,18 @@ def test_seam(bundle, axis, dtype):
     ramp = np.indices((32, 32, 1))[axis] * (np.iinfo(dtype).max // 128)
     rewrite(bundle, TILE, encode_png(ramp.astype(dtype)))
     assert only_fault(bundle).check == "seams"
+
+
+def test_chance_on_a_tiny_tile_is_no_seam():
+    settings = {"size": 17, "frequency": 9, "roughness": 1, "coverage": 0.1245}
+    (mask,) = make("coverage_mask", seed=323, settings=settings).textures
+    assert [finding.ok for finding in measure_texture("mask", mask)] == [True]
+
+
+def test_a_small_crop_of_a_tile_has_a_seam():
+    field = textures.patches(Random(1), 128, frequency=2, roughness=0.3, swirl=0)
+    crop = Texture(textures.with_coverage(field, 0.5, 1)[:32, :32], "coverage", tiles=True)
+    assert [finding.ok for finding in measure_texture("crop", crop)] == [False]
 
 
 def test_triangle_count(bundle):
