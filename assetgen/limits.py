@@ -6,6 +6,7 @@ from assetgen.errors import AssetgenError
 
 MAX_SIDE = 16_384
 MAX_VERTICES = 20_000_000
+MAX_INSTANCES = 20_000_000
 
 _NAME = re.compile(r"\w([\w .-]*[\w-])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -20,6 +21,11 @@ def require_side(side: int) -> None:
 def require_vertices(count: int) -> None:
     if count > MAX_VERTICES:
         raise AssetgenError(f"An asset may have up to {MAX_VERTICES:,} vertices, not {count:,}.")
+
+
+def require_instances(count: int) -> None:
+    if count > MAX_INSTANCES:
+        raise AssetgenError(f"An asset may have up to {MAX_INSTANCES:,} instances, not {count:,}.")
 
 
 def require_name(kind: str, name: str) -> None:

@@ -11,8 +11,10 @@ from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
 from assetgen.effects import Plain, SceneWind, Surface, Water, Wind
 from assetgen.errors import AssetgenError, unknown
-from assetgen.limits import require_vertices
+from assetgen.limits import require_instances, require_vertices
 from assetgen.parameters import Controls
+
+_CONTENTS = "a Scatter, a Part or a Texture"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,19 @@ class Scatter:
     instances: Instances
     name: str = ""
 
+    def __post_init__(self) -> None:
+        _expect("A scatter's levels", self.levels, Iterable, "a list with the parts of each LOD")
+        _expect("A scatter's instances", self.instances, Instances, "Instances")
+        _expect("A scatter's name", self.name, str, "text")
+        levels = _levels(self.levels)
+        if not levels or not all(levels):
+            raise AssetgenError("A Scatter needs a Part at every level.")
+        object.__setattr__(self, "levels", tuple(tuple(map(_at_origin, each)) for each in levels))
+
+    @property
+    def all_parts(self) -> list[Part]:
+        return [part for level in self.levels for part in level]
+
 
 @dataclass(eq=False, init=False)
 class Asset:
@@ -89,10 +104,11 @@ class Asset:
     lods: tuple[tuple[Part, ...], ...]
     """Ever simpler stand-ins for `parts`, from LOD 1 on."""
     collider: Mesh | None
+    scatters: tuple[Scatter, ...]
 
     def __init__(
         self,
-        *contents: Part | Texture,
+        *contents: Part | Scatter | Texture,
         wind: SceneWind | None = None,
         lods: Iterable[Part | Iterable[Part]] = (),
         collider: Mesh | None = None,
@@ -100,23 +116,28 @@ class Asset:
         if not contents:
             raise AssetgenError("An Asset needs at least one Part or Texture.")
         for item in contents:
-            _expect("Each thing in an Asset", item, Part | Texture, "a Part or a Texture")
+            _expect("Each thing in an Asset", item, Part | Scatter | Texture, _CONTENTS)
         _expect("An asset's wind", wind, SceneWind | None, "SceneWind()")
         _expect("An asset's collider", collider, Mesh | None, "a Mesh")
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
         self.wind, self.collider = wind or SceneWind(), collider
-        self.lods = tuple(tuple(lod) if isinstance(lod, Iterable) else (lod,) for lod in lods)
-        for part in self.all_parts:
-            _expect("Each thing in a LOD", part, Part, "a Part")
-        if not all(self.lods) or ((self.lods or collider) and not self.parts):
+        self.scatters = tuple(item for item in contents if isinstance(item, Scatter))
+        self.lods = _levels(lods)
+        if (
+            not all(self.lods)
+            or (self.lods and not self.parts)
+            or (collider and not self.all_parts)
+        ):
             raise AssetgenError("An Asset with LODs or a collider needs a Part at every level.")
         require_vertices(sum(len(part.mesh.positions) for part in self.all_parts))
+        require_instances(sum(len(scatter.instances) for scatter in self.scatters))
 
     @property
     def all_parts(self) -> list[Part]:
-        """Those of every LOD."""
-        return [part for level in (self.parts, *self.lods) for part in level]
+        """Those of every LOD, and of every scatter's prototype."""
+        own = [part for level in (self.parts, *self.lods) for part in level]
+        return own + [part for scatter in self.scatters for part in scatter.all_parts]
 
     @property
     def materials(self) -> list[Material]:
@@ -131,12 +152,15 @@ class Asset:
     def with_materials(self, change: Callable[[Material], Material]) -> "Asset":
         """A copy in which each material, in every LOD, is replaced."""
         changed = {material: change(material) for material in self.materials}
+
+        def worn(level: tuple[Part, ...]) -> tuple[Part, ...]:
+            return tuple(replace(part, material=changed[part.material]) for part in level)
+
         copied = copy(self)
-        copied.parts, *lods = (
-            tuple(replace(part, material=changed[part.material]) for part in level)
-            for level in (self.parts, *self.lods)
+        copied.parts, copied.lods = worn(self.parts), tuple(map(worn, self.lods))
+        copied.scatters = tuple(
+            replace(scatter, levels=tuple(map(worn, scatter.levels))) for scatter in self.scatters
         )
-        copied.lods = tuple(lods)
         return copied
 
     @property
@@ -149,7 +173,7 @@ class Asset:
         """Whether its preview has a loop. A map for water is shown on water."""
         if self.feels_wind or any(isinstance(each.surface, Water) for each in self.materials):
             return True
-        return not self.parts and self.textures[0].use in ("water_normal", "foam", "caustics")
+        return not self.all_parts and self.textures[0].use in ("water_normal", "foam", "caustics")
 
     @property
     def feels_wind(self) -> bool:
@@ -159,6 +183,23 @@ class Asset:
     def effects(self) -> list[Controls]:
         effects = [effect for material in self.materials for effect in material.effects]
         return [*effects, self.wind] if self.feels_wind else effects
+
+
+def _levels(given: Iterable[Part | Iterable[Part]]) -> tuple[tuple[Part, ...], ...]:
+    levels = tuple(tuple(level) if isinstance(level, Iterable) else (level,) for level in given)
+    for level in levels:
+        for part in level:
+            _expect("Each thing in a LOD", part, Part, "a Part")
+    return levels
+
+
+def _at_origin(part: Part) -> Part:
+    """The part with `at` moved into its mesh, as a copy's transform is the only one it gets."""
+    if not any(part.at):
+        return part
+    return replace(
+        part, mesh=replace(part.mesh, positions=part.mesh.positions + part.at), at=(0, 0, 0)
+    )
 
 
 def _expect(what: str, value: object, kind: object, wanted: str) -> None:

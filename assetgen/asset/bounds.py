@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from assetgen.arrays import Array
-from assetgen.asset.asset import Part
+from assetgen.asset.asset import Part, Scatter
+from assetgen.asset.mesh import Sway
 from assetgen.effects import Water
 
 
@@ -20,6 +21,56 @@ def rest_bounds(parts: Iterable[Part]) -> Array:
 def swaying_bounds(parts: Iterable[Part]) -> Array:
     """Holds every vertex in any wave, and in a wind of any direction and strength."""
     return box(np.concatenate([_reach(part) + _swell(part) + part.at for part in parts]))
+
+
+def chunk_bounds(scatter: Scatter) -> Array:
+    """(chunks, 2, 3) round every LOD of each chunk's copies, in any wind or push."""
+    tilt = scatter.instances.spread.tilt
+    return _placed(scatter, [_turned_reach(part, tilt) for part in scatter.all_parts]) + box(
+        np.concatenate([_swell(part) for part in scatter.all_parts])
+    )
+
+
+def chunk_rest_bounds(scatter: Scatter) -> Array:
+    """(chunks, 2, 3) round each chunk's copies in still air."""
+    tilt = scatter.instances.spread.tilt
+    return _placed(scatter, [_turned(part.mesh.positions, tilt) for part in scatter.all_parts])
+
+
+def _placed(scatter: Scatter, corners: list[Array]) -> Array:
+    # With the origin inside, the largest copy's box holds every smaller one.
+    prototype = box(np.vstack([np.zeros(3), *(each.reshape(-1, 3) for each in corners)]))
+    spread = scatter.instances.spread
+    return spread.boxes + spread.scales[:, None, None] * prototype
+
+
+def _turned(points: Array, tilt: float) -> Array:
+    """(2, n, 3): the box that each point stays in at any heading and up to this tilt."""
+    aside = np.hypot(points[:, 0], points[:, 2], dtype=float)
+    length, polar = np.hypot(aside, points[:, 1]), np.arctan2(aside, points[:, 1])
+    least, most = np.maximum(polar - tilt, 0), np.minimum(polar + tilt, np.pi)
+    wide = np.sin(np.clip(np.pi / 2, least, most))
+    corners = np.array([[-wide, np.cos(most), -wide], [wide, np.cos(least), wide]]) * length
+    return corners.swapaxes(1, 2)
+
+
+def _turned_reach(part: Part, tilt: float) -> Array:
+    """The wind blows in world space, so a vertex can go anywhere within its arc of its anchor."""
+    positions, sway, wind = part.mesh.positions, part.mesh.sway, part.material.wind
+    rest = _turned(positions, tilt)
+    if wind is None or sway is None:
+        return rest
+    hanging = sway.hanging >= 0.5
+    factor = np.where(hanging, abs(wind.vertical_bend), -wind.vertical_bend)
+    rise, one = np.abs(factor) + np.abs(1 - factor), np.ones(len(positions))
+    # A standing vertex never dips under its anchor.
+    reach = np.array([[-one, -rise * hanging, -one], [one, rise, one]]) * _arcs(sway)
+    return np.concatenate([rest, _turned(positions - sway.stem, tilt) + reach.swapaxes(1, 2)])
+
+
+def _arcs(sway: Sway) -> Array:
+    """Each stem's length along its curl."""
+    return np.linalg.norm(sway.stem, axis=1) / np.sinc(np.hypot(*sway.curl.T) * sway.weight / 2)
 
 
 def wave_rise(water: Water) -> float:
@@ -39,7 +90,7 @@ def _reach(part: Part) -> Array:
     if wind is None or sway is None:
         return box(positions)
     turn = sway.weight * np.pi / 2
-    arc = np.linalg.norm(sway.stem, axis=1) / np.sinc(np.hypot(*sway.curl.T) * turn / np.pi)
+    arc = _arcs(sway)
     # A vertex moves no further than its arc times the added angle, and stays within that arc's
     # length of its anchor.
     travel, arc = (arc * turn * wind.max_bend)[:, None], arc[:, None]
