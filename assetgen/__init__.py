@@ -14,7 +14,7 @@ from assetgen.commands.make import make
 from assetgen.commands.new import new
 from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
-from assetgen.effects import Coverage, Foliage, Grid, Plain, SceneWind, Water, Wind
+from assetgen.effects import Coverage, Foliage, Grid, Plain, Push, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Bits, Colour, ImageFile, Size, param
 from assetgen.version import __version__
@@ -33,6 +33,7 @@ __all__ = [
     "Mesh",
     "Part",
     "Plain",
+    "Push",
     "Random",
     "Recipe",
     "Report",

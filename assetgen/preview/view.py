@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
 from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.effects.push import MAX_INTERACTORS, Footprint, Interactor
+from assetgen.errors import AssetgenError
 from assetgen.parameters import Controls, param
 
 # Each becomes a MODE_* constant in the shaders.
@@ -46,3 +48,10 @@ class View:
     """Draws small pictures at twice the size, on top of 4x MSAA."""
     backdrop: bool = True
     """Without sky and ground, the picture's alpha is the asset's coverage."""
+    interactors: tuple[Interactor, ...] = ()
+    trail: tuple[Footprint, ...] = ()
+    """Those later than `time`, or older than the recovery time, leave no mark."""
+
+    def __post_init__(self) -> None:
+        if (count := len(self.interactors)) > MAX_INTERACTORS:
+            raise AssetgenError(f"A view may have {MAX_INTERACTORS} interactors, not {count}.")
