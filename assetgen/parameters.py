@@ -116,6 +116,13 @@ class Parameter:
         )
 
 
+def as_typed(value: object) -> str:
+    """The text for `--set` that parses to this value."""
+    if isinstance(value, tuple | list):
+        return ",".join(map(as_typed, value))
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
+
+
 def _without_none(annotation: Any) -> Any:
     """`X` for `X | None`, inside `Annotated` too, where msgspec would refuse a range."""
     origin, arguments = get_origin(annotation), get_args(annotation)

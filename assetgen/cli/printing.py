@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from assetgen import AssetgenError, Bundle, Recipe, Report
-from assetgen.parameters import Parameter
+from assetgen.parameters import Parameter, as_typed
 from assetgen.preview.backend import Device
 
 
@@ -50,12 +50,6 @@ def parameters(recipe: Recipe, settings: list[Parameter]) -> None:
     print(f"{recipe.name}: {recipe.summary}\n")
     rows = [(each.name, as_typed(each.default), each.allowed, each.help) for each in settings]
     table([("--set", "default", "allowed", "meaning"), *rows])
-
-
-def as_typed(value: object) -> str:
-    if isinstance(value, tuple):
-        return ",".join(map(as_typed, value))
-    return str(value).lower() if isinstance(value, bool | None) else str(value)
 
 
 def report(checked: Report) -> None:

@@ -43,7 +43,7 @@ def render(
         raise unknown("mode", mode, MODES)
     size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
     seconds = TIME.parse(time)
-    asset, parsed = _subject(target, seed, settings)
+    asset, parsed = subject(target, seed, settings)
     asset = _level(asset, parsed.get(LOD.name, LOD.default))
     if dry_run:
         return out
@@ -66,11 +66,11 @@ def _size(size: tuple[int, int] | str) -> tuple[int, int]:
     return size
 
 
-def _subject(
+def subject(
     target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
 ) -> tuple[Asset, Settings]:
     camera = [*by_key(Camera).values(), LOD]
-    if isinstance(target, str | Path) and _is_bundle(target):
+    if isinstance(target, str | Path) and is_bundle(target):
         target = load_bundle(target)
     if not isinstance(target, Asset):
         job = order(target, 0 if seed is None else seed, settings, *camera)
@@ -91,7 +91,7 @@ def _level(asset: Asset, lod: int) -> Asset:
     return Asset(*asset.lods[lod - 1], *asset.loose_textures, wind=asset.wind) if lod else asset
 
 
-def _is_bundle(target: Path | str) -> bool:
+def is_bundle(target: Path | str) -> bool:
     """A bare recipe name means the recipe, even beside a folder of that name; `./name` does not."""
     path = Path(target)
     if path.suffix.lower() == ".py" or (

@@ -62,6 +62,22 @@ def choose_backend() -> Backend:
     return backend
 
 
+def choose_window() -> bool:
+    """Chooses the backend that the viewer needs. False if this process has another already."""
+    if not choose_backend.cache_info().currsize:
+        earlier = os.environ.pop(_VARIABLE, None)
+        if sys.platform == "linux":
+            # pyglet's windows are X11, even where PyOpenGL would guess EGL from Wayland.
+            os.environ[_VARIABLE] = "glx"
+        try:
+            choose_backend()
+        finally:
+            os.environ.pop(_VARIABLE, None)
+            if earlier is not None:
+                os.environ[_VARIABLE] = earlier
+    return choose_backend().kind == "window"
+
+
 def _import_pyrender() -> None:
     """Leaves its Viewer until somebody asks for it: that needs X11, which servers often lack."""
     if "pyrender" in sys.modules:

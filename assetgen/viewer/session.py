@@ -1,0 +1,160 @@
+"""One target and how it has been tuned. Rebuilds run on a thread, and the newest wish wins."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from assetgen.asset import Asset
+from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.recipe import Recipe
+from assetgen.authoring.settings import WIND_MAP, Settings, by_key, tuned
+from assetgen.bundle.load import open_bundle
+from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
+from assetgen.commands.make import SEED, order
+from assetgen.commands.render import is_bundle, subject
+from assetgen.effects import EFFECTS
+from assetgen.parameters import Parameter, parameters_of
+from assetgen.preview.stage import Stage
+from assetgen.preview.staging import stage_for
+from assetgen.viewer.export import options
+from assetgen.viewer.watch import Watch
+
+_EFFECTS = by_key(*EFFECTS)
+
+
+@dataclass(frozen=True)
+class Built:
+    asset: Asset
+    """Before the panel's effect controls, so that each can be reset."""
+    stage: Stage
+    recipe: Recipe | None
+    """None for a saved bundle."""
+    inputs: tuple[Path, ...] = ()
+
+
+class Session:
+    def __init__(self, target: Path | str, seed: int | str | None, settings: Settings) -> None:
+        """Builds at once, and raises what `build` would."""
+        self.target = target
+        self.seed: int | None = None
+        if is_bundle(target):
+            self.settings = dict(subject(target, seed, settings)[1])
+            with open_bundle(target) as (self.folder, _):
+                self.name = self.folder.resolve().name
+        else:
+            job = order(target, 0 if seed is None else seed, settings, *BUILD_SETTINGS)
+            self.seed, self.settings, self.name = job.seed, job.settings, job.recipe.name
+            self.folder = Path(job.recipe.file).parent
+        self.built = self._build(self.seed, self.settings)
+        self.asset = tuned(self.built.asset, self.settings)
+        self.mistake = ""
+        self._watch = Watch(self._files)
+        self._running: Future[Built] | None = None
+        self._stale = False
+
+    @property
+    def busy(self) -> bool:
+        return self._stale or self._running is not None
+
+    @property
+    def groups(self) -> dict[str, list[Parameter]]:
+        """What can be set, by heading. An effect's defaults are what the recipe gave it."""
+        recipe = self.built.recipe
+        groups = {"recipe": dict(recipe.parameters)} if recipe and recipe.parameters else {}
+        for effect in self.built.asset.effects:
+            for field, each in parameters_of(type(effect)).items():
+                given = replace(each, default=getattr(effect, field))
+                groups.setdefault(effect.group, {}).setdefault(each.name, given)
+        if any(material.wind for material in self.built.asset.materials):
+            groups["wind"][WIND_MAP.name] = WIND_MAP
+        return {title: list(group.values()) for title, group in groups.items()}
+
+    def value(self, parameter: Parameter) -> Any:
+        return self.settings.get(parameter.name, parameter.default)
+
+    def set(self, parameter: Parameter, value: object) -> None:
+        self.settings[parameter.name] = parameter.parse(value)
+        self._changed(parameter.name)
+
+    def reset(self, parameter: Parameter) -> None:
+        self.settings.pop(parameter.name, None)
+        self._changed(parameter.name)
+
+    def reseed(self, seed: int | str) -> None:
+        if self.seed is not None:
+            self.seed, self._stale = SEED.parse(seed), True
+
+    def step_seed(self, step: int) -> None:
+        if self.seed is not None and self.seed + step >= 0:
+            self.reseed(self.seed + step)
+
+    def look_at_files(self) -> None:
+        self._stale |= self._watch.changed()
+
+    def update(self) -> None:
+        """Takes a finished rebuild and starts the next. Never waits."""
+        if self._running and self._running.done():
+            finished, self._running = self._running, None
+            if error := finished.exception():
+                self.mistake = str(error) or type(error).__name__
+            else:
+                self.built, self.mistake = finished.result(), ""
+                self._retune()
+        if self._stale and not self._running:
+            self._stale, self._running = False, Future()
+            job = (self._running, self.seed, dict(self.settings))
+            # A daemon, so that closing the window does not wait for a slow recipe.
+            Thread(target=self._rebuild, args=job, daemon=True).start()
+
+    def build_words(self, out: Path) -> list[str]:
+        """The `build` command for the asset as tuned."""
+        recipe, seed, settings, name = str(self.target), self.seed, self._applicable(), []
+        if not self.built.recipe:
+            with open_bundle(self.target) as (_, manifest):
+                origin, model = manifest.origin, manifest.model
+            recipe, seed, name = origin.recipe, origin.seed, ["--name", self.name]
+            settings = origin.parameters | origin.effects | settings
+            if model and model.windmap_set != WINDMAP_SET.default:
+                settings[WINDMAP_SET.name] = model.windmap_set
+        return ["build", recipe, *options(seed, settings), *name, "--out", str(out)]
+
+    def _changed(self, key: str) -> None:
+        if key in _EFFECTS:
+            self._retune()
+        else:
+            self._stale = True
+
+    def _retune(self) -> None:
+        self.asset = tuned(self.built.asset, self._applicable())
+
+    def _applicable(self) -> dict[str, Any]:
+        """An edit or a switch may take a control away. Its value waits for it to come back."""
+        shown = [each for group in self.groups.values() for each in group]
+        known = {each.name for each in (*shown, *BUILD_SETTINGS)}
+        return {key: value for key, value in self.settings.items() if key in known}
+
+    def _rebuild(self, result: Future[Built], seed: int | None, settings: Settings) -> None:
+        try:
+            result.set_result(self._build(seed, settings))
+        except Exception as error:  # Whatever went wrong, the window stays and shows it.
+            result.set_exception(error)
+
+    def _build(self, seed: int | None, settings: Settings) -> Built:
+        files = {key: value for key, value in settings.items() if key == WIND_MAP.name}
+        if seed is None:
+            asset, recipe, inputs = subject(self.target, None, files)[0], None, files
+        else:
+            recipe = load_recipe(self.target)
+            own = {key: value for key, value in settings.items() if key in recipe.parameters}
+            job = order(recipe, seed, own | files)
+            asset, inputs = job.run(), job.inputs
+        read = tuple(Path(each) for each in inputs.values() if each)
+        return Built(asset, stage_for(asset), recipe, read)
+
+    def _files(self) -> Iterator[Path]:
+        """A recipe may import any file beside it."""
+        yield from self.folder.glob("*.[pP][yY]" if self.built.recipe else "manifest.json")
+        yield from self.built.inputs
