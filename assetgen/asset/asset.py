@@ -9,7 +9,7 @@ import numpy as np
 from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
-from assetgen.effects import Plain, SceneWind, Surface, Water, Wind
+from assetgen.effects import Plain, Push, SceneWind, Surface, Water, Wind
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_instances, require_vertices
 from assetgen.parameters import Controls
@@ -101,6 +101,7 @@ class Asset:
     loose_textures: tuple[Texture, ...]
     """Written beside the model without being used by it."""
     wind: SceneWind
+    push: Push
     lods: tuple[tuple[Part, ...], ...]
     """Ever simpler stand-ins for `parts`, from LOD 1 on."""
     collider: Mesh | None
@@ -110,6 +111,7 @@ class Asset:
         self,
         *contents: Part | Scatter | Texture,
         wind: SceneWind | None = None,
+        push: Push | None = None,
         lods: Iterable[Part | Iterable[Part]] = (),
         collider: Mesh | None = None,
     ) -> None:
@@ -118,10 +120,12 @@ class Asset:
         for item in contents:
             _expect("Each thing in an Asset", item, Part | Scatter | Texture, _CONTENTS)
         _expect("An asset's wind", wind, SceneWind | None, "SceneWind()")
+        _expect("An asset's push", push, Push | None, "Push()")
         _expect("An asset's collider", collider, Mesh | None, "a Mesh")
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
         self.wind, self.collider = wind or SceneWind(), collider
+        self.push = push or Push()
         self.scatters = tuple(item for item in contents if isinstance(item, Scatter))
         self.lods = _levels(lods)
         if (
@@ -182,7 +186,12 @@ class Asset:
     @property
     def effects(self) -> list[Controls]:
         effects = [effect for material in self.materials for effect in material.effects]
-        return [*effects, self.wind] if self.feels_wind else effects
+        return effects + [self.wind] * self.feels_wind + [self.push] * self.gives_way
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether it has plants that can be pushed, as all that bend in the wind can."""
+        return any(material.wind for material in self.materials)
 
 
 def _levels(given: Iterable[Part | Iterable[Part]]) -> tuple[tuple[Part, ...], ...]:

@@ -56,4 +56,5 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
 
     result = asset.with_materials(tune)
     result.wind = configured(asset.wind, settings)
+    result.push = configured(asset.push, settings)
     return result

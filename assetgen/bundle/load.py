@@ -42,7 +42,9 @@ def load_bundle(path: Path | str) -> Asset:
         if texture not in worn and not manifest.textures[title].baked
     ]
     parts, *lods = levels or [[]]
-    return Asset(*parts, *loose, wind=manifest.wind, lods=lods, collider=collider)
+    return Asset(
+        *parts, *loose, wind=manifest.wind, push=manifest.push, lods=lods, collider=collider
+    )
 
 
 def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:

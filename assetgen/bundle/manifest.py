@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from assetgen.asset import Use
-from assetgen.effects import SceneWind
+from assetgen.effects import Push, SceneWind
 from assetgen.errors import AssetgenError
 from assetgen.parameters import param
 
@@ -77,6 +77,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     textures: dict[str, TextureEntry]
     wind: SceneWind | None
     wind_map: Inside | None
+    push: Push | None = None
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""
 

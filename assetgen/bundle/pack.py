@@ -82,6 +82,7 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
         textures={texture.title: texture.entry for texture in textures.all},
         wind=wind,
         wind_map=wind_map,
+        push=asset.push if asset.gives_way else None,
         files=_digests(files),
     )
     return Packed(manifest, files)

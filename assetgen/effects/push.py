@@ -46,3 +46,5 @@ class Footprint:
 
     interactor: Interactor
     time: float
+    clearance: float = 0.0
+    """Its height above the ground. Where footprints overlap, a low one outranks a high one."""

@@ -9,11 +9,13 @@ from OpenGL import GL
 
 from assetgen import textures
 from assetgen.arrays import Array
-from assetgen.asset import Random, Texture
-from assetgen.preview.gpu import SAMPLES, GpuTexture, Target
+from assetgen.asset import Instances, Random, Texture
+from assetgen.preview.field import FieldPrimitive
+from assetgen.preview.gpu import SAMPLES, GpuRecords, GpuTexture, Target
 from assetgen.preview.primitive import Primitive
 from assetgen.preview.program import Program
 from assetgen.preview.scene import Scene
+from assetgen.preview.trail import TrailMap
 
 _COLOUR_AND_DEPTH = GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT
 _MOST_SUPERSAMPLED = 1920 * 1080
@@ -24,20 +26,28 @@ class Renderer(pyrender.Renderer):
         super().__init__(width, height)
         self._programs: dict[tuple[Any, ...], Program] = {}
         self._textures: dict[Texture, GpuTexture] = {}
+        self._records: dict[Instances, GpuRecords] = {}
         self._targets: dict[str, Target] = {}
+        self._largest_side = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
+        self.triangles_drawn = 0
+        """Sent for the last picture, not counting its shadows."""
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
+        self._trail = TrailMap()
         self._no_attributes = GL.glGenVertexArrays(1)
         # Clouds and the ground's mottling.
         self._grain = Texture(textures.noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
 
     def frame(self, scene: Scene) -> Array:
         """(height, width, 4) uint8 sRGB."""
+        return self.draw(scene).read()
+
+    def draw(self, scene: Scene) -> Target:
+        """The target that holds the finished picture until the next one is drawn."""
         values = self.prepare(scene)
         width, height = scene.view.size
-        factor = 2 if scene.view.supersample and width * height <= _MOST_SUPERSAMPLED else 1
-        large = (width * factor, height * factor)
-        shown = (scene, replace(scene.view, time=0))
+        large = self._drawn_size(scene)
+        shown = (scene.stage, replace(scene.view, time=0), values["u_view_projection"].tobytes())
         fresh, self._kept = self._kept != shown, None
         shadows = self._target("shadow", (scene.shadow_side,) * 2, None, True)
         if fresh or scene.shadows_move:
@@ -61,7 +71,8 @@ class Renderer(pyrender.Renderer):
         GL.glDisable(GL.GL_DEPTH_TEST)
         self._fill("finish.frag", values | {"u_picture": resolved.colour})
         self._kept = shown
-        return finished.read()
+        self.triangles_drawn = sum(each.triangles for each in scene.primitives)
+        return finished
 
     def prepare(self, scene: Scene) -> dict[str, Any]:
         """Uploads what the scene needs, frees the rest, and returns the shared uniforms."""
@@ -71,7 +82,15 @@ class Renderer(pyrender.Renderer):
         for texture in self._textures.keys() - needed:
             self._textures.pop(texture).delete()
         self._textures |= {each: GpuTexture.of(each) for each in needed - self._textures.keys()}
-        return scene.uniforms() | self._uploaded(maps)
+        pushed = self._trail.uniforms(scene.view, scene.stage.push.recovery)
+        scattered = {scatter.instances for scatter in scene.stage.scatters}
+        for instances in self._records.keys() - scattered:
+            self._records.pop(instances).delete()
+        self._records |= {
+            each: GpuRecords(each.records) for each in scattered - self._records.keys()
+        }
+        scene.plan_fields(rows=self._drawn_size(scene)[1])
+        return scene.uniforms() | self._uploaded(maps) | pushed
 
     def program(self, vertex: str, fragment: str, *defines: str) -> Program:
         key = (vertex, fragment, defines)
@@ -83,10 +102,16 @@ class Renderer(pyrender.Renderer):
         return {**shared, **primitive.uniforms, **self._uploaded(primitive.maps)}
 
     def delete(self) -> None:
-        for owned in (self._programs, self._textures, self._targets):
+        for owned in (self._programs, self._textures, self._records, self._targets):
             while owned:
                 owned.popitem()[1].delete()
+        self._trail.delete()
         super().delete()
+
+    def _drawn_size(self, scene: Scene) -> tuple[int, int]:
+        width, height = scene.view.size
+        fits = width * height <= _MOST_SUPERSAMPLED and 2 * max(width, height) <= self._largest_side
+        return (2 * width, 2 * height) if scene.view.supersample and fits else (width, height)
 
     def _shadow_pass(self, scene: Scene, values: dict[str, Any], target: Target) -> None:
         target.depth.bind(0)
@@ -137,12 +162,16 @@ class Renderer(pyrender.Renderer):
             self._draw(primitive, values, *defines, *["NO_SHADOWS"] * (not scene.casters))
 
     def _draw(self, primitive: Primitive, values: dict[str, Any], *defines: str) -> None:
+        if isinstance(primitive, FieldPrimitive):
+            if not (planned := primitive.passes.get("SHADOW_PASS" in defines)):
+                return
+            values = values | planned[1] | {"u_records": self._records[primitive.instances]}
         culled = not primitive.two_sided and "SHADOW_PASS" not in defines
         (GL.glEnable if culled else GL.glDisable)(GL.GL_CULL_FACE)
         fragment = "wire.frag" if "WIRE_PASS" in defines else primitive.shader
         program = self.program("mesh.vert", fragment, *primitive.defines, *defines)
         program.use(self.uniforms(primitive, values))
-        primitive.draw()
+        primitive.draw(shadows="SHADOW_PASS" in defines)
 
     def _fill(self, fragment: str, values: dict[str, Any], *defines: str) -> None:
         """Runs a fragment shader over the whole target."""

@@ -5,9 +5,9 @@ from functools import cache
 
 from assetgen import geometry
 from assetgen.arrays import Array
-from assetgen.asset import Part, Texture
+from assetgen.asset import Part, Scatter, Texture
 from assetgen.bundle.png import decode_png
-from assetgen.effects import SceneWind, Water
+from assetgen.effects import Push, SceneWind, Water
 from assetgen.effects.wind import DEFAULT_MAP
 
 
@@ -39,13 +39,20 @@ class Stage:
     floor: float | None = None
     """Height of the endless ground, if not 0 or the subject's lowest point."""
     wind: SceneWind = field(default_factory=SceneWind)
+    push: Push = field(default_factory=Push)
     wind_map: Texture = field(default_factory=default_wind_map)
     swatch: Texture | None = None
     """Shown flat beside the scene."""
+    scatters: tuple[Scatter, ...] = ()
+
+    @property
+    def parts(self) -> list[Part]:
+        scattered = [part for scatter in self.scatters for part in scatter.all_parts]
+        return [prop.part for prop in self.props] + scattered
 
     @property
     def sways(self) -> bool:
-        return self.wind.speed > 0 and any(prop.part.material.wind for prop in self.props)
+        return self.wind.speed > 0 and any(part.material.wind for part in self.parts)
 
     @property
     def moves(self) -> bool:

@@ -6,25 +6,33 @@ import numpy as np
 
 from assetgen import geometry, textures
 from assetgen.arrays import Array
-from assetgen.asset import Asset, Material, Part, Random, Texture
-from assetgen.asset.bounds import box, wave_rise
+from assetgen.asset import Asset, Material, Part, Random, Scatter, Texture
+from assetgen.asset.bounds import box, chunk_rest_bounds, wave_rise
 from assetgen.effects import Foliage, Plain, Water
-from assetgen.preview import edges, scenery, shore
+from assetgen.preview import edges, prototype, scenery, shore
 from assetgen.preview.framing import corners
 from assetgen.preview.stage import Prop, Stage, default_wind_map
 
 _CALM_RISE = 0.2
 _HORIZON = 2500.0
+# A level field wider than this many of its plants' heights is seen from within.
+_FIELD_WINDOW = 22
 
 
-def stage_for(asset: Asset) -> Stage:
-    if not asset.parts:
+def stage_for(asset: Asset, lod: int = 0) -> Stage:
+    """`lod` chooses among the asset's own LODs. Its fields follow the view's camera."""
+    levels = (asset.parts, *asset.lods)
+    parts = levels[min(max(lod, 0), len(levels) - 1)]
+    if asset.scatters:
+        stage = _field_stage(parts, asset.scatters)
+    elif not parts:
         stage = replace(_in_use(asset), swatch=asset.textures[0])
-    elif all(isinstance(part.material.surface, Water) for part in asset.parts):
-        stage = _shore_stage(*asset.parts)
+    elif all(isinstance(part.material.surface, Water) for part in parts):
+        stage = _shore_stage(*parts)
     else:
-        stage = _model_stage(*asset.parts)
-    return replace(stage, wind=asset.wind, wind_map=asset.wind_map or default_wind_map())
+        stage = _model_stage(*parts)
+    wind_map = asset.wind_map or default_wind_map()
+    return replace(stage, wind=asset.wind, push=asset.push, wind_map=wind_map)
 
 
 def _placed(part: Part) -> Prop:
@@ -53,6 +61,24 @@ def _model_stage(*parts: Part) -> Stage:
     lowest = 7 if any(isinstance(part.material.surface, Foliage) for part in parts) else 20
     tallness = height / max(min(width, depth), 1e-9)
     return Stage(props, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, lowest))))
+
+
+def _field_stage(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Stage:
+    boxes = np.concatenate([chunk_rest_bounds(scatter) for scatter in scatters])
+    roots = box(np.concatenate([each.instances.spread.boxes for each in scatters]).reshape(-1, 3))
+    ground = _model_stage(*parts) if parts else Stage([], roots)
+    tallest = max(prototype.height(s.levels[0]) * s.instances.spread.scales.max() for s in scatters)
+    floor = min(0.0, float(ground.subject[:, 1].min()))
+    stage = replace(ground, scatters=scatters, floor=floor, elevation=24, field_of_view=40)
+    size, window = np.ptp(roots, axis=0), _FIELD_WINDOW * tallest
+    if size[::2].min() > window and size[1] < 2 * tallest:
+        half = np.array([0.2 * window, tallest, 0.2 * window])
+        middle = roots.mean(axis=0)
+        subject = corners(np.array([middle - half * (1, 0, 1), middle + half]))
+        return replace(stage, subject=subject, elevation=15)
+    tops = boxes.mean(axis=1)
+    tops[:, 1] = boxes[:, 1, 1]
+    return replace(stage, subject=np.concatenate([ground.subject, corners(roots), tops]))
 
 
 def _is_bare_ground(part: Part, lowest: float) -> bool:

@@ -1,4 +1,5 @@
 #include "gust.glsl"
+#include "pushed.glsl"
 #include "effects/water.glsl"
 
 layout(location = 0) in vec3 a_position;
@@ -6,7 +7,11 @@ layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec2 a_uv;
 layout(location = 3) in vec4 a_sway;       // weight, 1 - weight, stem.x, stem.z
 layout(location = 4) in vec4 a_sway_more;  // stem.y, hanging, curl.x, curl.z
+#ifdef FIELD
+#include "copy.glsl"
+#else
 layout(location = 5) in mat3x4 a_pose_rows;
+#endif
 
 out vec3 v_position;
 out vec3 v_normal;
@@ -22,26 +27,40 @@ flat out mat4 v_waves;
 #endif
 
 void main() {
+    vec3 wider = vec3(0.0);
+#ifdef FIELD
+    mat3x4 a_pose_rows;
+    vec3 across;
+    if (!place_copy(a_position, a_pose_rows, across, wider)) {
+        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+        return;
+    }
+#endif
     mat3 linear = transpose(mat3(a_pose_rows));
-    vec3 position = vec4(a_position, 1.0) * a_pose_rows;
+    vec3 position = vec4(a_position + wider, 1.0) * a_pose_rows;
     mat3 cofactors = mat3(
         cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
     vec3 normal = normalize(cofactors * a_normal);
     float weight = a_sway.x;
 
 #ifdef WIND
-    vec3 stem = linear * vec3(a_sway.z, a_sway_more.x, a_sway.w);
+    vec3 stem = linear * (vec3(a_sway.z, a_sway_more.x, a_sway.w) + wider);
     vec2 curl = (linear * vec3(a_sway_more.z, 0.0, a_sway_more.w)).xz / length(linear[1]);
     float hanging = a_sway_more.y;
-    vec2 origin = vec2(a_pose_rows[0].w, a_pose_rows[2].w);
-    vec2 anchor = mix(position.xz - stem.xz, origin, u_wind_unison);
+    vec3 origin = vec3(a_pose_rows[0].w, a_pose_rows[1].w, a_pose_rows[2].w);
+    vec3 root = mix(position - stem, origin, u_wind_unison);
+    vec2 anchor = root.xz;
     vec2 heading = wind_heading(u_wind_direction);
     float gust = gust_at(anchor);
     vec2 bend = wind_bend(gust, heading, u_wind_bend_strength, u_wind_lean)
         + wind_tremble(gust, anchor, heading, u_wind_flutter, u_wind_speed, u_time, u_period);
-    bend = wind_limit(bend, u_wind_max_bend);
+    bend = wind_limit(bend + push_at(root), u_wind_max_bend);
     position += wind_offset(stem, curl, bend, weight, hanging, u_wind_vertical_bend);
     normal = wind_normal(normal, curl, bend, weight, hanging);
+#endif
+
+#if defined(BLADES) && !defined(SHADOW_PASS)
+    position += field_edge_on(across, normal, eye() - position, 0.6);
 #endif
 
 #ifdef WATER
