@@ -1,12 +1,14 @@
 """Short Python recipes that build nature assets which already move."""
 
 from assetgen import geometry, textures
-from assetgen.asset import Asset, Material, Mesh, Part, Random, Strands, Sway, Texture
+from assetgen.asset import Asset, Material, Mesh, Part, Random, Scatter, Strands, Sway, Texture
 from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.mixes import ingredient, mix_of
 from assetgen.authoring.recipe import Recipe, recipe
 from assetgen.bundle.checks import Report, check
 from assetgen.bundle.images import load_image
 from assetgen.bundle.load import load_bundle
+from assetgen.bundle.meshes import load_mesh
 from assetgen.commands.build import Bundle, build
 from assetgen.commands.demo import demo
 from assetgen.commands.doctor import doctor
@@ -16,7 +18,7 @@ from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
 from assetgen.effects import Coverage, Foliage, Grid, Plain, Push, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
-from assetgen.parameters import Bits, Colour, ImageFile, Size, param
+from assetgen.parameters import Bits, Colour, ImageFile, MeshFile, Size, param
 from assetgen.version import __version__
 
 __all__ = [
@@ -31,12 +33,14 @@ __all__ = [
     "ImageFile",
     "Material",
     "Mesh",
+    "MeshFile",
     "Part",
     "Plain",
     "Push",
     "Random",
     "Recipe",
     "Report",
+    "Scatter",
     "SceneWind",
     "Size",
     "Strands",
@@ -50,10 +54,13 @@ __all__ = [
     "demo",
     "doctor",
     "geometry",
+    "ingredient",
     "load_bundle",
     "load_image",
+    "load_mesh",
     "load_recipe",
     "make",
+    "mix_of",
     "new",
     "param",
     "recipe",

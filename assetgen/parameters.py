@@ -28,6 +28,7 @@ def param(
 Colour: TypeAlias = Annotated[str, msgspec.Meta(pattern=HEX_PATTERN)]
 # A path, or "" for none.
 ImageFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True})]
+MeshFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True, "holds": "model"})]
 Size: TypeAlias = Annotated[int, param("Side of the texture", 16, MAX_SIDE, "px")]
 Bits: TypeAlias = Annotated[Literal[8, 16], param("Bits per channel")]
 
@@ -75,6 +76,11 @@ class Parameter:
         return (self._declared.extra or {}).get("file", False)
 
     @property
+    def holds(self) -> str:
+        """For a file: `image` or `model`."""
+        return (self._declared.extra or {}).get("holds", "image")
+
+    @property
     def allowed(self) -> str:
         """The values it takes, in words."""
         return f"{self._describe(self.kind)} {self.unit}".strip() + ", or none" * self.is_optional
@@ -101,6 +107,8 @@ class Parameter:
                 return "true or false"
             case types.LiteralType():
                 return f"one of {', '.join(map(str, kind.values))}"
+            case types.StrType() if self.holds == "model":
+                return "a GLB, glTF, OBJ, PLY or STL file"
             case types.StrType() if self.is_file:
                 return "a PNG, JPEG, TGA or WebP file"
             case types.StrType():

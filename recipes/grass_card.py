@@ -63,16 +63,21 @@ def grass_card(
             rng, tuft, size, blades if paint == "colour" else None, width / height
         )
 
-    cards = geometry.crossed_cards(
-        width=width,
-        height=height,
-        planes=planes,
-        segments=segments,
-        trim_to=image if trim else None,
-    )
+    levels = [
+        geometry.crossed_cards(
+            width=width,
+            height=height,
+            planes=planes,
+            segments=rows,
+            trim_to=image if trim else None,
+        )
+        for rows in (segments, *(fewer for fewer in (2, 1) if fewer < segments))
+    ]
     if normals == "up":
-        cards = geometry.normals_up(cards)
+        levels = [geometry.normals_up(cards) for cards in levels]
     alpha = Texture(image.pixels[..., 3], "mask", name="mask")
     # Different gusts on the two sides of a narrow card would kink its blades.
     wind = Wind(unison=round(max(0, 1 - width / 5), 2))
-    return Asset(Part(cards, Material(surface, image, wind)), alpha)
+    material = Material(surface, image, wind)
+    finest, *lods = (Part(cards, material) for cards in levels)
+    return Asset(finest, alpha, lods=lods)

@@ -29,7 +29,12 @@ def grass_strand(
     variation: Annotated[float, param("How far the seed shifts the colours", 0, 1)] = 0.3,
 ) -> Asset:
     """One tapered, curved blade of grass."""
-    strand = geometry.strands(height=height, width=width, bend=bend, twist=twist, segments=segments)
+    fine, *coarse = (
+        geometry.strands(height=height, width=width, bend=bend, twist=twist, segments=steps)
+        for steps in (segments, *(fewer for fewer in (3, 1) if fewer < segments))
+    )
+    blade = geometry.blades(fine, roundness)
     colours = textures.BladeColours(root_colour, tip_colour, variation=variation)
     material = Material(Foliage(), textures.blade_texture(rng, colours), Wind())
-    return Asset(Part(geometry.blades(strand, roundness), material))
+    lods = [Part(geometry.blades_like(each, blade, roundness), material) for each in coarse]
+    return Asset(Part(blade, material), lods=lods)

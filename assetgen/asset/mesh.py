@@ -56,6 +56,8 @@ class Mesh:
     normals: Array
     uvs: Array
     sway: Sway | None
+    tints: Array | None
+    """(n, 3) factors on linear RGB."""
 
     def __init__(
         self,
@@ -64,6 +66,7 @@ class Mesh:
         normals: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
         sway: Sway | None = None,
+        tints: ArrayLike | None = None,
     ) -> None:
         """Without `normals` the mesh is smooth-shaded; without `uvs` they are all zero."""
         self.positions = _table("positions", positions, 3)
@@ -76,11 +79,18 @@ class Mesh:
         if sway is not None and len(sway.weight) != count:
             raise AssetgenError(f"sway has {len(sway.weight)} rows for {count} vertices.")
         self.sway = sway
+        self.tints = None if tints is None else _table("tints", tints, 3, count)
 
     def face_vectors(self) -> Array:
         """Each triangle's normal, as long as twice its area."""
         a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)
         return np.cross(b - a, c - a)
+
+    def slivers(self) -> Array:
+        """Whether each triangle's corners lie on one line, as far as float32 can tell."""
+        a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)
+        span = np.square(b - a).sum(axis=1) + np.square(c - a).sum(axis=1)
+        return np.linalg.norm(self.face_vectors(), axis=1) <= 1e-7 * span
 
     def _smooth_normals(self) -> Array:
         corners, count = self.triangles.ravel(), len(self.positions)

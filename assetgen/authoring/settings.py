@@ -33,7 +33,7 @@ def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -
             raise unknown("parameter", key, known)
         parsed[key] = known[key].parse(value)
         if known[key].is_file and parsed[key] and not Path(parsed[key]).is_file():
-            raise AssetgenError(f"{key}: there is no image file {parsed[key]}.")
+            raise AssetgenError(f"{key}: there is no {known[key].holds} file {parsed[key]}.")
     return parsed
 
 

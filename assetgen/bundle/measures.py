@@ -1,12 +1,14 @@
 """What is measured on meshes and textures, both before a build is written and by `check`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset import Asset, Material, Mesh, Texture
+from assetgen.bundle.finding import Finding
+from assetgen.bundle.instance_measures import measure_instances
 from assetgen.bundle.normal_measures import green_up_score, length_error
 
 _TOLERANCE = 1e-4
@@ -15,21 +17,12 @@ _SEAM_SAMPLES = 512
 _SEAM_DOUBT = 3
 
 
-@dataclass(frozen=True)
-class Finding:
-    check: str
-    subject: str
-    measured: str
-    ok: bool
-
-    def __str__(self) -> str:
-        return f"{self.check}: {self.subject}: {self.measured}"
-
-
 def measure_asset(asset: Asset) -> Iterator[Finding]:
     for number, part in enumerate(asset.all_parts, 1):
         sets = part.mesh.sway.packed() if part.mesh.sway else None
         yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material, sets)
+    for number, scatter in enumerate(asset.scatters, 1):
+        yield from measure_instances(f"scatter {scatter.name or number}", scatter.instances)
     if asset.collider:
         yield from measure_mesh("collider", asset.collider, Material(), None)
     for number, texture in enumerate(asset.textures, 1):
@@ -39,25 +32,18 @@ def measure_asset(asset: Asset) -> Iterator[Finding]:
 def measure_mesh(
     subject: str, mesh: Mesh, material: Material, wind_sets: Array | None
 ) -> Iterator[Finding]:
-    tables = [mesh.positions, mesh.normals, mesh.uvs, *([] if wind_sets is None else [wind_sets])]
-    bad = sum(np.count_nonzero(~np.isfinite(table)) for table in tables)
+    tables = [mesh.positions, mesh.normals, mesh.uvs, mesh.tints, wind_sets]
+    bad = sum(np.count_nonzero(~np.isfinite(table)) for table in tables if table is not None)
     yield Finding("finite values", subject, f"{bad} NaN or infinite", not bad)
     if bad:
         return
 
     error = np.abs(np.linalg.norm(mesh.normals.astype(np.float64), axis=1) - 1).max()
     yield Finding("unit normals", subject, f"length off by up to {error:.1g}", error < 5e-4)
-    flat = _degenerate(mesh)
+    flat = np.count_nonzero(mesh.slivers())
     yield Finding("degenerate triangles", subject, f"{flat} of {len(mesh.triangles)}", not flat)
     if wind_sets is not None:
         yield _wind_weights(subject, wind_sets, anchored=material.wind is not None)
-
-
-def _degenerate(mesh: Mesh) -> int:
-    """Triangles whose corners lie on one line, as far as float32 can tell."""
-    a, b, c = (mesh.positions[corner].astype(np.float64) for corner in mesh.triangles.T)
-    span = np.square(b - a).sum(axis=1) + np.square(c - a).sum(axis=1)
-    return int(np.count_nonzero(np.linalg.norm(mesh.face_vectors(), axis=1) <= 1e-7 * span))
 
 
 def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:

@@ -1,20 +1,25 @@
 """Meshes made with NumPy: strands, cards and their wind weights."""
 
-from assetgen.geometry.blades import blades
+from assetgen.geometry.blades import blades, blades_like
 from assetgen.geometry.box_uvs import box_uvs
 from assetgen.geometry.cards import crossed_cards
 from assetgen.geometry.edit import hang, merge, normals_up, sway_by_height, transform
 from assetgen.geometry.heightfield import heightfield, skirt
 from assetgen.geometry.kit import box, cylinder, ramp, slab, stairs
+from assetgen.geometry.merged import merge_scatters
 from assetgen.geometry.placement import poses
 from assetgen.geometry.rocks import Rock, RockKind, carve_rock, rock
 from assetgen.geometry.rocks_paint import paint_rock
+from assetgen.geometry.scatter import scatter, scatter_mix
+from assetgen.geometry.scatter_variety import Variety
 from assetgen.geometry.strands import strands, tuft
 
 __all__ = [
     "Rock",
     "RockKind",
+    "Variety",
     "blades",
+    "blades_like",
     "box",
     "box_uvs",
     "carve_rock",
@@ -23,11 +28,14 @@ __all__ = [
     "hang",
     "heightfield",
     "merge",
+    "merge_scatters",
     "normals_up",
     "paint_rock",
     "poses",
     "ramp",
     "rock",
+    "scatter",
+    "scatter_mix",
     "skirt",
     "slab",
     "stairs",

@@ -1,5 +1,7 @@
 """Strands as triangles."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from assetgen.arrays import unit
@@ -31,3 +33,17 @@ def blades(strands: Strands, roundness: float = 0.5) -> Mesh:
             hanging=np.zeros_like(t),
         ),
     )
+
+
+def blades_like(strands: Strands, detailed: Mesh, roundness: float = 0.5) -> Mesh:
+    """A LOD with the area and mean colour of `detailed`, so that far grass looks no thinner."""
+    area, mean_v = _area_and_mean_v(detailed)
+    gain = area / _area_and_mean_v(blades(strands, roundness))[0]
+    mesh = blades(replace(strands, half_width=strands.half_width * gain), roundness)
+    # Fewer segments move the area towards the dark root.
+    return replace(mesh, uvs=mesh.uvs * (1, min(mean_v / _area_and_mean_v(mesh)[1], 1)))
+
+
+def _area_and_mean_v(mesh: Mesh) -> tuple[float, float]:
+    areas = np.linalg.norm(mesh.face_vectors(), axis=1) / 2
+    return areas.sum(), np.average(mesh.uvs[mesh.triangles, 1].mean(axis=1), weights=areas)
