@@ -64,6 +64,28 @@ class GpuTexture:
         GL.glDeleteTextures([self.id])
 
 
+class GpuRecords(GpuTexture):
+    """A field's records, byte for byte, for shaders to fetch as 32-bit words."""
+
+    def __init__(self, records: Array) -> None:
+        most = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_BUFFER_SIZE)) * 4 // records.itemsize
+        if len(records) > most:
+            raise AssetgenError(
+                f"The GL device can draw {most:,} copies of one prototype, not {len(records):,}. "
+                "Lower the count, or build with --no-preview."
+            )
+        self.id, self._buffer = GL.glGenTextures(1), GL.glGenBuffers(1)
+        self.kind = GL.GL_TEXTURE_BUFFER
+        GL.glBindBuffer(self.kind, self._buffer)
+        GL.glBufferData(self.kind, records.nbytes, records.view(np.uint32), GL.GL_STATIC_DRAW)
+        self.bind(0)
+        GL.glTexBuffer(self.kind, GL.GL_R32UI, self._buffer)
+
+    def delete(self) -> None:
+        super().delete()
+        GL.glDeleteBuffers(1, [self._buffer])
+
+
 class Target:
     """A framebuffer whose attachments shaders can read."""
 

@@ -16,7 +16,7 @@ from assetgen.preview.stage import Prop
 from assetgen.textures.alpha_gain import alpha_gain
 
 # Floats in each attribute, in the order of their locations in mesh.vert.
-_VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
+VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
 
 
 @cache
@@ -26,9 +26,12 @@ def _solid(*rgb: float) -> Texture:
 
 class Primitive(pyrender.Primitive):
     def __init__(self, prop: Prop) -> None:
-        self.prop = prop
-        mesh, material = prop.part.mesh, prop.part.material
-        super().__init__(mesh.positions, poses=prop.poses)
+        super().__init__(prop.part.mesh.positions, poses=prop.poses)
+        self.retune(prop)
+
+    def retune(self, prop: Prop) -> None:
+        """Takes the material of a prop with the same mesh and poses."""
+        self.prop, material = prop, prop.part.material
         surface = material.surface
         self.shader = f"{surface.group}.frag"
         wanted = {
@@ -56,16 +59,18 @@ class Primitive(pyrender.Primitive):
         if isinstance(surface, Foliage):
             self.uniforms["u_alpha_gain"] = alpha_gain(material.texture, surface.alpha_clip)
 
-    def _add_to_context(self) -> None:
+    def _vertices(self) -> Array:
         mesh = self.prop.part.mesh
         sway = mesh.sway.packed() if mesh.sway else np.zeros((len(mesh.uvs), 2 * Sway.UV_SETS))
+        return np.hstack([mesh.positions, mesh.normals, mesh.uvs, sway], dtype=np.float32)
+
+    def _add_to_context(self) -> None:
         self._vaid = GL.glGenVertexArrays(1)
         GL.glBindVertexArray(self._vaid)
-        vertices = np.hstack([mesh.positions, mesh.normals, mesh.uvs, sway], dtype=np.float32)
-        self._attributes(vertices, _VERTEX_LAYOUT, first=0, divisor=0)
+        self._attributes(self._vertices(), VERTEX_LAYOUT, first=0, divisor=0)
         rows = np.ascontiguousarray(self.poses[:, :3])
-        self._attributes(rows, _INSTANCE_LAYOUT, first=len(_VERTEX_LAYOUT), divisor=1)
-        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles)
+        self._attributes(rows, _INSTANCE_LAYOUT, first=len(VERTEX_LAYOUT), divisor=1)
+        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, self.prop.part.mesh.triangles)
         GL.glBindVertexArray(0)
 
     def _upload(self, target: int, data: Array) -> None:
@@ -83,7 +88,11 @@ class Primitive(pyrender.Primitive):
             )
             GL.glVertexAttribDivisor(first + index, divisor)
 
-    def draw(self) -> None:
+    @property
+    def triangles(self) -> int:
+        return len(self.prop.part.mesh.triangles) * len(self.poses)
+
+    def draw(self, shadows: bool) -> None:
         self._bind()
         count = self.prop.part.mesh.triangles.size
         GL.glDrawElementsInstanced(

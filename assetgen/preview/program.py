@@ -79,6 +79,7 @@ class Program:
         GL.glLinkProgram(self.id)
         if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
             raise RuntimeError(GL.glGetProgramInfoLog(self.id).decode())
+        self._held: dict[str, object] = {}
         self.uniforms: dict[str, tuple[int, int, int]] = {}
         for index in range(GL.glGetProgramiv(self.id, GL.GL_ACTIVE_UNIFORMS)):
             name, count, kind = GL.glGetActiveUniform(self.id, index)
@@ -93,9 +94,13 @@ class Program:
             value = values[name]
             if isinstance(value, GpuTexture):
                 value.bind(unit)
-                GL.glUniform1i(location, unit)
-                unit += 1
-            elif kind == GL.GL_FLOAT_MAT4:
+                value, unit = unit, unit + 1
+            # Each call through PyOpenGL costs microseconds, and few values change between frames.
+            held = value.tobytes() if isinstance(value, np.ndarray) else repr(value)
+            if self._held.get(name) == held:
+                continue
+            self._held[name] = held
+            if kind == GL.GL_FLOAT_MAT4:
                 GL.glUniformMatrix4fv(location, count, True, np.asarray(value, np.float32))
             elif kind in _VECTOR_SETTERS:
                 _VECTOR_SETTERS[kind](location, count, np.array(value, np.float32, ndmin=1))

@@ -6,11 +6,14 @@ import numpy as np
 import pyrender
 
 from assetgen.arrays import Array
+from assetgen.asset import Asset
 from assetgen.asset.bounds import box, swaying_bounds
 from assetgen.preview import framing
+from assetgen.preview.field import Field, Sight
 from assetgen.preview.primitive import Primitive
 from assetgen.preview.program import uniforms_of
 from assetgen.preview.stage import Prop, Stage
+from assetgen.preview.staging import stage_for
 from assetgen.preview.view import MODES, View
 
 _TO_SUN = framing.direction(azimuth=-38, elevation=42)
@@ -23,6 +26,8 @@ class Scene(pyrender.Scene):
         super().__init__()
         self.stage, self.view, self.repeats = stage, view, repeats
         self.primitives = [Primitive(prop) for prop in stage.props]
+        self.fields = [Field(scatter) for scatter in stage.scatters]
+        self.primitives += [each for field in self.fields for each in field.primitives]
         self.add(pyrender.Mesh(self.primitives))
         self.sun = pyrender.DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
         self._sun_node = self.add(self.sun, pose=framing.looking(_TO_SUN, np.zeros(3)))
@@ -35,11 +40,43 @@ class Scene(pyrender.Scene):
         to_glint = framing.direction(stage.azimuth + 163, elevation=16)
         self._glint_node = self.add(self.glint, pose=framing.looking(to_glint, np.zeros(3)))
         self._add_camera()
+        self._find_casters()
+
+    def retune(self, asset: Asset) -> None:
+        """Takes the effect controls of an asset that is otherwise the same. Uploads no mesh."""
+        self.stage = stage_for(asset, self.view.camera.lod)
+        for primitive, prop in zip(self.primitives, self.stage.props, strict=False):
+            primitive.retune(prop)
+        for field, scatter in zip(self.fields, self.stage.scatters, strict=True):
+            field.retune(scatter)
+        self._find_casters()
+
+    def plan_fields(self, rows: int) -> None:
+        """Culls and simplifies them for a picture so many pixels high, and fits the shadow map."""
+        if not self.fields:
+            return
+        pose, projection = self._pose_and_projection()
+        lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
+        sight = Sight(pose[:3, 3], view_projection, lens, rows, _TO_SUN, self.view.camera)
+        casters = [field.casters(sight) for field in self.fields]
+        near = [field.chunks.bounds[each] for field, each in zip(self.fields, casters, strict=True)]
+        self._fit_shadows([*self._prop_reach, *(each.reshape(-1, 3) for each in near if len(each))])
+        for field, chosen in zip(self.fields, casters, strict=True):
+            field.plan(sight, chosen, self._shadow[1][0] / self.shadow_side)
+
+    def _find_casters(self) -> None:
         self.casters = [each for each in self.primitives if each.casts_shadows]
-        reach = [_bounds(each.prop) for each in self.casters or self.primitives]
-        self._shadow = framing.shadow_matrix(
-            box(np.concatenate(reach)), self.get_pose(self._sun_node)
-        )
+        props = self.primitives[: len(self.stage.props)]
+        self._prop_reach = [_bounds(each.prop) for each in props if each.casts_shadows]
+        self._fit_shadows(self._prop_reach)
+
+    def _fit_shadows(self, reach: list[Array]) -> None:
+        bounds = box(np.concatenate(reach or [self.stage.subject]))
+        self._shadow = framing.shadow_matrix(bounds, self._sun_node.matrix)
+
+    def _pose_and_projection(self) -> tuple[Array, Array]:
+        node = self.main_camera_node
+        return self.get_pose(node), node.camera.get_projection_matrix(*self.view.size)
 
     @property
     def shadows_move(self) -> bool:
@@ -48,7 +85,8 @@ class Scene(pyrender.Scene):
     @property
     def shadow_side(self) -> int:
         """Larger scenes get more texels, unless a quick loop has to draw them for every frame."""
-        most = 1024 if self.shadows_move and not self.view.supersample else 4096
+        quick = 1024 if self.view.size[1] <= 720 else 2048
+        most = quick if self.shadows_move and not self.view.supersample else 4096
         return int(np.clip(2 ** np.ceil(np.log2(self._shadow[1][0] / _SHADOW_TEXEL)), 1024, most))
 
     def _add_camera(self) -> None:
@@ -69,8 +107,7 @@ class Scene(pyrender.Scene):
     def uniforms(self) -> dict[str, Any]:
         """What every shader may read, for the current view."""
         camera = self.main_camera_node
-        pose = self.get_pose(camera)
-        projection = camera.camera.get_projection_matrix(*self.view.size)
+        pose, projection = self._pose_and_projection()
         view_projection = projection @ np.linalg.inv(pose)
         return uniforms_of(self.stage.wind) | {
             "u_time": self.view.time,

@@ -34,6 +34,10 @@ class Camera(Controls, frozen=True, kw_only=True):
     )
     elevation: Annotated[float, param("Rise above the usual view", -90, 90, "degrees")] = 0.0
     zoom: Annotated[float, param("2 is twice as close", 0.005, 20)] = 1.0
+    lod: Annotated[int, param("Draws this LOD, and every blade; -1 goes by distance", -1, 15)] = -1
+    shadow_distance: Annotated[
+        float, param("Where a field's shadows end; further for copies over 1 m", 0.1, 1000, "m")
+    ] = 30.0
 
 
 @dataclass(frozen=True)

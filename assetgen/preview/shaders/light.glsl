@@ -47,6 +47,9 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
 
 // The same from one lookup, with a hard edge, for what casts no shadow on itself.
 float sun_visibility(vec3 position) {
+#ifdef NO_SHADOWS
+    return 1.0;
+#endif
     vec3 at = (u_shadow_matrix * vec4(position, 1.0)).xyz * 0.5 + 0.5;
     float lit = textureLod(u_shadow_map, vec3(at.xy, min(at.z, 0.9999)), 0.0);
     return any(greaterThan(abs(at.xy - 0.5), vec2(0.5))) ? 1.0 : lit;

@@ -12,11 +12,17 @@ in vec3 v_local_normal;
 centroid in vec2 v_uv;
 in vec2 v_uv_for_slopes;
 centroid in float v_weight;
+#ifdef FIELD
+flat in vec3 v_tint;
+#else
+const vec3 v_tint = vec3(1.0);
+#endif
 
 out vec4 o_colour;
 
 vec4 main_texel() {
-    return textureGrad(u_texture, v_uv, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
+    vec4 texel = textureGrad(u_texture, v_uv, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
+    return vec4(texel.rgb * v_tint, texel.a);
 }
 
 // `normal` tilted by a green-up normal map's texel that was read at `uv`, whose V runs down.

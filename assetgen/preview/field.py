@@ -1,0 +1,151 @@
+"""A scatter as primitives, one for each part of each level, and what each draws in a frame."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+
+from assetgen.arrays import Array
+from assetgen.asset import Part, Scatter
+from assetgen.preview import prototype
+from assetgen.preview.chunks import ALL_KEPT, FEWEST_KEPT, Chunks, Detail, batches
+from assetgen.preview.primitive import VERTEX_LAYOUT, Primitive
+from assetgen.preview.stage import Prop
+from assetgen.preview.view import Camera
+
+_BATCH_VERTICES = 192
+# A copy keeps its finest level while it spans this share of the picture's height.
+_DETAILED_SHARE = 0.15
+_SHADOW_TEXELS_WIDE = 1.5
+
+
+@dataclass(frozen=True)
+class Sight:
+    """How one frame looks at the fields."""
+
+    eye: Array
+    view_projection: Array
+    lens: float
+    """The picture's height one metre from the eye."""
+    rows: int
+    """Its height in pixels."""
+    to_sun: Array
+    camera: Camera
+
+
+class FieldPrimitive(Primitive):
+    def __init__(self, part: Part, scatter: Scatter) -> None:
+        self.across = prototype.across(part)
+        super().__init__(Prop(part))
+        self.instances = scatter.instances
+        self.passes: dict[bool, tuple[Array, dict[str, Any]]] = {}
+        """The spans and uniforms for this frame, by whether they are for the shadow map."""
+        self._copies = max(1, _BATCH_VERTICES // len(self.across))
+
+    def retune(self, prop: Prop) -> None:
+        super().retune(prop)
+        self.defines += ("FIELD", "BLADES") if self.across.any() else ("FIELD",)
+
+    def _add_to_context(self) -> None:
+        part, copies = self.prop.part, self._copies
+        self._vaid = GL.glGenVertexArrays(1)
+        GL.glBindVertexArray(self._vaid)
+        one = np.hstack([self._vertices(), self.across])
+        copy = np.arange(copies, dtype=np.uint32)
+        vertices = np.column_stack([np.tile(one, (copies, 1)), copy.repeat(len(one))])
+        self._attributes(vertices.astype(np.float32), (*VERTEX_LAYOUT, 4), first=0, divisor=0)
+        triangles = part.mesh.triangles + copy[:, None, None] * len(one)
+        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, triangles)
+        self._upload(GL.GL_ARRAY_BUFFER, np.zeros(4, np.int32))
+        location = len(VERTEX_LAYOUT) + 1
+        GL.glEnableVertexAttribArray(location)
+        GL.glVertexAttribIPointer(location, 4, GL.GL_INT, 0, None)
+        GL.glVertexAttribDivisor(location, 1)
+        GL.glBindVertexArray(0)
+
+    @property
+    def triangles(self) -> int:
+        if False not in self.passes:
+            return 0
+        first, end = self.passes[False][0][:, :2].sum(axis=0)
+        return len(self.prop.part.mesh.triangles) * int(end - first)
+
+    def draw(self, shadows: bool) -> None:
+        """All chunks in one call."""
+        rows = batches(self.passes[shadows][0], self._copies)
+        self._bind()
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[-1])
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
+        count = self.prop.part.mesh.triangles.size * self._copies
+        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None, len(rows))
+
+
+class Field:
+    def __init__(self, scatter: Scatter) -> None:
+        self.levels = [[FieldPrimitive(p, scatter) for p in level] for level in scatter.levels]
+        self.primitives = [each for level in self.levels for each in level]
+        self.chunks = chunks = Chunks(scatter)
+        records = scatter.instances.records
+        scale = float(records["scale"][:: 1 + len(records) // 4096].mean())
+        finest = scatter.levels[0]
+        self._height = prototype.height(finest)
+        self._size = scale * max(self._height, *(np.ptp(p.mesh.positions, 0).max() for p in finest))
+        self._thins = all(each.across.any() for each in self.primitives)
+        widest = max(np.linalg.norm(each.across, axis=1).max() for each in self.levels[0])
+        # A tuft's blades are about a twentieth of its size.
+        self._width = 2 * scale * float(widest) if self._thins else self._size / 20
+        areas = [prototype.leaf_area(level) for level in scatter.levels]
+        self._fullness = [areas[0] / area if self._thins else 1.0 for area in areas]
+        ground = np.maximum(chunks.high - chunks.low, self._size)[:, ::2].prod(axis=1).sum()
+        self._leaf_area = areas[0] * scale**2 * len(records) / ground
+
+    def retune(self, scatter: Scatter) -> None:
+        for primitive, part in zip(self.primitives, scatter.all_parts, strict=True):
+            primitive.retune(Prop(part))
+        self.chunks = Chunks(scatter)
+
+    def casters(self, sight: Sight) -> Array:
+        """Whether each chunk is near enough to cast shadows, and they may fall in the picture."""
+        tallest = self.chunks.bounds[:, 1, 1] - self.chunks.high[:, 1]
+        sweep = tallest[:, None] * (-sight.to_sun / sight.to_sun[1])
+        near = self.chunks.distances(sight.eye)[0] < self._detail(sight).shadow_distance
+        casts = any(each.casts_shadows for each in self.primitives)
+        return casts & near & self.chunks.in_view(sight.view_projection, sweep)
+
+    def plan(self, sight: Sight, casters: Array, shadow_texel: float) -> None:
+        """Tells each primitive what to draw."""
+        detail = self._detail(sight)
+        self._plan_pass(sight, self.chunks.in_view(sight.view_projection), detail, shadows=False)
+        resolved = self._width / (_SHADOW_TEXELS_WIDE * shadow_texel)
+        most = float(np.clip(resolved, detail.least_kept, ALL_KEPT))
+        self._plan_pass(sight, casters, replace(detail, most_kept=most), shadows=True)
+
+    def _detail(self, sight: Sight) -> Detail:
+        pixels_wide = min(max(sight.rows / 300, 1.5), 3.6)
+        return Detail(
+            detail_distance=self._size / (_DETAILED_SHARE * sight.lens),
+            fine_distance=self._width * sight.rows / (pixels_wide * sight.lens),
+            shadow_distance=sight.camera.shadow_distance * max(1.0, self._size),
+            least_kept=FEWEST_KEPT if self._thins and sight.camera.lod < 0 else ALL_KEPT,
+        )
+
+    def _plan_pass(self, sight: Sight, chosen: Array, detail: Detail, shadows: bool) -> None:
+        last = len(self.levels) - 1
+        used = range(last + 1) if sight.camera.lod < 0 else [min(sight.camera.lod, last)]
+        spans = self.chunks.spans(chosen, sight.eye, detail, len(used), shadows)
+        distances = (detail.detail_distance, detail.fine_distance, detail.shadow_distance)
+        for each in self.primitives:
+            each.passes.pop(shadows, None)
+        for place, level in enumerate(used):
+            for each in self.levels[level] if len(spans[place]) else ():
+                each.passes[shadows] = (
+                    spans[place],
+                    {
+                        "u_field_levels": (place, len(used) - 1),
+                        "u_field_distances": distances,
+                        "u_field_kept": (detail.least_kept, detail.most_kept),
+                        "u_field_plant": (self._leaf_area * each.casts_shadows, self._height),
+                        "u_field_fullness": self._fullness[level],
+                    },
+                )

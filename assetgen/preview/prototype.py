@@ -1,0 +1,43 @@
+"""What drawing a field has to know of the thing that it repeats."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from assetgen.arrays import Array
+from assetgen.asset import Part
+from assetgen.effects import Foliage
+
+
+def across(part: Part) -> Array:
+    """From the spine to each vertex, if the part is blades: rungs of two vertices. Else zeros."""
+    mesh, material = part.mesh, part.material
+    cut_out = material.texture is not None and material.texture.alpha is not None
+    if mesh.sway is None or cut_out or not isinstance(material.surface, Foliage):
+        return np.zeros_like(mesh.positions)
+    keys = np.column_stack([mesh.positions - mesh.sway.stem, mesh.sway.weight])
+    # The odd offset keeps round coordinates clear of the steps.
+    steps = np.floor(keys.astype(float) * 1e4 + 0.37)
+    _, rung, sizes = np.unique(steps, axis=0, return_inverse=True, return_counts=True)
+    if sizes.max() > 2:
+        return np.zeros_like(mesh.positions)
+    middles = np.zeros((len(sizes), 3))
+    np.add.at(middles, rung.ravel(), mesh.positions)
+    return mesh.positions - (middles / sizes[:, None])[rung.ravel()]
+
+
+def leaf_area(parts: Iterable[Part]) -> float:
+    """Square metres of foliage, less what is cut away."""
+    total = 0.0
+    for part in parts:
+        if isinstance(part.material.surface, Foliage):
+            texture = part.material.texture
+            solid = 1.0
+            if texture is not None and texture.alpha is not None:
+                solid = float(texture.pixels[::4, ::4, -1].mean()) / texture.peak
+            total += solid * float(np.linalg.norm(part.mesh.face_vectors(), axis=1).sum()) / 2
+    return total
+
+
+def height(parts: Iterable[Part]) -> float:
+    return max(1e-3, *(float(part.mesh.positions[:, 1].max()) for part in parts))

@@ -1,0 +1,53 @@
+// One copy of a field's prototype. Each GL instance is a batch of copies, as GPUs and software GL
+// alike waste most of their time on instances of a few vertices.
+
+#include "effects/field.glsl"
+
+layout(location = 5) in vec4 a_across;  // from the blade's spine; w counts copies in the batch
+layout(location = 6) in ivec4 a_batch;  // first record, end; the chunk's first record, count
+
+uniform usamplerBuffer u_records;
+uniform vec2 u_field_levels;     // the one being drawn, and the last; or 0, 0 for no choice
+uniform vec3 u_field_distances;  // detail, fine, shadow
+uniform vec2 u_field_kept;       // the least and the most
+uniform vec2 u_field_plant;      // leaf area, height
+uniform float u_field_fullness;  // makes up for the area that a coarse blade lacks
+
+flat out vec3 v_tint;
+flat out vec4 v_calm;  // the ground's normal, and how far to blend towards it
+centroid out float v_sunlight;
+
+// False if this pass leaves the copy out. `across` is in world space; `wider` in the prototype's.
+bool place_copy(vec3 local, out mat3x4 pose_rows, out vec3 across, out vec3 wider) {
+    int index = a_batch.x + int(a_across.w), word = 7 * index;
+    if (index >= a_batch.y) return false;
+    vec3 root = uintBitsToFloat(uvec3(
+        texelFetch(u_records, word).r,
+        texelFetch(u_records, word + 1).r,
+        texelFetch(u_records, word + 2).r));
+    float rank = (float(index - a_batch.z) + 0.5) / float(a_batch.w);
+    float away = distance(root, eye());
+    float kept = clamp(field_kept(away, u_field_distances.y), u_field_kept.x, u_field_kept.y);
+    float casting = field_casting(away, u_field_distances.z);
+    float level = field_level(away, u_field_distances.x, rank, u_field_levels.y);
+    if (rank >= kept || level != u_field_levels.x) return false;
+#ifdef SHADOW_PASS
+    if (rank >= min(kept, 1.0) * casting) return false;
+#endif
+
+    ivec2 pairs = ivec2(texelFetch(u_records, word + 3).r, texelFetch(u_records, word + 4).r);
+    vec4 rotation = normalize(vec4(ivec4(pairs << 16, pairs).xzyw >> 16));
+    float scale = uintBitsToFloat(texelFetch(u_records, word + 5).r);
+    vec3 up = field_rotate(rotation, vec3(0.0, 1.0, 0.0));
+    vec3 right = field_rotate(rotation, vec3(1.0, 0.0, 0.0));
+    mat3 linear = mat3(right, up, cross(right, up)) * scale;
+    pose_rows = transpose(mat4x3(linear[0], linear[1], linear[2], root));
+
+    float widening = field_widening(rank, kept) * u_field_fullness;
+    wider = a_across.xyz * (widening - 1.0);
+    across = linear * a_across.xyz * widening;
+    v_tint = unpackUnorm4x8(texelFetch(u_records, word + 6).r).rgb * (255.0 / 128.0);
+    v_calm = vec4(up, field_calm(away, u_field_distances.y));
+    v_sunlight = field_sunlight(casting, u_field_plant.x, local.y / u_field_plant.y);
+    return true;
+}
