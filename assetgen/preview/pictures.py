@@ -21,8 +21,10 @@ from assetgen.preview.stage import Stage
 from assetgen.preview.staging import stage_for
 from assetgen.preview.swatch import swatch
 from assetgen.preview.view import LOOP_SIZE, View
+from assetgen.preview.walker import LAP_SECONDS, Walker, walks
 
 _SHORTEST_LOOP, _WATER_LOOP, _LONGEST_LOOP = 2.5, 4.8, 6.0
+_WALKED_LOOPS = (0.75 * LAP_SECONDS, 1.25 * LAP_SECONDS)
 # A loop's frames are all held for the encoder.
 _MOST_LOOP_PIXELS = 3840 * 2160
 
@@ -33,8 +35,10 @@ def frames(stage: Stage, view: View, times: Sequence[float]) -> Iterator[Array]:
     panel = swatch(stage.swatch, width // 3, height) if stage.swatch and width >= 3 else None
     view = replace(view, size=(width - (0 if panel is None else panel.shape[1]), height))
     scene = Scene(stage, view, repeats=len(times) > 1)
+    walker = Walker(stage) if walks(stage) and not view.interactors else None
     for time in times:
-        scene.view = replace(view, time=time)
+        now = replace(view, time=time)
+        scene.view = walker.joining(now) if walker else now
         picture = context().current_renderer().frame(scene)
         yield picture if panel is None else np.hstack([panel, picture])
 
@@ -45,23 +49,29 @@ def still(stage: Stage, view: View) -> Array:
 
 def loop_seconds(stage: Stage) -> float:
     """Whole crossings of the wind map at its true speed, where those fit in a few seconds."""
+    walked = walks(stage)
     if not stage.sways:
-        return _WATER_LOOP
+        return LAP_SECONDS if walked else _WATER_LOOP
+    shortest, longest = _WALKED_LOOPS if walked else (_SHORTEST_LOOP, _LONGEST_LOOP)
     crossing = stage.wind.scale / stage.wind.speed
-    return min(crossing * math.ceil(_SHORTEST_LOOP / crossing), _LONGEST_LOOP)
+    return min(crossing * math.ceil(shortest / crossing), longest)
+
+
+def _moves(stage: Stage) -> bool:
+    return stage.moves or walks(stage)
 
 
 def frame_milliseconds(stage: Stage) -> int:
     """Scenes that move all over get fewer frames from software GL."""
-    busy = stage.swatch or any(prop.is_water for prop in stage.props)
+    busy = stage.swatch or stage.scatters or any(prop.is_water for prop in stage.props)
     return 80 if busy and context().device.software else 50
 
 
 def loop(stage: Stage, view: View) -> Iterator[Array]:
     """The frames of one period, after the last of which the first follows exactly."""
     step = frame_milliseconds(stage) / 1000
-    count = round(loop_seconds(stage) / step) if stage.moves else 1
-    view = replace(view, period=count * step) if stage.moves else view
+    count = round(loop_seconds(stage) / step) if _moves(stage) else 1
+    view = replace(view, period=count * step) if _moves(stage) else view
     # Four times the pixels cost a GPU nothing, and software GL most of a build.
     view = replace(view, supersample=view.supersample and not context().device.software)
     return frames(stage, view, [view.time + index * step for index in range(count)])
@@ -75,7 +85,7 @@ def picture_file(asset: Asset, view: View, suffix: str) -> bytes:
 def bundle_previews(asset: Asset, view: View) -> dict[str, bytes]:
     stage = stage_for(asset)
     files = {"preview.png": _encoded(stage, view, ".png")}
-    if stage.moves:
+    if _moves(stage):
         files["preview.webp"] = _encoded(stage, replace(view, size=LOOP_SIZE), ".webp")
     return files
 

@@ -10,6 +10,7 @@ from OpenGL import GL
 from assetgen import textures
 from assetgen.arrays import Array
 from assetgen.asset import Instances, Random, Texture
+from assetgen.preview.capsules import Capsules
 from assetgen.preview.field import FieldPrimitive
 from assetgen.preview.gpu import SAMPLES, GpuRecords, GpuTexture, Target
 from assetgen.preview.primitive import Primitive
@@ -33,7 +34,7 @@ class Renderer(pyrender.Renderer):
         """Sent for the last picture, not counting its shadows."""
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
-        self._trail = TrailMap()
+        self._trail, self._capsules = TrailMap(), Capsules()
         self._no_attributes = GL.glGenVertexArrays(1)
         # Clouds and the ground's mottling.
         self._grain = Texture(textures.noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
@@ -78,7 +79,9 @@ class Renderer(pyrender.Renderer):
         """Uploads what the scene needs, frees the rest, and returns the shared uniforms."""
         self._update_context(scene, pyrender.RenderFlags.NONE)
         maps = {"u_wind_map": scene.stage.wind_map, "u_grain": self._grain}
-        needed = {*maps.values(), *(t for each in scene.primitives for t in each.maps.values())}
+        self._capsules.place(scene.view.interactors)
+        drawn = self._with_capsules(scene.primitives)
+        needed = {*maps.values(), *(t for each in drawn for t in each.maps.values())}
         for texture in self._textures.keys() - needed:
             self._textures.pop(texture).delete()
         self._textures |= {each: GpuTexture.of(each) for each in needed - self._textures.keys()}
@@ -106,7 +109,11 @@ class Renderer(pyrender.Renderer):
             while owned:
                 owned.popitem()[1].delete()
         self._trail.delete()
+        self._capsules.delete()
         super().delete()
+
+    def _with_capsules(self, primitives: list[Primitive]) -> list[Primitive]:
+        return [self._capsules, *primitives] if self._capsules.shown else primitives
 
     def _drawn_size(self, scene: Scene) -> tuple[int, int]:
         width, height = scene.view.size
@@ -121,13 +128,13 @@ class Renderer(pyrender.Renderer):
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         from_sun = values | {"u_view_projection": values["u_shadow_matrix"]}
-        self._draw_all(scene, scene.casters, from_sun, "SHADOW_PASS")
+        self._draw_all(scene, self._with_capsules(scene.casters), from_sun, "SHADOW_PASS")
 
     def _opaque_pass(
         self, scene: Scene, values: dict[str, Any], target: Target, fresh: bool
     ) -> bool:
         """Leaves all but water in the target, and says if that differs from the last frame."""
-        opaque = [each for each in scene.primitives if not each.prop.is_water]
+        opaque = [each for each in self._with_capsules(scene.primitives) if not each.prop.is_water]
         swaying = [each for each in opaque if each.prop.part.material.wind]
         kept = None
         # Only loops keep a copy: a supersampled still's would be large, and never read.

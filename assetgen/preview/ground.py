@@ -1,0 +1,62 @@
+"""The height of what one would walk on."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from assetgen.arrays import Array
+from assetgen.effects import Foliage
+from assetgen.preview.stage import Stage
+
+_MOST_ROOTS = 20_000
+
+
+def roots(stage: Stage) -> Array:
+    """(n, 3) an even sample of where scattered plants that feel wind stand."""
+    positions = [
+        scatter.instances.records["position"][:: 1 + len(scatter.instances) // _MOST_ROOTS]
+        for scatter in stage.scatters
+        if any(part.material.wind for part in scatter.all_parts)
+    ]
+    return np.concatenate([np.empty((0, 3)), *positions])
+
+
+class Ground:
+    """The highest solid surface; where there is none, the nearest plant's root, or the floor."""
+
+    def __init__(self, stage: Stage) -> None:
+        corners = [np.empty((0, 3, 3), np.float32)]
+        for prop in stage.props:
+            mesh, material = prop.part.mesh, prop.part.material
+            if not (prop.is_water or material.wind or isinstance(material.surface, Foliage)):
+                poses = prop.poses.astype(np.float32)
+                placed = (
+                    mesh.positions @ poses[:, :3, :3].transpose(0, 2, 1) + poses[:, None, :3, 3]
+                )
+                corners.append(placed[:, mesh.triangles].reshape(-1, 3, 3))
+        self._corners = np.concatenate(corners)
+        a, b, c = self._corners.transpose(1, 2, 0)[:, ::2]
+        self._low = np.minimum(np.minimum(a, b), c, order="C")
+        self._high = np.maximum(np.maximum(a, b), c, order="C")
+        self._roots, self._floor = roots(stage), stage.floor or 0.0
+
+    def heights(self, places: ArrayLike) -> Array:
+        """(n,) for (n, 2) places in XZ."""
+        xz = np.asarray(places, float)
+        near = self._touching(xz.min(axis=0), xz.max(axis=0), slice(None)).nonzero()[0]
+        return np.array([self._height(each, near[self._touching(each, each, near)]) for each in xz])
+
+    def _touching(self, low: Array, high: Array, among: Array | slice) -> Array:
+        inside = (self._low[:, among] <= high[:, None]) & (self._high[:, among] >= low[:, None])
+        return inside[0] & inside[1]
+
+    def _height(self, xz: Array, triangles: Array) -> float:
+        x, y, z = (self._corners[triangles] - (xz[0], 0, xz[1])).T
+        # Twice the area, seen from above, between the place and the side facing each corner.
+        areas = z[[1, 2, 0]] * x[[2, 0, 1]] - x[[1, 2, 0]] * z[[2, 0, 1]]
+        total = areas.sum(axis=0)
+        hit = (areas * np.sign(total) >= -1e-9).all(axis=0) & (np.abs(total) > 1e-12)
+        if hit.any():
+            return float(((areas * y).sum(axis=0)[hit] / total[hit]).max())
+        if not len(self._roots):
+            return self._floor
+        return float(self._roots[np.square(self._roots[:, ::2] - xz).sum(axis=1).argmin(), 1])
