@@ -1,6 +1,5 @@
 """A water normal map and its heights to a bundle, beside plain NumPy FFT + Pillow."""
 
-import subprocess
 import sys
 import tempfile
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 import assetgen
 from assetgen.textures.waves import SEAS
 from benchmarks import plain_water
-from benchmarks.timing import compare, note
+from benchmarks.timing import compare, note, peak_bytes
 
 MOST_GB = 1.5
 
@@ -23,15 +22,6 @@ def plain(out, preset, size, seed, **png_options):
     sea = SEAS[preset]
     given = (sea.metres, sea.wind_speed, sea.fetch, sea.shortest, sea.strength)
     plain_water.build(out / f"plain{seed}", size, seed, given, **png_options)
-
-
-def peak_gb(out, recipe, *settings):
-    """The peak resident memory of a whole `assetgen build`."""
-    build = ["-m", "assetgen", "build", recipe, "--no-preview", "--out", out]
-    build += [f"--set={setting}" for setting in ("size=8192", *settings)]
-    # Started from a small process, since a child's peak begins at its parent's size.
-    watch = [sys.executable, Path(__file__).with_name("peak.py"), sys.executable, *build]
-    return int(subprocess.check_output(watch)) / 1e9
 
 
 def run():
@@ -60,7 +50,6 @@ def run():
         ("coverage_mask",),
         ("packed_masks",),
     ):
-        with tempfile.TemporaryDirectory() as scratch:
-            peak = peak_gb(scratch, *job)
+        peak = peak_bytes(*job, "size=8192") / 1e9
         verdict = "met" if peak < MOST_GB else "MISSED"
         note(f"8192 {' '.join(job)}", f"{peak:8.2f} GB peak  (target {MOST_GB} GB: {verdict})")

@@ -1,7 +1,11 @@
 """Times contenders in turns, so that a busy machine slows them alike."""
 
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 
 def medians(*contenders, rounds=7):
@@ -23,6 +27,16 @@ def compare(job, ours, peer, peer_name, target=None, rounds=7):
     )
     figures = f"{mine * 1000:8.1f} ms  {peer_name} {theirs * 1000:8.1f} ms  {ratio:5.1f}x"
     print(f"  {job:<40}{figures}{verdict}", flush=True)
+
+
+def peak_bytes(recipe, *settings):
+    """The peak resident memory of a whole `assetgen build`."""
+    with tempfile.TemporaryDirectory() as out:
+        build = ["-m", "assetgen", "build", recipe, "--no-preview", "--out", out]
+        build += [f"--set={setting}" for setting in settings]
+        # Started from a small process, since a child's peak begins at its parent's size.
+        watch = [sys.executable, Path(__file__).with_name("peak.py"), sys.executable, *build]
+        return int(subprocess.check_output(watch))
 
 
 def note(job, text):

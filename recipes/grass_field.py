@@ -76,4 +76,5 @@ def grass_field(
     for plant, instances in zip(mix, placed, strict=True):
         model = plant.make(rng.child(plant.name), {"foliage.root_colour": ground_colour})
         scatters.append(Scatter((model.parts, *model.lods), instances, plant.name))
-    return Asset(*land.parts, *scatters)
+    field = Asset(*land.parts, *scatters)
+    return geometry.merge_scatters(field) if merge else field
