@@ -1,7 +1,18 @@
 """Short Python recipes that build nature assets which already move."""
 
 from assetgen import geometry, textures
-from assetgen.asset import Asset, Material, Mesh, Part, Random, Scatter, Strands, Sway, Texture
+from assetgen.asset import (
+    Asset,
+    Instances,
+    Material,
+    Mesh,
+    Part,
+    Random,
+    Scatter,
+    Strands,
+    Sway,
+    Texture,
+)
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.mixes import ingredient, mix_of
 from assetgen.authoring.recipe import Recipe, recipe
@@ -31,6 +42,7 @@ __all__ = [
     "Foliage",
     "Grid",
     "ImageFile",
+    "Instances",
     "Material",
     "Mesh",
     "MeshFile",

@@ -9,7 +9,7 @@ import numpy as np
 from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.texture import Texture
-from assetgen.effects import Plain, Push, SceneWind, Surface, Water, Wind
+from assetgen.effects import Foliage, Plain, Push, SceneWind, Surface, Water, Wind
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_instances, require_vertices
 from assetgen.parameters import Controls
@@ -41,6 +41,14 @@ class Material:
     @property
     def effects(self) -> tuple[Controls, ...]:
         return (self.surface, self.wind) if self.wind else (self.surface,)
+
+    @property
+    def copies_back_faces(self) -> bool:
+        """Viewers flip the normal on a double-sided back face, which turns up normals black.
+
+        So such a mesh is stored single-sided, followed by a copy with its triangles reversed.
+        """
+        return isinstance(self.surface, Foliage) and not self.surface.flip_back_faces
 
     @property
     def textures(self) -> list[Texture]:

@@ -2,12 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from assetgen.asset import Material
-from assetgen.bundle.load import open_bundle, read_collider, read_models, read_textures
-from assetgen.bundle.manifest import Manifest, MeshFile, digest_on_disk
-from assetgen.bundle.measures import Finding, measure_mesh, measure_tangents, measure_texture
+from assetgen.asset import Material, Scatter
+from assetgen.bundle import instance_measures
+from assetgen.bundle.finding import Finding
+from assetgen.bundle.gltf_read import Materials, StoredModel
+from assetgen.bundle.load import (
+    open_bundle,
+    read_collider,
+    read_model,
+    read_textures,
+    read_transforms,
+)
+from assetgen.bundle.manifest import Manifest, MeshFile, Model, digest_on_disk
+from assetgen.bundle.measures import measure_mesh, measure_tangents, measure_texture
 from assetgen.errors import AssetgenError
 
 
@@ -50,19 +60,43 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     textures = read_textures(folder, manifest)
     for title, texture in textures.items():
         yield from measure_texture(manifest.textures[title].file, texture)
-    for model, parts in read_models(folder, manifest, textures):
-        for number, stored in enumerate(parts, 1):
-            part = stored.whole
-            subject = f"{model.file}, {part.name or f'part {number}'}"
-            subject = subject if len(parts) > 1 else model.file
-            yield from measure_mesh(subject, part.mesh, part.material, stored.wind_sets)
-            if any(texture.is_normal_map for texture in part.material.textures):
-                yield measure_tangents(subject, part.mesh, stored.tangents)
-        yield _triangle_count(model, sum(len(stored.whole.mesh.triangles) for stored in parts))
+    materials = Materials(textures)
+    chunks = []
+    for scatter in manifest.scatters:
+        levels = [read_model(folder, model, materials) for model in scatter.levels]
+        transforms = read_transforms(folder, scatter)
+        instances = transforms.instances
+        findings = [
+            *chain.from_iterable(map(_model, scatter.levels, levels)),
+            *instance_measures.measure_instances(scatter.file, instances),
+        ]
+        yield from findings
+        yield instance_measures.measure_counts(scatter, instances)
+        # Bounds mean nothing for faulty meshes or instances.
+        if all(finding.ok for finding in findings):
+            whole = Scatter(tuple(level.level() for level in levels), instances)
+            yield instance_measures.measure_bounds(scatter, whole, transforms.bounds)
+        chunks += [instances.records[rows] for rows in instances.chunks]
+    for model in manifest.models:
+        stored = read_model(folder, model, materials)
+        yield from _model(model, stored)
+        if model is manifest.model and (chunks or stored.chunks):
+            yield instance_measures.measure_nodes(model.file, stored.chunks, chunks)
     if entry := manifest.collider:
         collider = read_collider(folder, entry)
         yield from measure_mesh(entry.file, collider, Material(), None)
         yield _triangle_count(entry, len(collider.triangles))
+
+
+def _model(entry: Model, model: StoredModel) -> Iterator[Finding]:
+    parts = [*model.parts, *model.prototypes]
+    for number, stored in enumerate(parts, 1):
+        part = stored.whole
+        subject = f"{entry.file}, {part.name or f'part {number}'}" if len(parts) > 1 else entry.file
+        yield from measure_mesh(subject, part.mesh, part.material, stored.wind_sets)
+        if any(texture.is_normal_map for texture in part.material.textures):
+            yield measure_tangents(subject, part.mesh, stored.tangents)
+    yield _triangle_count(entry, sum(len(stored.whole.mesh.triangles) for stored in parts))
 
 
 def _triangle_count(entry: MeshFile, count: int) -> Finding:

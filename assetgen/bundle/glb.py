@@ -1,17 +1,21 @@
 """The GLB container: a JSON document and one binary buffer, reached through accessors."""
 
 import struct
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, Self
 
 import msgspec
 import numpy as np
 
 from assetgen.arrays import Array
+from assetgen.bundle.contents import Contents, Piece, Streamed, pieces_of
 from assetgen.errors import AssetgenError
 
 VERTICES, INDICES = 34962, 34963
 
 _COMPONENTS: dict[int, np.dtype[Any]] = {
+    5122: np.dtype("<i2"),
     5123: np.dtype("<u2"),
     5125: np.dtype("<u4"),
     5126: np.dtype("<f4"),
@@ -22,10 +26,19 @@ _WIDTH_NAMES = {width: name for name, width in _WIDTHS.items()}
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 
 
+def accessor_entry(view: int, values: Array) -> dict[str, Any]:
+    return {
+        "bufferView": view,
+        "componentType": _COMPONENT_CODES[values.dtype],
+        "count": len(values),
+        "type": _WIDTH_NAMES[values.shape[1]],
+    }
+
+
 class GlbWriter:
     def __init__(self, **document: Any) -> None:
         self.document = document
-        self._pieces: list[bytes | memoryview] = []
+        self._pieces: list[Piece | Streamed] = []
         self._length = 0
 
     def add(self, kind: str, entry: dict[str, Any]) -> int:
@@ -34,31 +47,35 @@ class GlbWriter:
         entries.append(entry)
         return len(entries) - 1
 
-    def view(self, data: bytes | memoryview, **fields: Any) -> int:
-        view = {"buffer": 0, "byteOffset": self._length, "byteLength": len(data), **fields}
-        padding = bytes(-len(data) % 4)
+    def view(self, data: Piece, **fields: Any) -> int:
+        return self.streamed_view(data, len(data), **fields)
+
+    def streamed_view(self, data: Piece | Streamed, length: int, **fields: Any) -> int:
+        view = {"buffer": 0, "byteOffset": self._length, "byteLength": length, **fields}
+        padding = bytes(-length % 4)
         self._pieces += [data, padding]
-        self._length += len(data) + len(padding)
+        self._length += length + len(padding)
         return self.add("bufferViews", view)
 
     def accessor(self, values: Array, target: int = VERTICES, **fields: Any) -> int:
         values = np.ascontiguousarray(values).reshape(len(values), -1)
-        accessor = {
-            "bufferView": self.view(values.data.cast("B"), target=target),
-            "componentType": _COMPONENT_CODES[values.dtype],
-            "count": len(values),
-            "type": _WIDTH_NAMES[values.shape[1]],
-        }
-        return self.add("accessors", accessor | fields)
+        view = self.view(values.data.cast("B"), target=target)
+        return self.add("accessors", accessor_entry(view, values) | fields)
 
-    def encode(self) -> bytes:
+    def encode(self) -> Contents:
+        """Streamed if any of its views is."""
         text = msgspec.json.encode(self.document | {"buffers": [{"byteLength": self._length}]})
         text += b" " * (-len(text) % 4)
         total = _HEADER.size + 2 * _CHUNK.size + len(text) + self._length
         if total >= 2**32:
             raise AssetgenError("The model is past GLB's limit of 4 GiB. Use smaller textures.")
         head = _HEADER.pack(b"glTF", 2, total) + _CHUNK.pack(len(text), b"JSON")
-        return b"".join([head, text, _CHUNK.pack(self._length, b"BIN\0"), *self._pieces])
+        pieces = [head, text, _CHUNK.pack(self._length, b"BIN\0"), *self._pieces]
+
+        def streamed() -> Iterator[Piece]:
+            return chain.from_iterable(map(pieces_of, pieces))
+
+        return streamed if any(map(callable, pieces)) else b"".join(streamed())
 
 
 class GlbReader:

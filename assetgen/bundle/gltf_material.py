@@ -14,14 +14,6 @@ from assetgen.textures.alpha_gain import alpha_gain
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
 
 
-def copies_back_faces(material: Material) -> bool:
-    """Viewers flip the normal on a double-sided back face, which turns up normals black.
-
-    So such a mesh is stored single-sided, followed by a copy with its triangles reversed.
-    """
-    return isinstance(material.surface, Foliage) and not material.surface.flip_back_faces
-
-
 def look_entry(look: Look, index_of: Callable[[Texture], int]) -> tuple[dict[str, Any], set[str]]:
     """The material, and the extensions that it uses."""
     extensions = set()

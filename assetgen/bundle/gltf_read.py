@@ -1,6 +1,6 @@
 """The parts in a GLB that `gltf_write` made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from assetgen.arrays import Array
 from assetgen.asset import Material, Mesh, Part, Sway, Texture
 from assetgen.bundle.glb import GlbReader
-from assetgen.bundle.gltf_material import copies_back_faces
+from assetgen.bundle.gltf_instances import INSTANCING
 from assetgen.effects import SURFACES, Wind
 from assetgen.errors import AssetgenError
 
@@ -25,14 +25,29 @@ class StoredPart:
     tangents: Array | None
 
     def part(self) -> Part:
-        if not copies_back_faces(self.whole.material):
+        if not self.whole.material.copies_back_faces:
             return self.whole
         mesh = self.whole.mesh
         front = slice(len(mesh.positions) // 2)
         sway = None if self.wind_sets is None else Sway.unpacked(self.wind_sets[front])
         triangles = mesh.triangles[: len(mesh.triangles) // 2]
-        mesh = Mesh(mesh.positions[front], triangles, mesh.normals[front], mesh.uvs[front], sway)
+        tints = None if mesh.tints is None else mesh.tints[front]
+        mesh = Mesh(
+            mesh.positions[front], triangles, mesh.normals[front], mesh.uvs[front], sway, tints
+        )
         return replace(self.whole, mesh=mesh)
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    parts: list[StoredPart]
+    prototypes: list[StoredPart]
+    """Each instanced primitive, once."""
+    chunks: list[dict[str, Array]]
+    """The attributes of each instanced node."""
+
+    def level(self) -> tuple[Part, ...]:
+        return tuple(stored.part() for stored in self.parts)
 
 
 class Materials:
@@ -57,22 +72,33 @@ class Materials:
         return self._known.setdefault(msgspec.json.encode(extras), material)
 
 
-def decode_glb(data: bytes, name: str, live: Materials, windmap_set: int) -> list[StoredPart]:
-    with _reading(name):
+def decode_glb(data: bytes, name: str, live: Materials, windmap_set: int) -> StoredModel:
+    with reading(name):
         glb = GlbReader.decode(data)
         materials = [live.of(entry) for entry in glb.document["materials"]]
-        parts = [
-            _stored(glb, node, primitive, materials[primitive["material"]], windmap_set)
-            for node in glb.document["nodes"]
-            for primitive in glb.document["meshes"][node["mesh"]]["primitives"]
-        ]
-        if not parts:
+
+        def parts(nodes: Iterable[dict[str, Any]]) -> list[StoredPart]:
+            return [
+                _stored(glb, node, primitive, materials[primitive["material"]], windmap_set)
+                for node in nodes
+                for primitive in glb.document["meshes"][node["mesh"]]["primitives"]
+            ]
+
+        nodes = glb.document["nodes"]
+        instanced = [node for node in nodes if "extensions" in node]
+        attributes = (node["extensions"][INSTANCING]["attributes"] for node in instanced)
+        model = StoredModel(
+            parts(node for node in nodes if "extensions" not in node),
+            parts({node["mesh"]: node for node in instanced}.values()),
+            [{key: glb.accessor(index) for key, index in each.items()} for each in attributes],
+        )
+        if not model.parts and not model.prototypes:
             raise ValueError("it has no mesh")
-        return parts
+        return model
 
 
 def decode_collider(data: bytes, name: str) -> Mesh:
-    with _reading(name):
+    with reading(name):
         glb = GlbReader.decode(data)
         ((primitive,),) = (mesh["primitives"] for mesh in glb.document["meshes"])
         columns, triangles = _tables(glb, primitive)
@@ -80,7 +106,7 @@ def decode_collider(data: bytes, name: str) -> Mesh:
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading(name: str) -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, AttributeError) as error:
@@ -114,7 +140,14 @@ def _stored(
     if material.wind or f"TEXCOORD_{windmap_set}" in columns:
         sets = np.hstack([columns[f"TEXCOORD_{windmap_set + n}"] for n in range(Sway.UV_SETS)])
     sway = None if sets is None else Sway.unpacked(sets)
-    mesh = Mesh(columns["POSITION"], triangles, columns["NORMAL"], columns["TEXCOORD_0"], sway)
+    mesh = Mesh(
+        columns["POSITION"],
+        triangles,
+        columns["NORMAL"],
+        columns["TEXCOORD_0"],
+        sway,
+        columns.get("_TINT"),
+    )
     name = node["extras"]["assetgen"]["part"] if "extras" in node else ""
     tangents = columns.get("TANGENT")
     return StoredPart(

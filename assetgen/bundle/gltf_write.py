@@ -1,18 +1,21 @@
 """Parts, or a collider, as a self-contained GLB."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 import numpy as np
 
 from assetgen.arrays import Array
-from assetgen.asset import Mesh, Part, Sway
+from assetgen.asset import Mesh, Part, Scatter, Sway
 from assetgen.asset.bounds import box
 from assetgen.bakes.look import Look
+from assetgen.bundle.contents import Contents
 from assetgen.bundle.glb import INDICES, GlbWriter
-from assetgen.bundle.gltf_material import copies_back_faces, live_extras, look_entry
+from assetgen.bundle.gltf_instances import INSTANCING, chunk_extensions
+from assetgen.bundle.gltf_material import live_extras, look_entry
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import SceneWind
 from assetgen.geometry.tangents import tangents
@@ -20,14 +23,25 @@ from assetgen.version import __version__
 
 _LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
 
+Looks: TypeAlias = list[tuple[Part, Look]]
+
+
+@dataclass(frozen=True)
+class Instanced:
+    title: str
+    scatter: Scatter
+    looks: Looks
+    """Of the prototype's LOD 0."""
+
 
 def encode_glb(
-    looks: Iterable[tuple[Part, Look]],
+    looks: Looks,
+    instanced: Iterable[Instanced],
     name: str,
     files: TextureFiles,
     windmap_set: int,
     wind: SceneWind | None,
-) -> bytes:
+) -> Contents:
     """Adds to `files` the textures that the parts' looks bake."""
     glb = _writer()
     materials: dict[bytes, int] = {}
@@ -50,22 +64,32 @@ def encode_glb(
             materials[key] = glb.add("materials", {"name": title} | entry)
         return materials[key]
 
+    def primitive(part: Part, look: Look) -> dict[str, Any]:
+        return _part(glb, part, look, windmap_set) | {"material": material_index(part, look)}
+
     groups: dict[tuple[str, tuple[float, ...]], list[dict[str, Any]]] = {}
     for part, look in looks:
-        primitive = _part(glb, part, look, windmap_set) | {"material": material_index(part, look)}
-        groups.setdefault((part.name, part.at), []).append(primitive)
+        groups.setdefault((part.name, part.at), []).append(primitive(part, look))
     for (title, at), primitives in groups.items():
         node = _node(glb, title or name, primitives)
         if title:
             node["extras"] = {"assetgen": {"part": title}}
         if any(at):
             node["translation"] = at
+    for each in instanced:
+        extensions.add(INSTANCING)
+        primitives = [primitive(part, look) for part, look in each.looks]
+        mesh = glb.add("meshes", {"name": each.title, "primitives": primitives})
+        for chunk, extension in enumerate(chunk_extensions(glb, each.scatter.instances)):
+            glb.add(
+                "nodes", {"name": f"{each.title}_{chunk}", "mesh": mesh, "extensions": extension}
+            )
     if extensions:
         glb.document["extensionsUsed"] = sorted(extensions)
     return _finished(glb, name, wind)
 
 
-def encode_collider(mesh: Mesh, name: str) -> bytes:
+def encode_collider(mesh: Mesh, name: str) -> Contents:
     glb = _writer()
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
     _node(glb, name, [_primitive(glb, columns, mesh.triangles)])
@@ -82,7 +106,7 @@ def _node(glb: GlbWriter, name: str, primitives: list[dict[str, Any]]) -> dict[s
     return node
 
 
-def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> bytes:
+def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> Contents:
     scene: dict[str, Any] = {"name": name, "nodes": [*range(len(glb.document["nodes"]))]}
     if wind:
         scene["extras"] = {"assetgen": {"wind": msgspec.to_builtins(wind)}}
@@ -101,10 +125,15 @@ def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str,
     if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):
         # A negative scale mirrors the map, and viewers do not turn stored tangents to match.
         columns["TANGENT"] = tangents(mesh, mesh.uvs * np.sign(look.uv_scale))
-    if look.vertex_colours is not None:
-        columns["COLOR_0"] = look.vertex_colours.clip(0, 1).astype(np.float32)
+    colours = look.vertex_colours
+    if mesh.tints is not None:
+        # glTF's own colours stop at 1.
+        columns["_TINT"] = mesh.tints
+        colours = mesh.tints if colours is None else colours * mesh.tints
+    if colours is not None:
+        columns["COLOR_0"] = colours.clip(0, 1).astype(np.float32)
     triangles = mesh.triangles
-    if copies_back_faces(part.material):
+    if part.material.copies_back_faces:
         # The copy has its own vertices, or importers would drop it as duplicate faces.
         triangles = np.concatenate([triangles, triangles[:, ::-1] + len(mesh.positions)])
         columns = {key: np.tile(values, (2, 1)) for key, values in columns.items()}

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from assetgen.asset import Asset, Mesh, Texture
-from assetgen.bundle.gltf_read import Materials, StoredPart, decode_collider, decode_glb
-from assetgen.bundle.manifest import Manifest, MeshFile, Model, read_manifest
+from assetgen.asset import Asset, Mesh, Scatter, Texture
+from assetgen.bundle.gltf_read import Materials, StoredModel, decode_collider, decode_glb, reading
+from assetgen.bundle.manifest import Manifest, MeshFile, Model, ScatterEntry, read_manifest
 from assetgen.bundle.png import decode_png
 from assetgen.bundle.store import settle
+from assetgen.bundle.transforms import Transforms, decode_transforms
 from assetgen.errors import AssetgenError
 
 
@@ -30,20 +31,33 @@ def load_bundle(path: Path | str) -> Asset:
     """The asset in a bundle, with the effect controls that it was built with."""
     with open_bundle(path) as (folder, manifest):
         textures = read_textures(folder, manifest)
-        levels = [
-            [each.part() for each in stored]
-            for _, stored in read_models(folder, manifest, textures)
+        materials = Materials(textures)
+        levels = [read_model(folder, model, materials).level() for model in manifest.models]
+        scatters = [
+            Scatter(
+                tuple(read_model(folder, model, materials).level() for model in entry.levels),
+                read_transforms(folder, entry).instances,
+                entry.name,
+            )
+            for entry in manifest.scatters
         ]
         collider = read_collider(folder, manifest.collider) if manifest.collider else None
-    worn = {texture for parts in levels for part in parts for texture in part.material.textures}
+    groups = [*levels, *(scatter.all_parts for scatter in scatters)]
+    worn = {texture for parts in groups for part in parts for texture in part.material.textures}
     loose = [
         texture
         for title, texture in textures.items()
         if texture not in worn and not manifest.textures[title].baked
     ]
-    parts, *lods = levels or [[]]
+    parts, *lods = levels or [()]
     return Asset(
-        *parts, *loose, wind=manifest.wind, push=manifest.push, lods=lods, collider=collider
+        *parts,
+        *scatters,
+        *loose,
+        wind=manifest.wind,
+        push=manifest.push,
+        lods=lods,
+        collider=collider,
     )
 
 
@@ -61,14 +75,16 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
     }
 
 
-def read_models(
-    folder: Path, manifest: Manifest, textures: dict[str, Texture]
-) -> Iterator[tuple[Model, list[StoredPart]]]:
-    """The main model, then each LOD."""
-    materials = Materials(textures)
-    for model in filter(None, (manifest.model, *manifest.lods)):
-        path = folder / model.file
-        yield model, decode_glb(_read(path), str(path), materials, model.windmap_set)
+def read_model(folder: Path, model: Model, materials: Materials) -> StoredModel:
+    path = folder / model.file
+    return decode_glb(_read(path), str(path), materials, model.windmap_set)
+
+
+def read_transforms(folder: Path, entry: ScatterEntry) -> Transforms:
+    path = folder / entry.file
+    data = _read(path)
+    with reading(str(path)):
+        return decode_transforms(data)
 
 
 def read_collider(folder: Path, entry: MeshFile) -> Mesh:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from assetgen.asset import Use
+from assetgen.bundle.contents import Contents, pieces_of
 from assetgen.effects import Push, SceneWind
 from assetgen.errors import AssetgenError
 from assetgen.parameters import param
@@ -66,6 +67,18 @@ class Model(MeshFile, kw_only=True):
     rest_bounds: tuple[Point, Point]
 
 
+class ScatterEntry(msgspec.Struct, kw_only=True):
+    name: str
+    file: Inside
+    """The transforms file."""
+    instances: int
+    chunks: int
+    bounds: tuple[Point, Point]
+    """Includes the sway."""
+    levels: Annotated[list[Model], msgspec.Meta(min_length=1)]
+    """The prototype, from LOD 0 on."""
+
+
 class Manifest(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     tool_version: str
@@ -73,6 +86,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     origin: Origin
     model: Model | None
     lods: list[Model]
+    scatters: list[ScatterEntry] = []
     collider: MeshFile | None
     textures: dict[str, TextureEntry]
     wind: SceneWind | None
@@ -82,15 +96,27 @@ class Manifest(msgspec.Struct, kw_only=True):
     """SHA-256 of every other file of the bundle."""
 
     def __post_init__(self) -> None:
-        entries = (self.model, *self.lods, self.collider, *self.textures.values())
+        prototypes = (level for scatter in self.scatters for level in scatter.levels)
+        entries = (
+            *self.models,
+            *self.scatters,
+            *prototypes,
+            self.collider,
+            *self.textures.values(),
+        )
         named = [entry.file for entry in entries if entry]
         for name in filter(None, [*named, self.wind_map]):
             if name not in self.files:
                 raise ValueError(f"{name} has no hash")
         if not self.model and all(entry.baked for entry in self.textures.values()):
             raise ValueError("it names no model and no texture")
-        if (self.lods or self.collider) and not self.model:
-            raise ValueError("it names LODs or a collider, but no model")
+        if (self.lods or self.scatters or self.collider) and not self.model:
+            raise ValueError("it names LODs, scatters or a collider, but no model")
+
+    @property
+    def models(self) -> list[Model]:
+        """The main one, then its LODs."""
+        return [self.model, *self.lods] if self.model else []
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -118,13 +144,18 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
-def digest(name: str, data: bytes) -> str:
+def digest(name: str, data: Contents) -> str:
     """A file's hash. Version control rewrites line endings in text, and that is not an edit."""
     if name.endswith(_TEXT_SUFFIXES):
-        data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    return hashlib.sha256(data).hexdigest()
+        data = b"".join(pieces_of(data)).removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    hashed = hashlib.sha256()
+    for piece in pieces_of(data):
+        hashed.update(piece)
+    return hashed.hexdigest()
 
 
 def digest_on_disk(folder: Path, name: str) -> str | None:
-    path = folder / name
-    return digest(name, path.read_bytes()) if path.is_file() else None
+    if not (folder / name).is_file():
+        return None
+    with (folder / name).open("rb") as file:
+        return digest(name, lambda: iter(lambda: file.read(1 << 20), b""))

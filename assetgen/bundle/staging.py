@@ -14,6 +14,7 @@ from typing import TypeAlias
 import msgspec
 
 from assetgen.bundle import manifest
+from assetgen.bundle.contents import pieces_of
 from assetgen.bundle.manifest import Inside, digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
 from assetgen.errors import AssetgenError
@@ -36,7 +37,8 @@ def stage(folder: Path, packed: Packed, changes: Changes) -> None:
             # Both now, so that a full disk shows before anything is replaced.
             for root in (folder, staging):
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (staging / name).write_bytes(packed.files[name])
+            with (staging / name).open("wb") as file:
+                file.writelines(pieces_of(packed.files[name]))
         (staging / _CHANGES).write_bytes(msgspec.json.encode(changes))
         unfinished = staging / f".{manifest.FILE}"
         unfinished.write_bytes(packed.manifest.encode())

@@ -32,6 +32,8 @@ def bundle(built: Bundle, dry: bool) -> None:
     facts = [f"{len(manifest.files) + 1} files"]
     if manifest.model:
         facts.append(f"{manifest.model.triangles:,} triangles")
+    if manifest.scatters:
+        facts.append(f"{sum(each.instances for each in manifest.scatters):,} instances")
     if main := next(iter(manifest.textures.values()), None):
         facts.append(f"{main.width}x{main.height} texture")
     wrote(built.folder, dry, f"({', '.join(facts)})")

@@ -30,7 +30,7 @@ def settings_of(recipe: RecipeLike) -> list[Parameter]:
         for effect in asset.effects
         for field, parameter in parameters_of(type(effect)).items()
     }
-    swaying = any(part.mesh.sway for part in asset.parts)
+    swaying = any(part.mesh.sway for part in asset.all_parts)
     blown = any(material.wind for material in asset.materials)
     others = [WIND_MAP] * blown + [WINDMAP_SET] * swaying
     return [*recipe.parameters.values(), *controls.values(), *others]

@@ -37,6 +37,7 @@ def transform(mesh: Mesh, matrices: ArrayLike) -> Mesh:
         unit(mesh.normals @ np.linalg.inv(stack[:, :3, :3])).reshape(-1, 3),
         np.tile(mesh.uvs, (copies, 1)),
         sway,
+        None if mesh.tints is None else np.tile(mesh.tints, (copies, 1)),
     )
 
 
@@ -52,12 +53,18 @@ def merge(*meshes: Mesh) -> Mesh:
             for mesh, count in zip(meshes, counts, strict=True)
         ]
         sway = Sway.unpacked(np.concatenate(sets))
+    tints = None
+    if any(mesh.tints is not None for mesh in meshes):
+        tints = np.concatenate(
+            [np.ones_like(mesh.positions) if mesh.tints is None else mesh.tints for mesh in meshes]
+        )
     return Mesh(
         np.concatenate([mesh.positions for mesh in meshes]),
         np.concatenate([mesh.triangles + at for mesh, at in zip(meshes, starts, strict=True)]),
         np.concatenate([mesh.normals for mesh in meshes]),
         np.concatenate([mesh.uvs for mesh in meshes]),
         sway,
+        tints,
     )
 
 
