@@ -31,6 +31,7 @@ from assetgen.effects import Coverage, Foliage, Grid, Plain, Push, SceneWind, Wa
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Bits, Colour, ImageFile, MeshFile, Size, param
 from assetgen.version import __version__
+from assetgen.viewer.launch import view
 
 __all__ = [
     "Asset",
@@ -80,4 +81,5 @@ __all__ = [
     "render",
     "settings_of",
     "textures",
+    "view",
 ]

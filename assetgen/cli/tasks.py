@@ -115,6 +115,24 @@ def render(
     printing.wrote(path, dry)
 
 
+@command(
+    target="A recipe's name, a .py file or a bundle's folder.",
+    seed=_SEED,
+    set_=_SET,
+    out=f"Folder that receives exports and screenshots (default {OUTPUTS}).",
+)
+def view(
+    c: Context,
+    target: str,
+    seed: str | None = None,
+    set_: list[str] | None = None,
+    out: str = OUTPUTS,
+) -> None:
+    """Tune an asset in a window: view TARGET [options]."""
+    settings = split_settings(set_)
+    assetgen.view(target, seed=seed, settings=settings, out=out, program=printing.binary())
+
+
 @command(path="A bundle's folder.")
 def check(c: Context, path: str) -> None:
     """Measure a bundle, and exit with 1 on a fault: check PATH."""

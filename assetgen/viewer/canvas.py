@@ -1,0 +1,109 @@
+"""The picture in the window, drawn by the renderer of the stills."""
+
+from itertools import chain
+from time import perf_counter
+
+from OpenGL import GL
+
+from assetgen import effects
+from assetgen.arrays import Array
+from assetgen.asset import Asset, Texture
+from assetgen.asset.bounds import box
+from assetgen.errors import AssetgenError
+from assetgen.preview import program
+from assetgen.preview.gpu import GpuTexture, Target
+from assetgen.preview.renderer import Renderer
+from assetgen.preview.scene import Scene
+from assetgen.preview.stage import Stage
+from assetgen.preview.swatch import swatch
+from assetgen.preview.view import View
+from assetgen.viewer.orbit import Orbit
+from assetgen.viewer.watch import Watch
+
+SWATCH_SIDE = 256
+# A shader that does not compile, one that reads a uniform we lack, and a missing include.
+_SHADER_MISTAKES = (RuntimeError, KeyError, OSError, UnicodeError, AssetgenError, GL.GLError)
+
+
+class LiveRenderer(Renderer):
+    def draw_with_new_shaders(self, scene: Scene) -> Target:
+        """Keeps the earlier programs if the files now on disk cannot draw this scene."""
+        unwanted, self._programs, self._kept = self._programs, {}, None
+        try:
+            return self.draw(scene)
+        except _SHADER_MISTAKES:
+            unwanted, self._programs = self._programs, unwanted
+            raise
+        finally:
+            for each in unwanted.values():
+                each.delete()
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self.renderer = LiveRenderer(1, 1)
+        self.picture: Target | None = None
+        """The last good frame."""
+        self.swatch: GpuTexture | None = None
+        self.orbit: Orbit | None = None
+        """None frames the asset afresh."""
+        self.milliseconds = 0.0
+        self.mistake = ""
+        self._scene: Scene | None = None
+        self._stage: Stage | None = None
+        self._asset: Asset | None = None
+        self._drawn: object = None
+        self._shaders_saved = False
+        self._watch = Watch(lambda: chain(program.FOLDER.iterdir(), effects.FOLDER.glob("*.glsl")))
+
+    def look_at_files(self) -> None:
+        self._shaders_saved |= self._watch.changed()
+
+    def show(self, stage: Stage, asset: Asset, view: View) -> None:
+        """Draws only if something differs from the last frame."""
+        scene = self._scene_for(stage, asset, view)
+        pose = self._aim(scene)
+        wanted = (scene, asset, view, pose.tobytes())
+        if wanted == self._drawn and not self._shaders_saved:
+            return
+        self._drawn, start = wanted, perf_counter()
+        try:
+            if self._shaders_saved:
+                self._shaders_saved, self._drawn, self.mistake = False, None, ""
+                self._keep(self.renderer.draw_with_new_shaders(scene))
+            else:
+                self._keep(self.renderer.draw(scene))
+        except _SHADER_MISTAKES as error:
+            unset = isinstance(error, KeyError)
+            self.mistake = f"A shader reads {error}, which nothing sets." if unset else str(error)
+            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+        GL.glFinish()
+        self.milliseconds += ((perf_counter() - start) * 1000 - self.milliseconds) * 0.3
+
+    def _scene_for(self, stage: Stage, asset: Asset, view: View) -> Scene:
+        if not self._scene or stage is not self._stage or not self.orbit:
+            self._scene, self._stage, self._asset = Scene(stage, view), stage, None
+            if self.swatch:
+                self.swatch.delete()
+            flat = swatch(stage.swatch, SWATCH_SIDE, SWATCH_SIDE) if stage.swatch else None
+            self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
+        if asset is not self._asset:
+            self._scene.retune(asset)
+            self._asset = asset
+        self._scene.view = view
+        return self._scene
+
+    def _aim(self, scene: Scene) -> Array:
+        node = scene.main_camera_node
+        if not self.orbit:
+            self.orbit = Orbit.of(scene.get_pose(node), box(scene.stage.subject).mean(axis=0))
+        scene.set_pose(node, pose := self.orbit.pose)
+        node.camera.znear, node.camera.zfar = self.orbit.distance / 50, self.orbit.distance * 400
+        return pose
+
+    def _keep(self, drawn: Target) -> None:
+        if self.picture and self.picture.size != drawn.size:
+            self.picture.delete()
+            self.picture = None
+        self.picture = self.picture or Target(drawn.size, GL.GL_RGBA8, False)
+        drawn.resolve_into(self.picture)

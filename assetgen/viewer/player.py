@@ -1,0 +1,44 @@
+"""The capsule that the keys walk, and the trail that it leaves."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from assetgen.asset.bounds import box
+from assetgen.effects.push import Footprint, Interactor, Push
+from assetgen.preview import framing
+from assetgen.preview.stage import Stage
+from assetgen.preview.walker import ground_height
+
+_SPEED = 1.6
+_FOOTPRINTS_A_SECOND = 15
+
+
+@dataclass
+class Player:
+    at: tuple[float, float, float] | None = None
+    """None while it is out of the picture."""
+    trail: list[Footprint] = field(default_factory=list)
+
+    def toggle(self, stage: Stage) -> None:
+        x, _, z = box(stage.subject).mean(axis=0)
+        self.at = None if self.at else (x, float(ground_height(stage, x, z)), z)
+
+    def walk(
+        self, stage: Stage, azimuth: float, right: float, ahead: float, seconds: float
+    ) -> None:
+        """Relative to a camera at that azimuth."""
+        if not self.at:
+            self.toggle(stage)
+        heading = framing.direction(azimuth + np.degrees(np.arctan2(right, -ahead)), 0)
+        x, _, z = heading * _SPEED * seconds + self.at
+        self.at = (x, float(ground_height(stage, x, z)), z)
+
+    def interactors(self, push: Push) -> tuple[Interactor, ...]:
+        return (Interactor(self.at, push.radius, push.power),) if self.at else ()
+
+    def tread(self, push: Push, time: float) -> None:
+        """Playing on after a scrub back writes over what came later."""
+        self.trail = [each for each in self.trail if 0 <= time - each.time < push.recovery]
+        if not self.trail or time - self.trail[-1].time >= 1 / _FOOTPRINTS_A_SECOND:
+            self.trail += [Footprint(each, time) for each in self.interactors(push)]

@@ -1,0 +1,144 @@
+"""The picture, what is written over it, and the mouse and keys that act on it."""
+
+from collections.abc import Callable
+
+from imgui_bundle import ImVec2, imgui
+
+from assetgen.viewer import theme
+from assetgen.viewer.canvas import SWATCH_SIDE, Canvas
+from assetgen.viewer.desk import Desk
+
+_MARGIN = 12
+_TIME_STEP = 1 / 30
+_LONGEST_STRIDE_SECONDS = 0.25
+_PIXELS_A_NOTCH = 30
+_BUTTONS = (
+    imgui.ButtonFlags_.mouse_button_left
+    | imgui.ButtonFlags_.mouse_button_middle
+    | imgui.ButtonFlags_.mouse_button_right
+)
+_HINT = "Drag orbits   Shift-drag pans   Wheel zooms   WASD walks   H for all keys"
+_KEYS = """\
+Space: pause or play
+, and . : a step back or on in time
+[ and ] : previous or next seed
+M: next mode
+L: next LOD
+W A S D, or arrows: walk
+C: show or hide the capsule
+F: frame the asset
+P: screenshot
+E: export, and print the command
+Ctrl+click a slider: type a value
+Ctrl+Q: quit"""
+
+
+class Viewport:
+    def __init__(self, desk: Desk, canvas: Canvas, close: Callable[[], None]) -> None:
+        self._desk, self._canvas, self._close = desk, canvas, close
+        self._helping = False
+        self._drag = imgui.MouseButton_.left
+
+    def screenshot(self) -> None:
+        if self._canvas.picture:
+            self._desk.save_screenshot(self._canvas.picture.read())
+
+    @property
+    def mistake(self) -> str:
+        kept = "\n".join(filter(None, (self._desk.session.mistake, self._canvas.mistake)))
+        shown = kept and f"{kept.strip()}\n\nThis is the last good asset."
+        return "\n\n".join(filter(None, (self._desk.refusal, shown)))
+
+    def draw(self) -> None:
+        """Fills the current pane."""
+        desk, canvas, io = self._desk, self._canvas, imgui.get_io()
+        corner, size = imgui.get_window_pos(), imgui.get_window_size()
+        imgui.set_cursor_screen_pos(corner)
+        imgui.invisible_button("picture", size, _BUTTONS)
+        self._mouse(size.y)
+        if not io.want_text_input:
+            self._keys()
+        scale = io.display_framebuffer_scale
+        view = desk.view((round(size.x * scale.x), round(size.y * scale.y)))
+        canvas.show(desk.session.built.stage, desk.session.asset, view)
+
+        draw = imgui.get_window_draw_list()
+        draw.push_clip_rect(corner, corner + size)
+        if canvas.picture:
+            picture = imgui.ImTextureRef(int(canvas.picture.colour.id))
+            draw.add_image(picture, corner, corner + size, ImVec2(0, 1), ImVec2(1, 0))
+        margin = ImVec2(_MARGIN, _MARGIN)
+        self._overlay(corner + margin, corner + size - margin)
+        draw.pop_clip_rect()
+
+    def _overlay(self, low: ImVec2, high: ImVec2) -> None:
+        desk, canvas, widest = self._desk, self._canvas, max(high.x - low.x - 20, 1)
+        if canvas.swatch:
+            flat, side = imgui.ImTextureRef(int(canvas.swatch.id)), ImVec2(SWATCH_SIDE, SWATCH_SIDE)
+            imgui.get_window_draw_list().add_image(flat, low, low + side)
+        cost = f"{canvas.milliseconds:.1f} ms    {canvas.renderer.triangles_drawn:,} triangles"
+        theme.label(cost, ImVec2(high.x, low.y), ImVec2(1, 0), widest)
+        if self._helping:
+            theme.label(_KEYS, ImVec2(high.x, low.y + 38), ImVec2(1, 0), widest)
+        if desk.activity:
+            theme.label(f"{desk.activity}...", low, ImVec2(0, 0), widest)
+        ground = theme.ALARM if self.mistake else theme.GLASS
+        text = self.mistake[:1500] or desk.note or _HINT
+        theme.label(text, ImVec2(low.x, high.y), ImVec2(0, 1), widest, ground)
+
+    def _mouse(self, height: float) -> None:
+        io, orbit, buttons = imgui.get_io(), self._canvas.orbit, imgui.MouseButton_
+        if not orbit:
+            return
+        if imgui.is_item_hovered() and io.mouse_wheel:
+            orbit.zoom(io.mouse_wheel)
+        if imgui.is_item_activated():
+            pressed = filter(imgui.is_mouse_down, (buttons.right, buttons.middle))
+            self._drag = next(pressed, buttons.middle if io.key_shift else buttons.left)
+        # In a slow frame, the last move and the release arrive together.
+        elif imgui.is_item_active() or imgui.is_item_deactivated():
+            right, down = io.mouse_delta.x, io.mouse_delta.y
+            if self._drag == buttons.left:
+                orbit.turn(right, down)
+            elif self._drag == buttons.middle:
+                lens = self._desk.session.built.stage.field_of_view
+                orbit.pan(right / height, down / height, lens)
+            else:
+                orbit.zoom((right - down) / _PIXELS_A_NOTCH)
+
+    def _keys(self) -> None:
+        desk, canvas, io, key = self._desk, self._canvas, imgui.get_io(), imgui.Key
+        stage, step = desk.session.built.stage, -1 if io.key_shift else 1
+        if io.key_ctrl:
+            if imgui.is_key_pressed(key.q):
+                self._close()
+            return
+        actions: dict[imgui.Key, Callable[[], None]] = {
+            key.space: lambda: setattr(desk, "playing", not desk.playing),
+            key.comma: lambda: desk.scrub(desk.time - _TIME_STEP),
+            key.period: lambda: desk.scrub(desk.time + _TIME_STEP),
+            key.left_bracket: lambda: desk.session.step_seed(-1),
+            key.right_bracket: lambda: desk.session.step_seed(1),
+            key.page_up: lambda: desk.step_target(-1),
+            key.page_down: lambda: desk.step_target(1),
+            key.m: lambda: desk.step_mode(step),
+            key.l: lambda: desk.step_lod(step),
+            key.c: lambda: desk.player.toggle(stage),
+            key.f: lambda: setattr(canvas, "orbit", None),
+            key.h: lambda: setattr(self, "_helping", not self._helping),
+            key.p: self.screenshot,
+            key.e: desk.export,
+        }
+        for each, action in actions.items():
+            if imgui.is_key_pressed(each, repeat=each in (key.comma, key.period)):
+                with desk.attempt():
+                    action()
+        right = _held(key.d, key.right_arrow) - _held(key.a, key.left_arrow)
+        ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
+        if (right or ahead) and canvas.orbit:
+            seconds = min(io.delta_time, _LONGEST_STRIDE_SECONDS)
+            desk.player.walk(stage, canvas.orbit.azimuth, right, ahead, seconds)
+
+
+def _held(*keys: imgui.Key) -> int:
+    return any(map(imgui.is_key_down, keys))
