@@ -19,7 +19,7 @@ class Push(Controls, frozen=True, kw_only=True):
     power: Annotated[float, param("Bend at the player's feet; 0 for no player", 0, 10)] = 1.5
     recovery: Annotated[
         float, param("Time that trodden plants take to rise; 0 for no trail", 0, 60, "s")
-    ] = 4.0
+    ] = 5.0
 
 
 @dataclass(frozen=True)

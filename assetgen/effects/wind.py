@@ -31,7 +31,7 @@ class Wind(Controls, frozen=True, kw_only=True):
 
     bend_strength: Annotated[float, param("Bend that the strongest gust adds", 0, 4)] = 0.35
     lean: Annotated[float, param("Steady bend downwind", -1, 1)] = 0.12
-    max_bend: Annotated[float, param("Limit on the wind's bend", 0, 1)] = 0.8
+    max_bend: Annotated[float, param("Limit on wind and push together", 0, 1)] = 0.8
     vertical_bend: Annotated[
         float, param("-1 for standing plants, 1 for hanging ones, 0 to slide", -4, 4)
     ] = -1.0

@@ -69,7 +69,10 @@ def _field_stage(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Stag
     ground = _model_stage(*parts) if parts else Stage([], roots)
     tallest = max(prototype.height(s.levels[0]) * s.instances.spread.scales.max() for s in scatters)
     floor = min(0.0, float(ground.subject[:, 1].min()))
-    stage = replace(ground, scatters=scatters, floor=floor, elevation=24, field_of_view=40)
+    stage = replace(ground, scatters=scatters, floor=floor, elevation=33, field_of_view=40)
+    if all(np.ptp(part.mesh.positions[:, 1]) == 0 for part in parts):
+        # Level ground shades nothing, which leaves the whole shadow map to the plants nearby.
+        stage = replace(stage, props=[replace(prop, casts_shadows=False) for prop in stage.props])
     size, window = np.ptp(roots, axis=0), _FIELD_WINDOW * tallest
     if size[::2].min() > window and size[1] < 2 * tallest:
         half = np.array([0.2 * window, tallest, 0.2 * window])

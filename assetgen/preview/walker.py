@@ -15,10 +15,11 @@ from assetgen.preview.view import View
 
 LAP_SECONDS = 8.0
 _STEPS = 200
+_CANDIDATES = 2000
 # Half the lap's width and depth, in push radii, where the field has room.
-_LAP_SIZE = np.array([2.5, 1.9])
-# At time 0 it has just crossed the front of the picture, so that a still shows the trail.
-_START = np.radians(52)
+_LAP_SIZE = np.array([2.0, 2.3])
+# At time 0 it has just come towards the camera, so that a still looks along the trail.
+_START = np.radians(-12)
 
 _ground = lru_cache(maxsize=1)(Ground)
 
@@ -36,7 +37,10 @@ class Walker:
 
     def __init__(self, stage: Stage) -> None:
         self._push = stage.push
-        places = _oval(stage)
+        plants = roots(stage)[:, ::2]
+        room = np.ptp(plants, axis=0).min() / 3
+        oval = _oval(stage.azimuth) * min(stage.push.radius, room / _LAP_SIZE.max())
+        places = oval + _best_centre(oval, plants, box(stage.subject)[:, ::2])
         heights = Ground(stage).heights(places)
         self._path = np.column_stack([places[:, 0], heights, places[:, 1]])
         self._steps = [self._at(step) for step in range(_STEPS)]
@@ -59,17 +63,33 @@ class Walker:
         return Interactor((x, y, z), self._push.radius, self._push.power)
 
 
-def _oval(stage: Stage) -> Array:
-    """Evenly spaced places in XZ, among the plants nearest the middle of the picture."""
-    plants = roots(stage)[:, ::2]
-    room = np.ptp(plants, axis=0).min()
-    size = _LAP_SIZE * min(stage.push.radius, 0.34 * room / _LAP_SIZE[0])
-    away = np.linalg.norm(plants - box(stage.subject).mean(axis=0)[::2], axis=1)
-    centre = plants[away <= away.min() + 2 * size[0]].mean(axis=0)
+def _oval(azimuth: float) -> Array:
+    """Evenly spaced places in XZ, turned to face the usual view."""
     angle = _START + np.linspace(0, 2 * np.pi, 4 * _STEPS)
-    axes = np.array([framing.direction(stage.azimuth + turn, 0)[::2] for turn in (90, 0)])
-    curve = np.stack([np.sin(angle), np.cos(angle)], axis=1)
-    gone = np.r_[0, np.linalg.norm(np.diff(curve * _LAP_SIZE, axis=0), axis=1).cumsum()]
+    curve = np.stack([np.sin(angle), np.cos(angle)], axis=1) * _LAP_SIZE
+    gone = np.r_[0, np.linalg.norm(np.diff(curve, axis=0), axis=1).cumsum()]
     wanted = np.linspace(0, gone[-1], _STEPS, endpoint=False)
-    even = np.stack([np.interp(wanted, gone, each) for each in curve.T], axis=1)
-    return centre + (even * size) @ axes
+    axes = np.array([framing.direction(azimuth + turn, 0)[::2] for turn in (90, 0)])
+    return np.stack([np.interp(wanted, gone, each) for each in curve.T], axis=1) @ axes
+
+
+def _best_centre(oval: Array, plants: Array, framed: Array) -> Array:
+    """Near the middle of the picture, with plants all the way round: not in a pond or on a crag."""
+    low, extent = plants.min(axis=0), np.ptp(plants, axis=0)
+    # About twelve plants to a cell, inside a rim of bare cells.
+    cell = max(extent.max() * np.sqrt(12 / len(plants)), 1e-3)
+    shape = (extent // cell).astype(int) + 3
+
+    def cells(places: Array) -> tuple[Array, ...]:
+        indices = np.clip((places - low) // cell + 1, 0, shape - 1).astype(int)
+        return tuple(np.moveaxis(indices, -1, 0))
+
+    counts = np.zeros(shape)
+    np.add.at(counts, cells(plants), 1)
+    grown = np.minimum(counts / (0.6 * np.median(counts[counts > 0])), 1)
+    centres = np.vstack([framed.mean(axis=0), plants[:: 1 + len(plants) // _CANDIDATES]])
+    # The whole width of the trail counts.
+    way = np.concatenate([oval[::5] * share for share in (0.8, 1, 1.2)])
+    cover = grown[cells(centres[:, None] + way)].mean(axis=1)
+    off_centre = np.linalg.norm(centres - centres[0], axis=1) / max(np.ptp(framed, 0).max(), 1e-3)
+    return centres[np.argmax(cover - 0.3 * off_centre)]

@@ -156,12 +156,12 @@ def test_trodden_plants_rise_steadily_over_the_recovery_time():
 
 
 def test_a_trail_parts_the_grass_and_leaves_the_rest_alone():
-    poses = lawn(3000, 4, origin=(-3, 0, 0))
+    poses = lawn(6000, 7, origin=(-6, 0, 0))
     (x, _, z), bend = poses[:, :3, 3].T, bends(poses, trail=walked(RECOVERY + 1), time=10)
     on_it = (abs(z) > 0.03) & (abs(z) < 0.3) & (x < 0) & (x > -3)
     assert (bend[on_it, 1] * np.sign(z[on_it])).min() > 0.1
     assert size(bend[abs(z) > 1.02]).max() < 1e-5
-    assert size(bend[x < -6.5]).max() < 0.07
+    assert size(bend[x < -2 * RECOVERY]).max() < 1e-5
 
 
 def test_standing_on_a_footprint_does_not_push_twice():
