@@ -14,10 +14,12 @@ from assetgen.preview import program
 from assetgen.preview.gpu import GpuTexture, Target
 from assetgen.preview.renderer import Renderer
 from assetgen.preview.scene import Scene
-from assetgen.preview.stage import Stage
+from assetgen.preview.staging import stage_for
 from assetgen.preview.swatch import swatch
+from assetgen.preview.trail import TrailMap
 from assetgen.preview.view import View
 from assetgen.viewer.orbit import Orbit
+from assetgen.viewer.session import Built
 from assetgen.viewer.watch import Watch
 
 SWATCH_SIDE = 256
@@ -28,14 +30,17 @@ _SHADER_MISTAKES = (RuntimeError, KeyError, OSError, UnicodeError, AssetgenError
 class LiveRenderer(Renderer):
     def draw_with_new_shaders(self, scene: Scene) -> Target:
         """Keeps the earlier programs if the files now on disk cannot draw this scene."""
-        unwanted, self._programs, self._kept = self._programs, {}, None
+        trail, self._trail = self._trail, TrailMap()
+        programs, self._programs, self._kept = self._programs, {}, None
         try:
             return self.draw(scene)
         except _SHADER_MISTAKES:
-            unwanted, self._programs = self._programs, unwanted
+            trail, self._trail = self._trail, trail
+            programs, self._programs = self._programs, programs
             raise
         finally:
-            for each in unwanted.values():
+            trail.delete()
+            for each in programs.values():
                 each.delete()
 
 
@@ -50,8 +55,8 @@ class Canvas:
         self.milliseconds = 0.0
         self.mistake = ""
         self._scene: Scene | None = None
-        self._stage: Stage | None = None
-        self._asset: Asset | None = None
+        self._staged: object = None
+        self._effects: object = None
         self._drawn: object = None
         self._shaders_saved = False
         self._watch = Watch(lambda: chain(program.FOLDER.iterdir(), effects.FOLDER.glob("*.glsl")))
@@ -59,9 +64,9 @@ class Canvas:
     def look_at_files(self) -> None:
         self._shaders_saved |= self._watch.changed()
 
-    def show(self, stage: Stage, asset: Asset, view: View) -> None:
+    def show(self, built: Built, asset: Asset, view: View) -> None:
         """Draws only if something differs from the last frame."""
-        scene = self._scene_for(stage, asset, view)
+        scene = self._scene_for(built, asset, view)
         pose = self._aim(scene)
         wanted = (scene, asset, view, pose.tobytes())
         if wanted == self._drawn and not self._shaders_saved:
@@ -80,17 +85,19 @@ class Canvas:
         GL.glFinish()
         self.milliseconds += ((perf_counter() - start) * 1000 - self.milliseconds) * 0.3
 
-    def _scene_for(self, stage: Stage, asset: Asset, view: View) -> Scene:
-        if not self._scene or stage is not self._stage or not self.orbit:
-            self._scene, self._stage, self._asset = Scene(stage, view), stage, None
+    def _scene_for(self, built: Built, asset: Asset, view: View) -> Scene:
+        stage, lod = built.stage, max(view.camera.lod, 0) if asset.lods else 0
+        if not self._scene or self._staged != (stage, lod) or not self.orbit:
+            self._scene = Scene(stage_for(built.asset, lod) if lod else stage, view)
+            self._staged, self._effects = (stage, lod), built.asset.effects
             if self.swatch:
                 self.swatch.delete()
             flat = swatch(stage.swatch, SWATCH_SIDE, SWATCH_SIDE) if stage.swatch else None
             self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
-        if asset is not self._asset:
-            self._scene.retune(asset)
-            self._asset = asset
         self._scene.view = view
+        if asset.effects != self._effects:
+            self._scene.retune(asset)
+            self._effects = asset.effects
         return self._scene
 
     def _aim(self, scene: Scene) -> Array:

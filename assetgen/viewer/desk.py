@@ -31,7 +31,8 @@ class Desk:
         self.targets, self.index, self.session = targets, 0, first
         self.out, self._program = out, program
         self.time, self.playing, self.mode = 0.0, True, MODES[0]
-        self.lod: int | None = first.settings.pop("camera.lod", None)
+        self.lod = configured(Camera(), first.settings).lod
+        """-1 goes by distance."""
         self.player = Player()
         self.command = ""
         """That of the last export."""
@@ -71,8 +72,7 @@ class Desk:
 
     def update(self, seconds: float) -> None:
         self.session.update()
-        if self.lod is not None:
-            self.lod = min(self.lod, self.levels - 1)
+        self.lod = min(self.lod, self.levels - 1)
         if self.playing:
             self.time = (self.time + seconds) % ENGINE_LOOP_SECONDS
             self.player.tread(self.session.asset.push, self.time)
@@ -101,8 +101,7 @@ class Desk:
         self.mode = MODES[(MODES.index(self.mode) + step) % len(MODES)]
 
     def step_lod(self, step: int) -> None:
-        choices = [None, *range(self.levels)]
-        self.lod = choices[(choices.index(self.lod) + step) % len(choices)]
+        self.lod = (self.lod + 1 + step) % (self.levels + 1) - 1
 
     def step_target(self, step: int) -> None:
         if len(self.targets) > 1 and not self._opening:

@@ -63,8 +63,7 @@ class Panel:
         imgui.same_line()
         imgui.set_next_item_width(-1)
         names = ["LOD auto", *(f"LOD {level}" for level in range(desk.levels))]
-        _, index = widgets.choice("##lod", 0 if desk.lod is None else desk.lod + 1, names)
-        desk.lod = index - 1 if index else None
+        desk.lod = widgets.choice("##lod", desk.lod + 1, names)[1] - 1
 
     def _heading(self, desk: Desk) -> None:
         session = desk.session

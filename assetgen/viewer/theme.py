@@ -57,4 +57,4 @@ def label(text: str, at: ImVec2, pivot: ImVec2, widest: float, ground: ImVec4 = 
     corner = ImVec2(left + size.x + 20, top + size.y + 14)
     draw.add_rect_filled(ImVec2(left, top), corner, imgui.get_color_u32(ground), 5)
     ink, start = imgui.get_color_u32(imgui.Col_.text), ImVec2(left + 10, top + 7)
-    draw.add_text(imgui.get_font(), imgui.get_font_size(), start, ink, text, None, widest)
+    draw.add_text(imgui.get_font(), imgui.get_font_size(), start, ink, text, widest)

@@ -60,7 +60,7 @@ class Viewport:
             self._keys()
         scale = io.display_framebuffer_scale
         view = desk.view((round(size.x * scale.x), round(size.y * scale.y)))
-        canvas.show(desk.session.built.stage, desk.session.asset, view)
+        canvas.show(desk.session.built, desk.session.asset, view)
 
         draw = imgui.get_window_draw_list()
         draw.push_clip_rect(corner, corner + size)
