@@ -60,6 +60,8 @@ def _turned_reach(part: Part, tilt: float) -> Array:
     rest = _turned(positions, tilt)
     if wind is None or sway is None:
         return rest
+    # As a GLB rounds it, so that a loaded bundle has the same bounds.
+    sway = Sway.unpacked(sway.packed())
     hanging = sway.hanging >= 0.5
     factor = np.where(hanging, abs(wind.vertical_bend), -wind.vertical_bend)
     rise, one = np.abs(factor) + np.abs(1 - factor), np.ones(len(positions))

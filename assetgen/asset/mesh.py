@@ -57,7 +57,7 @@ class Mesh:
     uvs: Array
     sway: Sway | None
     tints: Array | None
-    """(n, 3) factors on linear RGB."""
+    """(n, 3) factors on linear RGB, the same at all three corners of a triangle."""
 
     def __init__(
         self,

@@ -12,7 +12,7 @@ from assetgen.bundle.finding import Finding
 from assetgen.bundle.gltf_instances import ATTRIBUTES
 from assetgen.bundle.manifest import ScatterEntry
 
-# In metres. Bounds are worked out again from wind data that was rounded to float32.
+# In metres. Bounds are worked out again, and another machine may round them differently.
 _SLACK = 1e-4
 
 

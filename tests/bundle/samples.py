@@ -8,16 +8,19 @@ import numpy as np
 from assetgen import (
     Asset,
     Foliage,
+    Instances,
     Material,
     Mesh,
     Part,
     Plain,
+    Scatter,
     Sway,
     Texture,
     Wind,
     geometry,
     textures,
 )
+from assetgen.asset.instances import RECORD, ROTATION_ONE
 from assetgen.authoring.discovery import STOCK, files_in, load_recipe
 from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import Origin, digest
@@ -87,6 +90,28 @@ def kit(green="up"):
         lods=[Part(middling, material), Part(coarse, material)],
         collider=coarse,
     )
+
+
+def copies(starts=(0, 5, 6, 12), seed=0, lean=1.0):
+    """A chunk every 10 m along X. A `lean` of 1 turns them every way."""
+    rng, count = np.random.default_rng(seed), starts[-1]
+    records = np.zeros(count, RECORD)
+    records["position"] = rng.uniform(-2, 2, (count, 3))
+    records["position"][:, 0] += 10 * np.arange(len(starts) - 1).repeat(np.diff(starts))
+    turns = rng.normal(size=(count, 4)) * (lean, 1, lean, 1)
+    records["rotation"] = np.rint(turns / np.linalg.norm(turns, axis=1)[:, None] * ROTATION_ONE)
+    records["scale"] = rng.uniform(0.3, 2, count)
+    records["tint"][:, :3] = rng.integers(40, 220, (count, 3))
+    return Instances(records, starts)
+
+
+def field(ground=True):
+    """Grass with two LODs, and pebbles of two parts with none."""
+    leaves = Material(Foliage(flip_back_faces=False), Texture(pixels()), Wind(unison=0.7))
+    grass = Scatter([Part(strip(rows), leaves) for rows in (5, 3, 2)], copies(), "grass é")
+    sheet = geometry.heightfield(bumps(4), 1, 1)
+    pebbles = Scatter([[Part(sheet), Part(sheet, at=(0, 1, 0))]], copies((0, 3), seed=1))
+    return Asset(*[Part(sheet, name="ground")] * ground, grass, pebbles)
 
 
 def packed(asset, name="plant", windmap_set=1):

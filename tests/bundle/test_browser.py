@@ -15,8 +15,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from assetgen import Asset, Material, Mesh, Part, build, geometry, textures
-from tests.bundle.samples import bumps, save
+from assetgen import Asset, Material, Mesh, Part, Scatter, build, geometry, textures
+from tests.bundle.samples import bumps, copies, save
 from tests.tools import node_package, program
 
 MODELS = {
@@ -72,6 +72,21 @@ def reliefs():
     }
 
 
+def fields():
+    cube = Part(geometry.box(1, 1, 1))
+    placed = copies((0, 12, 20))
+    # Near enough for the test's camera, and with no tint that merging would clip.
+    dim = copies((0, 12, 20))
+    dim.records["position"] *= (0.2, 1, 1)
+    dim.records["tint"] //= 2
+    instanced = Asset(Scatter([cube], dim))
+    return {
+        "placed": Asset(Scatter([cube], placed)),
+        "instanced": instanced,
+        "merged": geometry.merge_scatters(instanced),
+    }
+
+
 class Site(SimpleHTTPRequestHandler):
     def do_POST(self):
         self.server.reports.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
@@ -90,11 +105,13 @@ def seen(tmp_path_factory):
         build("grass_card", settings={"size": 256} | settings, name=name, out=site, preview=False)
     for name, part in reliefs().items():
         save(site / name, Asset(part), name=name)
+    for name, asset in fields().items():
+        save(site / name, asset, name=name)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Site, directory=site)) as server:
         server.reports = queue.Queue()
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        query = "&".join(f"model={name}" for name in [*MODELS, *reliefs()])
+        query = "&".join(f"model={name}" for name in [*MODELS, *reliefs(), *fields()])
         url = f"http://127.0.0.1:{server.server_port}/viewer.html?{query}"
         with subprocess.Popen([chromium, *FLAGS, f"--user-data-dir={profile}", url]) as browser:
             try:
@@ -159,6 +176,22 @@ def test_a_normal_map_is_lit_like_the_surface_it_stands_for(seen, name):
 
 def test_the_wrong_green_would_show(seen):
     assert lighting_error(seen, "mislabelled") > 20
+
+
+def test_instances_land_where_they_were_put(seen):
+    instances = fields()["placed"].scatters[0].instances
+    found = np.array(seen["placed"]["copies"])
+    matrices = found[:, :16].reshape(-1, 4, 4).swapaxes(1, 2)
+    assert matrices == pytest.approx(instances.matrices(), abs=5e-4)
+    assert found[:, 16:] == pytest.approx(instances.tints())
+
+
+def test_merged_chunks_look_like_the_instances(seen):
+    instanced, merged = seen["instanced"]["front"], seen["merged"]["front"]
+    assert seen["instanced"]["copies"]
+    assert not seen["merged"]["copies"]
+    assert covered(merged).mean() > 0.1
+    assert np.mean(np.abs(instanced.astype(int) - merged).max(axis=2) > 4) < 0.01
 
 
 def test_uv1_is_the_windmap(seen):

@@ -3,13 +3,14 @@
 import random
 import struct
 import zlib
+from itertools import product
 
 import numpy as np
 import pytest
 
 from assetgen import AssetgenError, check, load_bundle
 from assetgen.bundle.png import decode_png, encode_png
-from tests.bundle.samples import edit_manifest, mixed, pixels, save, with_document
+from tests.bundle.samples import edit_manifest, field, mixed, pixels, save, with_document
 
 ROUNDS = 150
 ODD = [None, True, -1, 0, 1, 3, 2**70, 0.5, 1e308, "", "VEC4", "\0", "x" * 300, 5123, [], [0], {}]
@@ -49,10 +50,15 @@ def refusals(read):
     return 0
 
 
-@pytest.mark.parametrize("level", ["bytes", "json"])
-@pytest.mark.parametrize("name", ["plant.glb", "manifest.json"])
-def test_bundle(tmp_path, name, level):
-    rng, path = random.Random(1), save(tmp_path, mixed()) / name
+@pytest.mark.parametrize(
+    ("asset", "name", "level"),
+    [
+        *product([mixed, field], ["plant.glb", "manifest.json"], ["bytes", "json"]),
+        (field, "instances/plant_2.bin", "bytes"),
+    ],
+)
+def test_bundle(tmp_path, asset, name, level):
+    rng, path = random.Random(1), save(tmp_path, asset()) / name
     sound, refused = path.read_bytes(), 0
     for _ in range(ROUNDS):
         path.write_bytes(spoil_bytes(rng, sound) if level == "bytes" else sound)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, bakes, build, check
+from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, bakes, build, check, geometry
 from assetgen.bakes.look import Look
 from assetgen.bundle.glb import GlbReader
 from tests.bundle import samples
@@ -59,6 +59,13 @@ def test_several_parts_and_materials(tmp_path, windmap_set):
 def test_normal_maps_lods_and_collider(tmp_path, green):
     assert_valid(samples.save(tmp_path, samples.kit(green)))
     assert len(list(tmp_path.rglob("*.glb"))) == 4
+
+
+@pytest.mark.parametrize("ground", [True, False])
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_field(tmp_path, ground, merged):
+    field = samples.field(ground)
+    assert_valid(samples.save(tmp_path, geometry.merge_scatters(field) if merged else field))
 
 
 def test_a_normal_map_on_copied_back_faces_without_uvs(tmp_path):
