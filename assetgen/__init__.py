@@ -29,7 +29,7 @@ from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
 from assetgen.effects import Coverage, Foliage, Grid, Plain, Push, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
-from assetgen.parameters import Bits, Colour, ImageFile, MeshFile, Size, param
+from assetgen.parameters import Bits, Colour, ImageFile, MeshFile, Recipes, Size, param
 from assetgen.version import __version__
 from assetgen.viewer.launch import view
 
@@ -52,6 +52,7 @@ __all__ = [
     "Push",
     "Random",
     "Recipe",
+    "Recipes",
     "Report",
     "Scatter",
     "SceneWind",

@@ -27,8 +27,10 @@ def param(
 
 Colour: TypeAlias = Annotated[str, msgspec.Meta(pattern=HEX_PATTERN)]
 # A path, or "" for none.
-ImageFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True})]
+ImageFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True, "holds": "image"})]
 MeshFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True, "holds": "model"})]
+# Text for `mix_of` or `ingredient`.
+Recipes: TypeAlias = Annotated[str, msgspec.Meta(extra={"holds": "recipes"})]
 Size: TypeAlias = Annotated[int, param("Side of the texture", 16, MAX_SIDE, "px")]
 Bits: TypeAlias = Annotated[Literal[8, 16], param("Bits per channel")]
 
@@ -77,8 +79,8 @@ class Parameter:
 
     @property
     def holds(self) -> str:
-        """For a file: `image` or `model`."""
-        return (self._declared.extra or {}).get("holds", "image")
+        """`image` or `model` for a file, and `recipes` for text that names recipes."""
+        return (self._declared.extra or {}).get("holds", "")
 
     @property
     def allowed(self) -> str:

@@ -11,6 +11,7 @@ from assetgen import (
     Part,
     Plain,
     Random,
+    Recipes,
     Scatter,
     geometry,
     ingredient,
@@ -25,13 +26,13 @@ from assetgen import (
 @recipe
 def grass_field(
     rng: Random,
-    plants: Annotated[str, param("Recipes and weights, as in grass_strand:8,fern.py:1")] = (
+    plants: Annotated[Recipes, param("Recipes and weights, as in grass_strand:8,fern.py:1")] = (
         "grass_strand"
     ),
     count: Annotated[int, param("Exactly how many plants", 1, 20_000_000)] = 10_000,
     density: Annotated[float | None, param("In place of count", 0.0001, 100_000, "per m2")] = None,
     width: Annotated[float, param("Side of flat ground or a terrain", 1, 10_000, "m")] = 8,
-    ground: Annotated[str, param("flat, or a recipe such as terrain")] = "flat",
+    ground: Annotated[Recipes, param("flat, or a recipe such as terrain")] = "flat",
     mesh: Annotated[MeshFile, param("Your own ground, in place of that")] = "",
     mask: Annotated[ImageFile, param("Density seen from above: white is full, black bare")] = "",
     min_slope: Annotated[float, param("Nothing grows on flatter ground", 0, 180, "degrees")] = 0,
@@ -42,10 +43,10 @@ def grass_field(
     scale_variation: Annotated[float, param("How far sizes differ from that", 0, 0.95)] = 0.5,
     tilt: Annotated[float, param("The furthest that a plant leans", 0, 90, "degrees")] = 26,
     align: Annotated[float, param("0 grows straight up, 1 square to the ground", 0, 1)] = 0.0,
-    tint_variation: Annotated[float, param("How far plants differ in colour", 0, 1)] = 0.6,
-    clumping: Annotated[float, param("Size, lean and tint shared within a clump", 0, 1)] = 0.6,
-    clump_size: Annotated[float, param("Width of a clump", 0.05, 100, "m")] = 0.6,
-    ground_colour: Annotated[Colour, param("Colour of the ground and of the roots")] = "#3f6424",
+    tint_variation: Annotated[float, param("How far plants differ in colour", 0, 1)] = 0.7,
+    clumping: Annotated[float, param("Size, lean and tint shared within a clump", 0, 1)] = 0.7,
+    clump_size: Annotated[float, param("Width of a clump", 0.05, 100, "m")] = 0.7,
+    ground_colour: Annotated[Colour, param("Colour of the ground and of the roots")] = "#476b20",
     merge: Annotated[bool, param("Plain meshes in place of instances, for a small patch")] = False,
 ) -> Asset:
     """A meadow of any plants, on flat ground, a terrain or your own mesh."""

@@ -67,6 +67,17 @@ def mix_of(text: str) -> list[Ingredient]:
     ]
 
 
+def files_named(text: str) -> list[str]:
+    """The recipe files in a mix, and the files among their settings, as typed."""
+    entries = (_ENTRY.fullmatch(entry.strip()) for entry in _COMMA.split(text))
+    words = [
+        word
+        for entry in filter(None, entries)
+        for word in (entry[1], *dict(_SETTING.findall(entry[2] or "")).values())
+    ]
+    return [word for word in words if "." in word and typed_path(word).is_file()]
+
+
 def ingredient(entry: str) -> Ingredient:
     """One entry of a mix."""
     if not (match := _ENTRY.fullmatch(entry.strip())):

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
+from assetgen.authoring.mixes import files_named
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
 from assetgen.bundle.images import load_image
@@ -15,6 +16,7 @@ from assetgen.bundle.measures import measure_asset
 from assetgen.effects import EFFECTS
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Parameter, param
+from assetgen.paths import typed_path
 from assetgen.threads import one_blas_thread
 
 # JavaScript reads the manifest too, and holds whole numbers exactly up to here.
@@ -36,9 +38,13 @@ class Order:
         inputs = {}
         for key, path in self.inputs.items():
             # A bundle is passed on, and a path tells of its maker's machine.
-            (parameters if key in parameters else effects)[key] = path.name
+            if key in parameters or key in effects:
+                (parameters if key in parameters else effects)[key] = path.name
             if path.is_file():
                 inputs[key] = digest(path.name, path.read_bytes())
+        for key, words in self._files_in_mixes().items():
+            for word in sorted(words, key=len, reverse=True):
+                parameters[key] = parameters[key].replace(word, Path(word).name)
         return Origin(
             recipe=self.recipe.name,
             seed=self.seed,
@@ -54,7 +60,16 @@ class Order:
         paths = {
             each.name: each.parse(self.settings.get(each.name, each.default)) for each in files
         }
+        for key, words in self._files_in_mixes().items():
+            paths |= {f"{key}.{n}": typed_path(word) for n, word in enumerate(words, 1)}
         return {key: Path(path) for key, path in paths.items() if path}
+
+    def _files_in_mixes(self) -> dict[str, list[str]]:
+        return {
+            name: files_named(self.settings.get(name, each.default) or "")
+            for name, each in self.recipe.parameters.items()
+            if each.holds == "recipes"
+        }
 
     @one_blas_thread()
     def run(self) -> Asset:

@@ -17,6 +17,7 @@ from assetgen.limits import require_instances
 _PER_CHUNK = 4096
 _MOST_CHUNKS_ACROSS = 1024
 _MOST_KINDS = 256
+_CURVE_SIDE = 1 << 16
 _RANK_BITS, _INDEX_BITS = 10, 25
 
 
@@ -33,7 +34,7 @@ def scatter_mix(
     count: int | None = None,
     density: float | None = None,
     masks: Sequence[Texture] = (),
-    slopes: tuple[float, float] = (0.0, 60.0),
+    slopes: tuple[float, float] = (0.0, 50.0),
     heights: tuple[float | None, float | None] = (None, None),
     variety: Variety | None = None,
 ) -> list[Instances]:
@@ -58,9 +59,7 @@ def scatter_mix(
         )
     roots = even_roots(rng, land, count, area, peak)
     shares = _shares(count, weights)
-    kinds = np.arange(len(weights), dtype=np.uint8).repeat(shares)
-    if len(weights) > 1:
-        rng.stream("kinds").shuffle(kinds)
+    kinds = _dealt(rng, roots, shares)
     order, starts = _chunked(roots, kinds, (_PER_CHUNK * area / count / peak) ** 0.5)
 
     varier, records = Varier(rng, variety or Variety()), np.empty(count, RECORD)
@@ -83,6 +82,20 @@ def _shares(count: int, weights: Sequence[float]) -> Array:
         shares[shares.argmax()] -= 1
         shares[empty] = 1
     return shares
+
+
+def _dealt(rng: Random, roots: Roots, shares: Array) -> Array:
+    """Each root's kind. Kinds take turns along a Z-order curve, so that rare ones do not bunch."""
+    kinds = np.arange(len(shares), dtype=np.uint8).repeat(shares)
+    if len(shares) == 1:
+        return kinds
+    stream = rng.stream("kinds")
+    turns = np.concatenate([(np.arange(n) + stream.random(n)) / n for n in shares])
+    spaced = sum((np.arange(_CURVE_SIDE) >> bit & 1) << 2 * bit for bit in range(16))
+    plan = roots.points[::2] - roots.points[::2].min(axis=1, keepdims=True)
+    x, z = (plan * ((_CURVE_SIDE - 1) / max(plan.max(), 1e-9))).astype(np.uint16)
+    kinds[np.argsort(np.take(spaced, x) * 2 + np.take(spaced, z))] = kinds[np.argsort(turns)]
+    return kinds
 
 
 def _chunked(roots: Roots, kinds: Array, side: float) -> tuple[Array, Array]:

@@ -18,14 +18,14 @@ _WARM = np.array([[0.62], [0.1], [-0.05]], np.float32)
 @dataclass(frozen=True)
 class Variety:
     scale: float = 1.0
-    scale_variation: float = 0.35
+    scale_variation: float = 0.5
     """Sizes lie within this share of `scale`, either way."""
-    tilt: float = 22.0
+    tilt: float = 26.0
     """The furthest that a plant leans, in degrees."""
-    tint_variation: float = 0.5
-    clumping: float = 0.6
+    tint_variation: float = 0.7
+    clumping: float = 0.7
     """The share of size, lean and tint that a plant takes from its clump."""
-    clump_size: float = 0.6
+    clump_size: float = 0.7
     """Metres."""
     align: float = 0.0
     """0 grows straight up, and 1 square to the ground."""

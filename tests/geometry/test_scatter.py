@@ -99,6 +99,12 @@ def test_a_mix_follows_its_weights_and_shares_one_spacing():
     assert len(points) == 9001 and nearest(points, 64).mean() > 0.75
 
 
+def test_a_rare_kind_does_not_bunch():
+    rare = geometry.scatter_mix(Random(), FLAT, [124, 1], count=20_000)[1].records["position"]
+    # By chance the deviation would be 3.2.
+    assert np.histogram2d(*rare.T[::2], 4, [(-4, 4)] * 2)[0].std() < 1.2
+
+
 def test_plants_vary_within_their_limits():
     placed = geometry.scatter(Random(), FLAT, count=5000, variety=Variety(2, 0.25, tilt=20))
     scales, tilts = placed.records["scale"], np.degrees(np.arccos(ups(placed)[:, 1].clip(0, 1)))

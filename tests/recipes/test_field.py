@@ -1,3 +1,5 @@
+import hashlib
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -52,6 +54,19 @@ def test_a_mix_takes_settings_weights_and_the_users_files(tmp_path):
     assert tall.levels[0][0].mesh.positions[:, 1].max() == pytest.approx(2)
     assert tall.levels[0][0].material.wind.lean == 0.5
     assert np.ptp(boxes.levels[0][0].mesh.positions[:, 0]) == 3
+
+
+def test_a_bundle_records_the_names_and_hashes_of_a_mixs_files_but_no_paths(tmp_path):
+    fern, leaf = tmp_path / "fern.py", tmp_path / "leaf.png"
+    fern.write_text(FERN.format("ag.Asset(ag.Part(ag.geometry.box(1, 1, 1)))"))
+    Image.new("RGBA", (16, 16), "green").save(leaf)
+    settings = {"plants": f"{fern}:2,grass_card(texture={leaf})", "count": 30}
+    bundle = ag.build("grass_field", settings=settings, out=tmp_path / "out", preview=False)
+    assert ag.check(bundle.folder).ok
+    text = (bundle.folder / "manifest.json").read_text("utf-8")
+    assert "fern.py:2,grass_card(texture=leaf.png)" in text and tmp_path.name not in text
+    for file in (fern, leaf):
+        assert hashlib.sha256(file.read_bytes()).hexdigest() in text
 
 
 def test_a_terrain_is_planted_on_its_ground_where_its_mask_has_grass():
