@@ -130,6 +130,11 @@ class Target:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
         GL.glViewport(0, 0, *self.size)
 
+    def clear(self) -> None:
+        self.bind()
+        GL.glClearColor(0, 0, 0, 0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+
     def resolve_into(self, other: "Target", bits: int = GL.GL_COLOR_BUFFER_BIT) -> None:
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.id)

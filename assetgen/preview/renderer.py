@@ -17,6 +17,7 @@ from assetgen.preview.primitive import Primitive
 from assetgen.preview.program import Program
 from assetgen.preview.scene import Scene
 from assetgen.preview.trail import TrailMap
+from assetgen.preview.view import MODES
 
 _COLOUR_AND_DEPTH = GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT
 _MOST_SUPERSAMPLED = 1920 * 1080
@@ -53,6 +54,8 @@ class Renderer(pyrender.Renderer):
         shadows = self._target("shadow", (scene.shadow_side,) * 2, None, True)
         if fresh or scene.shadows_move:
             self._shadow_pass(scene, values, shadows)
+            # The GPU can start on this while Python sets up the rest.
+            GL.glFlush()
         values["u_shadow_map"] = shadows.depth
 
         sampled = self._target("sampled", large, GL.GL_RGBA16F, True, SAMPLES)
@@ -140,12 +143,17 @@ class Renderer(pyrender.Renderer):
         # Only loops keep a copy: a supersampled still's would be large, and never read.
         if scene.repeats and not scene.shadows_move and scene.view.mode != "wind_map":
             kept = self._target("kept", target.size, GL.GL_RGBA16F, True, SAMPLES)
-        if fresh or not kept:
-            (kept or target).bind()
-            GL.glClearColor(0, 0, 0, 0)
-            GL.glClear(_COLOUR_AND_DEPTH)
+        if not kept and scene.hides_backdrop:
+            # Front to back, so that the depth test spares most of the ground and the backdrop.
+            target.clear()
+            self._draw_all(scene, sorted(opaque, key=lambda each: each not in swaying), values)
             if scene.view.backdrop:
-                self._fill("backdrop.frag", values)
+                self._fill("backdrop.frag", values, "DRAWN_LAST", *scene.defines)
+            return True
+        if fresh or not kept:
+            (kept or target).clear()
+            if scene.view.backdrop:
+                self._fill("backdrop.frag", values, *scene.defines)
             self._draw_all(scene, [each for each in opaque if each not in swaying], values)
         if kept:
             kept.resolve_into(target, _COLOUR_AND_DEPTH)
@@ -166,7 +174,7 @@ class Renderer(pyrender.Renderer):
         self, scene: Scene, primitives: list[Primitive], values: dict[str, Any], *defines: str
     ) -> None:
         for primitive in primitives:
-            self._draw(primitive, values, *defines, *["NO_SHADOWS"] * (not scene.casters))
+            self._draw(primitive, values, *defines, *scene.defines)
 
     def _draw(self, primitive: Primitive, values: dict[str, Any], *defines: str) -> None:
         if isinstance(primitive, FieldPrimitive):
@@ -176,6 +184,9 @@ class Renderer(pyrender.Renderer):
         culled = not primitive.two_sided and "SHADOW_PASS" not in defines
         (GL.glEnable if culled else GL.glDisable)(GL.GL_CULL_FACE)
         fragment = "wire.frag" if "WIRE_PASS" in defines else primitive.shader
+        shaded = MODES[values["u_mode"]] == "shaded"
+        if "BLADES" in primitive.defines and shaded and "SHADOW_PASS" not in defines:
+            fragment = "blade.frag"
         program = self.program("mesh.vert", fragment, *primitive.defines, *defines)
         program.use(self.uniforms(primitive, values))
         primitive.draw(shadows="SHADOW_PASS" in defines)

@@ -79,6 +79,16 @@ class Scene(pyrender.Scene):
         return self.get_pose(node), node.camera.get_projection_matrix(*self.view.size)
 
     @property
+    def defines(self) -> list[str]:
+        return ["NO_SHADOWS"] * (not self.casters) + ["AMONG_PLANTS"] * bool(self.fields)
+
+    @property
+    def hides_backdrop(self) -> bool:
+        """A field on its own ground is wholly in front of it, and no water needs its depth."""
+        props = self.stage.props
+        return bool(self.fields and props) and not any(prop.is_water for prop in props)
+
+    @property
     def shadows_move(self) -> bool:
         return any(each.prop.part.material.wind for each in self.casters)
 
@@ -100,6 +110,13 @@ class Scene(pyrender.Scene):
         width, height = self.view.size
         lens = np.radians(stage.field_of_view)
         pose = framing.framed(stage.subject, backward, width / height, zoom, lens)
+        if self.fields and zoom > 1:
+            # The middle of the picture is underground, so close in on the plants' tops instead.
+            boxes = np.concatenate([field.chunks.bounds for field in self.fields])
+            middle = np.linalg.norm((boxes.mean(axis=1) - self._centre)[:, ::2], axis=1).argmin()
+            aim = np.array([self._centre[0], boxes[middle, 1, 1], self._centre[2]])
+            whole = framing.framed(stage.subject, backward, width / height, 1, lens)[:3, 3]
+            pose[:3, 3] = aim + (whole - aim) / zoom
         distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
         camera = pyrender.PerspectiveCamera(lens, distance / 50, distance * 400)
         self.add(camera, pose=pose)

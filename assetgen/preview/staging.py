@@ -70,17 +70,19 @@ def _field_stage(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Stag
     tallest = max(prototype.height(s.levels[0]) * s.instances.spread.scales.max() for s in scatters)
     floor = min(0.0, float(ground.subject[:, 1].min()))
     stage = replace(ground, scatters=scatters, floor=floor, elevation=33, field_of_view=40)
-    if all(np.ptp(part.mesh.positions[:, 1]) == 0 for part in parts):
-        # Level ground shades nothing, which leaves the whole shadow map to the plants nearby.
-        stage = replace(stage, props=[replace(prop, casts_shadows=False) for prop in stage.props])
     size, window = np.ptp(roots, axis=0), _FIELD_WINDOW * tallest
     if size[::2].min() > window and size[1] < 2 * tallest:
+        if all(np.ptp(part.mesh.positions[:, 1]) == 0 for part in parts):
+            # Level ground shades nothing, which leaves the shadow map to the plants nearby.
+            stage = replace(stage, props=[replace(p, casts_shadows=False) for p in stage.props])
         half = np.array([0.2 * window, tallest, 0.2 * window])
         middle = roots.mean(axis=0)
         subject = corners(np.array([middle - half * (1, 0, 1), middle + half]))
         return replace(stage, subject=subject, elevation=15)
     tops = boxes.mean(axis=1)
     tops[:, 1] = boxes[:, 1, 1]
+    # Plants at the far edge stand highest in the picture.
+    tops = np.concatenate([tops, np.clip(boxes[:, 0], *roots) * (1, 0, 1) + tops * (0, 1, 0)])
     return replace(stage, subject=np.concatenate([ground.subject, corners(roots), tops]))
 
 

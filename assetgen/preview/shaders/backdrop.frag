@@ -30,7 +30,7 @@ void main() {
     float fine = texture(u_grain, mat2(0.8, 0.6, -0.6, 0.8) * ground_uv * 7.3).r;
 
     vec3 colour = sky(ray, broad);
-    gl_FragDepth = 1.0;
+    float depth = 1.0;
     if (below) {
         vec3 up = vec3(0.0, 1.0, 0.0);
         float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 4.0);
@@ -39,8 +39,11 @@ void main() {
         if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);
         // A little behind where it is, so that things lying on the ground show.
         vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);
-        gl_FragDepth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);
+        depth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);
     }
+#ifndef DRAWN_LAST
+    gl_FragDepth = depth;
+#endif
     // The modes that show data get a neutral surround.
     if (u_mode != MODE_SHADED && u_mode != MODE_WIND_MAP) colour = vec3(below ? 0.035 : 0.06);
     o_colour = vec4(colour, 1.0);

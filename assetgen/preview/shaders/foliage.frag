@@ -34,7 +34,7 @@ void main() {
     vec3 normal = foliage_normal(v_normal, gl_FrontFacing, u_foliage_flip_back_faces);
 #ifdef FIELD
     normal = normalize(mix(normal, v_calm.xyz, v_calm.w));
-    float visible = v_sunlight * sun_visibility(v_position + u_to_sun * (0.003 * u_shadow_size.x));
+    float visible = v_sunlight * sun_visibility(off_leaf(v_position));
 #else
     float visible = sun_visibility(v_position, face, 4.0);
 #endif

@@ -2,10 +2,7 @@
 
 #include "scene.glsl"
 
-uniform vec3 u_to_sun;
 uniform vec3 u_sunlight;
-uniform mat4 u_shadow_matrix;
-uniform vec3 u_shadow_size;  // of the shadow map's box, in metres
 uniform sampler2DShadow u_shadow_map;
 
 const vec3 HORIZON = vec3(0.58, 0.77, 0.88);
@@ -27,15 +24,21 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
 #ifdef NO_SHADOWS
     return 1.0;
 #endif
+#ifdef AMONG_PLANTS
+    // Blades' shadows are fine, and hide the grain of a cheaper filter.
+    const int TAPS = 3;
+    softness *= 0.35;
+#else
+    const int TAPS = 8;
+#endif
     float radius = softness / float(textureSize(u_shadow_map, 0).x);
     vec3 lifted = position + normal * (1.5 * radius * u_shadow_size.x);
-    vec3 at = (u_shadow_matrix * vec4(lifted, 1.0)).xyz * 0.5 + 0.5;
+    vec3 at = in_shadow_map(lifted);
     if (any(greaterThan(abs(at.xy - 0.5), vec2(0.5 - radius)))) return 1.0;
     at.z = min(at.z, 0.9999);
     float turn = 6.2831853 * pixel_noise(gl_FragCoord.xy);
     vec2 spoke = vec2(cos(turn), sin(turn)) * radius;
     const mat2 GOLDEN_ANGLE = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
-    const int TAPS = 8;
     float lit = 0.0;
     for (int tap = 0; tap < TAPS; tap++) {
         vec2 offset = spoke * sqrt((float(tap) + 0.5) / float(TAPS));
@@ -45,18 +48,19 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
     return lit / float(TAPS);
 }
 
-// The same from one lookup, with a hard edge, for what casts no shadow on itself.
-float sun_visibility(vec3 position) {
+float shadow_lookup(vec3 at) {
 #ifdef NO_SHADOWS
     return 1.0;
 #endif
-    vec3 at = (u_shadow_matrix * vec4(position, 1.0)).xyz * 0.5 + 0.5;
     float lit = textureLod(u_shadow_map, vec3(at.xy, min(at.z, 0.9999)), 0.0);
     return any(greaterThan(abs(at.xy - 0.5), vec2(0.5))) ? 1.0 : lit;
 }
 
+// From one lookup, with a hard edge, for what casts no shadow on itself.
+float sun_visibility(vec3 position) {
+    return shadow_lookup(in_shadow_map(position));
+}
+
 vec3 hazed(vec3 colour, vec3 position) {
-    float far = length(position.xz - u_centre.xz) / u_span;
-    float haze = far * far / (far * far + 500.0);
-    return mix(colour, HORIZON, haze);
+    return mix(colour, HORIZON, haze_at(position));
 }

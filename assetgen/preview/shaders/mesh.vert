@@ -9,8 +9,13 @@ layout(location = 3) in vec4 a_sway;       // weight, 1 - weight, stem.x, stem.z
 layout(location = 4) in vec4 a_sway_more;  // stem.y, hanging, curl.x, curl.z
 #ifdef FIELD
 #include "copy.glsl"
+#include "blade_light.glsl"
 #else
 layout(location = 5) in mat3x4 a_pose_rows;
+#ifdef TINTED
+layout(location = 8) in vec3 a_tint;
+flat out vec3 v_tint;
+#endif
 #endif
 
 out vec3 v_position;
@@ -61,6 +66,7 @@ void main() {
 
 #if defined(BLADES) && !defined(SHADOW_PASS)
     position += field_edge_on(across, normal, eye() - position, 0.6);
+    light_blade(position, normal);
 #endif
 
 #ifdef WATER
@@ -82,6 +88,9 @@ void main() {
     v_uv = a_uv;
     v_uv_for_slopes = a_uv;
     v_weight = weight;
+#if defined(TINTED) && !defined(FIELD)
+    v_tint = a_tint;
+#endif
     gl_Position = u_view_projection * vec4(position, 1.0);
 #ifdef WIRE_PASS
     gl_Position.z -= 2e-4 * gl_Position.w;

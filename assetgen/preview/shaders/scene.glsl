@@ -9,9 +9,26 @@ uniform vec2 u_lens;    // half the picture's width and height, one metre from t
 uniform vec3 u_centre;  // of the subject
 uniform float u_span;   // the subject's diagonal; the backdrop scales with it
 uniform float u_floor;
+uniform vec3 u_to_sun;
+uniform mat4 u_shadow_matrix;
+uniform vec3 u_shadow_size;  // of the shadow map's box, in metres
 
 vec3 eye() {
     return u_camera_pose[3].xyz;
+}
+
+vec3 in_shadow_map(vec3 position) {
+    return (u_shadow_matrix * vec4(position, 1.0)).xyz * 0.5 + 0.5;
+}
+
+// Far enough sunward that a leaf does not shadow itself.
+vec3 off_leaf(vec3 position) {
+    return position + u_to_sun * (0.003 * u_shadow_size.x);
+}
+
+float haze_at(vec3 position) {
+    float far = length(position.xz - u_centre.xz) / u_span;
+    return far * far / (far * far + 500.0);
 }
 
 vec3 srgb_to_linear(vec3 c) {
