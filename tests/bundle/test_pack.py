@@ -20,7 +20,7 @@ def test_loading_gives_back_the_asset(tmp_path, windmap_set):
             np.testing.assert_array_equal(getattr(after.mesh, table), getattr(before.mesh, table))
         assert after.material.effects == before.material.effects
     assert loaded.wind_map.name == "gusts"
-    assert packed(loaded).files == packed(asset).files
+    assert packed(loaded).manifest.files == packed(asset).manifest.files
 
 
 @pytest.mark.parametrize("recipe", samples.STOCK_RECIPES)
@@ -29,7 +29,7 @@ def test_stock_recipe_loads_as_built(recipe):
     loaded = load_bundle(build(recipe, settings=settings, preview=False).folder)
     asset = make(recipe, settings=settings)
     assert loaded.effects == asset.effects
-    assert packed(loaded).files == packed(asset).files
+    assert packed(loaded).manifest.files == packed(asset).manifest.files
 
 
 def test_the_scene_wind_is_kept():
