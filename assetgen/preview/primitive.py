@@ -37,6 +37,7 @@ class Primitive(pyrender.Primitive):
         wanted = {
             "WIND": material.wind,
             "WATER": prop.is_water,
+            "TINTED": prop.part.mesh.tints is not None,
             "NORMAL_MAP": material.normal_map,
             "CUT_OUT": material.texture and material.texture.alpha is not None,
         }
@@ -70,6 +71,8 @@ class Primitive(pyrender.Primitive):
         self._attributes(self._vertices(), VERTEX_LAYOUT, first=0, divisor=0)
         rows = np.ascontiguousarray(self.poses[:, :3])
         self._attributes(rows, _INSTANCE_LAYOUT, first=len(VERTEX_LAYOUT), divisor=1)
+        if (tints := self.prop.part.mesh.tints) is not None:
+            self._attributes(tints, (3,), first=len(VERTEX_LAYOUT + _INSTANCE_LAYOUT), divisor=0)
         self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, self.prop.part.mesh.triangles)
         GL.glBindVertexArray(0)
 

@@ -12,7 +12,7 @@ in vec3 v_local_normal;
 centroid in vec2 v_uv;
 in vec2 v_uv_for_slopes;
 centroid in float v_weight;
-#ifdef FIELD
+#if defined(FIELD) || defined(TINTED)
 flat in vec3 v_tint;
 #else
 const vec3 v_tint = vec3(1.0);
