@@ -42,7 +42,7 @@ def even_tile(rng: Random, points: float) -> Tile:
         for _ in range(_ROUNDS):
             band = _pushed_apart(band)
         offsets[:, rows] = band.clip(-STRAY, 1 + STRAY)
-    across, down = (np.float32(np.arange(side) * step % 1) for step in _DITHER)
+    across, down = ((np.arange(side) * step % 1).astype(np.float32) for step in _DITHER)
     # The noise keeps thin scatters from showing the sequence's own rows.
     ranks = across + down[:, None] + 0.12 * rng.stream("ranks").random((side, side), np.float32)
     return Tile(side, offsets.reshape(2, -1), (ranks - np.floor(ranks)).ravel())

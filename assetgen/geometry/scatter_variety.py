@@ -8,7 +8,7 @@ from assetgen.arrays import Array, unit
 from assetgen.asset import Random
 from assetgen.asset.instances import RECORD
 from assetgen.errors import AssetgenError
-from assetgen.textures import noise
+from assetgen.textures.noise import noise
 
 # Clumps along a side of the table, before their pattern repeats.
 _SIDE = 256
