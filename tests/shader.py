@@ -60,7 +60,7 @@ def _scratch_target():
 
     from assetgen.preview.gpu import Target
 
-    return Target((1, 1), GL.GL_RGBA8, False)
+    return Target((1, 1), GL.GL_RGBA8, None)
 
 
 @cache

@@ -31,11 +31,11 @@ class Chunks:
         """Round each chunk's roots."""
         self.bounds = chunk_bounds(scatter)
 
-    def distances(self, eye: Array) -> tuple[Array, Array]:
-        """To the nearest and the furthest root that each chunk could hold."""
+    def distances(self, eye: Array) -> Array:
+        """(2, chunks): to the nearest and the furthest root that each chunk could hold."""
         below, above = self.low - eye, eye - self.high
-        nearest = np.linalg.norm(np.maximum(np.maximum(below, above), 0), axis=1)
-        return np.maximum(nearest, 1e-3), np.linalg.norm(np.minimum(below, above), axis=1)
+        gaps = np.array([np.maximum(np.maximum(below, above), 1e-3), np.minimum(below, above)])
+        return np.sqrt((gaps * gaps) @ np.ones(3))
 
     def in_view(self, view_projection: Array, sweep: Array | float = 0.0) -> Array:
         """Whether each chunk, dragged along its `sweep`, may touch the picture."""
@@ -60,13 +60,13 @@ class Chunks:
             kept *= np.clip(3 - 3 * nearest / detail.shadow_distance, 0, 1)
         doublings = np.log2(np.array([nearest, furthest]) / detail.detail_distance)
         finest, coarsest = np.maximum(doublings, 0)
-        spans = []
-        for level in range(levels):
-            first = np.clip(level - coarsest, 0, 1)
-            end = kept if level == levels - 1 else np.clip(level + 1 - finest, 0, kept)
-            ends = (starts + np.floor(first * counts), starts + np.ceil(end * counts))
-            spans.append(np.stack([*ends, starts, counts], axis=1)[end > first].astype(np.int32))
-        return spans
+        level = np.arange(levels)[:, None]
+        first, end = np.maximum(level - coarsest, 0), np.minimum(level + 1 - finest, kept)
+        end[-1] = kept
+        rows = np.empty((*first.shape, 4), np.int32)
+        rows[..., 0], rows[..., 1] = starts + first * counts, starts + np.ceil(end * counts)
+        rows[..., 2], rows[..., 3] = starts, counts
+        return [each[used] for each, used in zip(rows, end > first, strict=True)]
 
 
 def batches(spans: Array, size: int) -> Array:

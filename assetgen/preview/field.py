@@ -15,8 +15,6 @@ from assetgen.preview.stage import Prop
 from assetgen.preview.view import Camera
 
 _BATCH_VERTICES = 192
-# A copy keeps its finest level while it spans this share of the picture's height.
-_DETAILED_SHARE = 0.15
 _SHADOW_TEXELS_WIDE = 1.5
 
 
@@ -119,12 +117,15 @@ class Field:
         self._plan_pass(sight, self.chunks.in_view(sight.view_projection), detail, shadows=False)
         resolved = self._width / (_SHADOW_TEXELS_WIDE * shadow_texel)
         most = float(np.clip(resolved, detail.least_kept, ALL_KEPT))
-        self._plan_pass(sight, casters, replace(detail, most_kept=most), shadows=True)
+        coarser = replace(detail, detail_distance=detail.detail_distance / 2, most_kept=most)
+        self._plan_pass(sight, casters, coarser, shadows=True)
 
     def _detail(self, sight: Sight) -> Detail:
-        pixels_wide = min(max(sight.rows / 300, 1.5), 3.6)
+        # A copy keeps its finest level down to so many pixels tall, and blades thin out below so
+        # many pixels wide.
+        pixels_tall, pixels_wide = min(0.3 * sight.rows, 200), min(max(sight.rows / 300, 1.5), 3.6)
         return Detail(
-            detail_distance=self._size / (_DETAILED_SHARE * sight.lens),
+            detail_distance=self._size * sight.rows / (pixels_tall * sight.lens),
             fine_distance=self._width * sight.rows / (pixels_wide * sight.lens),
             shadow_distance=sight.camera.shadow_distance * max(1.0, self._size),
             least_kept=FEWEST_KEPT if self._thins and sight.camera.lod < 0 else ALL_KEPT,

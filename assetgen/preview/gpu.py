@@ -11,6 +11,7 @@ from assetgen.asset import Texture
 from assetgen.errors import AssetgenError
 
 SAMPLES = 4
+FLOAT_DEPTH = GL.GL_DEPTH_COMPONENT32F
 
 
 class GpuTexture:
@@ -90,9 +91,10 @@ class Target:
     """A framebuffer whose attachments shaders can read."""
 
     def __init__(
-        self, size: tuple[int, int], colour: int | None, depth: bool, samples: int = 0
+        self, size: tuple[int, int], colour: int | None, depth: int | None, samples: int = 0
     ) -> None:
-        self.size = size
+        """`colour` and `depth` are GL's internal formats."""
+        self.size, self.layout = size, (size, colour, depth, samples)
         self.id = GL.glGenFramebuffers(1)
         self._textures: dict[int, GpuTexture] = {}
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
@@ -104,8 +106,7 @@ class Target:
             else:
                 self._attach(GL.GL_COLOR_ATTACHMENT0, colour, GL.GL_RGBA, samples)
             if depth:
-                stored = GL.GL_DEPTH_COMPONENT32F
-                self._attach(GL.GL_DEPTH_ATTACHMENT, stored, GL.GL_DEPTH_COMPONENT, samples)
+                self._attach(GL.GL_DEPTH_ATTACHMENT, depth, GL.GL_DEPTH_COMPONENT, samples)
         if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
             self.delete()
             raise AssetgenError("The GL device cannot draw so large a picture. Lower the size.")

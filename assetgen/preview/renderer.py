@@ -12,7 +12,7 @@ from assetgen.arrays import Array
 from assetgen.asset import Instances, Random, Texture
 from assetgen.preview.capsules import Capsules
 from assetgen.preview.field import FieldPrimitive
-from assetgen.preview.gpu import SAMPLES, GpuRecords, GpuTexture, Target
+from assetgen.preview.gpu import FLOAT_DEPTH, SAMPLES, GpuRecords, GpuTexture, Target
 from assetgen.preview.primitive import Primitive
 from assetgen.preview.program import Program
 from assetgen.preview.scene import Scene
@@ -21,6 +21,9 @@ from assetgen.preview.view import MODES
 
 _COLOUR_AND_DEPTH = GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT
 _MOST_SUPERSAMPLED = 1920 * 1080
+# Colour, depth and the shadow map's depth.
+_FORMATS = (GL.GL_RGBA16F, FLOAT_DEPTH, FLOAT_DEPTH)
+_LEAN_FORMATS = (GL.GL_SRGB8_ALPHA8, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT16)
 
 
 class Renderer(pyrender.Renderer):
@@ -46,21 +49,25 @@ class Renderer(pyrender.Renderer):
 
     def draw(self, scene: Scene) -> Target:
         """The target that holds the finished picture until the next one is drawn."""
-        values = self.prepare(scene)
-        width, height = scene.view.size
         large = self._drawn_size(scene)
+        colour, depth, shadow_depth = _LEAN_FORMATS if scene.is_lean else _FORMATS
+        sampled = self._target("sampled", large, colour, depth, SAMPLES)
+        resolved = self._target("resolved", large, colour, None)
+        finished = self._target("finished", scene.view.size, GL.GL_RGBA8, None)
+        if scene.hides_backdrop:
+            # The GPU can do this while Python plans the frame.
+            sampled.clear()
+            GL.glFlush()
+        values = self.prepare(scene)
         shown = (scene.stage, replace(scene.view, time=0), values["u_view_projection"].tobytes())
         fresh, self._kept = self._kept != shown, None
-        shadows = self._target("shadow", (scene.shadow_side,) * 2, None, True)
+        shadows = self._target("shadow", (scene.shadow_side,) * 2, None, shadow_depth)
         if fresh or scene.shadows_move:
             self._shadow_pass(scene, values, shadows)
-            # The GPU can start on this while Python sets up the rest.
             GL.glFlush()
         values["u_shadow_map"] = shadows.depth
 
-        sampled = self._target("sampled", large, GL.GL_RGBA16F, True, SAMPLES)
-        resolved = self._target("resolved", large, GL.GL_RGBA16F, False)
-        finished = self._target("finished", (width, height), GL.GL_RGBA8, False)
+        GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glEnable(GL.GL_DEPTH_TEST)
         changed = self._opaque_pass(scene, values, sampled, fresh)
         if water := [each for each in scene.primitives if each.prop.is_water]:
@@ -71,6 +78,7 @@ class Renderer(pyrender.Renderer):
             self._draw_all(scene, scene.primitives, values, "WIRE_PASS")
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
         sampled.resolve_into(resolved)
+        GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
         finished.bind()
         GL.glDisable(GL.GL_DEPTH_TEST)
         self._fill("finish.frag", values | {"u_picture": resolved.colour})
@@ -139,17 +147,17 @@ class Renderer(pyrender.Renderer):
         """Leaves all but water in the target, and says if that differs from the last frame."""
         opaque = [each for each in self._with_capsules(scene.primitives) if not each.prop.is_water]
         swaying = [each for each in opaque if each.prop.part.material.wind]
-        kept = None
-        # Only loops keep a copy: a supersampled still's would be large, and never read.
-        if scene.repeats and not scene.shadows_move and scene.view.mode != "wind_map":
-            kept = self._target("kept", target.size, GL.GL_RGBA16F, True, SAMPLES)
-        if not kept and scene.hides_backdrop:
+        if scene.hides_backdrop:
             # Front to back, so that the depth test spares most of the ground and the backdrop.
-            target.clear()
+            target.bind()
             self._draw_all(scene, sorted(opaque, key=lambda each: each not in swaying), values)
             if scene.view.backdrop:
                 self._fill("backdrop.frag", values, "DRAWN_LAST", *scene.defines)
             return True
+        kept = None
+        # Only loops keep a copy: a supersampled still's would be large, and never read.
+        if scene.repeats and not scene.shadows_move and scene.view.mode != "wind_map":
+            kept = self._target("kept", *target.layout)
         if fresh or not kept:
             (kept or target).clear()
             if scene.view.backdrop:
@@ -162,7 +170,7 @@ class Renderer(pyrender.Renderer):
         return fresh or not kept or bool(swaying)
 
     def _behind(self, values: dict[str, Any], opaque: Target, changed: bool) -> GpuTexture:
-        target = self._target("behind", opaque.size, GL.GL_RGBA32F, False)
+        target = self._target("behind", opaque.size, GL.GL_RGBA32F, None)
         if changed:
             target.bind()
             samples = {"u_samples": opaque.colour, "u_sample_depths": opaque.depth}
@@ -200,9 +208,17 @@ class Renderer(pyrender.Renderer):
     def _uploaded(self, maps: Mapping[str, Texture]) -> dict[str, GpuTexture]:
         return {name: self._textures[texture] for name, texture in maps.items()}
 
-    def _target(self, name: str, size: tuple[int, int], *layout: Any) -> Target:
-        if name in self._targets and self._targets[name].size != size:
+    def _target(
+        self,
+        name: str,
+        size: tuple[int, int],
+        colour: int | None,
+        depth: int | None,
+        samples: int = 0,
+    ) -> Target:
+        layout = (size, colour, depth, samples)
+        if name in self._targets and self._targets[name].layout != layout:
             self._targets.pop(name).delete()
         if name not in self._targets:
-            self._targets[name] = Target(size, *layout)
+            self._targets[name] = Target(*layout)
         return self._targets[name]

@@ -89,6 +89,11 @@ class Scene(pyrender.Scene):
         return bool(self.fields and props) and not any(prop.is_water for prop in props)
 
     @property
+    def is_lean(self) -> bool:
+        """A field's quick frames go at the pace of memory, so they get fewer bytes to a sample."""
+        return self.hides_backdrop and not self.view.supersample
+
+    @property
     def shadows_move(self) -> bool:
         return any(each.prop.part.material.wind for each in self.casters)
 

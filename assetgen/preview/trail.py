@@ -9,7 +9,7 @@ from OpenGL import GL
 from assetgen.arrays import Array
 from assetgen.asset.bounds import box
 from assetgen.effects.push import MAX_INTERACTORS, Interactor
-from assetgen.preview.gpu import Target
+from assetgen.preview.gpu import FLOAT_DEPTH, Target
 from assetgen.preview.program import Program
 from assetgen.preview.view import View
 
@@ -24,7 +24,7 @@ class TrailMap:
     """Drawn afresh from the footprints for each frame, so that time may jump."""
 
     def __init__(self) -> None:
-        self._target = Target((_SIDE, _SIDE), GL.GL_RGBA32F, True)
+        self._target = Target((_SIDE, _SIDE), GL.GL_RGBA32F, FLOAT_DEPTH)
         self._target.colour.bind(0)
         # Blending across the parting would leave a ridge of upright blades.
         for which in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
@@ -32,6 +32,7 @@ class TrailMap:
         self._program = Program("trail.vert", "trail.frag", ())
         self._no_attributes = GL.glGenVertexArrays(1)
         self._blank = False
+        self._must_wait = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
 
     def uniforms(self, view: View, recovery: float) -> dict[str, Any]:
         """Brings the map up to date, and returns all that pushed.glsl reads."""
@@ -70,6 +71,9 @@ class TrailMap:
             GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, min(len(prints) - first, _BATCH))
         GL.glDepthFunc(GL.GL_LEQUAL)
         self._blank = not len(prints)
+        if self._must_wait:
+            # Its vertex stage would read the map while other threads are still drawing it.
+            GL.glFinish()
 
 
 def _rows(interactors: Iterable[Interactor]) -> Array:

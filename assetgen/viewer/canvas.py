@@ -112,5 +112,5 @@ class Canvas:
         if self.picture and self.picture.size != drawn.size:
             self.picture.delete()
             self.picture = None
-        self.picture = self.picture or Target(drawn.size, GL.GL_RGBA8, False)
+        self.picture = self.picture or Target(drawn.size, GL.GL_RGBA8, None)
         drawn.resolve_into(self.picture)
