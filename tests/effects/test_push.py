@@ -181,3 +181,11 @@ def test_a_bird_does_not_wipe_out_the_trail_below_it():
 def test_a_bad_interactor_is_refused(bad):
     with pytest.raises(AssetgenError, match="interactor"):
         Interactor(*bad)
+
+
+def test_the_map_is_never_that_of_an_earlier_frame():
+    poses, trail = lawn(side=1), walked(2)
+    first = bends(poses, trail=trail, time=10)
+    for _ in range(10):
+        assert size(bends(poses, interactors=(Interactor((0, 0, 0), 2, 0),))).max() < 1e-5
+        assert np.array_equal(bends(poses, trail=trail, time=10), first)
