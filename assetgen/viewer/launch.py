@@ -41,6 +41,10 @@ def view(
         words = [str(target), *export.options(session.seed, session.settings), "--out", str(out)]
         export.run(["view", *words], capture=False)
         return
+    import pyglet
+
+    # Otherwise importing pyglet's windows opens a hidden one, and fails out of our reach.
+    pyglet.options["shadow_window"] = False
     from assetgen.viewer.desk import Desk
     from assetgen.viewer.window import NoWindow, Window
 

@@ -23,7 +23,10 @@ class Panel:
     def side(self, desk: Desk) -> None:
         self._heading(desk)
         imgui.set_next_item_width(-1)
-        _, self._sought = imgui.input_text_with_hint("##find", "Find a control", self._sought)
+        whole = imgui.InputTextFlags_.auto_select_all
+        _, self._sought = imgui.input_text_with_hint(
+            "##find", "Find a control", self._sought, whole
+        )
         imgui.begin_child("controls", ImVec2(0, -_FOOTER_HEIGHT))
         sought = self._sought.strip().lower().replace(" ", "_")
         for title, group in desk.session.groups.items():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from assetgen.arrays import Array
 from assetgen.asset.bounds import box
 from assetgen.effects.push import Footprint, Interactor, Push
 from assetgen.preview import framing
@@ -21,18 +22,14 @@ class Player:
     trail: list[Footprint] = field(default_factory=list)
 
     def toggle(self, stage: Stage) -> None:
-        x, _, z = box(stage.subject).mean(axis=0)
-        self.at = None if self.at else (x, float(ground_height(stage, x, z)), z)
+        self.at = None if self.at else _grounded(stage, _centre(stage))
 
     def walk(
         self, stage: Stage, azimuth: float, right: float, ahead: float, seconds: float
     ) -> None:
         """Relative to a camera at that azimuth."""
-        if not self.at:
-            self.toggle(stage)
         heading = framing.direction(azimuth + np.degrees(np.arctan2(right, -ahead)), 0)
-        x, _, z = heading * _SPEED * seconds + self.at
-        self.at = (x, float(ground_height(stage, x, z)), z)
+        self.at = _grounded(stage, heading * _SPEED * seconds + (self.at or _centre(stage)))
 
     def interactors(self, push: Push) -> tuple[Interactor, ...]:
         return (Interactor(self.at, push.radius, push.power),) if self.at else ()
@@ -42,3 +39,12 @@ class Player:
         self.trail = [each for each in self.trail if 0 <= time - each.time < push.recovery]
         if not self.trail or time - self.trail[-1].time >= 1 / _FOOTPRINTS_A_SECOND:
             self.trail += [Footprint(each, time) for each in self.interactors(push)]
+
+
+def _centre(stage: Stage) -> Array:
+    return box(stage.subject).mean(axis=0)
+
+
+def _grounded(stage: Stage, place: Array) -> tuple[float, float, float]:
+    x, _, z = place.tolist()
+    return x, ground_height(stage, x, z), z

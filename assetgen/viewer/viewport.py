@@ -36,12 +36,12 @@ Ctrl+Q: quit"""
 class Viewport:
     def __init__(self, desk: Desk, canvas: Canvas, close: Callable[[], None]) -> None:
         self._desk, self._canvas, self._close = desk, canvas, close
-        self._helping = False
+        self._helping = self._shooting = False
         self._drag = imgui.MouseButton_.left
 
     def screenshot(self) -> None:
-        if self._canvas.picture:
-            self._desk.save_screenshot(self._canvas.picture.read())
+        """Taken after the next draw, which has every change so far."""
+        self._shooting = True
 
     @property
     def mistake(self) -> str:
@@ -61,6 +61,10 @@ class Viewport:
         scale = io.display_framebuffer_scale
         view = desk.view((round(size.x * scale.x), round(size.y * scale.y)))
         canvas.show(desk.session.built, desk.session.asset, view)
+        if self._shooting and canvas.picture:
+            self._shooting = False
+            with desk.attempt():
+                desk.save_screenshot(canvas.picture.read())
 
         draw = imgui.get_window_draw_list()
         draw.push_clip_rect(corner, corner + size)
@@ -108,8 +112,8 @@ class Viewport:
 
     def _keys(self) -> None:
         desk, canvas, io, key = self._desk, self._canvas, imgui.get_io(), imgui.Key
-        stage, step = desk.session.built.stage, -1 if io.key_shift else 1
-        if io.key_ctrl:
+        stage, step = desk.session.built.stage, -1 if _modified(key.mod_shift) else 1
+        if _modified(key.mod_ctrl):
             if imgui.is_key_pressed(key.q):
                 self._close()
             return
@@ -142,3 +146,8 @@ class Viewport:
 
 def _held(*keys: imgui.Key) -> int:
     return any(map(imgui.is_key_down, keys))
+
+
+def _modified(modifier: imgui.Key) -> bool:
+    """A slow frame can bring a key together with the release of its modifier."""
+    return imgui.is_key_down(modifier) or imgui.is_key_released(modifier)

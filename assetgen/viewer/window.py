@@ -5,7 +5,7 @@ from time import perf_counter
 import pyglet
 import pyrender
 from imgui_bundle import imgui
-from imgui_bundle.python_backends.pyglet_backend import create_renderer
+from imgui_bundle.python_backends import pyglet_backend
 from OpenGL import GL
 
 from assetgen.viewer import theme
@@ -42,7 +42,7 @@ class Window(pyrender.Viewer):
         gui = imgui.create_context()
         imgui.get_io().set_ini_filename(None)
         theme.apply()
-        self._gui = create_renderer(self)
+        self._gui = pyglet_backend.create_renderer(self)  # type: ignore[attr-defined]
         self._canvas = Canvas()
         self._renderer = self._canvas.renderer
         self._viewport = Viewport(self._desk, self._canvas, pyglet.app.exit)
@@ -77,6 +77,8 @@ class Window(pyrender.Viewer):
             self._viewport.draw()
         imgui.render()
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        # imgui puts back the program that it finds, which a reload may have deleted.
+        GL.glUseProgram(0)
         self._gui.render(imgui.get_draw_data())
         if (title := self._title()) != self.caption:
             self.set_caption(title)
