@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from assetgen.asset import Asset
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.settings import Settings, by_key, configured
 from assetgen.bundle.manifest import Manifest, WindmapSet
-from assetgen.bundle.pack import pack
+from assetgen.bundle.pack import Packed, pack
 from assetgen.bundle.store import changes_to, store
-from assetgen.commands.make import order
+from assetgen.commands.make import Order, order
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
 from assetgen.parameters import Parameter
@@ -50,23 +51,32 @@ def build(
     for path in (folder, *folder.parents):
         if path.is_file():
             raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")
-    if preview and not dry_run:
-        choose_backend()
 
-    asset = job.run()
-    packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
+    packed, asset = packed_order(job, name, preview and not dry_run)
     if dry_run:
         if preview:
             # Empty stand-ins, so that an edited preview is a conflict here too.
             packed.add(dict.fromkeys(["preview.png", *["preview.webp"] * asset.moves], b""))
         changes_to(folder, packed.manifest.files, force)
         return Bundle(folder, packed.manifest)
-    if preview:
-        from assetgen.preview.pictures import bundle_previews
-
-        packed.add(bundle_previews(asset, View(camera=configured(Camera(), job.settings))))
     try:
         store(folder, packed, force)
     except OSError as error:
         raise AssetgenError(f"Cannot write {folder}: {error}.") from error
     return Bundle(folder, packed.manifest)
+
+
+def packed_order(
+    job: Order, name: str, preview: bool, *, loop: bool = True, thumbnail: bool = False
+) -> tuple[Packed, Asset]:
+    """The bundle's files in memory, and the asset that they hold."""
+    if preview:
+        choose_backend()
+    asset = job.run()
+    packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
+    if preview:
+        from assetgen.preview.pictures import bundle_previews
+
+        view = View(camera=configured(Camera(), job.settings))
+        packed.add(bundle_previews(asset, view, looped=loop, thumbnail=thumbnail))
+    return packed, asset

@@ -27,6 +27,7 @@ _SHORTEST_LOOP, _WATER_LOOP, _LONGEST_LOOP = 2.5, 4.8, 6.0
 _WALKED_LOOPS = (0.75 * LAP_SECONDS, 1.25 * LAP_SECONDS)
 # A loop's frames are all held for the encoder.
 _MOST_LOOP_PIXELS = 3840 * 2160
+_THUMBNAIL_SHRINK = 4
 
 
 def frames(stage: Stage, view: View, times: Sequence[float]) -> Iterator[Array]:
@@ -82,10 +83,17 @@ def picture_file(asset: Asset, view: View, suffix: str) -> bytes:
     return _encoded(stage_for(asset), view, suffix)
 
 
-def bundle_previews(asset: Asset, view: View) -> dict[str, bytes]:
+def bundle_previews(
+    asset: Asset, view: View, looped: bool = True, thumbnail: bool = False
+) -> dict[str, bytes]:
     stage = stage_for(asset)
-    files = {"preview.png": _encoded(stage, view, ".png")}
-    if _moves(stage):
+    picture = still(stage, view)[..., :3]
+    files = {"preview.png": encode_png(picture)}
+    if thumbnail:
+        small = io.BytesIO()
+        Image.fromarray(picture).reduce(_THUMBNAIL_SHRINK).save(small, "JPEG", quality=88)
+        files["thumbnail.jpg"] = small.getvalue()
+    if looped and _moves(stage):
         files["preview.webp"] = _encoded(stage, replace(view, size=LOOP_SIZE), ".webp")
     return files
 
