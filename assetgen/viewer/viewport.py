@@ -20,8 +20,8 @@ _BUTTONS = (
 _HINT = "Drag orbits   Shift-drag pans   Wheel zooms   WASD walks   H for all keys"
 _KEYS = """\
 Space: pause or play
-, and . : a step back or on in time
-[ and ] : previous or next seed
+Comma, full stop: step time
+Square brackets: previous or next seed
 M: next mode
 L: next LOD
 W A S D, or arrows: walk
@@ -56,8 +56,7 @@ class Viewport:
         imgui.set_cursor_screen_pos(corner)
         imgui.invisible_button("picture", size, _BUTTONS)
         self._mouse(size.y)
-        if not io.want_text_input:
-            self._keys()
+        self._keys()
         scale = io.display_framebuffer_scale
         view = desk.view((round(size.x * scale.x), round(size.y * scale.y)))
         canvas.show(desk.session.built, desk.session.asset, view)
@@ -116,6 +115,8 @@ class Viewport:
         if _modified(key.mod_ctrl):
             if imgui.is_key_pressed(key.q):
                 self._close()
+            return
+        if io.want_text_input:
             return
         actions: dict[imgui.Key, Callable[[], None]] = {
             key.space: lambda: setattr(desk, "playing", not desk.playing),

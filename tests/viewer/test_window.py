@@ -1,0 +1,169 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import assetgen
+from tests.tools import ROOT, program
+from tests.viewer.screen import FIRST_CONTROL, FIRST_LABEL, MIDDLE, difference, until
+
+
+def blue(picture):
+    """Where the tuft is."""
+    red, green, blue = picture.astype(int).transpose(2, 0, 1)
+    return blue > 1.6 * np.maximum(red, green)
+
+
+def test_a_recipe_its_bundle_and_its_still_look_the_same(view, tuft):
+    folder = assetgen.build(tuft, seed=3, preview=False).folder
+    shots = []
+    for words in ([tuft, "--seed", "3"], [folder]):
+        screen = view(*words)
+        shots.append(screen.pause_at_zero())
+        assert difference(screen.picture(), shots[-1][60:560]) == 0
+        screen.quit()
+    assert blue(shots[0]).mean() > 0.01
+    assert difference(*shots) < 0.0005
+    still = assetgen.render(tuft, "still.png", seed=3, size=shots[0].shape[1::-1])
+    assert difference(shots[0], np.asarray(Image.open(still))) < 0.02
+    assert len(list(Path("outputs/screenshots").iterdir())) == 2
+
+
+def test_the_mouse_and_keys_move_the_camera_the_clock_and_the_capsule(view, tuft):
+    screen = view(tuft)
+    first = screen.picture()
+    until(lambda: difference(first, screen.picture()) > 0.002, "the wind")
+    home = screen.pause_at_zero()
+
+    def after(undo):
+        changed = screen.shot()
+        screen.do("key", *undo.split())
+        assert difference(home, changed) > 0.002
+        assert difference(home, screen.shot()) == 0
+        return changed
+
+    screen.drag(MIDDLE, (1000, 420))
+    after("f")
+    screen.drag(MIDDLE, (MIDDLE[0] + 100, MIDDLE[1]), button=2)
+    moved = np.nonzero(blue(after("f")))[1].mean() - np.nonzero(blue(home))[1].mean()
+    assert 85 < moved < 115
+    screen.click(MIDDLE, button=5)
+    assert blue(after("f")).sum() < 0.9 * blue(home).sum()
+    screen.do("key", "m")
+    after("shift+m")
+    screen.do("key", "l", "l")
+    assert blue(after("l")).sum() < 0.5 * blue(home).sum()
+    screen.do("key", *["period"] * 4)
+    after("comma " * 5)
+    screen.do("key", "c")
+    standing = screen.shot()
+    screen.do("keydown", "d")
+    until(lambda: difference(standing[60:560], screen.picture()) > 0.02, "the capsule walk")
+    screen.do("keyup", "d")
+    assert difference(standing, home) > 0.02
+    screen.quit()
+
+
+def test_tuning_never_freezes_and_the_printed_command_rebuilds_the_export(view, tuft):
+    screen = view(tuft, "--set", 'label=it\'s "a" $HOME; b', "--out", "my game")
+    home = screen.pause_at_zero()
+    screen.find("height")
+    Path("hold").touch()
+    screen.click(FIRST_CONTROL)
+    screen.do("key", "bracketright")
+    screen.titled("tuft, seed 1 (building)")
+    assert difference(home, screen.shot()) == 0
+
+    # The recipe is still stuck, so this cannot be a rebuild.
+    screen.find("wind.lean")
+    screen.click((170, FIRST_CONTROL[1]))
+    assert difference(home, screen.shot()) > 0.01
+    screen.click(FIRST_LABEL, button=3)
+    assert difference(home, screen.shot()) == 0
+    screen.click((170, FIRST_CONTROL[1]))
+    Path("hold").unlink()
+    screen.titled("tuft, seed 1")
+
+    screen.do("key", "e")
+    screen.quit()
+    (command,) = [line for line in screen.printed.splitlines() if " build " in line]
+    exported = Path("my game").rename("exported") / "tuft"
+    manifest = json.loads((exported / "manifest.json").read_text("utf-8"))["origin"]
+    assert manifest["seed"] == 1
+    assert 1 < manifest["parameters"]["height"] < 1.3
+    assert manifest["parameters"]["label"] == 'it\'s "a" $HOME; b'
+    assert manifest["effects"]["wind.lean"] < -0.5
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        f"{command} --no-preview", shell=True, check=True, env=os.environ | {"PATH": path}
+    )
+    rebuilt = [each for each in Path("my game/tuft").rglob("*.*") if each.name != "manifest.json"]
+    assert any(each.suffix == ".glb" for each in rebuilt)
+    for file in rebuilt:
+        assert file.read_bytes() == (exported / file.relative_to("my game/tuft")).read_bytes()
+    assert (exported / "preview.png").is_file()
+
+
+def test_saved_files_reload_and_a_mistake_keeps_the_last_good_asset(view, tuft):
+    # `python -m` finds this copy first, so the real shaders stay as they are.
+    shutil.copytree(ROOT / "assetgen", "assetgen")
+    screen = view(tuft)
+    good = screen.pause_at_zero()
+    shader = Path("assetgen/preview/shaders/finish.frag")
+    enlarged = ("0.5 * v_screen", "0.25 * v_screen")
+    for file, edit in ((tuft, ("#3050e0", "#e0d030")), (shader, enlarged)):
+        source = file.read_text("utf-8")
+        file.write_text(f"{source}\n)(", "utf-8")
+        screen.titled("tuft, seed 0 (mistake)")
+        until(screen.alarmed, "the message")
+        screen.do("key", "period")
+        assert difference(good, screen.shot()) > 0
+        screen.do("key", "comma")
+        assert difference(good, screen.shot()) == 0
+        file.write_text(source.replace(*edit), "utf-8")
+        screen.titled("tuft, seed 0")
+        until(lambda: not screen.alarmed(), "the message go")
+        earlier, good = good, screen.shot()
+        assert difference(earlier, good) > 0.01
+    screen.quit()
+
+
+def test_python_can_view_after_it_has_drawn_without_a_window(python, tuft):
+    script = "import assetgen, sys; assetgen.doctor(); assetgen.view(sys.argv[1], seed=4)"
+    screen = python("-c", script, tuft)
+    screen.titled("tuft, seed 4")
+    screen.quit()
+
+
+def test_a_display_that_is_not_there_points_to_render(gl, tuft):
+    program("Xvfb")
+    command = [sys.executable, "-m", "assetgen", "view", tuft]
+    ran = subprocess.run(command, env=os.environ | {"DISPLAY": "none"}, capture_output=True)
+    assert ran.returncode == 1
+    assert b"No window" in ran.stderr and b" render " in ran.stderr
+    assert b"Traceback" not in ran.stderr
+
+
+def test_each_kind_of_control_sets_its_parameter(view, tuft):
+    screen = view(tuft)
+    screen.pause_at_zero()
+    box = (165, FIRST_CONTROL[1])
+    for name in ("twin", "gap"):
+        screen.find(name)
+        screen.click(box)
+    for name, typed in (("foliage.tint", "#e03020"), ("pair", "4,0.5")):
+        screen.find(name)
+        screen.retype(FIRST_CONTROL, typed)
+    screen.find("kind")
+    screen.click(FIRST_CONTROL)
+    screen.click((FIRST_CONTROL[0], FIRST_CONTROL[1] + 48))
+    screen.do("key", "e")
+    until(lambda: " build " in screen.printed, "the command")
+    screen.quit()
+    for setting in ("twin=true", "gap=2.0", "foliage.tint=#e03020", "pair=4,0.5", "kind=b"):
+        assert setting in screen.printed
