@@ -1,11 +1,15 @@
 """The seam between a library's plan and whatever builds its jobs."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, Self
 
 from assetgen.bundle.manifest import Manifest
+from assetgen.bundle.pack import Packed
+from assetgen.bundle.store import store
+from assetgen.errors import AssetgenError
 from assetgen.library.job import Job
 
 TIMEOUT = 600.0
@@ -29,3 +33,18 @@ class Executor(Protocol):
 
     def __exit__(self, *raised: object) -> None:
         """Ends any work that is still going on."""
+
+
+def checked_timeout(seconds: float) -> float:
+    if math.isnan(seconds) or seconds <= 0:
+        raise AssetgenError(f"The timeout must be more than 0 seconds, not {seconds}.")
+    return seconds
+
+
+def stored(job: Job, packed: Packed, out: Path) -> Manifest:
+    folder = out / job.name
+    try:
+        store(folder, packed, job.force)
+    except OSError as error:
+        raise AssetgenError(f"Cannot write {folder}: {error}.") from error
+    return packed.manifest

@@ -1,0 +1,172 @@
+"""Builds on a dask.distributed cluster that shares no disk with this machine."""
+
+import pickle
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from assetgen.errors import AssetgenError
+from assetgen.library.executor import TIMEOUT, Outcome, checked_timeout, stored
+from assetgen.library.job import Job
+from assetgen.library.parcel import Parcel
+from assetgen.version import __version__
+
+CONNECT_SECONDS = 10.0
+# Long enough for a cluster that starts machines on demand.
+NO_WORKER_SECONDS = 300.0
+# Jobs handed out for each of the cluster's threads. Their bundles may all wait in our memory.
+AHEAD = 3
+_FILES_KEPT = 256
+
+
+class DaskExecutor:
+    """Connects only once there is work."""
+
+    def __init__(self, address: str, timeout: float = TIMEOUT) -> None:
+        try:
+            import distributed  # noqa: F401
+        except ImportError as error:
+            raise AssetgenError('A scheduler needs Dask: pip install "assetgen[dask]".') from error
+        self.address = address
+        self.timeout = checked_timeout(timeout)
+        self._runs = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self._runs.close()
+
+    def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
+        pending: dict[Future[Any], Job] = {}
+        cluster = None
+        with self._runs.enter_context(ExitStack()) as run:
+            for job in jobs:
+                if cluster is None:
+                    cluster = _Cluster(self.address, self.timeout)
+                    run.callback(cluster.close)
+                try:
+                    pending[cluster.submit(job)] = job
+                except OSError as error:
+                    yield Outcome(job, error=f"Cannot send its files: {error}.")
+                while len(pending) >= AHEAD * max(1, cluster.threads):
+                    yield from cluster.collect(pending, out)
+            while cluster and pending:
+                yield from cluster.collect(pending, out)
+
+
+class _Cluster:
+    """One run's connection."""
+
+    def __init__(self, address: str, timeout: float) -> None:
+        from distributed import Client
+
+        self._address, self._timeout, self._run = address, timeout, uuid.uuid4().hex
+        if not address.strip():
+            raise AssetgenError("The scheduler's address is empty. Give one like tcp://HOST:8786.")
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise AssetgenError(
+                f"Cannot reach a Dask scheduler at {address}: {error}.\n"
+                "Start one with `dask scheduler`, and give the address that it prints."
+            ) from error
+        self._pool = self._client.get_executor(pure=False)
+        self._task = _task()
+        self._sent = lru_cache(_FILES_KEPT)(self._send)
+        self._counted = self._staffed = time.monotonic()
+        self.threads = 0
+        self._count_threads()
+
+    def close(self) -> None:
+        self._client.close(timeout=CONNECT_SECONDS)
+
+    def submit(self, job: Job) -> Future[Any]:
+        self._require_scheduler()
+        parcel = Parcel.of(job)
+        files = map(self._sent, parcel.places)
+        order = pickle.dumps((self._run, self._timeout, parcel))
+        return self._pool.submit(self._task, __version__, order, *files)
+
+    def _send(self, path: str) -> Any:
+        """Once for all jobs. As a task, which unlike scattered data outlives a lost worker."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(bytes, Path(path).read_bytes(), pure=False)
+
+    def collect(self, pending: dict[Future[Any], Job], out: Path) -> Iterator[Outcome]:
+        """Stores what has finished, after waiting up to a second for something to."""
+        done = wait(pending, 1, FIRST_COMPLETED).done
+        while done:
+            future = done.pop()
+            yield self._outcome(pending.pop(future), future, out)
+        self._require_scheduler()
+        if time.monotonic() - self._counted > 1:
+            self._count_threads()
+
+    def _outcome(self, job: Job, future: Future[Any], out: Path) -> Outcome:
+        from distributed import KilledWorker
+
+        if future.cancelled():
+            raise self._lost()
+        if isinstance(error := future.exception(), KilledWorker):
+            return Outcome(job, error="Each Dask worker that took it died.")
+        if error:
+            raise AssetgenError(f"A worker of {self._address} cannot build. {error}") from error
+        if isinstance(result := future.result(), str):
+            return Outcome(job, error=result)
+        try:
+            return Outcome(job, stored(job, result, out))
+        except AssetgenError as refusal:
+            return Outcome(job, error=str(refusal))
+
+    def _count_threads(self) -> None:
+        try:
+            self.threads = sum(self._client.nthreads().values())
+        except (OSError, AttributeError) as error:  # Dask drops its handle on a lost scheduler.
+            raise self._lost() from error
+        self._counted = time.monotonic()
+        if self.threads:
+            self._staffed = self._counted
+        elif self._counted - self._staffed > NO_WORKER_SECONDS:
+            raise AssetgenError(
+                f"The scheduler has had no workers for {NO_WORKER_SECONDS:g} s. "
+                f"Start some with `dask worker {self._address}`."
+            )
+
+    def _require_scheduler(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> AssetgenError:
+        return AssetgenError(f"Lost the Dask scheduler at {self._address}. Run again to resume.")
+
+
+def _task() -> Callable[..., Any]:
+    """A nested function travels as code, so it can speak up where assetgen is absent or differs."""
+
+    def assetgen_build(version: str, order: bytes, *files: bytes) -> Any:
+        import pickle
+        import socket
+
+        try:
+            from assetgen.version import __version__ as found
+        except ImportError as error:
+            found = f"missing ({error})"
+        if found != version:
+            raise RuntimeError(
+                f"On {socket.gethostname()} assetgen is {found}, and here it is {version}. "
+                "Install the same version on every worker, and restart them."
+            )
+        from assetgen.library.cluster_worker import build
+
+        run, timeout, parcel = pickle.loads(order)
+        return build(run, timeout, parcel, files)
+
+    return assetgen_build

@@ -1,0 +1,70 @@
+"""What runs inside a Dask worker. Recipes run in its children, as they do in a local build."""
+
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from distributed import get_worker
+
+from assetgen.bundle.pack import Packed
+from assetgen.bundle.store import replace_file
+from assetgen.library.capacity import cores
+from assetgen.library.parcel import Parcel, produce_whole
+from assetgen.library.worker import CallFailed, Workers
+
+_IDLE_SECONDS = 5
+_lock = threading.Lock()
+_visits: dict[str, "_Visit"] = {}
+
+
+class _Visit:
+    """One run's files and processes here. It ends by itself, since a killed client says nothing."""
+
+    def __init__(self, run: str) -> None:
+        self.run, self.host = run, get_worker()
+        self.root = Path(tempfile.mkdtemp(prefix="assetgen-", dir=self.host.local_directory))
+        self.workers = Workers(draw_threads=max(1, cores() // self.host.state.nthreads))
+        self.tasks: set[object] = set()
+        self.last_used = time.monotonic()
+        threading.Thread(target=self._end_when_over, daemon=True).start()
+
+    def _is_over(self) -> bool:
+        if not self.tasks:
+            return time.monotonic() - self.last_used > _IDLE_SECONDS
+        states = (self.host.state.tasks.get(key) for key in self.tasks)  # type: ignore[arg-type]
+        return all(task is None or task.state == "cancelled" for task in states)
+
+    def _end_when_over(self) -> None:
+        while self.run in _visits and _visits[self.run] is self:
+            time.sleep(0.25)
+            with _lock:
+                if self._is_over():
+                    del _visits[self.run]
+        self.workers.close()
+        shutil.rmtree(self.root, ignore_errors=True)
+
+
+def build(run: str, timeout: float, parcel: Parcel, files: Sequence[bytes]) -> Packed | str:
+    """The bundle, or why there is none."""
+    task = get_worker().get_current_task()
+    with _lock:
+        visit = _visits[run] = _visits.get(run) or _Visit(run)
+        visit.tasks.add(task)
+    root = visit.root
+    try:
+        with _lock:
+            (root / parcel.folder).mkdir(parents=True, exist_ok=True)
+            for place, data in zip(parcel.places.values(), files, strict=True):
+                if not (root / place).exists():
+                    replace_file(root / place, data)
+        job = parcel.job_below(root)
+        return visit.workers.call(root / parcel.folder, timeout, produce_whole, job)
+    except CallFailed as error:
+        return parcel.as_at_home(str(error), root)
+    finally:
+        with _lock:
+            visit.tasks.discard(task)
+            visit.last_used = time.monotonic()

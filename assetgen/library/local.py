@@ -1,0 +1,68 @@
+"""Builds on this machine's cores."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Self
+
+from assetgen.bundle.manifest import Manifest
+from assetgen.errors import AssetgenError
+from assetgen.library.capacity import cores, default_workers
+from assetgen.library.executor import TIMEOUT, Outcome, checked_timeout, stored
+from assetgen.library.job import Job, produce
+from assetgen.library.worker import CallFailed, Workers
+
+# Jobs handed out for each worker, so that none waits while the caller is busy with an outcome.
+AHEAD = 4
+
+
+class LocalExecutor:
+    """`jobs` is the number of workers: by default one a core, or as many as memory allows."""
+
+    def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT) -> None:
+        if jobs is not None and jobs < 1:
+            raise AssetgenError(f"The number of jobs must be 1 or more, not {jobs}.")
+        self.workers = jobs or default_workers()
+        self.timeout = checked_timeout(timeout)
+        self._runs = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self._runs.close()
+
+    def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
+        jobs, out, here = iter(jobs), out.absolute(), Path.cwd()
+        first = list(islice(jobs, self.workers))
+        if not first:
+            return
+        workers = Workers(draw_threads=max(1, cores() // len(first)))
+        finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+
+        def attempt(job: Job) -> Outcome:
+            try:
+                return Outcome(job, workers.call(here, self.timeout, _build, job, out))
+            except CallFailed as error:
+                return Outcome(job, error=str(error))
+
+        with self._runs.enter_context(ExitStack()) as run:
+            # Each thread only waits on its worker's pipe.
+            threads = run.enter_context(ThreadPoolExecutor(self.workers))
+            run.callback(workers.close)
+            pending = 0
+            for job in chain(first, jobs):
+                threads.submit(attempt, job).add_done_callback(finished.put)
+                pending += 1
+                while pending >= AHEAD * self.workers or not finished.empty():
+                    pending -= 1
+                    yield finished.get().result()
+            for _ in range(pending):
+                yield finished.get().result()
+
+
+def _build(job: Job, out: Path) -> Manifest:
+    return stored(job, produce(job), out)

@@ -1,0 +1,172 @@
+"""Calls functions in other processes, which may hang or crash without harm to this one.
+
+These are plain subprocesses: multiprocessing would run the user's script again in each, and cannot
+end one worker of a pool.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from assetgen.errors import AssetgenError
+
+T = TypeVar("T")
+
+_MAIN = Path(__file__).with_name("worker_main.py")
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+# Its input closes however we die. A thread in the worker would not do: a recipe can hold the GIL.
+_GUARD = ("/bin/sh", "-c", "trap '' HUP; read line; kill -s KILL 0")
+_TICK = 0.1
+_START_SECONDS = 120.0
+
+
+class CallFailed(AssetgenError):
+    """The function raised, ran out of time or took its process down."""
+
+
+class Worker:
+    def __init__(self, draw_threads: int) -> None:
+        self._lock, self._ended = threading.Lock(), threading.Event()
+        self._seconds_left: float | None = None
+        self._overdue = self._ready = False
+        # A process group of their own keeps Ctrl-C for us, and takes in what a recipe starts.
+        self._guard = None
+        if sys.platform != "win32":
+            self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-u", _MAIN],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"LP_NUM_THREADS": str(draw_threads), **os.environ, **_ONE_THREAD},
+            process_group=self._guard.pid if self._guard else None,
+        )
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return not self._ended.is_set() and self._process.poll() is None
+
+    def call(self, folder: Path, timeout: float, function: Callable[..., T], *arguments: Any) -> T:
+        """`function(*arguments)`, with `folder` as the working one."""
+        if not self._ready:
+            try:
+                search = [os.path.abspath(each) for each in sys.path]  # noqa: PTH100
+                self._exchange((os.getpid(), search), _START_SECONDS)
+            except CallFailed as error:
+                raise AssetgenError(
+                    f"Cannot start a worker with {sys.executable}. {error}"
+                ) from None
+            self._ready = True
+        return self._exchange((str(folder), pickle.dumps((function, arguments))), timeout)
+
+    def _exchange(self, message: object, timeout: float) -> Any:
+        calls, replies = self._process.stdin, self._process.stdout
+        assert calls and replies
+        self._seconds_left = timeout
+        try:
+            calls.write(pickle.dumps(message))
+            calls.flush()
+            value, error = pickle.load(replies)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            # Its pipes close a moment before it has an exit code.
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            self.kill()
+            raise CallFailed(self._cause_of_death(timeout)) from None
+        with self._lock:
+            self._seconds_left = None
+        if error is not None:
+            raise CallFailed(error)
+        return value
+
+    def _cause_of_death(self, timeout: float) -> str:
+        code = self._process.wait()
+        if self._overdue:
+            return f"It was stopped after {timeout:g} s. If it needs longer, raise the timeout."
+        if code >= 0:
+            return f"Its worker exited with code {code}."
+        hint = " If memory ran out, build with fewer jobs." * (-code == signal.SIGKILL)
+        return f"Its worker died of signal {-code} ({signal.strsignal(-code)}).{hint}"
+
+    def _watch(self) -> None:
+        # Counts ticks and reads no clock, so that a pause after Ctrl-Z is nobody's overrun.
+        while not self._ended.wait(_TICK):
+            with self._lock:
+                if self._seconds_left is not None:
+                    self._seconds_left -= _TICK
+                    self._overdue = self._seconds_left < -_TICK
+            # A process forked by the recipe would hold a dead worker's pipes open.
+            if self._overdue or self._process.poll() is not None:
+                self.kill()
+
+    def kill(self) -> None:
+        """Safe from any thread, and at any point of a write: the store sees to that."""
+        with self._lock:
+            if not self._ended.is_set():
+                self._ended.set()
+                if self._guard:
+                    with suppress(ProcessLookupError, PermissionError):
+                        os.killpg(self._guard.pid, signal.SIGKILL)
+                self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        for process in filter(None, (self._process, self._guard)):
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+            process.wait()
+
+
+class Workers:
+    """Gives each calling thread a worker to itself, and starts one only if none is idle."""
+
+    def __init__(self, draw_threads: int) -> None:
+        self._draw_threads = draw_threads
+        self._lock = threading.Lock()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._closed = False
+
+    def call(self, folder: Path, timeout: float, function: Callable[..., T], *arguments: Any) -> T:
+        worker = self._take()
+        try:
+            return worker.call(folder, timeout, function, *arguments)
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                if self._closed:
+                    worker.close()
+                else:
+                    self._idle.append(worker)
+
+    def _take(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise CallFailed("The run was stopped.")
+            while self._idle and not self._idle[-1].alive:
+                self._idle.pop().close()
+            try:
+                worker = self._idle.pop() if self._idle else Worker(self._draw_threads)
+            except OSError as error:
+                raise AssetgenError(f"Cannot start a worker: {error}.") from error
+            self._busy.add(worker)
+            return worker
+
+    def close(self) -> None:
+        """Calls that are under way fail at once."""
+        with self._lock:
+            self._closed = True
+            for worker in (*self._busy, *self._idle):
+                worker.kill()
+            while self._idle:
+                self._idle.pop().close()
