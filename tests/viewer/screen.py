@@ -91,6 +91,10 @@ class Screen:
         self.click(TIME_ZERO)
         return self.shot()
 
+    def export(self):
+        self.do("key", "e")
+        until(lambda: " build " in self.printed, "the command")
+
     def quit(self):
         self.do("key", "ctrl+q")
         assert self.process.wait(90) == 0, self.printed

@@ -89,7 +89,7 @@ def test_tuning_never_freezes_and_the_printed_command_rebuilds_the_export(view, 
     Path("hold").unlink()
     screen.titled("tuft, seed 1")
 
-    screen.do("key", "e")
+    screen.export()
     screen.quit()
     (command,) = [line for line in screen.printed.splitlines() if " build " in line]
     exported = Path("my game").rename("exported") / "tuft"
@@ -161,9 +161,9 @@ def test_each_kind_of_control_sets_its_parameter(view, tuft):
         screen.retype(FIRST_CONTROL, typed)
     screen.find("kind")
     screen.click(FIRST_CONTROL)
-    screen.click((FIRST_CONTROL[0], FIRST_CONTROL[1] + 48))
-    screen.do("key", "e")
-    until(lambda: " build " in screen.printed, "the command")
+    screen.shot()  # The list has opened by then.
+    screen.click((FIRST_CONTROL[0], FIRST_CONTROL[1] + 52))
+    screen.export()
     screen.quit()
     for setting in ("twin=true", "gap=2.0", "foliage.tint=#e03020", "pair=4,0.5", "kind=b"):
         assert setting in screen.printed
