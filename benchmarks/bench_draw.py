@@ -10,10 +10,19 @@ import numpy as np
 from PIL import Image
 
 import assetgen
-from assetgen import Asset, Foliage, Material, Part, Random, Wind, geometry, textures
+from assetgen import (
+    Asset,
+    Foliage,
+    Material,
+    Part,
+    Plain,
+    Random,
+    Scatter,
+    Wind,
+    geometry,
+    textures,
+)
 from assetgen.arrays import unit
-from assetgen.asset import Scatter
-from assetgen.effects import Plain
 from assetgen.effects.push import Footprint, Interactor
 from assetgen.preview import framing
 from assetgen.preview.staging import stage_for

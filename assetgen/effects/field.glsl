@@ -20,7 +20,7 @@ float field_level(float away, float detail_distance, float rank, float last_leve
     return clamp(floor(log2(max(away / detail_distance, 1.0)) + rank), 0.0, last_level);
 }
 
-// The rank at which drawing stops. With `fine_distance` where a blade is about 3 pixels wide,
+// The rank at which drawing stops. With `fine_distance` where a blade is a few pixels wide,
 // the blades that remain stay that wide on screen, down to one in sixteen.
 float field_kept(float away, float fine_distance) {
     return max(fine_distance / max(away, 1e-3), 0.0625);

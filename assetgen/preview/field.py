@@ -93,10 +93,10 @@ class Field:
         widest = max(np.linalg.norm(each.across, axis=1).max() for each in self.levels[0])
         # A tuft's blades are about a twentieth of its size.
         self._width = 2 * scale * float(widest) if self._thins else self._size / 20
-        areas = [prototype.leaf_area(level) for level in scatter.levels]
-        self._fullness = [areas[0] / area if self._thins else 1.0 for area in areas]
+        seen = [prototype.seen_area(level) if self._thins else 1.0 for level in scatter.levels]
+        self._fullness = [seen[0] / area for area in seen]
         ground = np.maximum(chunks.high - chunks.low, self._size)[:, ::2].prod(axis=1).sum()
-        self._leaf_area = areas[0] * scale**2 * len(records) / ground
+        self._leaf_area = prototype.leaf_area(finest) * scale**2 * len(records) / ground
 
     def retune(self, scatter: Scatter) -> None:
         for primitive, part in zip(self.primitives, scatter.all_parts, strict=True):
@@ -123,7 +123,7 @@ class Field:
     def _detail(self, sight: Sight) -> Detail:
         # A copy keeps its finest level down to so many pixels tall, and blades thin out below so
         # many pixels wide.
-        pixels_tall, pixels_wide = min(0.3 * sight.rows, 200), min(max(sight.rows / 300, 1.5), 3.6)
+        pixels_tall, pixels_wide = min(0.3 * sight.rows, 200), min(max(sight.rows / 216, 1.5), 5)
         return Detail(
             detail_distance=self._size * sight.rows / (pixels_tall * sight.lens),
             fine_distance=self._width * sight.rows / (pixels_wide * sight.lens),

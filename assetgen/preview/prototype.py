@@ -8,6 +8,9 @@ from assetgen.arrays import Array
 from assetgen.asset import Part
 from assetgen.effects import Foliage
 
+# Fitted to the screen coverage of rendered fields.
+_HIDING = 0.3
+
 
 def across(part: Part) -> Array:
     """From the spine to each vertex, if the part is blades: rungs of two vertices. Else zeros."""
@@ -36,6 +39,15 @@ def leaf_area(parts: Iterable[Part]) -> float:
             if texture is not None and texture.alpha is not None:
                 solid = float(texture.pixels[::4, ::4, -1].mean()) / texture.peak
             total += solid * float(np.linalg.norm(part.mesh.face_vectors(), axis=1).sum()) / 2
+    return total
+
+
+def seen_area(parts: Iterable[Part]) -> float:
+    """For comparing LODs of blades. Area near the root counts for less, as neighbours hide it."""
+    total = 0.0
+    for mesh in (part.mesh for part in parts):
+        from_root = np.linalg.norm(mesh.positions[mesh.triangles].mean(axis=1), axis=1)
+        total += float(np.linalg.norm(mesh.face_vectors(), axis=1) @ from_root**_HIDING)
     return total
 
 

@@ -100,8 +100,7 @@ class Scene(pyrender.Scene):
     @property
     def shadow_side(self) -> int:
         """Larger scenes get more texels, unless a quick loop has to draw them for every frame."""
-        quick = 1024 if self.view.size[1] <= 720 else 2048
-        most = quick if self.shadows_move and not self.view.supersample else 4096
+        most = 1024 if self.shadows_move and not self.view.supersample else 4096
         return int(np.clip(2 ** np.ceil(np.log2(self._shadow[1][0] / _SHADOW_TEXEL)), 1024, most))
 
     def _add_camera(self) -> None:
