@@ -19,7 +19,6 @@ from assetgen.preview.backend import choose_backend
 from assetgen.preview.view import LOOP_SIZE, MODES, STILL_SIZE, Camera, View
 
 TIME = Parameter("time", Annotated[float, param("Clock", 0, ENGINE_LOOP_SECONDS, "s")], 0.0)
-LOD = Parameter("camera.lod", Annotated[int, param("Level of detail to draw", 0)], 0)
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
@@ -44,14 +43,17 @@ def render(
     size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
     seconds = TIME.parse(time)
     asset, parsed = subject(target, seed, settings)
-    asset = _level(asset, parsed.get(LOD.name, LOD.default))
+    camera = configured(Camera(), parsed)
+    last = max([len(asset.lods), *(len(scatter.levels) - 1 for scatter in asset.scatters)])
+    if camera.lod > last:
+        raise AssetgenError(f"camera.lod cannot be {camera.lod}: the last LOD is {last}.")
     if dry_run:
         return out
 
     choose_backend()
     from assetgen.preview.pictures import picture_file
 
-    view = View(size=size, mode=mode, time=seconds, camera=configured(Camera(), parsed))
+    view = View(size=size, mode=mode, time=seconds, camera=camera)
     replace_file(out, picture_file(asset, view, suffix))
     return out
 
@@ -69,7 +71,7 @@ def _size(size: tuple[int, int] | str) -> tuple[int, int]:
 def subject(
     target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
 ) -> tuple[Asset, Settings]:
-    camera = [*by_key(Camera).values(), LOD]
+    camera = list(by_key(Camera).values())
     if isinstance(target, str | Path) and is_bundle(target):
         target = load_bundle(target)
     if not isinstance(target, Asset):
@@ -83,12 +85,6 @@ def subject(
         )
     parsed = parse_settings(settings, camera)
     return adjusted(target, parsed), parsed
-
-
-def _level(asset: Asset, lod: int) -> Asset:
-    if lod > len(asset.lods):
-        raise AssetgenError(f"{LOD.name} cannot be {lod}: the last LOD is {len(asset.lods)}.")
-    return Asset(*asset.lods[lod - 1], *asset.loose_textures, wind=asset.wind) if lod else asset
 
 
 def is_bundle(target: Path | str) -> bool:

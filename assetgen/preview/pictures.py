@@ -80,13 +80,13 @@ def loop(stage: Stage, view: View) -> Iterator[Array]:
 
 def picture_file(asset: Asset, view: View, suffix: str) -> bytes:
     """The bytes of a `.png` or `.jpg` still, or of a `.webp` loop."""
-    return _encoded(stage_for(asset), view, suffix)
+    return _encoded(stage_for(asset, view.camera.lod), view, suffix)
 
 
 def bundle_previews(
     asset: Asset, view: View, looped: bool = True, thumbnail: bool = False
 ) -> dict[str, bytes]:
-    stage = stage_for(asset)
+    stage = stage_for(asset, view.camera.lod)
     picture = still(stage, view)[..., :3]
     files = {"preview.png": encode_png(picture)}
     if thumbnail:
