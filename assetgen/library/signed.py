@@ -1,0 +1,46 @@
+"""Files that end in a hash of themselves, which tells ours from those a user made or edited."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from assetgen.bundle.store import replace_file
+from assetgen.errors import AssetgenError
+
+# A comment in HTML. JPEG readers stop before it.
+_SIGNATURE = re.compile(rb"<!-- assetgen (\w{64}) (\w{64}) -->\s*\Z")
+_SIGNATURE_ROOM = 200
+
+
+def source_of(path: Path) -> str | None:
+    """The hash of what the file was made from, or None unless it is ours and unedited."""
+    if not path.is_file():
+        return None
+    data = path.read_bytes()
+    found = _SIGNATURE.search(data, max(len(data) - _SIGNATURE_ROOM, 0))
+    if found and found[2].decode() == _digest(data[: found.start()]):
+        return found[1].decode()
+    return None
+
+
+def is_due(path: Path, source: str, force: bool) -> bool:
+    """Whether the file has to be written. Refuses to lose one that is not ours."""
+    found = source_of(path)
+    if path.is_dir():
+        raise AssetgenError(f"{path} is a folder, where the gallery needs a file. Move it.")
+    if found is None and os.path.lexists(path) and not force:
+        raise AssetgenError(
+            f"The gallery would overwrite {path} (edited, or not written by assetgen).\n"
+            "Move what you want to keep, or pass --force."
+        )
+    return found != source
+
+
+def write_signed(path: Path, data: bytes, source: str) -> None:
+    replace_file(path, data + f"<!-- assetgen {source} {_digest(data)} -->\n".encode())
+
+
+def _digest(data: bytes) -> str:
+    # Version control rewrites line endings, and that is not an edit.
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
