@@ -41,10 +41,12 @@ class Detail {
     byId("place").textContent = `${counted(place + 1)} of ${counted(assets.length)}`;
     byId("name").textContent = asset.name;
     const size = asset.triangles ? { Triangles: counted(asset.triangles) } : { Kind: "Texture" };
+    if (asset.instances) size.Instances = counted(asset.instances);
     byId("facts").replaceChildren(...rowsOf({ Recipe: asset.recipe, Seed: asset.seed, ...size }));
     byId("parameters").replaceChildren(...rowsOf(asset.parameters));
     byId("command").textContent = asset.command;
     byId("copy").textContent = "Copy command";
+    byId("manifest").href = address(`${asset.name}/manifest.json`);
     byId("folder").href = `${address(asset.name)}/`;
     if (!this.#dialog.open) this.#dialog.showModal();
   }

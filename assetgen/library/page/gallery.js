@@ -10,8 +10,8 @@ const naturally = new Intl.Collator("en", { numeric: true }).compare;
 const ORDERS = {
   listed: () => 0,
   name: (one, other) => naturally(one.name, other.name),
-  fewest: (one, other) => (one.triangles ?? 0) - (other.triangles ?? 0),
-  most: (one, other) => (other.triangles ?? 0) - (one.triangles ?? 0),
+  fewest: (one, other) => one.triangles - other.triangles,
+  most: (one, other) => other.triangles - one.triangles,
 };
 
 // A list of named tests, of which one is chosen. The first lets everything through.

@@ -84,7 +84,9 @@ class Grid {
     if (asset.loop) {
       let loop;
       card.classList.add("loops");
-      card.onpointerenter = card.onfocus = () => frame.append((loop ??= picture(asset.loop)));
+      card.onpointerenter = card.onfocus = () => {
+        if (!loop?.isConnected) frame.append((loop = picture(asset.loop)));
+      };
       card.onpointerleave = card.onblur = () => loop?.remove();
     }
     card.onclick = () => this.#open(place);
