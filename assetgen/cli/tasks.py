@@ -1,7 +1,6 @@
 """The user's commands. Values arrive as text, and the functions behind them parse it."""
 
 import sys
-from functools import partial
 
 from invoke import Context, Exit
 
@@ -9,6 +8,7 @@ import assetgen
 from assetgen.cli import printing
 from assetgen.cli.plumbing import command, split_settings
 from assetgen.commands.build import OUTPUTS
+from assetgen.library.executor import TIMEOUT
 from assetgen.preview.view import MODES
 
 _SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.speed=2."
@@ -23,8 +23,57 @@ def demo(
     c: Context, out: str = OUTPUTS, preview: bool = True, force: bool = False, dry: bool = False
 ) -> None:
     """Build every stock recipe, with previews."""
-    show = partial(printing.bundle, dry=dry)
-    assetgen.demo(out, preview=preview, force=force, dry_run=dry, on_built=show)
+    result = assetgen.demo(out, preview=preview, force=force, dry_run=dry, progress=sys.stdout)
+    _finish(result, dry, prune=False)
+
+
+@command(
+    file="A TOML file, or `starter` for the stock pack.",
+    out=f"Folder that receives the library (default {OUTPUTS}/ and the file's name).",
+    jobs="Number of workers (default: one a core, as memory allows).",
+    scheduler="Address of a Dask scheduler to build on.",
+    timeout=f"Seconds after which one asset fails (default {TIMEOUT:g}).",
+    preview="Draw a still of each asset. Without them no GL is needed.",
+    loops="Draw loops too.",
+    prune="Remove the bundles that the file no longer lists.",
+    force=_FORCE,
+    dry_run="The same as --dry: list what would be built, and why.",
+)
+def library(
+    c: Context,
+    file: str,
+    out: str | None = None,
+    jobs: str | None = None,
+    scheduler: str | None = None,
+    timeout: str = f"{TIMEOUT:g}",
+    preview: bool = True,
+    loops: bool = False,
+    prune: bool = False,
+    force: bool = False,
+    dry_run: bool = False,
+    dry: bool = False,
+) -> None:
+    """Build what is out of date among a file's assets: library FILE.toml [options]."""
+    result = assetgen.build_library(
+        file,
+        out,
+        jobs=jobs,
+        scheduler=scheduler,
+        timeout=timeout,
+        preview=preview,
+        loops=loops,
+        prune=prune,
+        force=force,
+        dry_run=dry or dry_run,
+        progress=sys.stdout,
+    )
+    _finish(result, dry or dry_run, prune)
+
+
+def _finish(result: assetgen.LibraryResult, dry: bool, prune: bool) -> None:
+    printing.library(result, dry, prune)
+    if not result.ok:
+        raise Exit(code=1)
 
 
 @command(name="Show this recipe's parameters and effect controls.")
@@ -116,7 +165,7 @@ def render(
 
 
 @command(
-    target="A recipe's name, a .py file or a bundle's folder.",
+    target="A recipe's name, a .py file, or the folder of a bundle or library.",
     seed=_SEED,
     set_=_SET,
     out=f"Folder that receives exports and screenshots (default {OUTPUTS}).",
@@ -133,9 +182,9 @@ def view(
     assetgen.view(target, seed=seed, settings=settings, out=out, program=printing.binary())
 
 
-@command(path="A bundle's folder.")
+@command(path="The folder of a bundle or of a library.")
 def check(c: Context, path: str) -> None:
-    """Measure a bundle, and exit with 1 on a fault: check PATH."""
+    """Measure a bundle or a library, and exit with 1 on a fault: check PATH."""
     report = assetgen.check(path)
     printing.report(report)
     if not report.ok:

@@ -42,6 +42,7 @@ class Desk:
         self._workers = ThreadPoolExecutor(2)
         self._export: Future[str] | None = None
         self._opening: Future[Session] | None = None
+        self._opened_index = 0
 
     @property
     def activity(self) -> str:
@@ -84,6 +85,10 @@ class Desk:
             opened, self._opening = self._opening, None
             with self.attempt():
                 self.session, self.player = opened.result(), Player()
+        # One at a time, so that quick steps skip the assets in between.
+        if self._opened_index != self.index and not self._opening:
+            self._opened_index = self.index
+            self._opening = self._workers.submit(Session, self.targets[self.index], None, {})
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -104,9 +109,7 @@ class Desk:
         self.lod = (self.lod + 1 + step) % (self.levels + 1) - 1
 
     def step_target(self, step: int) -> None:
-        if len(self.targets) > 1 and not self._opening:
-            self.index = (self.index + step) % len(self.targets)
-            self._opening = self._workers.submit(Session, self.targets[self.index], None, {})
+        self.index = (self.index + step) % len(self.targets)
 
     def export(self) -> None:
         if not self._export:

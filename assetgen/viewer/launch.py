@@ -7,7 +7,9 @@ from pathlib import Path
 
 from assetgen.authoring.settings import Settings
 from assetgen.commands.build import OUTPUTS
+from assetgen.commands.render import is_bundle
 from assetgen.errors import AssetgenError
+from assetgen.library.index import is_library, read_index
 from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_window
 from assetgen.viewer import export
@@ -22,20 +24,21 @@ def view(
     out: Path | str = OUTPUTS,
     program: str = "assetgen",
 ) -> None:
-    """Shows a recipe's name, a `.py` file or a bundle's folder until the window is closed.
+    """Shows a recipe's name, a `.py` file, a bundle or a library until the window is closed.
 
     Exports and screenshots go to `out`. Printed commands start with `program`.
     """
     if not isinstance(target, str | Path):
-        raise AssetgenError("view takes a recipe's name, a .py file or a bundle's folder.")
-    instead = f"{program} {export.quoted(['render', str(target), '--out', 'still.png'])}"
+        raise AssetgenError("view takes a recipe's name, a .py file, a bundle or a library.")
+    targets = _targets(target, tuned=seed is not None or bool(settings))
+    instead = f"{program} {export.quoted(['render', str(targets[0]), '--out', 'still.png'])}"
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise AssetgenError(f"There is no display for a window. Draw a picture: {instead}")
     if not importlib.util.find_spec("imgui_bundle"):
         raise AssetgenError(
             'The viewer needs imgui-bundle. In the clone, run: pip install ".[viewer]"'
         )
-    session = Session(target, seed, settings or {})
+    session = Session(targets[0], seed, settings or {})
     if not choose_window():
         # This process has drawn without a window, and PyOpenGL cannot change its mind.
         words = [str(target), *export.options(session.seed, session.settings), "--out", str(out)]
@@ -49,6 +52,20 @@ def view(
     from assetgen.viewer.window import NoWindow, Window
 
     try:
-        Window(Desk([target], session, typed_path(out), program))
+        Window(Desk(targets, session, typed_path(out), program))
     except NoWindow as error:
         raise AssetgenError(f"No window could open: {error}. Draw a picture: {instead}") from error
+
+
+def _targets(target: Path | str, tuned: bool) -> list[Path | str]:
+    """A library's bundles, or the target alone."""
+    folder = typed_path(target)
+    if not (is_bundle(target) and is_library(folder)):
+        return [target]
+    if tuned:
+        raise AssetgenError(
+            "--seed and --set are for one asset. View one of the library's folders."
+        )
+    if not (assets := read_index(folder).assets):
+        raise AssetgenError(f"The library {folder} has no assets.")
+    return [folder / entry.name for entry in assets]

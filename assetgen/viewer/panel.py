@@ -73,10 +73,14 @@ class Panel:
         imgui.push_font(None, 22)
         imgui.text_unformatted(session.name)
         imgui.pop_font()
-        if len(desk.targets) > 1:
-            imgui.same_line()
-            imgui.text_disabled(f"{desk.index + 1} of {len(desk.targets)}")
         imgui.align_text_to_frame_padding()
+        if len(desk.targets) > 1:
+            imgui.text(f"{desk.index + 1:,} of {len(desk.targets):,}")
+            imgui.same_line(_LABEL_WIDTH + imgui.get_style().window_padding.x)
+            _button(desk, "< Previous", lambda: desk.step_target(-1), 94)
+            imgui.same_line()
+            _button(desk, "Next >", lambda: desk.step_target(1), -1)
+            return
         if session.seed is None:
             imgui.text_disabled("A saved bundle: its effects can be tuned.")
             return

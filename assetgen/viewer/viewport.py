@@ -22,6 +22,7 @@ _KEYS = """\
 Space: pause or play
 Comma, full stop: step time
 Square brackets: previous or next seed
+Page Up and Page Down: through a library
 M: next mode
 L: next LOD
 W A S D, or arrows: walk
