@@ -10,6 +10,10 @@ Array: TypeAlias = NDArray[Any]
 
 BAND_PIXELS = 1 << 17
 
+# Once glibc has freed a block this large it keeps smaller ones for reuse. Until then it hands each
+# temporary back to the system, and every page of the next one faults.
+np.empty(1 << 24, np.uint8)
+
 
 def unit(vectors: Array) -> Array:
     """Vectors along the last axis at length 1; zero vectors stay zero."""

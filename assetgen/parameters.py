@@ -4,7 +4,7 @@ import math
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args, get_origin
 
@@ -33,6 +33,9 @@ MeshFile: TypeAlias = Annotated[str, msgspec.Meta(extra={"file": True, "holds": 
 Recipes: TypeAlias = Annotated[str, msgspec.Meta(extra={"holds": "recipes"})]
 Size: TypeAlias = Annotated[int, param("Side of the texture", 16, MAX_SIDE, "px")]
 Bits: TypeAlias = Annotated[Literal[8, 16], param("Bits per channel")]
+TextureSeed: TypeAlias = Annotated[
+    int | None, param("Paints every seed alike, so that variants share textures", 0, 2**53 - 1)
+]
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -44,17 +47,23 @@ class Parameter:
     default: Any
 
     @cached_property
+    def _inspected(self) -> tuple[Any, types.Metadata, bool]:
+        try:
+            return _inspect(self.annotation)
+        except TypeError:  # `Annotated` may hold something that cannot be hashed.
+            return _inspect.__wrapped__(self.annotation)
+
+    @property
     def _required(self) -> Any:
-        return _without_none(self.annotation)
+        return self._inspected[0]
 
     @property
     def is_optional(self) -> bool:
-        return self._required != self.annotation
+        return self._inspected[2]
 
-    @cached_property
+    @property
     def _declared(self) -> types.Metadata:
-        info = types.type_info(self._required)
-        return info if isinstance(info, types.Metadata) else types.Metadata(info)
+        return self._inspected[1]
 
     @property
     def kind(self) -> types.Type:
@@ -131,6 +140,15 @@ def as_typed(value: object) -> str:
     if isinstance(value, tuple | list):
         return ",".join(map(as_typed, value))
     return str(value).lower() if isinstance(value, bool | None) else str(value)
+
+
+@lru_cache(1024)
+def _inspect(annotation: Any) -> tuple[Any, types.Metadata, bool]:
+    """The type without `| None`, what it declares, and whether it had `| None`."""
+    required = _without_none(annotation)
+    info = types.type_info(required)
+    declared = info if isinstance(info, types.Metadata) else types.Metadata(info)
+    return required, declared, required != annotation
 
 
 def _without_none(annotation: Any) -> Any:

@@ -19,14 +19,16 @@ def medians(*contenders, rounds=7):
     return [statistics.median(taken[1:]) for taken in times]
 
 
+def verdict(target, met):
+    return f"  (target {target}: {'met' if met else 'MISSED'})"
+
+
 def compare(job, ours, peer, peer_name, target=None, rounds=7):
     mine, theirs = medians(ours, peer, rounds=rounds)
     ratio = theirs / mine
-    verdict = (
-        "" if target is None else f"  (target {target}x: {'met' if ratio >= target else 'MISSED'})"
-    )
+    met = "" if target is None else verdict(f"{target}x", ratio >= target)
     figures = f"{mine * 1000:8.1f} ms  {peer_name} {theirs * 1000:8.1f} ms  {ratio:5.1f}x"
-    print(f"  {job:<40}{figures}{verdict}", flush=True)
+    print(f"  {job:<40}{figures}{met}", flush=True)
 
 
 def peak_bytes(recipe, *settings):

@@ -10,6 +10,7 @@ from assetgen import (
     Random,
     Size,
     Texture,
+    TextureSeed,
     Wind,
     geometry,
     load_image,
@@ -40,8 +41,14 @@ def grass_card(
     texture: Annotated[ImageFile, param("Your own picture, in place of painted blades")] = "",
     mask: Annotated[ImageFile, param("Your own alpha: white is grass, black is clear")] = "",
     stretch: Annotated[bool, param("Stretch your picture to the card, not fit it inside")] = False,
+    texture_seed: TextureSeed = None,
+    aspect: Annotated[float | None, param("Width over height to paint for", 0.02, 50)] = None,
 ) -> Asset:
     """A tuft of grass painted on crossed cards."""
+    shared = texture_seed is not None
+    # What is shared cannot follow one card's size, so it is made for the usual one.
+    usual_width, usual_height = (0.8, 0.6) if shared else (width, height)
+    usual_width = aspect * usual_height if aspect else usual_width
     surface = Foliage(flip_back_faces=normals == "true")
     if paint == "white":
         surface = Foliage(flip_back_faces=normals == "true", tint=tip_colour, root_blend=0.8)
@@ -50,34 +57,40 @@ def grass_card(
         colour = load_image(texture) if texture else textures.gradient(*ends)
         image = textures.cut_out(colour, load_image(mask, "mask") if mask else None)
         if not stretch:
-            aspect = image.pixels.shape[1] / image.pixels.shape[0]
-            width, height = min(width, height * aspect), min(height, width / aspect)
+            shape = image.pixels.shape[1] / image.pixels.shape[0]
+            width, height = min(width, height * shape), min(height, width / shape)
     else:
+        brush = rng.textures(texture_seed)
         tuft = geometry.tuft(
-            rng, strands, height=height, width=width, blade_width=thickness * height, bend=bend
+            brush,
+            strands,
+            height=usual_height,
+            width=usual_width,
+            blade_width=thickness * usual_height,
+            bend=bend,
+            # A curve then strays as far from its chords, in pixels, as it does at 1024.
+            segments=min(max(round(size**0.5), 12), 32),
         )
         blades = textures.BladeColours(
             root_colour, tip_colour, dryness=dryness, variation=variation
         )
         image = textures.paint(
-            rng, tuft, size, blades if paint == "colour" else None, width / height
+            brush, tuft, size, blades if paint == "colour" else None, usual_width / usual_height
         )
 
-    levels = [
-        geometry.crossed_cards(
-            width=width,
-            height=height,
-            planes=planes,
-            segments=rows,
-            trim_to=image if trim else None,
-        )
-        for rows in (segments, *(fewer for fewer in (2, 1) if fewer < segments))
-    ]
+    levels = geometry.card_levels(
+        [segments, *(fewer for fewer in (2, 1) if fewer < segments)],
+        width=width,
+        height=height,
+        planes=planes,
+        trim_to=image if trim else None,
+        vary=rng if shared else None,
+    )
     if normals == "up":
         levels = [geometry.normals_up(cards) for cards in levels]
     alpha = Texture(image.pixels[..., 3], "mask", name="mask")
     # Different gusts on the two sides of a narrow card would kink its blades.
-    wind = Wind(unison=round(max(0, 1 - width / 5), 2))
+    wind = Wind(unison=round(max(0, 1 - (usual_width if shared else width) / 5), 2))
     material = Material(surface, image, wind)
     finest, *lods = (Part(cards, material) for cards in levels)
     return Asset(finest, alpha, lods=lods)

@@ -7,6 +7,7 @@ from assetgen import (
     Material,
     Part,
     Random,
+    TextureSeed,
     Wind,
     geometry,
     param,
@@ -27,14 +28,22 @@ def grass_strand(
     root_colour: Annotated[Colour, param("Colour at the root")] = "#3b6b26",
     tip_colour: Annotated[Colour, param("Colour at the tip")] = "#b2d455",
     variation: Annotated[float, param("How far the seed shifts the colours", 0, 1)] = 0.3,
+    texture_seed: TextureSeed = None,
 ) -> Asset:
     """One tapered, curved blade of grass."""
+    if texture_seed is not None:
+        # The colours no longer tell seeds apart, so the shape does.
+        wider, more_bent, more_twisted = rng.stream("shape").uniform(-1, 1, 3)
+        width *= 1 + 0.2 * wider
+        bend = min(bend * (1 + 0.6 * more_bent), 140)
+        twist *= 1.5 * more_twisted
     fine, *coarse = (
         geometry.strands(height=height, width=width, bend=bend, twist=twist, segments=steps)
         for steps in (segments, *(fewer for fewer in (3, 1) if fewer < segments))
     )
     blade = geometry.blades(fine, roundness)
     colours = textures.BladeColours(root_colour, tip_colour, variation=variation)
-    material = Material(Foliage(), textures.blade_texture(rng, colours), Wind())
+    texture = textures.blade_texture(rng.textures(texture_seed), colours)
+    material = Material(Foliage(), texture, Wind())
     lods = [Part(geometry.blades_like(each, blade, roundness), material) for each in coarse]
     return Asset(Part(blade, material), lods=lods)

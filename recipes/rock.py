@@ -27,6 +27,7 @@ def rock(
     normal_image: Annotated[ag.ImageFile, param("Its normal map, green up")] = "",
     cover_image: Annotated[ag.ImageFile, param("Your own tileable cover")] = "",
     cover_normal_image: Annotated[ag.ImageFile, param("Its normal map, green up")] = "",
+    texture_seed: ag.TextureSeed = None,
 ) -> ag.Asset:
     """A boulder, slab or pebble with LODs and a collider, bare or under moss, snow or sand."""
     if cover == "none" and (cover_image or cover_normal_image):
@@ -43,6 +44,8 @@ def rock(
         wear=wear,
     )
 
+    brush = rng.textures(texture_seed)
+
     def maps(
         ground: textures.SurfaceKind, name: str, own: str, own_normal: str, strength: float
     ) -> tuple[ag.Texture, ag.Texture | None]:
@@ -51,7 +54,7 @@ def rock(
             colour = ag.load_image(own, "colour", tiles=True, name=name)
         else:
             colour, normal = textures.surface(
-                rng, ground, size // 2, contrast=strength, bumpiness=strength, name=name
+                brush, ground, size // 2, contrast=strength, bumpiness=strength, name=name
             )
         if own_normal:
             normal = ag.load_image(own_normal, "normal", tiles=True, name=f"{name}_normal")

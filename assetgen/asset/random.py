@@ -17,6 +17,10 @@ class Random:
         """Streams of its own, for one of several things that use the same names."""
         return Random(self.seed, (*self.path, str(name)))
 
+    def textures(self, texture_seed: int | None) -> "Random":
+        """The streams to paint with: these, or those that all builds of that texture seed share."""
+        return self if texture_seed is None else Random(texture_seed)
+
     def stream(self, name: str | int) -> "np.random.Generator":
         key = hashlib.sha256(repr((int(self.seed), *self.path, str(name))).encode()).digest()
         return np.random.Generator(np.random.PCG64(int.from_bytes(key)))

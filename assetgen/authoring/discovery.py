@@ -1,10 +1,12 @@
 """Finds a recipe by path, in `./recipes`, or among the stock ones."""
 
 import hashlib
+import os
 import sys
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import TypeAlias
 
 from assetgen.authoring.recipe import Recipe, blaming
@@ -21,20 +23,21 @@ _INSTALLED = _PACKAGE / "stock_recipes"
 STOCK = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "recipes"
 
 
-def files_in(*folders: Path) -> dict[str, Path]:
+def files_in(*folders: Path, only: str | None = None) -> dict[str, Path]:
     """Recipe files by name; later folders win. Names that start with `_` are helpers."""
-    found = {
-        _name_of(path): path
-        for folder in folders
-        for path in folder.glob("[!_.]*.[pP][yY]")
-        if path.is_file()
-    }
+    found = {}
+    for folder in folders:
+        for file in os.listdir(folder) if folder.is_dir() else ():  # noqa: PTH208
+            if file[0] not in "_." and file[-3:].lower() == ".py":
+                name = _name_of(file)
+                if only in (None, name) and (folder / file).is_file():
+                    found[name] = folder / file
     return dict(sorted(found.items()))
 
 
-def _name_of(path: Path) -> str:
+def _name_of(file: str) -> str:
     """macOS may store an accent apart from its letter, which is not how people type it."""
-    return unicodedata.normalize("NFC", path.stem)
+    return unicodedata.normalize("NFC", file[: -len(".py")])
 
 
 def load_recipe(recipe: RecipeLike) -> Recipe:
@@ -43,18 +46,27 @@ def load_recipe(recipe: RecipeLike) -> Recipe:
         return recipe
     path = Path(recipe)
     if path.suffix.lower() != ".py":
-        known = files_in(STOCK, LOCAL)
-        if str(recipe) not in known:
-            raise unknown("recipe", str(recipe), known)
-        path = known[str(recipe)]
+        path = _named(str(recipe))
     if not path.is_file():
         raise AssetgenError(f"There is no recipe file {path}.")
     found = _recipe_in(path)
-    if path.parent.resolve() == LOCAL.resolve():
+    if LOCAL.is_dir() and LOCAL.samefile(path.parent):
         # As `recipes` lists it. A copy of another recipe's file must not build over that bundle.
-        found.name = _name_of(path)
+        found.name = _name_of(path.name)
     require_name("recipe", found.name)
     return found
+
+
+def _named(name: str) -> Path:
+    if found := files_in(STOCK, LOCAL, only=name):
+        return found[name]
+    raise unknown("recipe", name, files_in(STOCK, LOCAL))
+
+
+@lru_cache(64)
+def _compiled(source: bytes, file: str) -> CodeType:
+    """Kept by its text: a .pyc misses an edit made within the same second."""
+    return compile(source, file, "exec", dont_inherit=True)
 
 
 def _recipe_in(path: Path) -> Recipe:
@@ -68,8 +80,8 @@ def _recipe_in(path: Path) -> Recipe:
     # Dataclasses and postponed annotations look their module up here.
     sys.modules[module.__name__] = module
     with importing_beside(file), blaming(file):
-        # Compiled afresh: a cached .pyc misses an edit made within the same second.
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        # Run afresh, so that edited imports reload and no build sees another's globals.
+        exec(_compiled(source, file), vars(module))
     own = {each for each in vars(module).values() if isinstance(each, Recipe) and each.file == file}
     chosen = own if len(own) == 1 else {each for each in own if each.name == path.stem}
     if len(chosen) != 1:

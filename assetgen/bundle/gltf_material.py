@@ -1,5 +1,6 @@
 """A glTF material: the look for plain viewers, and in its extras what our shaders need."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any
 
@@ -7,14 +8,15 @@ import msgspec
 
 from assetgen.asset import Material, Texture
 from assetgen.bakes.look import Look
-from assetgen.bundle.texture_files import TextureFiles
+from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import Foliage
-from assetgen.textures.alpha_gain import alpha_gain
 
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
 
 
-def look_entry(look: Look, index_of: Callable[[Texture], int]) -> tuple[dict[str, Any], set[str]]:
+def look_entry(
+    look: Look, index_of: Callable[[Texture], object]
+) -> tuple[dict[str, Any], set[str]]:
     """The material, and the extensions that it uses."""
     extensions = set()
 
@@ -45,16 +47,28 @@ def look_entry(look: Look, index_of: Callable[[Texture], int]) -> tuple[dict[str
     return entry, extensions
 
 
-def live_extras(material: Material, files: TextureFiles, windmap_set: int) -> dict[str, Any]:
+def material_key(material: Material, look: Look, files: TextureFiles, windmap_set: int) -> str:
+    """A hash of all that is drawn: textures count by their contents, and no name counts."""
+    shown, _ = look_entry(look, lambda texture: files.shown(texture, material).identity)
+    live = live_extras(material, files, windmap_set, lambda file: file.identity)
+    return hashlib.sha256(msgspec.json.encode([shown, live], order="sorted")).hexdigest()[:16]
+
+
+def live_extras(
+    material: Material,
+    files: TextureFiles,
+    windmap_set: int,
+    label: Callable[[TextureFile], str] = lambda file: file.title,
+) -> dict[str, Any]:
     extras = {effect.group: msgspec.to_builtins(effect) for effect in material.effects}
     if material.wind:
         extras["windmap_set"] = windmap_set
     surface, texture = material.surface, material.texture
     for key, worn in (("texture", texture), ("normal_map", material.normal_map)):
         if worn:
-            extras[key] = files.live[worn].title
-    if maps := {slot: files.live[worn].title for slot, worn in material.maps.items() if worn}:
+            extras[key] = label(files.live[worn])
+    if maps := {slot: label(files.live[worn]) for slot, worn in material.maps.items() if worn}:
         extras["maps"] = maps
     if isinstance(surface, Foliage) and texture and texture.alpha is not None:
-        extras["alpha_gain"] = alpha_gain(texture, surface.alpha_clip)
+        extras["alpha_gain"] = files.alpha_gain(texture, surface.alpha_clip)
     return extras

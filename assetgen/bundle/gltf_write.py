@@ -15,7 +15,7 @@ from assetgen.bakes.look import Look
 from assetgen.bundle.contents import Contents
 from assetgen.bundle.glb import INDICES, GlbWriter
 from assetgen.bundle.gltf_instances import INSTANCING, chunk_extensions
-from assetgen.bundle.gltf_material import live_extras, look_entry
+from assetgen.bundle.gltf_material import live_extras, look_entry, material_key
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import SceneWind
 from assetgen.geometry.tangents import tangents
@@ -41,10 +41,15 @@ def encode_glb(
     files: TextureFiles,
     windmap_set: int,
     wind: SceneWind | None,
-) -> Contents:
-    """Adds to `files` the textures that the parts' looks bake."""
+    shared: bool,
+) -> tuple[Contents, dict[str, str]]:
+    """The file, and its materials' keys by name. `shared` names them by key, not after the model.
+
+    Adds to `files` the textures that the parts' looks bake.
+    """
     glb = _writer()
-    materials: dict[bytes, int] = {}
+    materials: dict[str, int] = {}
+    keys: dict[str, str] = {}
     extensions: set[str] = set()
 
     @cache
@@ -56,12 +61,14 @@ def encode_glb(
         return glb.add("textures", entry)
 
     def material_index(part: Part, look: Look) -> int:
-        entry, used = look_entry(look, lambda each: embedded(files.shown(each, part.material)))
-        extensions.update(used)
-        entry["extras"] = {"assetgen": live_extras(part.material, files, windmap_set)}
-        if (key := msgspec.json.encode(entry)) not in materials:
+        key = material_key(part.material, look, files, windmap_set)
+        if key not in materials:
+            entry, used = look_entry(look, lambda each: embedded(files.shown(each, part.material)))
+            extensions.update(used)
+            entry["extras"] = {"assetgen": live_extras(part.material, files, windmap_set)}
             title = f"{name}_{len(materials)}" if materials else name
-            materials[key] = glb.add("materials", {"name": title} | entry)
+            title = f"{files.recipe}_{key}" if shared else title
+            materials[key], keys[title] = glb.add("materials", {"name": title} | entry), key
         return materials[key]
 
     def primitive(part: Part, look: Look) -> dict[str, Any]:
@@ -86,7 +93,7 @@ def encode_glb(
             )
     if extensions:
         glb.document["extensionsUsed"] = sorted(extensions)
-    return _finished(glb, name, wind)
+    return _finished(glb, name, wind), keys
 
 
 def encode_collider(mesh: Mesh, name: str) -> Contents:

@@ -62,6 +62,8 @@ class Model(MeshFile, kw_only=True):
     windmap_set: WindmapSet
     parts: list[str]
     """The nodes of named parts."""
+    materials: dict[str, str] = {}
+    """The key of each material in the file, by its name. Equal keys mean equal materials."""
     bounds: tuple[Point, Point]
     """Includes the sway."""
     rest_bounds: tuple[Point, Point]

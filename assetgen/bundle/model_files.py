@@ -25,6 +25,8 @@ class ModelFiles:
     textures: TextureFiles
     windmap_set: WindmapSet
     wind: SceneWind | None
+    shared: bool
+    """Whether other bundles are meant to have the same materials."""
     files: dict[str, Contents] = field(default_factory=dict)
     models: list[Model] = field(default_factory=list)
     """The main one, then its LODs."""
@@ -69,8 +71,13 @@ class ModelFiles:
         require_vertices(vertices)
         parts, scatters = [part for part, _ in looks], [each.scatter for each in instanced]
         own = [parts] if parts else []
-        model = Model(
-            file=f"{folder}{title}.glb",
+        file = f"{folder}{title}.glb"
+        self.files[file], materials = encode_glb(
+            looks, instanced, title, self.textures, self.windmap_set, self.wind, self.shared
+        )
+        return Model(
+            file=file,
+            materials=materials,
             windmap_set=self.windmap_set,
             parts=list(dict.fromkeys(part.name for part in parts if part.name)),
             triangles=sum(len(mesh.triangles) for mesh in meshes),
@@ -78,10 +85,6 @@ class ModelFiles:
             bounds=_corners(*map(swaying_bounds, own), *map(chunk_bounds, scatters)),
             rest_bounds=_corners(*map(rest_bounds, own), *map(chunk_rest_bounds, scatters)),
         )
-        self.files[model.file] = encode_glb(
-            looks, instanced, title, self.textures, self.windmap_set, self.wind
-        )
-        return model
 
 
 def _titled(scatters: Sequence[Scatter], bundle: str) -> dict[str, Scatter]:

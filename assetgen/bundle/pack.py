@@ -35,7 +35,8 @@ def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -
         raise AssetgenError(f"The model would be saved over its {_COLLIDER}. Choose another name.")
     wind = asset.wind if asset.feels_wind else None
     textures = TextureFiles(asset, origin.recipe)
-    meshes = ModelFiles(textures, windmap_set, wind)
+    shared = origin.parameters.get("texture_seed") is not None
+    meshes = ModelFiles(textures, windmap_set, wind, shared)
     meshes.add(asset, name)
     files, models = meshes.files, meshes.models
     collider = None
@@ -76,7 +77,8 @@ def _digests(files: Mapping[str, Contents]) -> dict[str, str]:
 
 
 def _shaders(asset: Asset) -> dict[str, bytes]:
-    paths = sorted({effects.FOLDER / f"{effect.group}.glsl" for effect in asset.effects})
+    names = {effect.group for effect in asset.effects} | ({"field"} if asset.scatters else set())
+    paths = [effects.FOLDER / f"{name}.glsl" for name in sorted(names)]
     if paths := [path for path in paths if path.is_file()]:
         paths.append(effects.FOLDER / "prelude.hlsl")
     return {f"shaders/{path.name}": path.read_bytes() for path in paths}

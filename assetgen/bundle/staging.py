@@ -2,7 +2,7 @@
 
 Changed files are staged in a hidden folder, the manifest last. Until that manifest is there the
 earlier bundle is untouched. After it only renames remain, and whoever opens the bundle next
-finishes any that a crash cut short.
+finishes any that a crash cut short. A new bundle is staged beside its place, and renamed whole.
 """
 
 import shutil
@@ -14,7 +14,7 @@ from typing import TypeAlias
 import msgspec
 
 from assetgen.bundle import manifest
-from assetgen.bundle.contents import pieces_of
+from assetgen.bundle.contents import Contents, pieces_of
 from assetgen.bundle.manifest import Inside, digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
 from assetgen.errors import AssetgenError
@@ -27,6 +27,24 @@ _CHANGES = ".changes.json"
 Changes: TypeAlias = dict[Inside, str | None]
 
 
+def create(folder: Path, packed: Packed) -> None:
+    """Writes a bundle where nothing is yet."""
+    staging = folder.with_name(f".{folder.name}{STAGING}")
+    _discard(staging)
+    try:
+        staging.mkdir(parents=True)
+        for inner in sorted({name.rpartition("/")[0] for name in packed.files} - {""}):
+            (staging / inner).mkdir(parents=True)
+        for name, contents in packed.files.items():
+            _write(staging / name, contents)
+        (staging / manifest.FILE).write_bytes(packed.manifest.encode())
+        staging.replace(folder)
+    except BaseException:
+        with suppress(OSError):
+            _discard(staging)
+        raise
+
+
 def stage(folder: Path, packed: Packed, changes: Changes) -> None:
     staging = folder / STAGING
     parents = {folder, *((folder / name).parent for name in changes)}
@@ -37,8 +55,7 @@ def stage(folder: Path, packed: Packed, changes: Changes) -> None:
             # Both now, so that a full disk shows before anything is replaced.
             for root in (folder, staging):
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
-            with (staging / name).open("wb") as file:
-                file.writelines(pieces_of(packed.files[name]))
+            _write(staging / name, packed.files[name])
         (staging / _CHANGES).write_bytes(msgspec.json.encode(changes))
         unfinished = staging / f".{manifest.FILE}"
         unfinished.write_bytes(packed.manifest.encode())
@@ -94,6 +111,11 @@ def has_manifest(folder: Path, wanted: manifest.Manifest) -> bool:
 def leads_out(folder: Path, name: str) -> bool:
     """Whether a linked subfolder puts the file somewhere else."""
     return not (folder / name).parent.resolve().is_relative_to(folder.resolve())
+
+
+def _write(path: Path, contents: Contents) -> None:
+    with path.open("wb") as file:
+        file.writelines(pieces_of(contents))
 
 
 def _pending(folder: Path) -> Changes | None:

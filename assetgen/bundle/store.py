@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from assetgen.bundle import manifest, staging
+from assetgen.bundle.contents import Contents, pieces_of
 from assetgen.bundle.manifest import digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
 from assetgen.errors import AssetgenError
@@ -19,6 +20,9 @@ _ONE_THREAD = threading.Lock()
 
 def store(folder: Path, packed: Packed, force: bool = False) -> None:
     with _locked(folder):
+        if not os.path.lexists(folder):
+            staging.create(folder, packed)
+            return
         staging.recover(folder, force)
         changes = changes_to(folder, packed.manifest.files, force)
         if not changes and staging.has_manifest(folder, packed.manifest):
@@ -89,12 +93,13 @@ def changes_to(folder: Path, wanted: dict[str, str], force: bool) -> staging.Cha
     return changed
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: Contents) -> None:
     """Writes one file so that a failure leaves the earlier one whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        unfinished.write_bytes(data)
+        with unfinished.open("wb") as file:
+            file.writelines(pieces_of(data))
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
@@ -12,6 +13,7 @@ from assetgen.bundle.png import encode_png
 from assetgen.effects.wind import DEFAULT_MAP
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
+from assetgen.textures.alpha_gain import alpha_gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +22,20 @@ class TextureFile:
     entry: TextureEntry
     png: bytes
 
+    @cached_property
+    def identity(self) -> str:
+        """The same for equal images that are sampled alike, whatever their names."""
+        entry = self.entry
+        return f"{hashlib.sha256(self.png).hexdigest()} {entry.use} {entry.tiles} {entry.green}"
+
 
 class TextureFiles:
     """Stems are RECIPE for the main texture, and RECIPE_NAME or RECIPE_2... for the others."""
 
     def __init__(self, asset: Asset, recipe: str) -> None:
-        self._recipe = recipe
+        self.recipe = recipe
+        # Every LOD asks for it.
+        self.alpha_gain = cache(alpha_gain)
         self._taken = {DEFAULT_MAP.stem} if asset.feels_wind and not asset.wind_map else set()
         self._baked: dict[tuple[object, ...], TextureFile] = {}
         self.live: dict[Texture, TextureFile] = {}
@@ -48,7 +58,7 @@ class TextureFiles:
         pixels = np.ascontiguousarray(texture.pixels)
         key = (hashlib.sha256(pixels.data).digest(), pixels.shape, texture.use, texture.tiles)
         if key not in self._baked:
-            stem = f"{self._recipe}_{texture.name or 'baked'}"
+            stem = f"{self.recipe}_{texture.name or 'baked'}"
             titles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
             title = next(title for title in titles if title.casefold() not in self._taken)
             # A bake inherits the seams of the images that went into it.

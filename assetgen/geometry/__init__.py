@@ -2,7 +2,7 @@
 
 from assetgen.geometry.blades import blades, blades_like
 from assetgen.geometry.box_uvs import box_uvs
-from assetgen.geometry.cards import crossed_cards
+from assetgen.geometry.cards import card_levels, crossed_cards
 from assetgen.geometry.edit import hang, merge, normals_up, sway_by_height, transform
 from assetgen.geometry.heightfield import heightfield, skirt
 from assetgen.geometry.kit import box, cylinder, ramp, slab, stairs
@@ -22,6 +22,7 @@ __all__ = [
     "blades_like",
     "box",
     "box_uvs",
+    "card_levels",
     "carve_rock",
     "crossed_cards",
     "cylinder",

@@ -34,7 +34,7 @@ def strands(
     """
     root = np.atleast_2d(root)
     each = np.broadcast_arrays(height, width, bend, twist, tilt, heading, droop, root[:, 0])
-    height, width, bend, twist, tilt, heading, droop, _ = (np.c_[v].astype(float) for v in each)
+    height, width, bend, twist, tilt, heading, droop, _ = (v.astype(float)[:, None] for v in each)
     if segments < 1 or not len(height):
         raise AssetgenError("Strands need at least one blade of at least one segment.")
     require_vertices(len(height) * (2 * segments + 1))
@@ -103,4 +103,5 @@ def tuft(
 
 
 def _running_sum(steps: Array) -> Array:
-    return np.pad(np.cumsum(steps, axis=1)[:, _SUBSTEPS - 1 :: _SUBSTEPS], ((0, 0), (1, 0)))
+    sums = np.cumsum(steps, axis=1)[:, _SUBSTEPS - 1 :: _SUBSTEPS]
+    return np.hstack([np.zeros((len(sums), 1)), sums])

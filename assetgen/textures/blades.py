@@ -22,15 +22,17 @@ class BladeColours:
     """How far blades differ in hue and brightness."""
 
     def along(self, rng: Random, count: int) -> Array:
-        """(count, STEPS, 3) sRGB in 0..1, from root to tip."""
+        """(3, count, STEPS) sRGB in 0..1, from root to tip."""
 
         def draw(name: str) -> Array:
-            return rng.stream(name).random((count, 1, 1), np.float32)
+            return rng.stream(name).random((count, 1), np.float32)
 
-        root, tip, dry = (srgb(colour)[:3] for colour in (self.root, self.tip, self.dry))
-        t = np.linspace(0, 1, STEPS, dtype=np.float32)[:, None]
+        root, tip, dry = (
+            srgb(colour)[:3, None, None] for colour in (self.root, self.tip, self.dry)
+        )
+        t = np.linspace(0, 1, STEPS, dtype=np.float32)
         fresh = mix(root, tip, 1 - (1 - t) ** 1.35)
-        warmth = (draw("warmth") * 2 - 1) * np.array([0.2, 0.03, -0.1], np.float32)
+        warmth = (draw("warmth") * 2 - 1) * np.array([0.2, 0.03, -0.1], np.float32)[:, None, None]
         brightness = (draw("brightness") * 2 - 1) * 0.16
         fresh = fresh * (1 + self.variation * (warmth + brightness))
         # Blades dry from the tip down, so those just short of drying have only a pale tip.
@@ -49,4 +51,4 @@ def blade_texture(rng: Random, colours: BladeColours) -> Texture:
     """An opaque texture for blade meshes: the tip at the top, with a midrib and fine veins."""
     u = (np.arange(64) + 0.5) / 64
     veins = 1 + 0.012 * np.cos(u * 2 * np.pi * 10)
-    return Texture(colours.along(rng, 1)[0, ::-1, None] * (across(u) * veins)[:, None])
+    return Texture(colours.along(rng, 1).T[::-1] * (across(u) * veins)[:, None])

@@ -23,13 +23,15 @@ def bleed(rgba: Array) -> Array:
 def _grown(words: Array) -> Array:
     """The visible pixels, one wider all round, so that an edge filters to its own colour."""
     visible = words * (words > RGB)
+    # Alpha is the high byte, so the largest word is the most solid neighbour.
     wide = visible.copy()
-    _take(wide[:, 1:], visible[:, :-1])
-    _take(wide[:, :-1], visible[:, 1:])
+    np.maximum(wide[:, 1:], visible[:, :-1], out=wide[:, 1:])
+    np.maximum(wide[:, :-1], visible[:, 1:], out=wide[:, :-1])
     grown = wide.copy()
-    _take(grown[1:], wide[:-1])
-    _take(grown[:-1], wide[1:])
-    return grown
+    np.maximum(grown[1:], wide[:-1], out=grown[1:])
+    np.maximum(grown[:-1], wide[1:], out=grown[:-1])
+    _take(visible, grown)
+    return visible
 
 
 def _fill(words: Array) -> None:

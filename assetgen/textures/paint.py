@@ -77,16 +77,16 @@ def _palette(rng: Random, strands: Strands, colours: BladeColours, order: Array)
     spread = np.maximum(1 - np.abs(at - np.arange(points)[:, None]), 0)
     light = (light @ spread).astype(np.float32)
 
-    rgba = np.zeros((count, blades.STEPS, 4), np.uint8)
-    rgba[..., :3] = np.minimum(colours.along(rng, count)[order] * light[..., None] * 270, 255)
-    return pack(rgba).ravel()
+    lit = np.minimum(colours.along(rng, count)[:, order] * light * 270, 255)
+    red, green, blue = lit.astype(np.int32).view(np.uint32)
+    return (red | green << 8 | blue << 16).ravel()
 
 
 def _composite(fragments: Fragments, palette: Array, words: Array) -> None:
     """Shades only what shows: each pixel's top solid fragment, and the edges lying over it."""
 
     def shade(which: Array) -> Array:
-        along = (fragments.along.take(which) * blades.STEPS).astype(np.intp)
+        along = (fragments.along(which) * blades.STEPS).astype(np.intp)
         fold = _FOLD.take((fragments.across(which) * 255).astype(np.intp))
         return darken(palette.take(along, mode="clip"), fold)
 
@@ -105,8 +105,10 @@ def _composite(fragments: Fragments, palette: Array, words: Array) -> None:
 
 def _blend(words: Array, pixel: Array, colour: Array, coverage: Array) -> None:
     """Lays partly covering fragments, given back to front, over `words`."""
-    order = np.argsort(pixel, kind="stable")[::-1]
-    pixel, colour, coverage = pixel.take(order), colour.take(order), coverage.take(order)
+    # Sorting with the index in the low bits is several times faster than a stable argsort.
+    keys = np.sort(pixel << 32 | np.arange(len(pixel)))[::-1]
+    pixel, order = keys >> 32, keys & 0xFFFFFFFF
+    colour, coverage = colour.take(order), coverage.take(order)
     begins = np.diff(pixel, prepend=-1) != 0
     group, pixels = np.cumsum(begins) - 1, pixel[begins]
 

@@ -20,11 +20,18 @@ class Fragments:
     left: Array
     right: Array
     """Pixels inward from each long edge."""
-    along: Array
-    """The ribbon's index, plus 0..1 from its root to its tip."""
+    run: Array
+    step: Array
+    """Which run of pixels within a row each is in, and how far into it."""
+    runs_along: tuple[Array, Array]
+    """For each run, `along` at its start and the change for each step."""
 
     def coverage(self) -> Array:
         return np.minimum(self.left, 0.5) + np.minimum(self.right, 0.5)
+
+    def along(self, which: Array) -> Array:
+        """The ribbon's index, plus 0..1 from its root to its tip."""
+        return _stepped(*self.runs_along, self.run.take(which), self.step.take(which))
 
     def across(self, which: Array) -> Array:
         left, right = self.left.take(which), self.right.take(which)
@@ -40,7 +47,7 @@ class Ribbons:
         left, right = (spine + side * normal * half_width[..., None] for side in (-1, 1))
         joints = _line(tangent, spine)
         step = np.diff(spine, axis=1)
-        along = _line(step / np.maximum((step**2).sum(-1, keepdims=True), 1e-12), spine[:, :-1])
+        along = _line(step / np.maximum(_dot(step, step)[..., None], 1e-12), spine[:, :-1])
         along[..., 2] += np.arange(points - 1)
         # Squeezed a little, so that a pixel past either end cannot read a neighbour's colours.
         along *= 0.98 / (points - 1)
@@ -58,33 +65,55 @@ class Ribbons:
         top, bottom = np.maximum(self._low[1], rows.start), np.minimum(self._high[1], rows.stop)
         heights = np.maximum(bottom - top, 0)
         y = runs(top, heights)
-        slope, per_row, constant = self._lines.repeat(heights, axis=2)
-        # Each line's value at the centre of the row's first pixel.
-        value = per_row * (y + 0.5) + constant + 0.5 * slope
+        quad = np.arange(len(heights)).repeat(heights)
+        centre = y + 0.5
 
-        first, last = self._low[0].repeat(heights), self._high[0].repeat(heights)
-        for line, margin in ((0, 0.5), (1, 0.5), (3, 0.0), (4, 0.0)):
-            crossing = np.clip(-(value[line] + margin) / slope[line], -1, self._size)
-            crossing = np.ceil(crossing).astype(np.intp)
-            first = np.where(slope[line] > 0, np.maximum(first, crossing), first)
-            last = np.where(slope[line] < 0, np.minimum(last, crossing), last)
+        def line(number: int) -> tuple[Array, Array]:
+            """Its value at the centre of each row's first pixel, and its slope."""
+            slope, per_row, constant = (each.take(quad) for each in self._lines[:, number])
+            return per_row * centre + constant + 0.5 * slope, slope
+
+        left, right, along = line(0), line(1), line(2)
+        first, last = self._low[0].take(quad), self._high[0].take(quad)
+        for (value, slope), margin in ((left, 0.5), (right, 0.5), (line(3), 0), (line(4), 0)):
+            crossing = np.ceil(np.clip((-margin - value) / slope, -1, self._size)).astype(np.intp)
+            rises = slope > 0
+            # Products, since `where` branches. Zero is below every `first`.
+            np.maximum(first, crossing * rises, out=first)
+            np.minimum(last, crossing + (self._size + 1) * rises, out=last)
 
         widths = np.maximum(last - first, 0)
-        steps = runs(np.zeros_like(first), widths)
-        starts = (value[:3] + slope[:3] * first).astype(np.float32).repeat(widths, axis=1)
-        starts += slope[:3].astype(np.float32).repeat(widths, axis=1) * steps.astype(np.float32)
-        pixel = ((y - rows.start) * self._size + first).repeat(widths) + steps
-        return Fragments(pixel, *starts)
+        run = np.arange(len(widths)).repeat(widths)
+        step = np.arange(len(run)) - (np.cumsum(widths) - widths).take(run)
+        pixel = ((y - rows.start) * self._size + first).take(run) + step
+        step = step.astype(np.float32)
+        left, right, along = (
+            ((value + slope * first).astype(np.float32), slope.astype(np.float32))
+            for value, slope in (left, right, along)
+        )
+        sides = _stepped(*left, run, step), _stepped(*right, run, step)
+        return Fragments(pixel, *sides, run, step, along)
+
+
+def _stepped(start: Array, slope: Array, run: Array, step: Array) -> Array:
+    values = slope.take(run)
+    values *= step
+    values += start.take(run)
+    return values
 
 
 def _perpendicular(vectors: Array) -> Array:
     return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
 
 
+def _dot(a: Array, b: Array) -> Array:
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
 def _line(gradient: Array, through: Array) -> Array:
     """(a, b, c) of the function ax + by + c that is zero at `through`. `a` is never zero."""
     a = np.where(gradient[..., 0] == 0, 1e-12, gradient[..., 0])
-    return np.stack([a, gradient[..., 1], -(gradient * through).sum(-1)], axis=-1)
+    return np.stack([a, gradient[..., 1], -_dot(gradient, through)], axis=-1)
 
 
 def _edge(points: Array) -> Array:

@@ -44,5 +44,5 @@ def wait():
 
 if __name__ == "__main__":
     folder, method, step = sys.argv[1:]
-    with failing(Path(folder), int(step), wait, [method]):
+    with failing(Path(folder).parent, int(step), wait, [method]):
         save(Path(folder), LATER)

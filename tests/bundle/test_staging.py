@@ -63,7 +63,7 @@ def test_failure_at_every_step(tmp_path, whole, error, first):
         if not first:
             save(folder, EARLIER)
         try:
-            with failing(folder, step, raising(error)):
+            with failing(tmp_path, step, raising(error)):
                 save(folder, LATER)
             break
         except type(error):
@@ -71,10 +71,12 @@ def test_failure_at_every_step(tmp_path, whole, error, first):
         if error is not FULL:
             assert contents(folder) in [*whole, {}]
         if first:
+            assert not list(tmp_path.glob(f".*{STAGING}"))
+            assert contents(folder) in [whole[1], {}]
             assert contents(save(folder, LATER)) == whole[1]
         else:
             assert_usable(folder, whole)
-    assert step > 30
+    assert step > (8 if first else 30)
 
 
 def test_a_full_disk_leaves_the_earlier_bundle_and_a_message(tmp_path):
@@ -96,6 +98,18 @@ def test_killed_process(bundle, whole, method, step):
     assert line == "waiting\n"
     assert (bundle / STAGING).is_dir()
     assert_usable(bundle, whole)
+
+
+def test_a_killed_first_build_leaves_no_bundle_and_the_next_clears_up(tmp_path, whole):
+    folder = tmp_path / "out" / "new"
+    command = [sys.executable, "-m", "tests.bundle.failing", folder, "replace", "0"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=ROOT, text=True, **pipes) as process:
+        process.stdout.readline()
+        process.kill()
+    assert [path.name for path in folder.parent.iterdir()] == [f".new{STAGING}"]
+    assert contents(save(folder, LATER)) == whole[1]
+    assert list(folder.parent.iterdir()) == [folder]
 
 
 def test_an_edit_made_after_a_crash_is_kept(bundle):
