@@ -16,12 +16,11 @@ from assetgen.asset import (
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.mixes import ingredient, mix_of
 from assetgen.authoring.recipe import Recipe, recipe
-from assetgen.bundle.checks import Report, check
+from assetgen.bundle.checks import Report
 from assetgen.bundle.images import load_image
 from assetgen.bundle.load import load_bundle
 from assetgen.bundle.meshes import load_mesh
 from assetgen.commands.build import Bundle, build
-from assetgen.commands.demo import demo
 from assetgen.commands.doctor import doctor
 from assetgen.commands.make import make
 from assetgen.commands.new import new
@@ -29,7 +28,11 @@ from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
 from assetgen.effects import Coverage, Foliage, Grid, Plain, Push, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
-from assetgen.parameters import Bits, Colour, ImageFile, MeshFile, Recipes, Size, param
+from assetgen.library.checks import check
+from assetgen.library.demo import demo
+from assetgen.library.result import LibraryResult
+from assetgen.library.run import build_library
+from assetgen.parameters import Bits, Colour, ImageFile, MeshFile, Recipes, Size, TextureSeed, param
 from assetgen.version import __version__
 from assetgen.viewer.launch import view
 
@@ -44,6 +47,7 @@ __all__ = [
     "Grid",
     "ImageFile",
     "Instances",
+    "LibraryResult",
     "Material",
     "Mesh",
     "MeshFile",
@@ -60,10 +64,12 @@ __all__ = [
     "Strands",
     "Sway",
     "Texture",
+    "TextureSeed",
     "Water",
     "Wind",
     "__version__",
     "build",
+    "build_library",
     "check",
     "demo",
     "doctor",

@@ -7,6 +7,7 @@ from assetgen.errors import AssetgenError
 MAX_SIDE = 16_384
 MAX_VERTICES = 20_000_000
 MAX_INSTANCES = 20_000_000
+MAX_ASSETS = 1_000_000
 
 _NAME = re.compile(r"\w([\w .-]*[\w-])?")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
@@ -69,13 +69,28 @@ def mix_of(text: str) -> list[Ingredient]:
 
 def files_named(text: str) -> list[str]:
     """The recipe files in a mix, and the files among their settings, as typed."""
+    return [word for word in words_in(text) if "." in word and typed_path(word).is_file()]
+
+
+def words_in(text: str) -> list[str]:
+    """The recipes in a mix, and the values of their settings."""
     entries = (_ENTRY.fullmatch(entry.strip()) for entry in _COMMA.split(text))
-    words = [
+    return [
         word
         for entry in filter(None, entries)
         for word in (entry[1], *dict(_SETTING.findall(entry[2] or "")).values())
     ]
-    return [word for word in words if "." in word and typed_path(word).is_file()]
+
+
+def reworded(text: str, change: Callable[[str, bool], str]) -> str:
+    """The mix with each of its words changed. `change` is told whether the word is a recipe."""
+    entries = []
+    for entry in filter(None, (_ENTRY.fullmatch(each.strip()) for each in _COMMA.split(text))):
+        name, settings, weight = entry.groups()
+        pairs = [f"{key}={change(word, False)}" for key, word in _SETTING.findall(settings or "")]
+        brackets = f"({' '.join(pairs)})" if pairs else ""
+        entries.append(change(name, True) + brackets + ("" if weight is None else f":{weight}"))
+    return ",".join(entries)
 
 
 def ingredient(entry: str) -> Ingredient:

@@ -22,9 +22,13 @@ def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
     return {each.name: each for group in groups for each in parameters_of(group).values()}
 
 
+def known_settings(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
+    return by_key(*EFFECTS) | {parameter.name: parameter for parameter in (WIND_MAP, *parameters)}
+
+
 def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -> dict[str, Any]:
     """Typed values for settings of the given parameters or of any effect."""
-    known = by_key(*EFFECTS) | {parameter.name: parameter for parameter in (WIND_MAP, *parameters)}
+    known = known_settings(parameters)
     parsed = {}
     for key, value in (settings or {}).items():
         if key == "seed":

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from assetgen import AssetgenError, Bundle, Recipe, Report
+from assetgen import AssetgenError, Bundle, LibraryResult, Recipe, Report
 from assetgen.parameters import Parameter, as_typed
 from assetgen.preview.backend import Device
 
@@ -37,6 +37,28 @@ def bundle(built: Bundle, dry: bool) -> None:
     if main := next(iter(manifest.textures.values()), None):
         facts.append(f"{main.width}x{main.height} texture")
     wrote(built.folder, dry, f"({', '.join(facts)})")
+
+
+def library(result: LibraryResult, dry: bool, prune: bool) -> None:
+    for name, why in result.pending.items():
+        wrote(result.folder / name, dry, f"({why})")
+    if prune:
+        for name in result.unlisted:
+            print(f"{'Would prune' if dry else 'Pruned'} {result.folder / name}")
+    for path in result.replaced:
+        print(f"Moved a damaged or edited file to {path}", flush=True)
+    for failure in result.failures:
+        print(failure.described(binary()), file=sys.stderr)
+    counts = {
+        "to build": len(result.pending),
+        "built": result.built,
+        "up to date": result.unchanged,
+        "failed": len(result.failures),
+        "no longer listed (--prune removes them)": 0 if prune else len(result.unlisted),
+    }
+    print(f"{result.folder}: {', '.join(f'{n:,} {what}' for what, n in counts.items() if n)}")
+    if not dry:
+        print(f"Browse it: {result.folder / 'index.html'}")
 
 
 def recipes(found: dict[str, Recipe | AssetgenError]) -> None:

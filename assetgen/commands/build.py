@@ -48,9 +48,7 @@ def build(
     name = job.recipe.name if name is None else name
     require_name("bundle", name)
     folder = typed_path(out) / name
-    for path in (folder, *folder.parents):
-        if path.is_file():
-            raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")
+    require_folder(folder)
 
     packed, asset = packed_order(job, name, preview and not dry_run)
     if dry_run:
@@ -64,6 +62,12 @@ def build(
     except OSError as error:
         raise AssetgenError(f"Cannot write {folder}: {error}.") from error
     return Bundle(folder, packed.manifest)
+
+
+def require_folder(folder: Path) -> None:
+    for path in (folder, *folder.parents):
+        if path.is_file():
+            raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")
 
 
 def packed_order(

@@ -47,7 +47,7 @@ def no_gl(cause: object) -> AssetgenError:
 @cache
 def choose_backend() -> Backend:
     """A GPU through EGL if there is one, and software otherwise. Imports pyrender for it."""
-    backend = _best()
+    backend = best_backend()
     earlier = os.environ.get(_VARIABLE)
     if backend.kind != "window":
         os.environ[_VARIABLE] = backend.kind
@@ -99,7 +99,7 @@ def _import_pyrender() -> None:
     pyrender["__getattr__"] = late
 
 
-def _best() -> Backend:
+def best_backend() -> Backend:
     asked = os.environ.get(_VARIABLE)
     if asked == "osmesa":
         return Backend("osmesa")

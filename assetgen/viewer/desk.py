@@ -13,6 +13,7 @@ from assetgen.arrays import Array
 from assetgen.authoring.settings import configured
 from assetgen.bundle.png import encode_png
 from assetgen.bundle.store import replace_file
+from assetgen.commands.words import quoted
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.errors import AssetgenError
 from assetgen.preview.view import MODES, Camera, View
@@ -114,7 +115,7 @@ class Desk:
     def export(self) -> None:
         if not self._export:
             words = self.session.build_words(self.out)
-            self.command = f"{self._program} {export.quoted(words)}"
+            self.command = f"{self._program} {quoted(words)}"
             print(self.command, flush=True)
             self._export = self._workers.submit(export.run, words)
 

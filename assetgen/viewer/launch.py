@@ -8,6 +8,7 @@ from pathlib import Path
 from assetgen.authoring.settings import Settings
 from assetgen.commands.build import OUTPUTS
 from assetgen.commands.render import is_bundle
+from assetgen.commands.words import options, quoted
 from assetgen.errors import AssetgenError
 from assetgen.library.index import is_library, read_index
 from assetgen.paths import typed_path
@@ -31,7 +32,7 @@ def view(
     if not isinstance(target, str | Path):
         raise AssetgenError("view takes a recipe's name, a .py file, a bundle or a library.")
     targets = _targets(target, tuned=seed is not None or bool(settings))
-    instead = f"{program} {export.quoted(['render', str(targets[0]), '--out', 'still.png'])}"
+    instead = f"{program} {quoted(['render', str(targets[0]), '--out', 'still.png'])}"
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise AssetgenError(f"There is no display for a window. Draw a picture: {instead}")
     if not importlib.util.find_spec("imgui_bundle"):
@@ -41,7 +42,7 @@ def view(
     session = Session(targets[0], seed, settings or {})
     if not choose_window():
         # This process has drawn without a window, and PyOpenGL cannot change its mind.
-        words = [str(target), *export.options(session.seed, session.settings), "--out", str(out)]
+        words = [str(target), *options(session.seed, session.settings), "--out", str(out)]
         export.run(["view", *words], capture=False)
         return
     import pyglet

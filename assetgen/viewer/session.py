@@ -15,11 +15,11 @@ from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
 from assetgen.commands.render import is_bundle, subject
+from assetgen.commands.words import options
 from assetgen.effects import EFFECTS
 from assetgen.parameters import Parameter, parameters_of
 from assetgen.preview.stage import Stage
 from assetgen.preview.staging import stage_for
-from assetgen.viewer.export import options
 from assetgen.viewer.watch import Watch
 
 _EFFECTS = by_key(*EFFECTS)

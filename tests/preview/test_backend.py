@@ -38,7 +38,7 @@ def test_a_gpu_is_tried_before_software_whatever_its_index(monkeypatch):
     for name in ("PYOPENGL_PLATFORM", "EGL_DEVICE_ID"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(backend.egl, "working_devices", lambda: [(0, True), (2, False)])
-    assert backend._best() == backend.Backend("egl", (2, 0))
+    assert backend.best_backend() == backend.Backend("egl", (2, 0))
 
 
 def test_falls_back_to_osmesa(gl):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assetgen
+from assetgen.commands.words import options, quoted
 from assetgen.viewer import export
 from assetgen.viewer.session import Session
 from tests.viewer.screen import until
@@ -69,4 +70,4 @@ def test_a_bundle_exports_through_its_recipe():
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX quoting")
 @given(st.text())
 def test_any_text_survives_quoting(text):
-    assert shlex.split(export.quoted(export.options(None, {"a": text}))) == ["--set", f"a={text}"]
+    assert shlex.split(quoted(options(None, {"a": text}))) == ["--set", f"a={text}"]

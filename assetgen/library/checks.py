@@ -1,0 +1,37 @@
+"""Measures a bundle, or every bundle of a library."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from assetgen.bundle import checks
+from assetgen.bundle.checks import Report
+from assetgen.bundle.finding import Finding
+from assetgen.bundle.manifest import read_manifest
+from assetgen.errors import AssetgenError
+from assetgen.library import index
+from assetgen.library.index import Entry
+from assetgen.paths import typed_path
+
+
+def check(path: Path | str) -> Report:
+    """Every finding for a bundle. For a library, the faults and a count of the sound bundles."""
+    folder = typed_path(path)
+    folder = folder.parent if folder.name == index.FILE else folder
+    if not index.is_library(folder):
+        return checks.check(path)
+    entries = index.read_index(folder).assets
+    faults = [found for entry in entries if (found := list(_faults(folder / entry.name, entry)))]
+    sound = f"{len(entries) - len(faults):,} of {len(entries):,} are sound"
+    counted = [Finding("bundles", index.FILE, sound, ok=bool(entries))]
+    return Report(folder, [fault for found in faults for fault in found] + counted)
+
+
+def _faults(folder: Path, entry: Entry) -> Iterator[Finding]:
+    try:
+        for fault in checks.check(folder).faults:
+            yield replace(fault, subject=f"{entry.name}: {fault.subject}")
+        if index.digest_of(read_manifest(folder)) != entry.digest:
+            yield Finding("index", entry.name, "is not the bundle that was indexed", ok=False)
+    except AssetgenError as error:
+        yield Finding("readable files", entry.name, str(error), ok=False)

@@ -1,0 +1,31 @@
+"""Builds every stock recipe."""
+
+from pathlib import Path
+from typing import TextIO
+
+from assetgen.authoring.discovery import STOCK, files_in
+from assetgen.commands.build import OUTPUTS
+from assetgen.library.result import LibraryResult
+from assetgen.library.run import build_library
+
+
+def demo(
+    out: Path | str = OUTPUTS,
+    *,
+    preview: bool = True,
+    force: bool = False,
+    dry_run: bool = False,
+    progress: TextIO | None = None,
+) -> LibraryResult:
+    """A library in `out` with one bundle for each stock recipe, under the recipe's name."""
+    assets = [{"recipe": file, "numbered": False} for file in files_in(STOCK).values()]
+    return build_library(
+        {"assets": assets},
+        out,
+        preview=preview,
+        loops=preview,
+        force=force,
+        dry_run=dry_run,
+        progress=progress,
+        owner="demo",
+    )

@@ -1,0 +1,82 @@
+"""Reads a library's TOML file, and validates all of it before any work."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from assetgen.authoring.discovery import STOCK
+from assetgen.errors import AssetgenError, unknown
+from assetgen.library.entry import EntryReader
+from assetgen.library.group import Group
+from assetgen.library.names import Names
+from assetgen.library.sources import Sources
+from assetgen.limits import MAX_ASSETS
+from assetgen.paths import typed_path
+
+LibraryLike: TypeAlias = Mapping[str, Any] | Path | str
+
+_EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".'
+
+
+@dataclass(frozen=True)
+class Library:
+    file: Path | None
+    base: Path
+    """Where its paths start."""
+    groups: list[Group]
+    names: Names
+    sources: Sources
+
+
+def read_library(library: LibraryLike) -> Library:
+    if isinstance(library, Mapping):
+        return _validated(library, None)
+    file = typed_path(library)
+    stock = STOCK / f"{str(library).removesuffix('.toml')}.toml"
+    if not file.is_file():
+        if str(library) != file.name or not stock.is_file():
+            raise AssetgenError(f"There is no library file {file}. The stock one is `starter`.")
+        file = stock
+    return _validated(_parsed(file), file)
+
+
+def _parsed(file: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise AssetgenError(f"{file} is not UTF-8, which TOML must be. Save it as that.") from error
+    except (ValueError, RecursionError) as error:
+        raise AssetgenError(f"{file} is not valid TOML: {error}.") from error
+
+
+def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
+    title = str(file or "The library")
+    for key in document.keys() - {"assets"}:
+        raise AssetgenError(f"{title}: {unknown('key', str(key), ['assets'])} {_EXAMPLE}")
+    entries = document.get("assets")
+    is_list = isinstance(entries, list | tuple)
+    if not (entries and is_list and all(isinstance(entry, Mapping) for entry in entries)):
+        raise AssetgenError(f"{title} has no list of assets. {_EXAMPLE}")
+
+    base = file.absolute().parent if file else Path.cwd()
+    library = Library(file, base, [], Names(), Sources())
+    reader, total = EntryReader(base, library.sources), 0
+    for number, entry in enumerate(entries, 1):
+        reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"
+        if not (group := reader.read(entry)):
+            continue
+        if (total := total + group.count) > MAX_ASSETS:
+            reader.mistakes.append(
+                f"{reader.where}, count: This brings the library to {total:,} assets, and it may "
+                f"have up to {MAX_ASSETS:,}. Lower count, or sweep fewer values."
+            )
+            break
+        library.groups.append(group)
+        with reader.at("name"):
+            library.names.claim(group, number)
+    if reader.mistakes:
+        raise AssetgenError("\n".join(f"{title}: {mistake}" for mistake in reader.mistakes))
+    return library
