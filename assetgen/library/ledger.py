@@ -28,7 +28,7 @@ class Record(msgspec.Struct, kw_only=True):
     listed: bool = True
     key: dict[str, str]
     files: dict[Inside, str]
-    stamps: dict[Inside, Stamp | None]
+    stamps: dict[str, Stamp | None]
     """A file whose stamp is unchanged is not hashed again."""
 
 
