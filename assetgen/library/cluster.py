@@ -15,6 +15,7 @@ from assetgen.errors import AssetgenError
 from assetgen.library.executor import TIMEOUT, Outcome, checked_timeout, stored
 from assetgen.library.job import Job
 from assetgen.library.parcel import Parcel
+from assetgen.library.sources import tool_digest
 from assetgen.version import __version__
 
 CONNECT_SECONDS = 10.0
@@ -78,7 +79,7 @@ class _Cluster:
                 "Start one with `dask scheduler`, and give the address that it prints."
             ) from error
         self._pool = self._client.get_executor(pure=False)
-        self._task = _task()
+        self._task, self._tool = _task(), tool_digest()
         self._sent = lru_cache(_FILES_KEPT)(self._send)
         self._counted = self._staffed = time.monotonic()
         self.threads = 0
@@ -91,7 +92,7 @@ class _Cluster:
         self._require_scheduler()
         parcel = Parcel.of(job)
         files = map(self._sent, parcel.places)
-        order = pickle.dumps((self._run, self._timeout, parcel))
+        order = pickle.dumps((self._run, self._tool, self._timeout, parcel))
         return self._pool.submit(self._task, __version__, order, *files)
 
     def _send(self, path: str) -> Any:
@@ -166,7 +167,7 @@ def _task() -> Callable[..., Any]:
             )
         from assetgen.library.cluster_worker import build
 
-        run, timeout, parcel = pickle.loads(order)
-        return build(run, timeout, parcel, files)
+        run, tool, timeout, parcel = pickle.loads(order)
+        return build(run, tool, timeout, parcel, files)
 
     return assetgen_build

@@ -1,6 +1,7 @@
 """What runs inside a Dask worker. Recipes run in its children, as they do in a local build."""
 
 import shutil
+import socket
 import tempfile
 import threading
 import time
@@ -11,8 +12,10 @@ from distributed import get_worker
 
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.store import replace_file
+from assetgen.errors import AssetgenError
 from assetgen.library.capacity import cores
 from assetgen.library.parcel import Parcel, produce_whole
+from assetgen.library.sources import tool_digest
 from assetgen.library.worker import CallFailed, Workers
 
 _IDLE_SECONDS = 5
@@ -25,6 +28,7 @@ class _Visit:
 
     def __init__(self, run: str) -> None:
         self.run, self.host = run, get_worker()
+        self.tool = tool_digest()
         self.root = Path(tempfile.mkdtemp(prefix="assetgen-", dir=self.host.local_directory))
         self.workers = Workers(draw_threads=max(1, cores() // self.host.state.nthreads))
         self.tasks: set[object] = set()
@@ -34,20 +38,23 @@ class _Visit:
     def _is_over(self) -> bool:
         if not self.tasks:
             return time.monotonic() - self.last_used > _IDLE_SECONDS
-        states = (self.host.state.tasks.get(key) for key in self.tasks)  # type: ignore[arg-type]
+        states = (self.host.state.tasks.get(key) for key in self.tasks)
         return all(task is None or task.state == "cancelled" for task in states)
 
     def _end_when_over(self) -> None:
-        while self.run in _visits and _visits[self.run] is self:
+        while True:
             time.sleep(0.25)
             with _lock:
                 if self._is_over():
                     del _visits[self.run]
+                    break
         self.workers.close()
         shutil.rmtree(self.root, ignore_errors=True)
 
 
-def build(run: str, timeout: float, parcel: Parcel, files: Sequence[bytes]) -> Packed | str:
+def build(
+    run: str, tool: str, timeout: float, parcel: Parcel, files: Sequence[bytes]
+) -> Packed | str:
     """The bundle, or why there is none."""
     task = get_worker().get_current_task()
     with _lock:
@@ -55,6 +62,11 @@ def build(run: str, timeout: float, parcel: Parcel, files: Sequence[bytes]) -> P
         visit.tasks.add(task)
     root = visit.root
     try:
+        if visit.tool != tool:
+            raise AssetgenError(
+                f"On {socket.gethostname()} assetgen's code or NumPy's version differs from this "
+                "machine's, and so could its bundles. Install the same of both on every worker."
+            )
         with _lock:
             (root / parcel.folder).mkdir(parents=True, exist_ok=True)
             for place, data in zip(parcel.places.values(), files, strict=True):

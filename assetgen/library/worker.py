@@ -42,13 +42,18 @@ class Worker:
         self._guard = None
         if sys.platform != "win32":
             self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-u", _MAIN],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={"LP_NUM_THREADS": str(draw_threads), **os.environ, **_ONE_THREAD},
-            process_group=self._guard.pid if self._guard else None,
-        )
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-u", _MAIN],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={"LP_NUM_THREADS": str(draw_threads), **os.environ, **_ONE_THREAD},
+                process_group=self._guard.pid if self._guard else None,
+            )
+        except BaseException:
+            if self._guard:
+                self._guard.communicate()
+            raise
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
