@@ -60,6 +60,8 @@ def run():
         again, _ = ours(scratch / "all")
         share = again / first
         note("unchanged rerun", f"{again:.2f} s  {share:.1%}{verdict('5%', share < 0.05)}")
+        start_up, _ = timed("import assetgen")
+        note("  of which starting and importing", f"{start_up:.2f} s")
         if HAS_GPU:
             drawn, _ = ours(scratch / "stills", preview=True)
             note("with stills", f"{drawn:.2f} s{verdict('20 s', drawn <= 20)}")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from assetgen.arrays import Array, bands
-from assetgen.textures.packed import OPAQUE, RGB, pack, unpack
+from assetgen.textures.packed import RGB, pack, unpack
 
 
 def bleed(rgba: Array) -> Array:
@@ -16,7 +16,8 @@ def bleed(rgba: Array) -> Array:
         grown[rows] = _grown(words[top : rows.stop + 1])[rows.start - top : rows.stop - top]
     _fill(grown)
     for rows in bands(height, width):
-        grown[rows] = grown[rows] & RGB | words[rows] & OPAQUE
+        # Visible pixels are unchanged, so this clears the alpha of the others.
+        grown[rows] &= words[rows] | RGB
     return unpack(grown)
 
 

@@ -92,13 +92,13 @@ def _composite(fragments: Fragments, palette: Array, words: Array) -> None:
 
     coverage = fragments.coverage()
     solid = np.flatnonzero(coverage >= 1)
-    top = np.full(len(words), -1)
-    np.maximum.at(top, fragments.pixel.take(solid), solid)
+    top = np.full(len(words), -1, np.int32)
+    np.maximum.at(top, fragments.pixel.take(solid), solid.astype(np.int32))
     filled = np.flatnonzero(top >= 0)
-    words[filled] = shade(top.take(filled)) | OPAQUE
+    words[filled] = shade(top.take(filled).astype(np.intp)) | OPAQUE
 
     edges = np.flatnonzero((coverage < 1) & (coverage > 0.002))
-    edges = edges[edges > top.take(fragments.pixel.take(edges))]
+    edges = edges.compress(edges > top.take(fragments.pixel.take(edges)))
     if len(edges):
         _blend(words, fragments.pixel.take(edges), shade(edges), coverage.take(edges))
 
@@ -109,13 +109,15 @@ def _blend(words: Array, pixel: Array, colour: Array, coverage: Array) -> None:
     keys = np.sort(pixel << 32 | np.arange(len(pixel)))[::-1]
     pixel, order = keys >> 32, keys & 0xFFFFFFFF
     colour, coverage = colour.take(order), coverage.take(order)
-    begins = np.diff(pixel, prepend=-1) != 0
-    group, pixels = np.cumsum(begins) - 1, pixel[begins]
+    begins = np.flatnonzero(np.diff(pixel, prepend=-1) != 0)
+    group = np.zeros(len(pixel), np.intp)
+    group[begins[1:]] = 1
+    group, pixels = group.cumsum(), pixel.take(begins)
 
     # Front to back now. Products of what each fragment lets through are sums of logarithms.
     clear = np.log1p(-coverage.astype(np.float64))
     in_front = np.cumsum(clear) - clear
-    share = coverage * np.exp(in_front - in_front[begins].take(group))
+    share = coverage * np.exp(in_front - in_front.take(begins).take(group))
     covered = np.bincount(group, share)
     under = unpack(words.take(pixels))
     shows = (1 - covered) * (under[:, 3] > 0)

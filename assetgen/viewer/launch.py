@@ -14,7 +14,6 @@ from assetgen.library.index import is_library, read_index
 from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_window
 from assetgen.viewer import export
-from assetgen.viewer.session import Session
 
 
 def view(
@@ -39,6 +38,8 @@ def view(
         raise AssetgenError(
             'The viewer needs imgui-bundle. In the clone, run: pip install ".[viewer]"'
         )
+    from assetgen.viewer.session import Session
+
     session = Session(targets[0], seed, settings or {})
     if not choose_window():
         # This process has drawn without a window, and PyOpenGL cannot change its mind.

@@ -146,9 +146,11 @@ def test_staged_files_emptied_by_a_power_cut_are_dropped(bundle, whole, name):
 
 def test_a_single_file_survives_a_failed_write(tmp_path):
     replace_file(tmp_path / "a.png", b"earlier")
-    with (
-        failing(tmp_path, 0, raising(FULL), ["write_bytes"]),
-        pytest.raises(OSError, match="space"),
-    ):
-        replace_file(tmp_path / "a.png", b"later")
+
+    def later():
+        yield b"lat"
+        raise FULL
+
+    with pytest.raises(OSError, match="space"):
+        replace_file(tmp_path / "a.png", later)
     assert contents(tmp_path) == {"a.png": b"earlier"}
