@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -79,7 +80,7 @@ class Cluster:
 
     def __exit__(self, *raised):
         for process in self.family():
-            if process.is_running():
+            with suppress(psutil.NoSuchProcess):
                 process.kill()
         for process in self.processes:
             process.wait()
