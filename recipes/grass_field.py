@@ -55,8 +55,9 @@ def grass_field(
         shape = load_mesh(mesh) if mesh else geometry.heightfield(np.zeros((2, 2)), width, width)
         land = Asset(Part(shape, Material(Plain(tint=ground_colour, roughness=1)), "ground"))
     else:
+        source = ingredient(ground)
         fitted = {"width": width, "height": 0.2 * width, "grass_colour": ground_colour}
-        land = ingredient(ground).make(rng, fitted)
+        land = source.make(rng, fitted if source.name == "terrain" else {})
     soil = [part for part in land.parts if part.name == "ground"] or land.parts
     masks = [texture for texture in land.loose_textures if texture.name == "grass"]
 

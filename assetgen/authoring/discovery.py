@@ -9,18 +9,14 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import TypeAlias
 
+from assetgen.authoring.folders import LOCAL as LOCAL
+from assetgen.authoring.folders import STOCK as STOCK
 from assetgen.authoring.recipe import Recipe, blaming
 from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_name
 
 RecipeLike: TypeAlias = Recipe | Path | str
-
-LOCAL = Path("recipes")
-_PACKAGE = Path(__file__).parents[1]
-# The wheel carries the checkout's `recipes` folder inside the package.
-_INSTALLED = _PACKAGE / "stock_recipes"
-STOCK = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "recipes"
 
 
 def files_in(*folders: Path, only: str | None = None) -> dict[str, Path]:

@@ -5,9 +5,11 @@ import linecache
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, get_type_hints
 
 from assetgen.asset import Asset, Random
+from assetgen.authoring.folders import STOCK
 from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
 from assetgen.parameters import Parameter
@@ -79,6 +81,9 @@ def blaming(file: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
+        # A stock recipe's refusal is about the user's values, and its source would not help.
+        if isinstance(error, AssetgenError) and Path(file).parent == STOCK:
+            raise
         frames = traceback.extract_tb(error.__traceback__)
         line = next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)
         cause = str(error)

@@ -23,6 +23,10 @@ class Ground:
     ) -> None:
         if not np.isfinite(mesh.positions).all():
             raise AssetgenError("The ground has NaN or infinite positions.")
+        if slopes[0] > slopes[1]:
+            raise AssetgenError(
+                f"The least slope, {slopes[0]:g} degrees, is above the greatest, {slopes[1]:g}."
+            )
         self.masks = masks
         self.lowest = -np.inf if heights[0] is None else heights[0]
         self.highest = np.inf if heights[1] is None else heights[1]

@@ -29,7 +29,11 @@ def ground_height(stage: Stage, x: float, z: float) -> float:
 
 
 def walks(stage: Stage) -> bool:
-    return stage.push.power > 0 and len(roots(stage)) > 0
+    """Not on a patch so small that the capsule would hide it."""
+    plants = roots(stage)
+    if stage.push.power == 0 or not len(plants):
+        return False
+    return bool(np.ptp(plants[:, ::2], axis=0).min() >= 3 * stage.push.radius)
 
 
 class Walker:

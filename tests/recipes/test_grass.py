@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from assetgen import make
+from assetgen import AssetgenError, make
 from assetgen.preview.stage import default_wind_map
 
 
@@ -107,3 +107,14 @@ def test_the_default_wind_map_is_the_wind_noise_recipe():
 def test_sixteen_bit_wind_noise_uses_its_bits():
     pixels = make("wind_noise", settings={"size": 100, "bits": 16}).textures[0].pixels
     assert pixels.dtype == np.uint16 and len(np.unique(pixels)) > 5000
+
+
+def test_a_stock_recipes_refusal_shows_no_source():
+    with pytest.raises(AssetgenError, match=r"^The least slope, 60 degrees, is above [^\n]*$"):
+        make("grass_field", settings={"min_slope": 60})
+
+
+def test_only_a_terrain_is_fitted_to_the_fields_width():
+    field = make("grass_field", settings={"ground": "grid", "count": 50})
+    for under, alone in zip(field.parts, make("grid").parts, strict=True):
+        assert np.array_equal(under.mesh.positions, alone.mesh.positions)
