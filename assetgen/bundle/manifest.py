@@ -22,7 +22,11 @@ WindmapSet: TypeAlias = Annotated[
 Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^\w[\w .-]*(/\w[\w .-]*)*\Z")]
 Point: TypeAlias = tuple[float, float, float]
 
-_TEXT_SUFFIXES = (".glsl", ".hlsl")
+_TEXT_SUFFIXES = (
+    *(".glsl", ".hlsl", ".js", ".mjs", ".html", ".json"),
+    *(".gd", ".gdshader", ".gdshaderinc", ".tscn", ".tres", ".import"),
+    *(".cs", ".shader", ".asmdef", ".meta"),
+)
 
 
 class Origin(msgspec.Struct, kw_only=True):
@@ -94,6 +98,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     wind: SceneWind | None
     wind_map: Inside | None
     push: Push | None = None
+    engines: list[str] = []
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""
 

@@ -10,6 +10,7 @@ from assetgen.bundle.gltf_write import encode_collider
 from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
 from assetgen.bundle.model_files import ModelFiles
 from assetgen.bundle.texture_files import TextureFiles
+from assetgen.effects.stages import STAGES, stage_files
 from assetgen.effects.wind import DEFAULT_MAP
 from assetgen.errors import AssetgenError
 from assetgen.threads import one_blas_thread
@@ -81,4 +82,8 @@ def _shaders(asset: Asset) -> dict[str, bytes]:
     paths = [effects.FOLDER / f"{name}.glsl" for name in sorted(names)]
     if paths := [path for path in paths if path.is_file()]:
         paths.append(effects.FOLDER / "prelude.hlsl")
-    return {f"shaders/{path.name}": path.read_bytes() for path in paths}
+    paths += stage_files(*(stage for stage, maths in STAGES.items() if names.issuperset(maths)))
+    return {
+        f"shaders/{path.relative_to(effects.FOLDER).as_posix()}": path.read_bytes()
+        for path in paths
+    }

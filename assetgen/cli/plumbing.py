@@ -50,7 +50,8 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
         def as_task() -> "Task[Any]":
             """A new one each time, because parsing uses up a task's help."""
             texts = {**help, "dry": _DRY} if takes_dry else help
-            return Task(guarded, help=texts, iterable=["set_"], auto_shortflags=False)
+            lists = ["set_", "engine"]
+            return Task(guarded, help=texts, iterable=lists, auto_shortflags=False)
 
         return as_task()
 

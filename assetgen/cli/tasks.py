@@ -92,6 +92,7 @@ def recipes(c: Context, name: str | None = None) -> None:
     set_=_SET,
     name="Name of the bundle (default: the recipe's).",
     out=_OUT,
+    engine="three, godot or unity, repeatable: adds its shaders, materials and scripts.",
     preview=_PREVIEW,
     force=_FORCE,
 )
@@ -102,6 +103,7 @@ def build(
     set_: list[str] | None = None,
     name: str | None = None,
     out: str = OUTPUTS,
+    engine: list[str] | None = None,
     preview: bool = True,
     force: bool = False,
     dry: bool = False,
@@ -113,6 +115,7 @@ def build(
         settings=split_settings(set_),
         name=name,
         out=out,
+        engines=engine or (),
         preview=preview,
         force=force,
         dry_run=dry,

@@ -1,5 +1,6 @@
 """One build, start to finish."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from assetgen.bundle.manifest import Manifest, WindmapSet
 from assetgen.bundle.pack import Packed, pack
 from assetgen.bundle.store import changes_to, store
 from assetgen.commands.make import Order, order
+from assetgen.engines import chosen, equip
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
 from assetgen.parameters import Parameter
@@ -35,22 +37,27 @@ def build(
     settings: Settings | None = None,
     name: str | None = None,
     out: Path | str = OUTPUTS,
+    engines: Iterable[str] | str = (),
     preview: bool = True,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
     """Writes the bundle `out/name`. `settings` holds what `--set` takes, as text or typed.
 
+    `engines` names those to add shaders, materials and scripts for.
+
     `force` overwrites files that were edited or are not ours. `dry_run` builds the asset, draws no
     previews and writes nothing, but refuses what the real build would.
     """
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
+    engines = chosen(engines)
     name = job.recipe.name if name is None else name
     require_name("bundle", name)
     folder = typed_path(out) / name
     require_folder(folder)
 
     packed, asset = packed_order(job, name, preview and not dry_run)
+    equip(packed, engines)
     if dry_run:
         if preview:
             # Empty stand-ins, so that an edited preview is a conflict here too.

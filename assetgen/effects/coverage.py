@@ -18,6 +18,7 @@ class Coverage(SurfaceControls, frozen=True, kw_only=True):
         "overlay_normal": (0.5, 0.5, 1.0),
         "mask": (0.5, 0.5, 0.5),
     }
+    colour_slots: ClassVar[tuple[str, ...]] = ("overlay",)
 
     direction: Annotated[
         tuple[_Component, _Component, _Component],

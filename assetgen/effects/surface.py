@@ -8,3 +8,5 @@ from assetgen.parameters import Controls
 class SurfaceControls(Controls, frozen=True, kw_only=True):
     slots: ClassVar[dict[str, tuple[float, float, float]]] = {}
     """The names that `Material.maps` may use, each with the linear RGB that it reads if empty."""
+    colour_slots: ClassVar[tuple[str, ...]] = ()
+    """Those that hold sRGB colour. The others hold data."""

@@ -11,7 +11,7 @@ from OpenGL import GL
 from assetgen.arrays import Array
 from assetgen.asset import Sway, Texture
 from assetgen.effects import Foliage, Water
-from assetgen.preview.program import uniforms_of
+from assetgen.effects.uniforms import uniforms_of
 from assetgen.preview.stage import Prop
 from assetgen.textures.alpha_gain import alpha_gain
 

@@ -1,16 +1,15 @@
 """Shader programs: includes, uniforms declared from parameters, and errors that are not hidden."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
-from msgspec.inspect import LiteralType
 from OpenGL import GL
 
-from assetgen import colours, effects
-from assetgen.parameters import Controls, parameters_of
+from assetgen import effects
+from assetgen.effects.uniforms import glsl_declarations
 from assetgen.preview.gpu import GpuTexture
 from assetgen.preview.view import MODES
 
@@ -25,28 +24,6 @@ _VECTOR_SETTERS = {
 }
 
 
-def uniforms_of(controls: Controls) -> dict[str, Any]:
-    """`wind.speed` is the uniform `u_wind_speed`. Colours are linear RGBA; choices count from 0."""
-    values = {}
-    for field, parameter in parameters_of(type(controls)).items():
-        value = getattr(controls, field)
-        if parameter.is_colour:
-            value = colours.linear(value)
-        elif isinstance(parameter.kind, LiteralType):
-            value = get_args(get_args(parameter.annotation)[0]).index(value)
-        values[f"u_{controls.group}_{field}"] = value
-    return values
-
-
-def _declarations() -> Iterator[str]:
-    for effect in effects.EFFECTS:
-        for name, value in uniforms_of(effect()).items():
-            kind = f"vec{np.size(value)}" if np.ndim(value) else type(value).__name__
-            yield f"uniform {kind} {name};"
-    for surface in effects.SURFACES:
-        yield from (f"uniform sampler2D u_{surface.group}_{slot};" for slot in surface.slots)
-
-
 def _source(file: str, defines: tuple[str, ...]) -> str:
     included = set()
 
@@ -59,7 +36,7 @@ def _source(file: str, defines: tuple[str, ...]) -> str:
 
     constants = [f"MODE_{mode.upper()} {index}" for index, mode in enumerate(MODES)]
     header = [f"#define {each}" for each in (*constants, *defines)]
-    return "\n".join(["#version 410 core", *header, *_declarations(), expand(file)])
+    return "\n".join(["#version 410 core", *header, glsl_declarations(), expand(file)])
 
 
 class Program:

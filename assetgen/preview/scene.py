@@ -8,10 +8,10 @@ import pyrender
 from assetgen.arrays import Array
 from assetgen.asset import Asset
 from assetgen.asset.bounds import box, swaying_bounds
+from assetgen.effects.uniforms import uniforms_of
 from assetgen.preview import framing
 from assetgen.preview.field import Field, Sight
 from assetgen.preview.primitive import Primitive
-from assetgen.preview.program import uniforms_of
 from assetgen.preview.stage import Prop, Stage
 from assetgen.preview.staging import stage_for
 from assetgen.preview.view import MODES, View

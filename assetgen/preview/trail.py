@@ -35,7 +35,7 @@ class TrailMap:
         self._must_wait = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
 
     def uniforms(self, view: View, recovery: float) -> dict[str, Any]:
-        """Brings the map up to date, and returns all that pushed.glsl reads."""
+        """Brings the map up to date, and returns all that plant.glsl reads."""
         live, prints = _rows(view.interactors), _fresh_prints(view, recovery)
         square = _square(prints)
         if len(prints) or not self._blank:

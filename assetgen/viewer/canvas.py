@@ -59,7 +59,7 @@ class Canvas:
         self._effects: object = None
         self._drawn: object = None
         self._shaders_saved = False
-        self._watch = Watch(lambda: chain(program.FOLDER.iterdir(), effects.FOLDER.glob("*.glsl")))
+        self._watch = Watch(lambda: chain(program.FOLDER.iterdir(), effects.FOLDER.rglob("*.glsl")))
 
     def look_at_files(self) -> None:
         self._shaders_saved |= self._watch.changed()

@@ -89,7 +89,7 @@ def test_only_changed_files_are_written(bundle):
 
 
 def test_line_endings_and_a_bom_are_not_edits(bundle):
-    for path in [bundle / "manifest.json", *bundle.glob("shaders/*")]:
+    for path in [bundle / "manifest.json", *bundle.glob("shaders/**/*.?lsl")]:
         path.write_text(path.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     assert check(bundle).ok
     assert touched_by(bundle, lambda: save(bundle, plant())) == set()

@@ -113,8 +113,8 @@ def test_still_air_gets_no_loop():
 
 
 def test_every_wind_and_foliage_control_reaches_the_shader():
+    from assetgen.effects.uniforms import uniforms_of
     from assetgen.preview.context import context
-    from assetgen.preview.program import uniforms_of
 
     read = (
         context()

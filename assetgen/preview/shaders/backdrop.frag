@@ -1,7 +1,7 @@
 // The sky, and level ground out to the horizon, traced for each pixel.
 
 #include "light.glsl"
-#include "gust.glsl"
+#include "plant.glsl"
 
 uniform sampler2D u_grain;
 
@@ -36,7 +36,7 @@ void main() {
         float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 4.0);
         vec3 albedo = ground_albedo(length(hit.xz - u_centre.xz) / u_span, broad, fine);
         colour = hazed(albedo * (u_sunlight * sun + ambient_light(up)), hit);
-        if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);
+        if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(plant_gust(hit.xz, u_time, u_period))), hit);
         // A little behind where it is, so that things lying on the ground show.
         vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);
         depth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);

@@ -3,8 +3,7 @@
 
 #include "light.glsl"
 #include "effects/foliage.glsl"
-
-uniform sampler2D u_texture;
+#include "effects/stages/foliage.glsl"
 
 flat in vec3 v_tint;
 in vec2 v_uv_for_slopes;
@@ -17,8 +16,7 @@ out vec4 o_colour;
 
 void main() {
     vec3 texel = texture(u_texture, v_uv_for_slopes).rgb * v_tint;
-    vec3 albedo = foliage_albedo(
-        texel, u_foliage_tint.rgb, u_foliage_root_colour.rgb, u_foliage_root_blend, v_weight);
+    vec3 albedo = foliage_colour(texel, v_weight);
     vec2 side = gl_FrontFacing ? v_sides.xy : v_sides.zw;
     float visible = v_sunlight * shadow_lookup(v_shadow_and_haze.xyz);
     float sun = side.x * mix(visible, 1.0, u_foliage_translucency);

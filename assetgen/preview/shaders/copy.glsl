@@ -2,6 +2,7 @@
 // alike waste most of their time on instances of a few vertices.
 
 #include "effects/field.glsl"
+#include "effects/stages/field.glsl"
 
 layout(location = 5) in vec4 a_across;  // from the blade's spine; w counts copies in the batch
 layout(location = 6) in ivec4 a_batch;  // first record, end; the chunk's first record, count
@@ -27,12 +28,11 @@ bool place_copy(vec3 local, out mat3x4 pose_rows, out vec3 across, out vec3 wide
         texelFetch(u_records, word + 2).r));
     float rank = (float(index - a_batch.z) + 0.5) / float(a_batch.w);
     float away = distance(root, eye());
-    float kept = clamp(field_kept(away, u_field_distances.y), u_field_kept.x, u_field_kept.y);
-    float casting = field_casting(away, u_field_distances.z);
-    float level = field_level(away, u_field_distances.x, rank, u_field_levels.y);
-    if (rank >= kept || level != u_field_levels.x) return false;
+    FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
 #ifdef SHADOW_PASS
-    if (rank >= min(kept, 1.0) * casting) return false;
+    if (!field_draws(choice, rank, u_field_levels.x, true)) return false;
+#else
+    if (!field_draws(choice, rank, u_field_levels.x, false)) return false;
 #endif
 
     ivec2 pairs = ivec2(texelFetch(u_records, word + 3).r, texelFetch(u_records, word + 4).r);
@@ -43,11 +43,13 @@ bool place_copy(vec3 local, out mat3x4 pose_rows, out vec3 across, out vec3 wide
     mat3 linear = mat3(right, up, cross(right, up)) * scale;
     pose_rows = transpose(mat4x3(linear[0], linear[1], linear[2], root));
 
-    float widening = field_widening(rank, kept) * u_field_fullness;
-    wider = a_across.xyz * (widening - 1.0);
-    across = linear * a_across.xyz * widening;
+    FieldShape shape = field_shape(
+        choice, away, rank, u_field_distances,
+        u_field_fullness, u_field_plant.x, local.y / u_field_plant.y);
+    wider = a_across.xyz * (shape.widening - 1.0);
+    across = linear * a_across.xyz * shape.widening;
     v_tint = unpackUnorm4x8(texelFetch(u_records, word + 6).r).rgb * (255.0 / 128.0);
-    v_calm = vec4(up, field_calm(away, u_field_distances.y));
-    v_sunlight = field_sunlight(casting, u_field_plant.x, local.y / u_field_plant.y);
+    v_calm = vec4(up, shape.calm);
+    v_sunlight = shape.sunlight;
     return true;
 }

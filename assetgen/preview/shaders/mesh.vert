@@ -1,6 +1,6 @@
-#include "gust.glsl"
-#include "pushed.glsl"
+#include "plant.glsl"
 #include "effects/water.glsl"
+#include "effects/stages/water_vertex.glsl"
 
 layout(location = 0) in vec3 a_position;
 layout(location = 1) in vec3 a_normal;
@@ -49,36 +49,25 @@ void main() {
     float weight = a_sway.x;
 
 #ifdef WIND
-    vec3 stem = linear * (vec3(a_sway.z, a_sway_more.x, a_sway.w) + wider);
-    vec2 curl = (linear * vec3(a_sway_more.z, 0.0, a_sway_more.w)).xz / length(linear[1]);
-    float hanging = a_sway_more.y;
     vec3 origin = vec3(a_pose_rows[0].w, a_pose_rows[1].w, a_pose_rows[2].w);
-    vec3 root = mix(position - stem, origin, u_wind_unison);
-    vec2 anchor = root.xz;
-    vec2 heading = wind_heading(u_wind_direction);
-    float gust = gust_at(anchor);
-    vec2 bend = wind_bend(gust, heading, u_wind_bend_strength, u_wind_lean)
-        + wind_tremble(gust, anchor, heading, u_wind_flutter, u_wind_speed, u_time, u_period);
-    bend = wind_limit(bend + push_at(root), u_wind_max_bend);
-    position += wind_offset(stem, curl, bend, weight, hanging, u_wind_vertical_bend);
-    normal = wind_normal(normal, curl, bend, weight, hanging);
+    PlantVertex bent = plant_stage(
+        position, normal, linear[0], linear[1], linear[2], origin, wider,
+        a_sway.xy, a_sway.zw, a_sway_more.xy, a_sway_more.zw, vec2(0.0), vec2(0.0), false,
+        u_time, u_period);
+    position = bent.position;
+    normal = bent.normal;
 #endif
 
 #if defined(BLADES) && !defined(SHADOW_PASS)
-    position += field_edge_on(across, normal, eye() - position, 0.6);
+    position += field_facing(across, normal, eye() - position);
     light_blade(position, normal);
 #endif
 
 #ifdef WATER
-    vec4 sizes = water_sizes(u_water_wave_falloff);
-    vec4 k = water_wavenumbers(sizes, u_water_wave_frequency);
-    vec4 rises = water_rises(sizes, u_water_wave_amplitude, float(u_water_wave_count));
-    vec4 swings = water_swings(rises, k, u_water_wave_steepness);
-    vec4 from_x = cos(radians(u_water_wave_directions));
-    vec4 from_z = -sin(radians(u_water_wave_directions));
-    v_angles = water_angles(position.xz, from_x, from_z, k, u_water_wave_speed, u_time, u_period);
-    v_waves = mat4(from_x, from_z, rises * k, swings * k);
-    position += water_offset(v_angles, from_x, from_z, rises, swings);
+    WaterVertex wave = water_vertex_stage(position, u_time, u_period);
+    position = wave.position;
+    v_angles = wave.angles;
+    v_waves = mat4(wave.from_x, wave.from_z, wave.slopes, wave.pinches);
 #endif
 
     v_position = position;

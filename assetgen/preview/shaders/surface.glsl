@@ -1,9 +1,7 @@
 // What the fragment shaders of meshes share: their inputs, and the modes that replace shading.
 
 #include "light.glsl"
-
-uniform sampler2D u_texture;
-uniform sampler2D u_normal_map;
+#include "effects/stages/bump.glsl"
 
 in vec3 v_position;
 in vec3 v_normal;
@@ -25,21 +23,11 @@ vec4 main_texel() {
     return vec4(texel.rgb * v_tint, texel.a);
 }
 
-// `normal` tilted by a green-up normal map's texel that was read at `uv`, whose V runs down.
-vec3 mapped_normal(vec3 normal, vec3 texel, vec2 uv) {
-    vec3 across_y = cross(dFdy(v_position), normal), across_x = cross(normal, dFdx(v_position));
-    float handed = dot(dFdx(v_position), across_y) < 0.0 ? -1.0 : 1.0;
-    vec3 right = across_y * dFdx(uv.x) + across_x * dFdy(uv.x);
-    vec3 up = -(across_y * dFdx(uv.y) + across_x * dFdy(uv.y));
-    vec3 tilt = texel * 2.0 - 1.0;
-    vec3 aside = tilt.x * right / max(length(right), 1e-30) + tilt.y * up / max(length(up), 1e-30);
-    return normalize(aside * handed + normal * tilt.z);
-}
-
 vec3 surface_normal() {
     vec3 normal = normalize(v_normal);
 #ifdef NORMAL_MAP
-    normal = mapped_normal(normal, texture(u_normal_map, v_uv_for_slopes).rgb, v_uv_for_slopes);
+    normal = bump_normal(
+        v_position, normal, texture(u_normal_map, v_uv_for_slopes).rgb, v_uv_for_slopes);
 #endif
     return normal;
 }
