@@ -59,4 +59,5 @@ def test_the_installed_copy_builds_a_card(package, tmp_path):
     out = run(script, "build", "grass_card", "--no-preview", "--set=size=64", PYTHONPATH=str(site))
     assert "the installed copy" in out
     assert check("outputs/grass_card").ok
+    assert "to build" in run(script, "library", "starter", "--dry-run", PYTHONPATH=str(site))
     assert (tmp_path / "outputs/grass_card/shaders/wind.glsl").is_file()

@@ -1,12 +1,14 @@
 """The names in a library, held as runs of seeds so that a large `count` costs no memory."""
 
+import os
 import unicodedata
 
 from assetgen.errors import AssetgenError
+from assetgen.library import engine_files
 from assetgen.library.group import Group, numbered
 from assetgen.limits import require_name
 
-_RESERVED = ("index.json", "index.html", "manifest.json", "contact_sheets")
+_RESERVED = ("index.json", "index.html", "manifest.json", "contact_sheets", engine_files.FOLDER)
 _NO_SEED = range(-1, 0)
 
 
@@ -18,6 +20,7 @@ class Names:
         """Refuses a name that is unsafe, or that is taken in any letter case."""
         for stem, _ in group.stems():
             require_name("bundle", group.name_of(stem, group.seeds[-1]))
+            _require_storable(stem)
             if not group.numbered and _folded(stem) in _RESERVED:
                 raise AssetgenError(f"The library itself writes {stem}. Choose another name.")
             start, seeds = (stem, group.seeds) if group.numbered else _split(stem)
@@ -31,6 +34,15 @@ class Names:
         stem, seeds = _split(name)
         runs = self._runs.get(_folded(stem), ())
         return any(stem == spelt and seeds.start in taken for spelt, taken, _ in runs)
+
+
+def _require_storable(name: str) -> None:
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError as error:
+        raise AssetgenError(
+            f"File names are {error.encoding} here, which cannot spell {name}. Use a UTF-8 locale."
+        ) from error
 
 
 def _taken(name: str, entry: int | None) -> AssetgenError:

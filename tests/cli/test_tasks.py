@@ -91,6 +91,12 @@ def test_dry_writes_nothing(cli, line):
     assert ran.out.startswith("Would write")
 
 
+def test_library_lists_what_it_would_build(cli):
+    for flag in ("--dry", "--dry-run"):
+        assert "canyon_0003  (new)" in cli("library", "starter", flag).out
+    assert not list(Path().iterdir())
+
+
 def test_dry_demo_writes_nothing(assetgen):
     assert "Would write" in assetgen("demo", "--dry").out
     assert not list(Path().iterdir())
