@@ -68,7 +68,13 @@ def _ours(folder: Path, force: bool) -> dict[str, str]:
 
 def changes_to(folder: Path, wanted: dict[str, str], force: bool) -> staging.Changes:
     """The files that differ on disk. Equal ones stay as they are, so engines do not reimport."""
-    ours = _ours(folder, force)
+    return changes_over(folder, _ours(folder, force), wanted, force)
+
+
+def changes_over(
+    folder: Path, ours: dict[str, str], wanted: dict[str, str], force: bool
+) -> staging.Changes:
+    """The same, given the hashes of the files that may be replaced."""
     found = {name: digest_on_disk(folder, name) for name in wanted}
     changed = {name: found[name] for name in wanted if found[name] != wanted[name]}
     for name in (*changed, manifest.FILE):

@@ -62,6 +62,8 @@ class EntryReader:
         known = known_settings([*BUILD_SETTINGS, *(recipe.parameters.values() if recipe else ())])
         for key in (key for key in entry if key not in _KEYS):
             with self.at(key):
+                if key in ("engine", "engines"):
+                    raise AssetgenError('Write engines = ["godot"] above the first [[assets]].')
                 if key in known:
                     raise AssetgenError(f"That is a setting. Write set = {{ {key} = ... }}.")
                 raise unknown("key", str(key), _KEYS)

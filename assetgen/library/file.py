@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from assetgen.authoring.discovery import STOCK
+from assetgen.engines import chosen
 from assetgen.errors import AssetgenError, unknown
 from assetgen.library.entry import EntryReader
 from assetgen.library.group import Group
@@ -16,6 +17,7 @@ from assetgen.paths import typed_path
 
 LibraryLike: TypeAlias = Mapping[str, Any] | Path | str
 
+_KEYS = ("assets", "engines")
 _EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".'
 
 
@@ -27,6 +29,7 @@ class Library:
     groups: list[Group]
     names: Names
     sources: Sources
+    engines: tuple[str, ...] = ()
 
 
 def read_library(library: LibraryLike) -> Library:
@@ -54,15 +57,20 @@ def _parsed(file: Path) -> dict[str, Any]:
 
 def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
     title = str(file or "The library")
-    for key in document.keys() - {"assets"}:
-        raise AssetgenError(f"{title}: {unknown('key', str(key), ['assets'])} {_EXAMPLE}")
+    for key in document.keys() - {*_KEYS}:
+        raise AssetgenError(f"{title}: {unknown('key', str(key), _KEYS)} {_EXAMPLE}")
     entries = document.get("assets")
     is_list = isinstance(entries, list | tuple)
     if not (entries and is_list and all(isinstance(entry, Mapping) for entry in entries)):
         raise AssetgenError(f"{title} has no list of assets. {_EXAMPLE}")
 
+    try:
+        engines = chosen(document.get("engines", ()))
+    except AssetgenError as error:
+        raise AssetgenError(f"{title}: engines: {error}") from None
+
     base = file.absolute().parent if file else Path.cwd()
-    library = Library(file, base, [], Names(), Sources())
+    library = Library(file, base, [], Names(), Sources(), engines)
     reader, total = EntryReader(base, library.sources), 0
     for number, entry in enumerate(entries, 1):
         reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"

@@ -37,6 +37,8 @@ class Plan:
     def __init__(self, library: Library, preview: Preview, force: bool) -> None:
         self.library, self._preview, self._force = library, preview, force
         self._shared = {"assetgen": tool_digest(), "the kind of preview": preview}
+        if library.engines:
+            self._shared["the engines"] = ",".join(library.engines)
         self._known: dict[tuple[Path, ...], tuple[dict[str, str], tuple[str, ...]]] = {}
 
     def names(self) -> Iterator[str]:
@@ -55,7 +57,8 @@ class Plan:
         files = tuple(file for value in (recipe, *values.values()) for file in value.files)
         digests, inputs = self._known.get(files) or self._read(files)
         settings = {key: value.located for key, value in values.items()}
-        job = Job(recipe.located, name, seed, settings, self._preview, self._force, inputs)
+        engines = self.library.engines
+        job = Job(recipe.located, name, seed, settings, self._preview, self._force, inputs, engines)
         written = name, recipe.written, seed, [(key, each.written) for key, each in values.items()]
         parameters = hashlib.sha256(ascii(written).encode()).hexdigest()[:16]
         return Planned(job, recipe, values, {PARAMETERS: parameters} | digests, files)

@@ -7,6 +7,7 @@ from assetgen.bundle import manifest
 from assetgen.commands.build import OUTPUTS, require_folder
 from assetgen.errors import AssetgenError
 from assetgen.library import index
+from assetgen.library.engine_files import write_engine_files
 from assetgen.library.executor import TIMEOUT, Executor
 from assetgen.library.file import LibraryLike, read_library
 from assetgen.library.job import Preview
@@ -57,6 +58,7 @@ def build_library(
     owner = f"<{owner}>" if owner else owner_of(read.file, folder)
     update = Update(Plan(read, kind, force), ledger, owner, dry_run)
     if dry_run:
+        write_engine_files(folder, read.engines, force, dry_run)
         update.survey()
         return update.result
 
@@ -64,6 +66,7 @@ def build_library(
 
     try:
         with ledger.locked(lambda: shown.say(f"Waiting for another run on {folder} to finish.")):
+            write_engine_files(folder, read.engines, force, dry_run)
             if stale := update.survey():
                 if preview and not scheduler:
                     # No GL is one error, rather than a failure of every asset.
