@@ -8,7 +8,7 @@ from OpenGL import GL
 
 from assetgen.arrays import Array
 from assetgen.asset import Part, Scatter
-from assetgen.preview import prototype
+from assetgen.geometry import prototype
 from assetgen.preview.chunks import ALL_KEPT, FEWEST_KEPT, Chunks, Detail, batches
 from assetgen.preview.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.preview.stage import Prop
