@@ -9,7 +9,8 @@ from assetgen.arrays import Array
 from assetgen.asset import Asset, Material, Part, Random, Scatter, Texture
 from assetgen.asset.bounds import box, chunk_rest_bounds, wave_rise
 from assetgen.effects import Foliage, Plain, Water
-from assetgen.preview import edges, prototype, scenery, shore
+from assetgen.geometry import prototype
+from assetgen.preview import edges, scenery, shore
 from assetgen.preview.framing import corners
 from assetgen.preview.stage import Prop, Stage, default_wind_map
 
