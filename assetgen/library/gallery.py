@@ -33,7 +33,7 @@ def write_gallery(folder: Path, index: Index, force: bool = False) -> None:
 def _page(title: str, index: Index, sheets: list[str]) -> bytes:
     """One file, because a page opened from disk may not fetch its data."""
     parts = files(__package__) / "page"
-    data = msgspec.json.encode({"assets": index.assets, "sheets": sheets}).decode()
+    data = msgspec.json.encode({"assets": index.assets, "sheets": sheets})
     page = Template((parts / "gallery.html").read_text("utf-8")).substitute(
         title=html.escape(title),
         style=(parts / "gallery.css").read_text("utf-8"),
@@ -41,7 +41,8 @@ def _page(title: str, index: Index, sheets: list[str]) -> bytes:
             (parts / f"{name}.js").read_text("utf-8")
             for name in ("assets", "grid", "detail", "gallery")
         ),
-        # With no "<", no text can end the element that holds it.
-        data=data.replace("<", r"\u003c"),
+        data="\0",
     )
-    return page.encode(errors="replace")
+    # The data goes in as bytes, since as text it would take several times the memory.
+    # With no "<", no text can end the element that holds it.
+    return page.encode(errors="replace").replace(b"\0", data.replace(b"<", rb"\u003c"))

@@ -38,7 +38,8 @@ def is_due(path: Path, source: str, force: bool) -> bool:
 
 
 def write_signed(path: Path, data: bytes, source: str) -> None:
-    replace_file(path, data + f"<!-- assetgen {source} {_digest(data)} -->\n".encode())
+    signature = f"<!-- assetgen {source} {_digest(data)} -->\n".encode()
+    replace_file(path, lambda: iter((data, signature)))
 
 
 def _digest(data: bytes) -> str:
