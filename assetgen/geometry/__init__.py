@@ -2,6 +2,7 @@
 
 from assetgen.geometry.blades import blades, blades_like
 from assetgen.geometry.box_uvs import box_uvs
+from assetgen.geometry.branches import Branches, Sites, arcs, bearings, branch
 from assetgen.geometry.cards import card_levels, crossed_cards
 from assetgen.geometry.edit import hang, merge, normals_up, sway_by_height, transform
 from assetgen.geometry.heightfield import heightfield, skirt
@@ -12,16 +13,23 @@ from assetgen.geometry.rocks import Rock, RockKind, carve_rock, rock
 from assetgen.geometry.rocks_paint import paint_rock
 from assetgen.geometry.scatter import scatter, scatter_mix
 from assetgen.geometry.scatter_variety import Variety
+from assetgen.geometry.sprays import sprays
 from assetgen.geometry.strands import strands, tuft
+from assetgen.geometry.sweep import sweep
 
 __all__ = [
+    "Branches",
     "Rock",
     "RockKind",
+    "Sites",
     "Variety",
+    "arcs",
+    "bearings",
     "blades",
     "blades_like",
     "box",
     "box_uvs",
+    "branch",
     "card_levels",
     "carve_rock",
     "crossed_cards",
@@ -39,9 +47,11 @@ __all__ = [
     "scatter_mix",
     "skirt",
     "slab",
+    "sprays",
     "stairs",
     "strands",
     "sway_by_height",
+    "sweep",
     "transform",
     "tuft",
 ]
