@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from assetgen.arrays import Array
-from assetgen.asset import Mesh, Part, Scatter, Sway
+from assetgen.asset import Mesh, Part, Scatter
 from assetgen.asset.bounds import box
 from assetgen.bakes.look import Look
 from assetgen.bundle.contents import Contents
@@ -22,6 +22,7 @@ from assetgen.geometry.tangents import tangents
 from assetgen.version import __version__
 
 _LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
+BACK_FACE_GAP = 1e-4
 
 Looks: TypeAlias = list[tuple[Part, Look]]
 
@@ -126,7 +127,8 @@ def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str,
     sets = [mesh.uvs]
     if mesh.sway:
         # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.
-        sets = [mesh.uvs] * windmap_set + np.split(mesh.sway.packed(), Sway.UV_SETS, axis=1)
+        wind = mesh.sway.packed()
+        sets = [mesh.uvs] * windmap_set + np.hsplit(wind, wind.shape[1] // 2)
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
     columns |= {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
     if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):
@@ -144,6 +146,9 @@ def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str,
         # The copy has its own vertices, or importers would drop it as duplicate faces.
         triangles = np.concatenate([triangles, triangles[:, ::-1] + len(mesh.positions)])
         columns = {key: np.tile(values, (2, 1)) for key, values in columns.items()}
+        # Ray tracers cull nothing, and render faces that coincide black.
+        facing = Mesh(mesh.positions, mesh.triangles).normals
+        columns["POSITION"][len(facing) :] -= BACK_FACE_GAP * facing
     return _primitive(glb, columns, triangles)
 
 

@@ -76,3 +76,12 @@ def test_copied_back_faces_count_towards_the_vertex_limit(monkeypatch):
     assert packed(plant()).manifest.model.vertices == 6
     with pytest.raises(AssetgenError, match="not 12"):
         packed(plant(copied=True))
+
+
+def test_copied_back_faces_lie_just_behind_the_fronts():
+    """Where they coincide, Cycles renders them black."""
+    glb = GlbReader.decode(packed(plant(copied=True)).files["plant.glb"])
+    attributes = glb.document["meshes"][0]["primitives"][0]["attributes"]
+    front, back = np.split(glb.accessor(attributes["POSITION"]), 2)
+    assert np.array_equal(front, samples.strip().positions)
+    assert np.allclose(back - front, (0, 0, -1e-4))
