@@ -1,5 +1,6 @@
 """Images made with NumPy: tileable noise, painted strands and what cut-outs need."""
 
+from assetgen.textures.bark import BarkSpecies, bark
 from assetgen.textures.blades import BladeColours, blade_texture
 from assetgen.textures.bleed import bleed
 from assetgen.textures.caustics import caustics
@@ -7,6 +8,7 @@ from assetgen.textures.channels import pack_channels
 from assetgen.textures.cut_out import cut_out, gradient
 from assetgen.textures.foam import foam
 from assetgen.textures.landscape import landscape
+from assetgen.textures.leaves import LeafSpecies, Season, leaves
 from assetgen.textures.masks import patches, with_coverage
 from assetgen.textures.noise import Basis, noise
 from assetgen.textures.normals import normal_map
@@ -17,10 +19,14 @@ from assetgen.textures.surfaces import SurfaceKind, surface
 from assetgen.textures.waves import WaterPreset, water_maps
 
 __all__ = [
+    "BarkSpecies",
     "Basis",
     "BladeColours",
+    "LeafSpecies",
+    "Season",
     "SurfaceKind",
     "WaterPreset",
+    "bark",
     "blade_texture",
     "bleed",
     "caustics",
@@ -30,6 +36,7 @@ __all__ = [
     "heights_of",
     "hills",
     "landscape",
+    "leaves",
     "noise",
     "normal_map",
     "pack_channels",

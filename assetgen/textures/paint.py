@@ -1,5 +1,8 @@
 """Paints strands, seen from the front, into a cut-out texture."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from assetgen.arrays import Array, bands, mix, unit
@@ -35,7 +38,8 @@ def paint(
     palette = _palette(rng, strands, colours or BladeColours(), order)
     words = np.zeros((size, size), "<u4")
     for rows in bands(size, size):
-        _composite(ribbons.fragments(rows), palette, words[rows].reshape(-1))
+        fragments = ribbons.fragments(rows)
+        composite(fragments, partial(_shade, fragments, palette), words[rows].reshape(-1))
     if colours is None:
         words |= ~OPAQUE
         return Texture(unpack(words))
@@ -82,14 +86,17 @@ def _palette(rng: Random, strands: Strands, colours: BladeColours, order: Array)
     return (red | green << 8 | blue << 16).ravel()
 
 
-def _composite(fragments: Fragments, palette: Array, words: Array) -> None:
-    """Shades only what shows: each pixel's top solid fragment, and the edges lying over it."""
+def _shade(fragments: Fragments, palette: Array, which: Array) -> Array:
+    along = (fragments.along(which) * blades.STEPS).astype(np.intp)
+    fold = _FOLD.take((fragments.across(which) * 255).astype(np.intp))
+    return darken(palette.take(along, mode="clip"), fold)
 
-    def shade(which: Array) -> Array:
-        along = (fragments.along(which) * blades.STEPS).astype(np.intp)
-        fold = _FOLD.take((fragments.across(which) * 255).astype(np.intp))
-        return darken(palette.take(along, mode="clip"), fold)
 
+def composite(fragments: Fragments, shade: Callable[[Array], Array], words: Array) -> None:
+    """Shades only what shows: each pixel's top solid fragment, and the edges lying over it.
+
+    `shade` gives the packed colours of the fragments with those indices.
+    """
     coverage = fragments.coverage()
     solid = np.flatnonzero(coverage >= 1)
     top = np.full(len(words), -1, np.int32)
