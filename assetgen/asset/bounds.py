@@ -6,8 +6,9 @@ import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset.asset import Part, Scatter
+from assetgen.asset.layer_travel import layer_travel
 from assetgen.asset.mesh import Sway
-from assetgen.effects import Water
+from assetgen.effects import Water, Wind
 
 
 def box(points: Array) -> Array:
@@ -62,12 +63,22 @@ def _turned_reach(part: Part, tilt: float) -> Array:
         return rest
     # As a GLB rounds it, so that a loaded bundle has the same bounds.
     sway = Sway.unpacked(sway.packed())
+    if sway.layered:
+        return _layered(rest, _turned(positions - sway.stem, tilt), sway, wind)
     hanging = sway.hanging >= 0.5
     factor = np.where(hanging, abs(wind.vertical_bend), -wind.vertical_bend)
     rise, one = np.abs(factor) + np.abs(1 - factor), np.ones(len(positions))
     # A standing vertex never dips under its anchor.
     reach = np.array([[-one, -rise * hanging, -one], [one, rise, one]]) * _arcs(sway)
     return np.concatenate([rest, _turned(positions - sway.stem, tilt) + reach.swapaxes(1, 2)])
+
+
+def _layered(rest: Array, anchors: Array, sway: Sway, wind: Wind) -> Array:
+    """(2, n, 3): each vertex stays near its place at rest, and within its stem of its anchor."""
+    carried, swung = (each[:, None] for each in layer_travel(sway, wind))
+    stem = np.linalg.norm(sway.stem, axis=1, keepdims=True)
+    low = np.maximum(rest[0] - swung, anchors[0] - stem) - carried
+    return np.array([low, np.minimum(rest[1] + swung, anchors[1] + stem) + carried])
 
 
 def _arcs(sway: Sway) -> Array:
@@ -91,6 +102,10 @@ def _reach(part: Part) -> Array:
     positions, sway, wind = part.mesh.positions, part.mesh.sway, part.material.wind
     if wind is None or sway is None:
         return box(positions)
+    if sway.layered:
+        sway = Sway.unpacked(sway.packed())
+        rest = np.array([positions, positions])
+        return box(_layered(rest, rest - sway.stem, sway, wind).reshape(-1, 3))
     turn = sway.weight * np.pi / 2
     arc = _arcs(sway)
     # A vertex moves no further than its arc times the added angle, and stays within that arc's

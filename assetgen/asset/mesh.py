@@ -13,38 +13,58 @@ from assetgen.limits import require_vertices
 
 @dataclass(frozen=True, eq=False)
 class Sway:
-    """Per-vertex wind data."""
+    """Per-vertex wind data.
+
+    A layered plant also has `limb` and `rise`, and then position = the limb's base + limb + stem.
+    On the trunk, limb and stem are 0. On branches, stem is 0, and twigs share the base of the
+    branch that leaves the trunk. Leaves and vines copy the limb and rise of where they hang on.
+    """
 
     weight: Array
-    """(n,) 0 at the anchor, about 0.9 at a free tip."""
+    """(n,) 0 at the anchor, about 0.9 at a free tip. With layers, 0 at the trunk's base."""
     stem: Array
     """(n, 3) from the vertex's anchor to the vertex."""
     curl: Array
     """(n, 2) the XZ bend that the strand has at rest, in the wind's quarter turns."""
     hanging: Array
     """(n,) 1 where the strand hangs from its anchor, 0 where it stands."""
+    limb: Array | None = None
+    """(n, 3) from the base of the branch that carries the vertex to the vertex's anchor."""
+    rise: Array | None = None
+    """(n,) how far that base is above the foot of the trunk."""
 
     UV_SETS = 4
+    LAYERED_UV_SETS = 6
 
     def __post_init__(self) -> None:
         rows = np.size(self.weight)
         shapes = {"weight": (rows,), "stem": (rows, 3), "curl": (rows, 2), "hanging": (rows,)}
+        if self.limb is not None or self.rise is not None:
+            shapes |= {"limb": (rows, 3), "rise": (rows,)}
         for name, shape in shapes.items():
             values = np.asarray(getattr(self, name))
             if values.shape != shape:
                 raise AssetgenError(f"sway's {name} must have shape {shape}, not {values.shape}.")
             object.__setattr__(self, name, values)
 
+    @property
+    def layered(self) -> bool:
+        return self.limb is not None
+
     def packed(self) -> Array:
-        """(n, 8): the four UV sets that carry it in a glTF file, side by side."""
+        """(n, 8), or (n, 12) with layers: the UV sets that carry it in a GLB, side by side."""
         x, y, z = self.stem.T
         weight = self.weight.astype(np.float32)
         columns = [weight, 1 - weight, x, z, y, self.hanging, *self.curl.T]
+        if self.limb is not None and self.rise is not None:
+            x, y, z = self.limb.T
+            columns += [x, z, y, self.rise]
         return np.stack(columns, axis=1, dtype=np.float32)
 
     @classmethod
     def unpacked(cls, sets: Array) -> Self:
-        return cls(sets[:, 0], sets[:, [2, 4, 3]], sets[:, 6:8], sets[:, 5])
+        layers = (sets[:, [8, 10, 9]], sets[:, 11]) if sets.shape[1] > 2 * cls.UV_SETS else ()
+        return cls(sets[:, 0], sets[:, [2, 4, 3]], sets[:, 6:8], sets[:, 5], *layers)
 
 
 @dataclass(eq=False, init=False)
@@ -57,7 +77,7 @@ class Mesh:
     uvs: Array
     sway: Sway | None
     tints: Array | None
-    """(n, 3) factors on linear RGB, the same at all three corners of a triangle."""
+    """(n, 3) factors on linear RGB, such as baked occlusion."""
 
     def __init__(
         self,

@@ -138,7 +138,9 @@ def _stored(
     columns, triangles = _tables(glb, primitive)
     sets = None
     if material.wind or f"TEXCOORD_{windmap_set}" in columns:
-        sets = np.hstack([columns[f"TEXCOORD_{windmap_set + n}"] for n in range(Sway.UV_SETS)])
+        layered = f"TEXCOORD_{windmap_set + Sway.UV_SETS}" in columns
+        count = Sway.LAYERED_UV_SETS if layered else Sway.UV_SETS
+        sets = np.hstack([columns[f"TEXCOORD_{windmap_set + n}"] for n in range(count)])
     sway = None if sets is None else Sway.unpacked(sets)
     mesh = Mesh(
         columns["POSITION"],

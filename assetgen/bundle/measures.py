@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from assetgen.arrays import Array
-from assetgen.asset import Asset, Material, Mesh, Texture
+from assetgen.asset import Asset, Material, Mesh, Sway, Texture
 from assetgen.bundle.finding import Finding
 from assetgen.bundle.instance_measures import measure_instances
 from assetgen.bundle.normal_measures import green_up_score, length_error
@@ -54,7 +54,8 @@ def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:
         fault = ", outside 0 to 1"
     elif np.abs(weight + flipped - 1).max() > _TOLERANCE:
         fault = ", but V is not 1 - U"
-    elif anchored and low > _TOLERANCE:
+    # A layered part, such as a crown, may be carried by another.
+    elif anchored and low > _TOLERANCE and not Sway.unpacked(sets).layered:
         fault = ", so nothing is anchored"
     elif anchored and high <= _TOLERANCE:
         fault = ", so nothing moves"

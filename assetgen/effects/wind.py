@@ -39,3 +39,6 @@ class Wind(Controls, frozen=True, kw_only=True):
     unison: Annotated[
         float, param("0: each strand feels its own gust; 1: all feel the origin's", 0, 1)
     ] = 0.0
+    trunk_sway: Annotated[float, param("How far a layered plant's trunk bends", 0, 1)] = 0.35
+    branch_sway: Annotated[float, param("How far a layered plant's branches swing", 0, 1)] = 0.4
+    leaf_flutter: Annotated[float, param("How far a layered plant's leaves shake", 0, 1)] = 0.4

@@ -24,12 +24,18 @@ def transform(mesh: Mesh, matrices: ArrayLike) -> Mesh:
     triangles[mirrored] = triangles[mirrored, :, ::-1]
     sway = mesh.sway
     if sway is not None:
-        curl = sway.curl @ linear[:, ::2, ::2] / np.linalg.norm(linear[:, 1], axis=1)[:, None, None]
+        taller = np.linalg.norm(linear[:, 1], axis=1)
+        curl = sway.curl @ linear[:, ::2, ::2] / taller[:, None, None]
+        limb = rise = None
+        if sway.limb is not None and sway.rise is not None:
+            limb, rise = (sway.limb @ linear).reshape(-1, 3), np.outer(taller, sway.rise).ravel()
         sway = Sway(
             np.tile(sway.weight, copies),
             (sway.stem @ linear).reshape(-1, 3),
             curl.reshape(-1, 2),
             np.tile(sway.hanging, copies),
+            limb,
+            rise,
         )
     return Mesh(
         (mesh.positions @ linear + stack[:, None, :3, 3]).reshape(-1, 3),
@@ -42,7 +48,10 @@ def transform(mesh: Mesh, matrices: ArrayLike) -> Mesh:
 
 
 def merge(*meshes: Mesh) -> Mesh:
-    """One mesh from several. Beside meshes with wind weights, those without stay still."""
+    """One mesh from several. Beside meshes with wind weights, those without stay still.
+
+    Beside layered meshes, plain strands become leaves and vines whose anchors keep still.
+    """
     counts = [len(mesh.positions) for mesh in meshes]
     require_vertices(sum(counts))
     starts = np.cumsum([0, *counts[:-1]])
@@ -52,7 +61,9 @@ def merge(*meshes: Mesh) -> Mesh:
             mesh.sway.packed() if mesh.sway else np.zeros((count, 2 * Sway.UV_SETS))
             for mesh, count in zip(meshes, counts, strict=True)
         ]
-        sway = Sway.unpacked(np.concatenate(sets))
+        width = max(each.shape[1] for each in sets)
+        padded = [np.pad(each, ((0, 0), (0, width - each.shape[1]))) for each in sets]
+        sway = Sway.unpacked(np.concatenate(padded))
     tints = None
     if any(mesh.tints is not None for mesh in meshes):
         tints = np.concatenate(

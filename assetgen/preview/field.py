@@ -53,6 +53,7 @@ class FieldPrimitive(Primitive):
         copy = np.arange(copies, dtype=np.uint32)
         vertices = np.column_stack([np.tile(one, (copies, 1)), copy.repeat(len(one))])
         self._attributes(vertices.astype(np.float32), (*VERTEX_LAYOUT, 4), first=0, divisor=0)
+        self._optional_attributes(copies)
         triangles = part.mesh.triangles + copy[:, None, None] * len(one)
         self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, triangles)
         self._upload(GL.GL_ARRAY_BUFFER, np.zeros(4, np.int32))
@@ -83,20 +84,8 @@ class Field:
     def __init__(self, scatter: Scatter) -> None:
         self.levels = [[FieldPrimitive(p, scatter) for p in level] for level in scatter.levels]
         self.primitives = [each for level in self.levels for each in level]
-        self.chunks = chunks = Chunks(scatter)
-        records = scatter.instances.records
-        scale = float(records["scale"][:: 1 + len(records) // 4096].mean())
-        finest = scatter.levels[0]
-        self._height = prototype.height(finest)
-        self._size = scale * max(self._height, *(np.ptp(p.mesh.positions, 0).max() for p in finest))
-        self._thins = all(each.across.any() for each in self.primitives)
-        widest = max(np.linalg.norm(each.across, axis=1).max() for each in self.levels[0])
-        # A tuft's blades are about a twentieth of its size.
-        self._width = 2 * scale * float(widest) if self._thins else self._size / 20
-        seen = [prototype.seen_area(level) if self._thins else 1.0 for level in scatter.levels]
-        self._fullness = [seen[0] / area for area in seen]
-        ground = np.maximum(chunks.high - chunks.low, self._size)[:, ::2].prod(axis=1).sum()
-        self._leaf_area = prototype.leaf_area(finest) * scale**2 * len(records) / ground
+        self.chunks = Chunks(scatter)
+        self._plant = prototype.measures_of(scatter)
 
     def retune(self, scatter: Scatter) -> None:
         for primitive, part in zip(self.primitives, scatter.all_parts, strict=True):
@@ -115,7 +104,7 @@ class Field:
         """Tells each primitive what to draw."""
         detail = self._detail(sight)
         self._plan_pass(sight, self.chunks.in_view(sight.view_projection), detail, shadows=False)
-        resolved = self._width / (_SHADOW_TEXELS_WIDE * shadow_texel)
+        resolved = self._plant.width / (_SHADOW_TEXELS_WIDE * shadow_texel)
         most = float(np.clip(resolved, detail.least_kept, ALL_KEPT))
         coarser = replace(detail, detail_distance=detail.detail_distance / 2, most_kept=most)
         self._plan_pass(sight, casters, coarser, shadows=True)
@@ -125,10 +114,10 @@ class Field:
         # many pixels wide.
         pixels_tall, pixels_wide = min(0.3 * sight.rows, 200), min(max(sight.rows / 216, 1.5), 5)
         return Detail(
-            detail_distance=self._size * sight.rows / (pixels_tall * sight.lens),
-            fine_distance=self._width * sight.rows / (pixels_wide * sight.lens),
-            shadow_distance=sight.camera.shadow_distance * max(1.0, self._size),
-            least_kept=FEWEST_KEPT if self._thins and sight.camera.lod < 0 else ALL_KEPT,
+            detail_distance=self._plant.size * sight.rows / (pixels_tall * sight.lens),
+            fine_distance=self._plant.width * sight.rows / (pixels_wide * sight.lens),
+            shadow_distance=sight.camera.shadow_distance * max(1.0, self._plant.size),
+            least_kept=FEWEST_KEPT if self._plant.thins and sight.camera.lod < 0 else ALL_KEPT,
         )
 
     def _plan_pass(self, sight: Sight, chosen: Array, detail: Detail, shadows: bool) -> None:
@@ -146,7 +135,10 @@ class Field:
                         "u_field_levels": (place, len(used) - 1),
                         "u_field_distances": distances,
                         "u_field_kept": (detail.least_kept, detail.most_kept),
-                        "u_field_plant": (self._leaf_area * each.casts_shadows, self._height),
-                        "u_field_fullness": self._fullness[level],
+                        "u_field_plant": (
+                            self._plant.leaf_area * each.casts_shadows,
+                            self._plant.height,
+                        ),
+                        "u_field_fullness": self._plant.fullness[level],
                     },
                 )

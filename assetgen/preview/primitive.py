@@ -17,6 +17,7 @@ from assetgen.textures.alpha_gain import alpha_gain
 
 # Floats in each attribute, in the order of their locations in mesh.vert.
 VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
+_TINT_LOCATION, _LAYERS_LOCATION = 8, 9
 
 
 @cache
@@ -32,10 +33,11 @@ class Primitive(pyrender.Primitive):
     def retune(self, prop: Prop) -> None:
         """Takes the material of a prop with the same mesh and poses."""
         self.prop, material = prop, prop.part.material
-        surface = material.surface
+        surface, sway = material.surface, prop.part.mesh.sway
         self.shader = f"{surface.group}.frag"
         wanted = {
             "WIND": material.wind,
+            "LAYERED": material.wind and sway and sway.layered,
             "WATER": prop.is_water,
             "TINTED": prop.part.mesh.tints is not None,
             "NORMAL_MAP": material.normal_map,
@@ -63,7 +65,16 @@ class Primitive(pyrender.Primitive):
     def _vertices(self) -> Array:
         mesh = self.prop.part.mesh
         sway = mesh.sway.packed() if mesh.sway else np.zeros((len(mesh.uvs), 2 * Sway.UV_SETS))
-        return np.hstack([mesh.positions, mesh.normals, mesh.uvs, sway], dtype=np.float32)
+        columns = [mesh.positions, mesh.normals, mesh.uvs, sway[:, : 2 * Sway.UV_SETS]]
+        return np.hstack(columns, dtype=np.float32)
+
+    def _optional_attributes(self, copies: int = 1) -> None:
+        mesh = self.prop.part.mesh
+        if mesh.tints is not None:
+            self._attributes(np.tile(mesh.tints, (copies, 1)), (3,), _TINT_LOCATION, divisor=0)
+        if mesh.sway and mesh.sway.layered:
+            layers = np.tile(mesh.sway.packed()[:, 2 * Sway.UV_SETS :], (copies, 1))
+            self._attributes(np.ascontiguousarray(layers), (4,), _LAYERS_LOCATION, divisor=0)
 
     def _add_to_context(self) -> None:
         self._vaid = GL.glGenVertexArrays(1)
@@ -71,8 +82,7 @@ class Primitive(pyrender.Primitive):
         self._attributes(self._vertices(), VERTEX_LAYOUT, first=0, divisor=0)
         rows = np.ascontiguousarray(self.poses[:, :3])
         self._attributes(rows, _INSTANCE_LAYOUT, first=len(VERTEX_LAYOUT), divisor=1)
-        if (tints := self.prop.part.mesh.tints) is not None:
-            self._attributes(tints, (3,), first=len(VERTEX_LAYOUT + _INSTANCE_LAYOUT), divisor=0)
+        self._optional_attributes()
         self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, self.prop.part.mesh.triangles)
         GL.glBindVertexArray(0)
 

@@ -9,7 +9,7 @@ centroid in float v_sunlight;
 
 void main() {
     FoliageSurface leaf = foliage_stage(
-        v_uv, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes), v_tint, v_weight, v_normal, gl_FrontFacing);
+        v_uv, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes), tint(), v_weight, v_normal, gl_FrontFacing);
 #ifdef SHADOW_PASS
     if (foliage_cut(leaf)) discard;
 #else

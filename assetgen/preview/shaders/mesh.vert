@@ -12,10 +12,17 @@ layout(location = 4) in vec4 a_sway_more;  // stem.y, hanging, curl.x, curl.z
 #include "blade_light.glsl"
 #else
 layout(location = 5) in mat3x4 a_pose_rows;
+#endif
 #ifdef TINTED
 layout(location = 8) in vec3 a_tint;
-flat out vec3 v_tint;
+centroid out vec3 v_vertex_tint;
 #endif
+#ifdef LAYERED
+layout(location = 9) in vec4 a_layers;  // limb.x, limb.z, limb.y, rise
+const bool layered = true;
+#else
+const vec4 a_layers = vec4(0.0);
+const bool layered = false;
 #endif
 
 out vec3 v_position;
@@ -52,7 +59,7 @@ void main() {
     vec3 origin = vec3(a_pose_rows[0].w, a_pose_rows[1].w, a_pose_rows[2].w);
     PlantVertex bent = plant_stage(
         position, normal, linear[0], linear[1], linear[2], origin, wider,
-        a_sway.xy, a_sway.zw, a_sway_more.xy, a_sway_more.zw, vec2(0.0), vec2(0.0), false,
+        a_sway.xy, a_sway.zw, a_sway_more.xy, a_sway_more.zw, a_layers.xy, a_layers.zw, layered,
         u_time, u_period);
     position = bent.position;
     normal = bent.normal;
@@ -77,8 +84,8 @@ void main() {
     v_uv = a_uv;
     v_uv_for_slopes = a_uv;
     v_weight = weight;
-#if defined(TINTED) && !defined(FIELD)
-    v_tint = a_tint;
+#ifdef TINTED
+    v_vertex_tint = a_tint;
 #endif
     gl_Position = u_view_projection * vec4(position, 1.0);
 #ifdef WIRE_PASS

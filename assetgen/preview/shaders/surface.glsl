@@ -1,6 +1,7 @@
 // What the fragment shaders of meshes share: their inputs, and the modes that replace shading.
 
 #include "light.glsl"
+#include "tint.glsl"
 #include "effects/stages/bump.glsl"
 
 in vec3 v_position;
@@ -10,17 +11,12 @@ in vec3 v_local_normal;
 centroid in vec2 v_uv;
 in vec2 v_uv_for_slopes;
 centroid in float v_weight;
-#if defined(FIELD) || defined(TINTED)
-flat in vec3 v_tint;
-#else
-const vec3 v_tint = vec3(1.0);
-#endif
 
 out vec4 o_colour;
 
 vec4 main_texel() {
     vec4 texel = textureGrad(u_texture, v_uv, dFdx(v_uv_for_slopes), dFdy(v_uv_for_slopes));
-    return vec4(texel.rgb * v_tint, texel.a);
+    return vec4(texel.rgb * tint(), texel.a);
 }
 
 vec3 surface_normal() {
