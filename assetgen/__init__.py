@@ -16,6 +16,7 @@ from assetgen.asset import (
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.mixes import ingredient, mix_of
 from assetgen.authoring.recipe import Recipe, recipe
+from assetgen.bakes.impostor import impostor
 from assetgen.bundle.checks import Report
 from assetgen.bundle.images import load_image
 from assetgen.bundle.load import load_bundle
@@ -74,6 +75,7 @@ __all__ = [
     "demo",
     "doctor",
     "geometry",
+    "impostor",
     "ingredient",
     "load_bundle",
     "load_image",
