@@ -7,8 +7,8 @@ from assetgen.arrays import Array, mix, unit
 from assetgen.asset import Mesh
 from assetgen.effects.wind import TIP_WEIGHT
 from assetgen.geometry.branches import Sites
-from assetgen.geometry.grid import repeat_triangles
-from assetgen.geometry.sweep import carried, sheet_triangles
+from assetgen.geometry.grid import grid_triangles, repeat_triangles
+from assetgen.geometry.sweep import carried
 from assetgen.limits import require_vertices
 
 
@@ -22,7 +22,7 @@ def sprays(
     crop: float = 1,
     hanging: bool = False,
 ) -> Mesh:
-    """A ribbon along each of the (n, k, 3) paths, which start at their sites. Two points make a card.
+    """A ribbon along each of the (n, k, 3) paths, from its site. Two points make a card.
 
     `across`, (n, 3), runs from the centre line to the right edge. `cells` are 0 to 3, row by row
     from the top left; a cell's bottom centre lies on the site, and `crop` is the share of its width
@@ -51,7 +51,7 @@ def sprays(
     weight = mix(sites.weight.astype(np.float32)[:, None], TIP_WEIGHT, t).ravel()
     return Mesh(
         positions,
-        repeat_triangles(sheet_triangles(points, len(columns)), each, count),
+        repeat_triangles(grid_triangles(points - 1, len(columns) - 1), each, count),
         facing.repeat(len(columns), axis=1).reshape(-1, 3),
         uvs.reshape(-1, 2),
         carried(weight, positions - at, limb, rise, hanging),

@@ -7,7 +7,7 @@ from assetgen.arrays import Array, unit
 from assetgen.asset import Mesh, Sway
 from assetgen.effects.wind import TIP_WEIGHT
 from assetgen.errors import AssetgenError
-from assetgen.geometry.grid import repeat_triangles
+from assetgen.geometry.grid import grid_triangles, repeat_triangles
 from assetgen.limits import require_vertices
 
 
@@ -60,7 +60,9 @@ def sweep(
     flat = positions.reshape(-1, 3)
     base = flat if bases is None else bases.astype(np.float32).repeat(points * (sides + 1), axis=0)
     sway = carried(weight, np.zeros_like(flat), flat - base, base[:, 1])
-    faces = sheet_triangles(points, sides + 1, pointed=not radius[:, -1].any())
+    faces = grid_triangles(points - 1, sides)
+    if not radius[:, -1].any():
+        faces = np.concatenate([faces[: -2 * sides], faces[-2 * sides :: 2]])
     triangles = repeat_triangles(faces, points * (sides + 1), count)
     return Mesh(flat, triangles, normals.reshape(-1, 3), uvs.reshape(-1, 2), sway)
 
@@ -69,14 +71,6 @@ def carried(weight: Array, stem: Array, limb: Array, rise: Array, hanging: bool 
     """Layered wind data without curl."""
     curl, hangs = np.zeros((len(weight), 2), np.float32), np.full_like(weight, hanging)
     return Sway(weight, stem, curl, hangs, limb=limb, rise=np.maximum(rise, 0))
-
-
-def sheet_triangles(rows: int, columns: int, pointed: bool = False) -> Array:
-    """Of a grid whose rows go up and whose columns go right. A pointed one's last row is a point."""
-    corner = np.arange(rows * columns, dtype=np.uint32).reshape(rows, columns)[:-1, :-1, None]
-    lower, upper = np.array([[0, 1, columns], [1, columns + 1, columns]], np.uint32)
-    halves = corner + lower, (corner[:-1] if pointed else corner) + upper
-    return np.concatenate([half.reshape(-1, 3) for half in halves])
 
 
 def directions(paths: Array) -> Array:
