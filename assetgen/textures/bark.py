@@ -52,7 +52,7 @@ def _birch(rng: Random, size: int) -> _Skin:
     """Papery white, with fine dashes and a few black scars."""
     fine = _streaks(rng, "dashes", size, 56, 7)
     dashes = smoothstep(0.42, 0.6, fine)
-    scars = smoothstep(0.42, 0.52, _streaks(rng, "scars", size, 11, 3.6) + 0.22 * fine)
+    scars = smoothstep(0.36, 0.48, _streaks(rng, "scars", size, 14, 4.6) + 0.22 * fine)
     paper = _streaks(rng, "paper", size, 8, 4)
     tone = mix(0.35 + 0.6 * paper, -1, np.maximum(scars, 0.6 * dashes))
     peeled = smoothstep(0.25, 0.6, _streaks(rng, "peel", size, 6, 3)) * 0.6
@@ -84,9 +84,9 @@ def _palm(rng: Random, size: int) -> _Skin:
 # Shade, body, highlight and accent.
 _SPECIES = {
     "oak": (_oak, "#362a25", "#755a42", "#ab8d68", "#68693f"),
-    "birch": (_birch, "#2b2829", "#d6d3c9", "#f7f4ea", "#d6b999"),
+    "birch": (_birch, "#2b2829", "#d6d3c9", "#f7f4ea", "#cdbba2"),
     "pine": (_pine, "#33241f", "#80543a", "#bd8a5c", "#786253"),
-    "palm": (_palm, "#54402e", "#9a7d57", "#cfb689", "#8f826b"),
+    "palm": (_palm, "#54402e", "#9a7d57", "#cfb689", "#8c7654"),
     "willow": (_willow, "#3a322a", "#7a6b54", "#ad9f80", "#6c7449"),
     "bush": (_smooth, "#382a22", "#6c523b", "#9d7f5b", "#66633c"),
     "ivy": (_smooth, "#3b3125", "#6f5f42", "#9f8d66", "#5f7040"),

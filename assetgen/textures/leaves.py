@@ -30,7 +30,8 @@ _MARGIN, _THINNEST = 0.025, 0.6
 @dataclass(frozen=True)
 class _Species:
     spray: Callable[[Draw], Strokes]
-    twig: str
+    twig: str | None
+    """None for the stalk of a frond, which has the leaves' palest colour."""
     seasons: tuple[str, str, str, str]
     """For each season, the colours that its leaves range over."""
     veins: int = 0
@@ -50,8 +51,8 @@ _SPECIES = {
         "#dd8f25 #efbb2f #f6d648 #bcc245", "#96703c #b8934f"), veins=6, kept=0.06),
     "pine": _Species(sprays.pine, "#5c402b", (
         "#2f6b40 #468848 #9cc85a", "#2a6140 #3c7d47 #6ba352",
-        "#2f5e3c #4a7a42 #93a04a", "#28523f #356649 #52805a"), snow=8),
-    "palm": _Species(sprays.palm, "#a9b554", (
+        "#2f5e3c #4a7a42 #93a04a", "#28523f #356649 #52805a"), snow=14),
+    "palm": _Species(sprays.palm, None, (
         "#4c9a38 #74b843 #a5d055", "#3a8535 #58a13b #8dbd48",
         "#4f8535 #86a53d #c9b54b", "#46733e #67894a #a3a264")),
     "willow": _Species(sprays.willow, "#9a8a3f", (
@@ -63,13 +64,13 @@ _SPECIES = {
     "ivy": _Species(sprays.ivy, "#66523a", (
         "#3f8a3a #62a844 #93c657", "#2c6a35 #3f853c #65a047",
         "#7c2230 #b53329 #d9682e #8f9238", "#2c5239 #416844 #6a5a48"), veins=3),
-    "fern": _Species(sprays.fern, "#74903c", (
+    "fern": _Species(sprays.fern, None, (
         "#5fa83c #86c349 #b6dc68", "#3a8337 #55a03e #88bd4d",
         "#a65a26 #d08d30 #cdb545", "#6f4a2d #946738 #b08a52")),
 }
 # fmt: on
 # By kind of stroke, after twigs and leaves.
-_OTHER_COLOURS = ("#f5b5cd #fff3f4", "#f2c23e", "#e9f0fa #ffffff")
+_OTHER_COLOURS = ("#f5b5cd #fff3f4", "#f2c23e", "#b4c6dc #dfe8f2 #f4f7fb")
 
 
 def leaves(
@@ -95,7 +96,7 @@ def leaves(
     ramp = _ramp(plant.seasons[get_args(Season).index(season)])
     if colour is not None:
         ramp = srgb(colour)[:3] * np.array([[0.8, 0.86, 0.94], [1, 1, 1], [1.2, 1.12, 1.04]])
-    ramps = [_ramp(plant.twig), ramp, *map(_ramp, _OTHER_COLOURS)]
+    ramps = [_ramp(plant.twig) if plant.twig else ramp[-1:], ramp, *map(_ramp, _OTHER_COLOURS)]
 
     words = np.zeros((size, size), "<u4")
     side = size // 2
@@ -127,7 +128,7 @@ def _ramp(colours: str) -> Array:
 
 
 def _in_season(draw: Draw, plant: _Species, season: Season) -> Strokes:
-    spray = plant.spray(draw)
+    spray = sprays.above_root(plant.spray(draw))
     if season == "spring" and plant.blossom:
         return spray + sprays.blossom(draw, spray, plant.blossom)
     if season != "winter":

@@ -3,7 +3,7 @@
 Headings are radians clockwise from up, and a spray is about 1 tall.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -27,7 +27,7 @@ class Strokes:
     lot: Array
     """A number in 0..1 that the strokes of one leaf share. It picks the colour."""
 
-    def __getitem__(self, which: Array | slice) -> "Strokes":
+    def __getitem__(self, which: Array) -> "Strokes":
         return Strokes(*(getattr(self, field.name)[which] for field in fields(self)))
 
     def __add__(self, other: "Strokes") -> "Strokes":
@@ -80,11 +80,11 @@ def _twigs(draw: Draw, points: int, count: int, reach: float, width: float) -> S
     taper = _outline(1, 0.3, points=points)
     lean = draw.uniform(-0.12, 0.12)
     leader = strokes(TWIG, taper, 0, lean, 0.84, width, -2 * lean)
-    up = np.linspace(0.12, 0.74, count) + draw.uniform(-0.025, 0.025, count)
+    up = np.linspace(0.07, 0.74, count) + draw.uniform(-0.025, 0.025, count)
     root, heading = leader.at(up)
     side = _sides(count) * draw.choice((-1, 1))
-    heading = heading + side * (1.12 - 0.45 * up + draw.uniform(-0.1, 0.1, count))
-    length = reach * (1.15 - up**2 * 1.15) * draw.uniform(0.85, 1.08, count)
+    heading = heading + side * (1.2 - 0.55 * up + draw.uniform(-0.1, 0.1, count))
+    length = reach * (1.12 - (up - 0.2) ** 2 * 1.6) * draw.uniform(0.88, 1.06, count)
     return leader + strokes(TWIG, taper, root, heading, length, width * 0.6, -0.35 * side)
 
 
@@ -111,23 +111,23 @@ def oak(draw: Draw) -> Strokes:
     t = np.linspace(0, 1, 33)
     body = _outline(0.05, 0.3, 0.56, 0.8, 1, 0.98, 0.72, 0.42, points=33)
     lobes = 0.5 + 0.5 * np.abs(np.sin(np.pi * (t * 32 + 3) / 7)) ** 0.7
-    return _broadleaf(draw, body * lobes * np.minimum((1.02 - t) * 16, 1), 7, 8, 0.2, 0.68)
+    return _broadleaf(draw, body * lobes * np.minimum((1.02 - t) * 16, 1), 9, 8, 0.19, 0.68)
 
 
 def birch(draw: Draw) -> Strokes:
     body = _outline(0.04, 0.05, 0.74, 1, 0.98, 0.84, 0.64, 0.42, 0.2, 0.01, points=28)
-    return _broadleaf(draw, body * (0.95 + 0.05 * _sides(28)), 9, 9, 0.16, 0.66)
+    return _broadleaf(draw, body * (0.95 + 0.05 * _sides(28)), 11, 10, 0.145, 0.66)
 
 
 def bush(draw: Draw) -> Strokes:
     body = _outline(0.06, 0.42, 0.76, 0.94, 1, 0.97, 0.83, 0.54, 0.03, points=17)
-    return _broadleaf(draw, body, 9, 9, 0.155, 0.56)
+    return _broadleaf(draw, body, 11, 10, 0.15, 0.56)
 
 
 def ivy(draw: Draw) -> Strokes:
     """Each leaf is five lobes from one point, which gives it its five veins."""
     lobe = _outline(0.2, 0.8, 1, 0.95, 0.7, 0.38, 0.02, points=13)
-    twigs = _twigs(draw, 13, 4, 0.3, 0.016)
+    twigs = _twigs(draw, 13, 6, 0.3, 0.016)
     root, heading = (each[:, None] for each in _buds(draw, twigs, 4, 1.2))
     size, depth, lot = draw.random((3, len(root), 1))
     stalks = strokes(TWIG, np.ones(13), root, heading, 0.09, 0.007)
@@ -193,8 +193,8 @@ def fern(draw: Draw) -> Strokes:
 def willow(draw: Draw) -> Strokes:
     lean = np.array([0, -0.13, 0.13]) + draw.uniform(-0.02, 0.02, 3)
     reach = np.array([0.94, *draw.uniform(0.62, 0.85, 2)])
-    twigs = strokes(TWIG, _outline(1, 0.5, points=9), 0, lean, reach, 0.006, -1.3 * lean)
-    root, heading = twigs.at(np.linspace(0.02, 1, 34))
+    twigs = strokes(TWIG, _outline(1, 0.5, points=9), 0, lean, reach, 0.0045, -1.3 * lean)
+    root, heading = twigs.at(np.linspace(0.03, 1, 34))
     splay, size, depth, lot = draw.random((4, *root.shape))
     turn = _sides(34) * (0.25 + 0.5 * splay)
     blade = _outline(0.15, 0.8, 1, 0.85, 0.5, 0.03, points=9)
@@ -202,6 +202,13 @@ def willow(draw: Draw) -> Strokes:
     return twigs + strokes(
         LEAF, blade, root, heading + turn, length, 0.019, -0.6 * turn, depth, lot
     )
+
+
+def above_root(spray: Strokes) -> Strokes:
+    """Without the leaves that the bottom of a card would cut through."""
+    low = (spray.spine.imag - spray.half_width).min(axis=1) < 0.005
+    leaf = spray.kind == LEAF
+    return spray[~(leaf & np.isin(spray.lot, spray.lot[leaf & low]))]
 
 
 def blossom(draw: Draw, spray: Strokes, count: int) -> Strokes:
@@ -216,19 +223,24 @@ def blossom(draw: Draw, spray: Strokes, count: int) -> Strokes:
 
 
 def snow(draw: Draw, spray: Strokes, clumps: int) -> Strokes:
-    """Overlapping lumps along each twig, which leave the tips of the needles showing."""
-    share = np.linspace(0.25, 0.93, clumps)
+    """A drift of small lumps along each twig, with frosted needles round it and green tips."""
+    share = np.linspace(0.3, 0.98, clumps)
     at, heading = spray[spray.kind == TWIG].at(share)
     size, turn, lot = draw.random((3, *at.shape))
-    size = (0.06 + 0.06 * size) * (1.1 - 0.35 * share)
-    at = at + 0.012 * (draw.normal(size=at.shape) + 1j * draw.normal(size=at.shape))
+    size = (0.045 + 0.045 * size) * (1.15 - 0.45 * share)
+    at = at + 0.011 * (draw.normal(size=at.shape) + 1j * draw.normal(size=at.shape))
     shape = _round(spray.spine.shape[1])
-    return strokes(SNOW, shape, at, heading + 1.4 * (turn - 0.5), size, size * 0.7, 0, 3, lot)
+    lot = 0.5 * lot + 0.5 * share
+    drifts = strokes(SNOW, shape, at, heading + turn - 0.5, size, size * 0.55, 0, 3 + lot, lot)
+    needles = spray[(spray.kind == LEAF) & (spray.depth > 0.62)]
+    spine = mix(needles.spine[:, :1], needles.spine, 0.8)
+    frost = replace(needles, spine=spine, depth=needles.depth + 1, lot=needles.lot * 0.5)
+    return replace(frost, kind=np.full_like(frost.kind, SNOW)) + drifts
 
 
 def twiglets(draw: Draw, spray: Strokes) -> Strokes:
     """Fine shoots where leaves were, so that a bare crown still has an outline."""
-    were = spray[spray.kind == LEAF][::2]
+    were = spray[(spray.kind == LEAF) & (draw.random(len(spray.kind)) < 0.65)]
     root, heading = were.at(np.zeros(1))
     length = np.abs(were.spine[:, -1:] - root) * draw.uniform(0.6, 1.05, root.shape)
     taper = _outline(1, 0.45, points=spray.spine.shape[1])
