@@ -17,6 +17,7 @@ from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.mixes import ingredient, mix_of
 from assetgen.authoring.recipe import Recipe, recipe
 from assetgen.bakes.impostor import impostor
+from assetgen.bakes.tree_asset import tree_asset
 from assetgen.bundle.checks import Report
 from assetgen.bundle.images import load_image
 from assetgen.bundle.load import load_bundle
@@ -90,5 +91,6 @@ __all__ = [
     "render",
     "settings_of",
     "textures",
+    "tree_asset",
     "view",
 ]

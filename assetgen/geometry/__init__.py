@@ -16,12 +16,16 @@ from assetgen.geometry.scatter_variety import Variety
 from assetgen.geometry.sprays import sprays
 from assetgen.geometry.strands import strands, tuft
 from assetgen.geometry.sweep import sweep
+from assetgen.geometry.trees import Tree
+from assetgen.geometry.trees_wood import Habit
 
 __all__ = [
     "Branches",
+    "Habit",
     "Rock",
     "RockKind",
     "Sites",
+    "Tree",
     "Variety",
     "arcs",
     "bearings",

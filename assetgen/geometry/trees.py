@@ -1,0 +1,170 @@
+"""Whole trees and bushes, within a budget of triangles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from assetgen.arrays import Array, mix, smoothstep
+from assetgen.asset import Mesh, Random
+from assetgen.errors import AssetgenError, unknown
+from assetgen.geometry.branches import Branches
+from assetgen.geometry.crown import Occlusion, outward_normals, shade_tints
+from assetgen.geometry.edit import merge
+from assetgen.geometry.sweep import sweep
+from assetgen.geometry.trees_species import SPECIES, TreeSpecies
+from assetgen.geometry.trees_wood import Habit, Order, Skeleton
+
+_FEWEST, _MOST = 120, 200_000
+# The detail below which each order of branches starts to be left out, and the range that takes.
+_FADES, _FADE_RANGE = (-1, 0.1, 0.45, 0.75), 0.2
+_ROOTS = 5
+
+
+class TreeMeshes(NamedTuple):
+    wood: Mesh
+    leaves: Mesh | None
+
+    @property
+    def triangles(self) -> int:
+        """As a GLB stores them, with the leaves' back faces copied."""
+        return len(self.wood.triangles) + (2 * len(self.leaves.triangles) if self.leaves else 0)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """One individual, which can be meshed at any budget.
+
+    `Tree(rng, "oak").meshes(8000)` gives its wood, for `textures.bark`, and its leaves, for
+    `textures.leaves` and `Foliage(flip_back_faces=False)`.
+    """
+
+    rng: Random
+    species: TreeSpecies = "oak"
+    height: float | None = None
+    habit: Habit = Habit()  # noqa: RUF009 (a tuple)
+    leafiness: float = 1
+    """The share of its leaves that a broadleaf has on."""
+
+    def __post_init__(self) -> None:
+        if self.species not in SPECIES:
+            raise unknown("species", self.species, SPECIES)
+        if not all(each > 0 for each in (self.height is None or self.height, *self.habit[:2])):
+            raise AssetgenError("A tree's height, spread and girth must be above 0.")
+        if not 0 <= self.leafiness <= 1:
+            raise AssetgenError(f"leafiness must be from 0 to 1, not {self.leafiness}.")
+
+    def meshes(self, triangles: int = 8000) -> TreeMeshes:
+        """With no more than this many `TreeMeshes.triangles`."""
+        if not _FEWEST <= triangles <= _MOST:
+            raise AssetgenError(f"A tree takes {_FEWEST} to {_MOST:,} triangles, not {triangles}.")
+        kind = SPECIES[self.species]
+        kept = 1 if kind.evergreen else self.leafiness
+        bare = kept < 0.4
+        budget = triangles * (1 - (1 - kind.wood_share) * kept if bare else kind.wood_share)
+        orders = _within(kind.wood.orders, budget, bare)
+        skeleton = kind.wood.grow(self.rng, self.habit, [order.segments for order in orders])
+        wood = self._wood(skeleton, orders, bare)
+        light = mix(0.55, 1, smoothstep(0, 0.07, wood.positions[:, 1])).astype(np.float32)
+        leaves = None
+        if kept:
+            # Each triangle is stored twice, and a conifer's spire takes six more.
+            spare = (triangles - len(wood.triangles)) // 2 - 6
+            full = int(spare / kept) if bare else spare
+            leaves, clumps = kind.foliage.grow(self.rng, skeleton, self.habit, full, kept)
+            sky = Occlusion(leaves, len(clumps), kind.opacity)
+            leaves.normals = outward_normals(leaves.positions, clumps, skeleton.centre)
+            leaves.tints = self._leaf_tints(leaves, sky, len(clumps))
+            light *= mix(0.35, 1.1, sky.at(wood.positions))
+        wood.tints = shade_tints(light) * 0.5 + light.clip(0, 1)[:, None] * 0.5
+        scale = self._scale(skeleton)
+        for mesh in filter(None, (wood, leaves)):
+            _enlarge(mesh, scale)
+        return TreeMeshes(wood, leaves)
+
+    def levels(self, triangles: int, shares: Sequence[float] = (0.4, 0.15)) -> list[TreeMeshes]:
+        """The finest meshes, then ones with these shares of their triangles."""
+        finest = self.meshes(triangles)
+        budgets = (max(_FEWEST, int(finest.triangles * share)) for share in shares)
+        return [finest, *map(self.meshes, budgets)]
+
+    def collider(self) -> Mesh:
+        """A closed prism that follows the trunk."""
+        wood = SPECIES[self.species].wood
+        skeleton = wood.grow(self.rng, self.habit, [order.segments for order in wood.orders])
+        sites = skeleton.orders[0].sites(0, wood.trunk.share(np.linspace(0, 0.85, 5)))
+        turn = np.arange(8) * (np.pi / 4)
+        ring = np.stack([np.cos(turn), 0 * turn, -np.sin(turn)], axis=1)
+        points = sites.at[:, None] + ring * 1.15 * sites.radius[:, None, None]
+        here = np.arange(40).reshape(5, 8)
+        beside = np.roll(here, -1, axis=1)
+        faces = [
+            (here[:-1], beside[:-1], here[1:]),
+            (beside[:-1], beside[1:], here[1:]),
+            (here[0, [0] * 6], here[0, 2:], here[0, 1:-1]),
+            (here[-1, [0] * 6], here[-1, 1:-1], here[-1, 2:]),
+        ]
+        triangles = np.vstack([np.stack(each, axis=-1).reshape(-1, 3) for each in faces])
+        return Mesh(points.reshape(-1, 3) * self._scale(skeleton), triangles)
+
+    def _scale(self, skeleton: Skeleton) -> float:
+        """From tips alone, which lie in the same places at any detail."""
+        kind = SPECIES[self.species]
+        top = max(order.paths[:, -1, 1].max() for order in skeleton.orders)
+        return float((self.height or kind.height) / (top + kind.crest))
+
+    def _wood(self, skeleton: Skeleton, orders: list[Order], bare: bool) -> Mesh:
+        trunk, *rest = skeleton.orders
+        ridges = self._roots(trunk, orders[0].sides)
+        tubes = [
+            sweep(
+                trunk.paths, trunk.radii, orders[0].sides, weights=trunk.weights, ridges=ridges,
+                repeats=2 if trunk.radii[0, 0] > 0.04 else 1,
+            )
+        ]  # fmt: skip
+        for each, order in zip(rest, orders[1:], strict=True):
+            if order.number and each.bases is not None:
+                shown = slice(order.number)
+                # Without leaves, the branches that remain stand in for the area of the rest.
+                radii = each.radii[shown] * (min(len(each) / order.number, 2) if bare else 1)
+                wind = {"weights": each.weights[shown], "bases": each.bases[shown]}
+                tubes.append(sweep(each.paths[shown], radii, order.sides, **wind))  # type: ignore[arg-type]
+        return merge(*tubes)
+
+    def _roots(self, trunk: Branches, sides: int) -> Array:
+        """Factors on the trunk's radius: a swelling at the ground, ribbed if it has the sides."""
+        ribs = np.full(sides, 0.5)
+        if sides >= 2 * _ROOTS and self.species != "palm":
+            ribs = np.full(sides, 0.2)
+            strength = self.rng.stream("roots").uniform(0.7, 1.3, _ROOTS)
+            ribs[np.arange(_ROOTS) * sides // _ROOTS] = strength
+        height = trunk.paths[0, :, 1] / trunk.radii[0, 0]
+        fading = 0.8 * np.exp(-height / 0.7) + 0.25 * np.exp(-height / 3)
+        return 1 + SPECIES[self.species].flare * np.outer(fading, ribs)
+
+    def _leaf_tints(self, leaves: Mesh, sky: Occlusion, cards: int) -> Array:
+        light = 1.35 * sky.at(leaves.positions) + 0.28 * leaves.normals[:, 1] - 0.05
+        warmth, shade = self.rng.stream("tints").random((cards, 2), np.float32).T
+        own = np.stack([mix(0.78, 1, warmth), mix(0.9, 1, shade), mix(1, 0.8, warmth)], axis=1)
+        return shade_tints(light) * own.repeat(len(light) // cards, axis=0)
+
+
+def _within(usual: Sequence[Order], budget: float, bare: bool) -> list[Order]:
+    """The orders at the most detail that the budget allows. Bare trees keep their twigs longer."""
+    detail = np.linspace(2, 0, 201)[:, None]
+    number, sides, segments = np.array(usual).T
+    fades = np.array(_FADES[: len(usual)]) - (0.35 if bare else 0) * (np.arange(len(usual)) > 1)
+    shown = (number * np.clip((detail - fades) / _FADE_RANGE, 0, 1)).astype(int)
+    sides = np.maximum(np.rint(sides * detail), [4, 3, 3, 3][: len(usual)]).astype(int)
+    segments = np.maximum(np.rint(segments * detail), [4, 2, 1, 1][: len(usual)]).astype(int)
+    fits = (shown * sides * (2 * segments - 1)).sum(axis=1) <= budget
+    best = fits.argmax() if fits.any() else -1
+    return [*map(Order, *(each[best].tolist() for each in (shown, sides, segments)))]
+
+
+def _enlarge(mesh: Mesh, scale: float) -> None:
+    sway = mesh.sway
+    assert sway is not None and sway.limb is not None and sway.rise is not None
+    for lengths in (mesh.positions, sway.stem, sway.limb, sway.rise):
+        lengths *= scale

@@ -1,0 +1,33 @@
+from typing import Annotated, Literal
+
+import assetgen as ag
+from assetgen import geometry, param, textures
+
+
+@ag.recipe
+def tree(
+    rng: ag.Random,
+    species: Annotated[Literal["oak", "birch", "pine", "palm"], param("Kind of tree")] = "oak",
+    height: Annotated[float | None, param("To the top; none suits the species", 1, 60, "m")] = None,
+    season: Annotated[
+        textures.Season, param("Colours and thins the leaves; snow in winter")
+    ] = "summer",
+    spread: Annotated[float, param("Multiplies the crown's usual width", 0.6, 1.5)] = 1.0,
+    girth: Annotated[float, param("Multiplies the wood's usual thickness", 0.5, 1.8)] = 1.0,
+    crookedness: Annotated[float, param("How far the wood leans and winds", 0, 2)] = 1.0,
+    triangles: Annotated[int, param("Most triangles in the GLB", 1500, 100_000)] = 8000,
+    leaf_colour: Annotated[ag.Colour | None, param("In place of the season's")] = None,
+    bark_colour: Annotated[ag.Colour | None, param("In place of the species' own")] = None,
+    size: Annotated[int, param("Side of the leaf atlas", 128, 4096, "px")] = 1024,
+    texture_seed: ag.TextureSeed = None,
+) -> ag.Asset:
+    """An oak, birch, pine or palm with layered wind, LODs and a collider."""
+    return ag.tree_asset(
+        geometry.Tree(rng, species, height, geometry.Habit(spread, girth, crookedness)),
+        season,
+        triangles=triangles,
+        size=size,
+        leaf_colour=leaf_colour,
+        bark_colour=bark_colour,
+        brush=rng.textures(texture_seed),
+    )
