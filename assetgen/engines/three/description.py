@@ -1,0 +1,95 @@
+"""What the module needs to know of one bundle, worked out here so that it stays small."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from assetgen.asset import Part
+from assetgen.bundle.manifest import Manifest, Model, ScatterEntry, TextureEntry
+from assetgen.bundle.pack import Packed
+from assetgen.effects import Foliage, Water
+from assetgen.effects.uniforms import SAMPLERS
+from assetgen.engines.common import TunedMaterial, document_of, materials_of, scene_values
+from assetgen.engines.unpacked import scatter_of
+from assetgen.geometry import prototype
+
+
+def described(packed: Packed) -> dict[str, Any]:
+    manifest = packed.manifest
+    assert manifest.model
+    documents = [(model, document_of(packed, model)) for model in manifest.models]
+    wind_map = manifest.wind_map
+    return {
+        "name": manifest.name,
+        "bounds": manifest.model.bounds,
+        "scene": scene_values(manifest),
+        "wind_map": wind_map and _image(manifest, wind_map, tiles=True),
+        "materials": {key: _material(each, manifest) for key, each in materials_of(packed).items()},
+        # A field without ground has nothing in its main file but instances.
+        "levels": [
+            _model(model)
+            for model, document in documents
+            if any("extensions" not in node for node in document["nodes"])
+        ],
+        "scatters": [_scatter(packed, entry) for entry in manifest.scatters],
+    }
+
+
+def _image(manifest: Manifest, file: str, **reading: bool) -> dict[str, Any]:
+    return {"file": file, "hash": manifest.files[file], **reading}
+
+
+def _texture(manifest: Manifest, entry: TextureEntry) -> dict[str, Any]:
+    srgb, green_down = entry.colour_space == "srgb", entry.green == "down"
+    return _image(manifest, entry.file, srgb=srgb, tiles=entry.tiles, green_down=green_down)
+
+
+def _material(tuned: TunedMaterial, manifest: Manifest) -> dict[str, Any]:
+    surface = tuned.surface
+    clear = isinstance(surface, Water) or getattr(surface, "transparent", False)
+    # A plain surface is the GLB's own material.
+    groups = () if surface.group == "plain" else ("", surface.group)
+    return {
+        "name": tuned.names[0],
+        "surface": surface.group,
+        "wind": tuned.wind is not None,
+        "double_sided": tuned.double_sided,
+        "cut_out": isinstance(surface, Foliage) and "u_alpha_gain" in tuned.values,
+        "casts_shadows": getattr(surface, "cast_shadows", not clear),
+        "values": {"u_alpha_gain": (1.0,) * 4} | tuned.values,
+        "textures": {
+            each.name: _texture(manifest, tuned.textures[each.name])
+            if each.name in tuned.textures
+            else {"empty": each.empty}
+            for each in SAMPLERS
+            if each.group in groups
+        },
+    }
+
+
+def _model(model: Model) -> dict[str, Any]:
+    return {
+        "file": model.file,
+        "materials": model.materials,
+        "windmap_set": model.windmap_set,
+        "sway": float(np.linalg.norm(np.subtract(model.bounds, model.rest_bounds), axis=1).max()),
+    }
+
+
+def _scatter(packed: Packed, entry: ScatterEntry) -> dict[str, Any]:
+    scatter = scatter_of(packed, entry)
+    measures = asdict(prototype.measures_of(scatter))
+    levels = [
+        _model(model) | {"fullness": fullness, "across": [_across(part) for part in parts]}
+        for model, parts, fullness in zip(
+            entry.levels, scatter.levels, measures.pop("fullness"), strict=True
+        )
+    ]
+    return {"name": entry.name, "file": entry.file, "levels": levels} | measures
+
+
+def _across(part: Part) -> list[list[float]] | None:
+    """For each stored vertex, if the part is blades."""
+    across = np.tile(prototype.across(part), (1 + part.material.copies_back_faces, 1))
+    return across.astype(float).round(6).tolist() if across.any() else None

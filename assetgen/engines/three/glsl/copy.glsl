@@ -1,0 +1,49 @@
+// One copy of a field's prototype. Each GL instance is a batch of copies.
+
+#include <assetgen/field_maths>
+#include <assetgen/field_stage>
+
+attribute vec4 a_across;  // from the blade's spine; w counts copies in the batch
+attribute uvec2 a_batch;  // first record, end
+
+uniform highp usampler2D u_records;  // two texels each: the record, then its rank
+uniform vec3 u_field_eye;            // in the field's own space
+uniform vec3 u_field_distances;      // detail, fine, shadow
+uniform vec2 u_field_kept;           // the least and the most
+uniform vec2 u_field_levels;         // the one being drawn, and the last
+uniform vec2 u_field_plant;          // leaf area, height
+uniform float u_field_fullness;
+
+// Moves `pose` on to the copy. False if this pass leaves it out.
+bool place_copy(inout mat4 pose, out float widening) {
+    int index = int(a_batch.x) + int(a_across.w), width = textureSize(u_records, 0).x;
+    if (index >= int(a_batch.y)) return false;
+    ivec2 texel = ivec2(2 * index & width - 1, 2 * index / width);
+    uvec4 head = texelFetch(u_records, texel, 0);
+    uvec4 tail = texelFetch(u_records, texel + ivec2(1, 0), 0);
+    vec3 root = uintBitsToFloat(head.xyz);
+    float rank = uintBitsToFloat(tail.w), away = distance(root, u_field_eye);
+    FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
+#ifdef SHADOW_PASS
+    if (!field_draws(choice, rank, u_field_levels.x, true)) return false;
+#else
+    if (!field_draws(choice, rank, u_field_levels.x, false)) return false;
+#endif
+
+    ivec2 pairs = ivec2(head.w, tail.x);
+    vec4 rotation = normalize(vec4(ivec4(pairs << 16, pairs).xzyw >> 16));
+    vec3 up = field_rotate(rotation, vec3(0.0, 1.0, 0.0));
+    vec3 right = field_rotate(rotation, vec3(1.0, 0.0, 0.0));
+    mat4 copy = mat4(mat3(right, up, cross(right, up)) * uintBitsToFloat(tail.y));
+    copy[3].xyz = root;
+    pose *= copy;
+
+    FieldShape shape = field_shape(
+        choice, away, rank, u_field_distances,
+        u_field_fullness, u_field_plant.x, position.y / u_field_plant.y);
+    widening = shape.widening;
+    v_tint *= vec3(uvec3(tail.z) >> uvec3(0, 8, 16) & 255u) / 128.0;
+    v_calm = vec4(normalize(pose[1].xyz), shape.calm);
+    v_sunlight = shape.sunlight;
+    return true;
+}

@@ -1,0 +1,87 @@
+// The example page: one bundle in daylight, with a ball that follows the pointer through its plants.
+
+import * as THREE from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { World } from "./assetgen.js";
+
+/** The light of assetgen's previews, with shadows that reach `reach` metres from `centre`. */
+export function daylight(scene, centre, reach) {
+  const sun = new THREE.DirectionalLight(new THREE.Color(1, 0.94, 0.82), 1.15 * Math.PI);
+  sun.position.set(-0.458, 0.669, 0.586).multiplyScalar(2 * reach).add(centre);
+  sun.target.position.copy(centre);
+  sun.castShadow = true;
+  sun.shadow.mapSize.set(2048, 2048);
+  sun.shadow.radius = 2;
+  sun.shadow.normalBias = reach / 300;
+  sun.shadow.camera = new THREE.OrthographicCamera(-reach, reach, reach, -reach, 0, 4 * reach);
+  const sky = new THREE.HemisphereLight(new THREE.Color(0.3, 0.37, 0.47), new THREE.Color(0.26, 0.23, 0.16), Math.PI);
+  scene.add(sun, sun.target, sky);
+  return sun;
+}
+
+export async function show(folder) {
+  const renderer = new THREE.WebGLRenderer({ antialias: true });
+  renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+  renderer.shadowMap.enabled = true;
+  const world = new World(renderer);
+  const bundle = await world.load(folder);
+
+  const bounds = new THREE.Box3().setFromArray(bundle.userData.bounds.flat());
+  const centre = bounds.getCenter(new THREE.Vector3());
+  const extent = bounds.getSize(new THREE.Vector3());
+  const size = extent.length();
+  // A wide, level field is seen from within.
+  const isField = bundle.children.some((child) => child.isField);
+  const framed = isField ? Math.min(size, 12 * extent.y) : size;
+
+  const scene = new THREE.Scene().add(bundle);
+  scene.background = world.sky.horizon;
+  scene.fog = new THREE.Fog(world.sky.horizon, 2 * size, 20 * size);
+  daylight(scene, centre, framed);
+  const earth = new THREE.MeshLambertMaterial({ color: "#ad9c7d" });
+  const floor = new THREE.Mesh(new THREE.CircleGeometry(25 * size).rotateX(-Math.PI / 2), earth);
+  let hasWater = false;
+  bundle.traverse((each) => (hasWater ||= Boolean(each.material?.controls.u_water_deep_colour)));
+  floor.position.y = Math.min(bounds.min.y, hasWater ? -1 : 0) - 0.001 * size;
+  floor.receiveShadow = true;
+  scene.add(floor);
+
+  const camera = new THREE.PerspectiveCamera(40, 1, framed / 50, 30 * size);
+  camera.position.set(0.38, 0.35, 0.86).multiplyScalar(framed * (isField ? 0.7 : 1.3)).add(centre);
+  const orbit = new OrbitControls(camera, renderer.domElement);
+  orbit.target.copy(centre);
+  if (world.push.power) followPointer(world, scene, camera, framed);
+
+  function resize() {
+    renderer.setSize(innerWidth, innerHeight);
+    camera.aspect = innerWidth / innerHeight;
+    camera.updateProjectionMatrix();
+  }
+  addEventListener("resize", resize);
+  resize();
+  renderer.setAnimationLoop((milliseconds) => {
+    orbit.update();
+    world.update(milliseconds / 1000);
+    renderer.render(scene, camera);
+  });
+  document.body.replaceChildren(renderer.domElement);
+}
+
+function followPointer(world, scene, camera, framed) {
+  const radius = Math.min(0.25 * world.push.radius, framed / 15);
+  const shape = new THREE.SphereGeometry(radius).translate(0, radius, 0);
+  const ball = new THREE.Mesh(shape, new THREE.MeshStandardMaterial({ color: "#e8763c", roughness: 0.5 }));
+  ball.castShadow = true;
+  ball.raycast = () => {};
+  const caster = new THREE.Raycaster();
+  addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
+    if (buttons) return;
+    caster.setFromCamera({ x: (2 * clientX) / innerWidth - 1, y: 1 - (2 * clientY) / innerHeight }, camera);
+    const ground = caster.intersectObject(scene).find(({ object }) => !object.geometry.attributes.a_wind1);
+    if (!ground) return;
+    ball.position.copy(ground.point);
+    if (ball.parent) return;
+    scene.add(ball);
+    world.addInteractor(ball);
+  });
+}
