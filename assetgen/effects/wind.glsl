@@ -129,16 +129,21 @@ vec3 layers_shift(vec3 at) {
 }
 
 // `stir` is how hard the air shakes things. The trunk leans with the gust and rocks about that.
-vec3 layers_trunk(vec2 bend, vec2 heading, float stir, vec2 xz, float sway, float seconds, float period) {
+vec3 layers_trunk(
+    vec2 bend, vec2 heading, float stir, vec2 xz, float sway, float seconds, float period
+) {
     float along = layers_wave(0.45, dot(xz, vec2(0.31, 0.23)), seconds, period);
     float aside = layers_wave(0.28, dot(xz, vec2(-0.19, 0.37)), seconds, period);
-    vec2 rocking = (heading * along + vec2(-heading.y, heading.x) * (0.6 * aside)) * (0.35 * stir);
-    return layers_limit(wind_axis(bend + rocking, 0.0) * 0.55, 0.2) * sway;
+    vec2 rocking = (heading * along + vec2(-heading.y, heading.x) * (0.6 * aside)) * (0.3 * stir);
+    return layers_limit(wind_axis(bend + rocking, 0.0) * 0.4, 0.2) * sway;
 }
 
-vec3 layers_branch(vec2 bend, vec2 push, float stir, vec3 base, float sway, float seconds, float period) {
-    vec3 swing = layers_swing(0.7, layers_shift(base), seconds, period) * (0.4 * stir);
-    vec3 blown = (wind_axis(bend, 0.0) * 0.35 + swing) * sway;
+// Long branches are stout, so their tips travel little further than those of short ones.
+vec3 layers_branch(
+    vec2 bend, vec2 push, float stir, vec3 base, float along, float sway, float seconds, float period
+) {
+    vec3 swing = layers_swing(0.55, layers_shift(base), seconds, period) * (0.36 * stir);
+    vec3 blown = (wind_axis(bend, 0.0) * 0.3 + swing) * (sway / (1.0 + 0.4 * along));
     return layers_limit(blown + wind_axis(push, 0.0) * 0.3, 0.22);
 }
 
@@ -151,7 +156,7 @@ vec3 layers_leaf(float stir, vec3 anchor, float along, float flutter, float seco
 // Waves run down a vine, so that its tip trails.
 vec3 layers_vine(float stir, vec3 anchor, float along, float flutter, float seconds, float period) {
     vec3 swing = layers_swing(0.7, 0.3 * layers_shift(anchor) - 1.3 * along, seconds, period);
-    return swing * (min(2.0 * stir, 1.0) * 0.35 * sqrt(flutter) / (1.0 + along));
+    return swing * (min(2.0 * stir, 1.0) * 0.24 * sqrt(flutter) / (1.0 + along));
 }
 
 // A stem that curves through `angle` has a shorter chord.

@@ -74,17 +74,19 @@ PlantVertex plant_strand(
 // A leaf or vine whose anchor has moved by `moved`, on a branch that has turned by `carried`.
 PlantVertex plant_leaf(
     vec3 position, vec3 normal, vec3 stem, float along, float hanging, vec3 moved, vec3 carried,
-    float seconds, float period
+    float trunk_gust, float seconds, float period
 ) {
     vec3 anchor = position - stem;
-    float gust = plant_slow_gust(anchor.xz, seconds, period);
+    // Half shared, so that a gust lifts a whole curtain of vines and not one here and there.
+    float gust = mix(trunk_gust, plant_slow_gust(anchor.xz, seconds, period), 0.5);
     float share = layers_share(along, 1.0);
-    vec3 bend = wind_axis(plant_blown(gust), hanging) * mix(0.6, 1.5707963, hanging);
+    vec3 bend = wind_axis(plant_blown(gust), hanging) * mix(0.6, 1.3, hanging);
     vec3 turn = bend * share;
     vec3 touched = anchor + moved;
     if (hanging > 0.5) {
         // Gravity, not the branch, sets how a vine hangs, and it is pushed where it has got to.
-        turn += layers_vine(plant_stir(gust), anchor, along, u_wind_flutter, seconds, period);
+        vec3 waves = layers_vine(plant_stir(gust), anchor, along, u_wind_flutter, seconds, period);
+        turn += waves / (1.0 + 0.5 * dot(bend, bend));
         touched += plant_turned(vec3(0.0, stem.y, 0.0), turn);
     } else {
         turn += carried
@@ -105,8 +107,9 @@ PlantVertex plant_layers(
     float hanging, float seconds, float period
 ) {
     vec3 base = position - stem - limb;
-    // Near enough to the origin for a trunk to move as one, yet trees merged in one mesh differ.
-    vec2 stand = mix(origin.xz, base.xz, 0.15);
+    // A whole trunk feels the wind at its origin, yet trees merged far apart in one mesh differ.
+    vec2 apart = base.xz - origin.xz;
+    vec2 stand = origin.xz + 0.15 * (apart - wind_limit(apart, 4.0));
     float gust = plant_slow_gust(stand, seconds, period);
     vec2 bend = plant_blown(gust);
     float stir = plant_stir(gust);
@@ -115,7 +118,8 @@ PlantVertex plant_layers(
     vec3 leaning = layers_trunk(
         bend, wind_heading(u_wind_direction), stir, stand, u_wind_trunk_sway, seconds, period);
     vec2 push = wind_limit(plant_push(base), u_wind_max_bend);
-    vec3 swinging = layers_branch(bend, push, stir, base, u_wind_branch_sway, seconds, period);
+    vec3 swinging = layers_branch(
+        bend, push, stir, base, lengths.y, u_wind_branch_sway, seconds, period);
     float up_limb = layers_share(lengths.y, 1.0);
     vec3 held = leaning * layers_slope(up_trunk);
     vec3 moved = (plant_turned(trunk, leaning * up_trunk) - trunk)
@@ -127,7 +131,7 @@ PlantVertex plant_layers(
     if (lengths.z > 0.0) {
         bent = plant_leaf(
             position, normal, stem, lengths.z, hanging, moved, held + swinging * up_limb,
-            seconds, period);
+            gust, seconds, period);
     }
     return bent;
 }
