@@ -28,6 +28,7 @@ from assetgen.commands.make import make
 from assetgen.commands.new import new
 from assetgen.commands.recipes import recipes, settings_of
 from assetgen.commands.render import render
+from assetgen.commands.windmap import windmap
 from assetgen.effects import Coverage, Foliage, Grid, Plain, Push, SceneWind, Water, Wind
 from assetgen.errors import AssetgenError
 from assetgen.library.checks import check
@@ -93,4 +94,5 @@ __all__ = [
     "textures",
     "tree_asset",
     "view",
+    "windmap",
 ]

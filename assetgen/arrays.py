@@ -21,6 +21,18 @@ def unit(vectors: Array) -> Array:
     return vectors / np.where(length > 0, length, 1)
 
 
+def cross(a: Array, b: Array) -> Array:
+    """`np.cross` along the last axis, at a fraction of its fixed cost. Components lie apart."""
+    (x, y, z), (u, v, w) = ((each[..., 0], each[..., 1], each[..., 2]) for each in (a, b))
+    planes = np.array([y * w - z * v, z * u - x * w, x * v - y * u])
+    return planes.transpose(*range(1, planes.ndim), 0)
+
+
+def planar(vectors: Array) -> Array:
+    """(n, 3) float32 with each component in one run, where NumPy broadcasts far faster."""
+    return np.asfortranarray(vectors, np.float32)
+
+
 def mix(start: Any, end: Any, amount: Any) -> Array:
     return start + (end - start) * amount
 

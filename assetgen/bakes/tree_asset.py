@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from assetgen import textures
-from assetgen.asset import Asset, Material, Part, Random
+from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.bakes.impostor import impostor
 from assetgen.effects import Coverage, Foliage, Plain, Wind
 from assetgen.geometry import Tree
 
 # The share of cards that stay. Winter's are painted as twigs with a few dry leaves.
-_LEAFINESS = {"spring": 0.85, "summer": 1.0, "autumn": 0.7, "winter": 0.35}
+_LEAFINESS = {"spring": 0.85, "summer": 1.0, "autumn": 0.7, "winter": 0.25}
 
 
 def tree_asset(
@@ -25,7 +27,7 @@ def tree_asset(
 ) -> Asset:
     """`size` is the leaf atlas's side, and `brush` paints in place of the tree's own streams."""
     brush, wind = brush or tree.rng, wind or Wind()
-    atlas = textures.leaves(brush, tree.species, season, size, leaf_colour)
+    atlas = _sunlit(textures.leaves(brush, tree.species, season, size, leaf_colour))
     foliage = Material(Foliage(flip_back_faces=False, root_blend=0, translucency=0.45), atlas, wind)
     colour, normal = textures.bark(brush, tree.species, size // 2, bark_colour)
     bark = Material(Plain(), colour, wind, normal)
@@ -33,10 +35,27 @@ def tree_asset(
         snow = Coverage(direction=(0, 1.6, 0), intensity=0.5, overlay_tint="#f2f6fc", break_up=0.4)
         bark = replace(bark, surface=snow)
 
-    levels = replace(tree, leafiness=tree.leafiness * _LEAFINESS[season]).levels(triangles)
+    tree = replace(tree, leafiness=tree.leafiness * _LEAFINESS[season], shade=_shade(atlas, season))
     finest, *lods = (
         [Part(mesh, worn) for mesh, worn in ((leaves, foliage), (wood, bark)) if mesh]
-        for wood, leaves in levels
+        for wood, leaves in tree.levels(triangles)
     )
     cards = impostor(finest, size=size // 2)
     return Asset(*finest, lods=[*lods, cards], collider=tree.collider())
+
+
+def _shade(atlas: Texture, season: textures.Season) -> tuple[float, float, float]:
+    """Light deep in a crown has bounced off leaves, so it deepens their own hue."""
+    texels = atlas.pixels[::4, ::4].reshape(-1, 4).astype(float)
+    hue = texels[:, 3] @ texels[:, :3] + 1
+    depth = 0.36 if season == "winter" else 0.22
+    red, green, _ = depth * (hue / hue.max()) ** 1.3
+    return max(0.85 * red, 0.08), max(0.9 * green, 0.12), depth
+
+
+def _sunlit(atlas: Texture) -> Texture:
+    """Lighter and warmer. Occlusion only darkens, so this is the colour of the crown's top."""
+    curves = 1 - np.linspace(1, 0, 256) ** np.array([[1.65], [1.4], [1.3], [1]])
+    tables = np.rint(curves * 255).astype(np.uint8)
+    channels = [table.take(atlas.pixels[..., index]) for index, table in enumerate(tables)]
+    return Texture(np.stack(channels, axis=-1), name=atlas.name)

@@ -3,12 +3,16 @@
 from assetgen.geometry.blades import blades, blades_like
 from assetgen.geometry.box_uvs import box_uvs
 from assetgen.geometry.branches import Branches, Sites, arcs, bearings, branch
+from assetgen.geometry.budget import within
 from assetgen.geometry.cards import card_levels, crossed_cards
 from assetgen.geometry.edit import hang, merge, normals_up, sway_by_height, transform
+from assetgen.geometry.ferns import fronds
+from assetgen.geometry.flowers import flowers
 from assetgen.geometry.heightfield import heightfield, skirt
 from assetgen.geometry.kit import box, cylinder, ramp, slab, stairs
 from assetgen.geometry.merged import merge_scatters
 from assetgen.geometry.placement import poses
+from assetgen.geometry.reeds import reeds
 from assetgen.geometry.rocks import Rock, RockKind, carve_rock, rock
 from assetgen.geometry.rocks_paint import paint_rock
 from assetgen.geometry.scatter import scatter, scatter_mix
@@ -18,6 +22,7 @@ from assetgen.geometry.strands import strands, tuft
 from assetgen.geometry.sweep import sweep
 from assetgen.geometry.trees import Tree
 from assetgen.geometry.trees_wood import Habit
+from assetgen.geometry.vines import vines
 
 __all__ = [
     "Branches",
@@ -38,6 +43,8 @@ __all__ = [
     "carve_rock",
     "crossed_cards",
     "cylinder",
+    "flowers",
+    "fronds",
     "hang",
     "heightfield",
     "merge",
@@ -46,6 +53,7 @@ __all__ = [
     "paint_rock",
     "poses",
     "ramp",
+    "reeds",
     "rock",
     "scatter",
     "scatter_mix",
@@ -58,4 +66,6 @@ __all__ = [
     "sweep",
     "transform",
     "tuft",
+    "vines",
+    "within",
 ]

@@ -58,14 +58,14 @@ class Branches:
         steps = share * (count - 1)
         before = np.minimum(steps.astype(np.intp), count - 2)
         past, first = steps - before, rows * count + before
-        points = self.paths.reshape(-1, 3)
-        start = points.take(first, axis=0)
-        step = points.take(first + 1, axis=0) - start
+        axes = self.paths.reshape(-1, 3).T
+        start = axes.take(first, axis=1).T
+        step = axes.take(first + 1, axis=1).T - start
         at = start + step * past[:, None]
         radius, weight = (
             mix(each.take(first), each.take(first + 1), past) for each in (self.radii, self.weights)
         )
-        base = at if self.bases is None else self.bases.take(rows, axis=0)
+        base = at if self.bases is None else self.bases.T.take(rows, axis=1).T
         return Sites(at, unit(step), radius, weight, base)
 
 
@@ -77,8 +77,9 @@ def bearings(heading: ArrayLike, elevation: ArrayLike = 0) -> Array:
 
 def arcs(start: Array, via: Array, end: Array, segments: int) -> Array:
     """(n, segments + 1, 3) curves that leave `start` towards `via` and bend round to `end`."""
-    t = np.linspace(0, 1, segments + 1)[:, None]
-    return np.hstack([(1 - t) ** 2, 2 * t * (1 - t), t * t]) @ np.stack([start, via, end], axis=1)
+    t = np.arange(segments + 1) / segments
+    blend = np.array([(1 - t) ** 2, 2 * t * (1 - t), t * t]).T
+    return blend @ np.stack([start, via, end], axis=1)
 
 
 def branch(
@@ -98,7 +99,7 @@ def branch(
     It loses `taper` of that radius on the way, and its wind weight rises to `weight`.
     `crook`, (n, waves, 3) in metres, bends it from side to side between its ends.
     """
-    t = np.linspace(0, 1, segments + 1)
+    t = np.arange(segments + 1) / segments
     paths = arcs(sites.at, via, end, segments)
     if crook is not None:
         paths += np.sin(np.pi * np.outer(t, 2 + np.arange(crook.shape[1]))) @ crook

@@ -61,9 +61,10 @@ def merge(*meshes: Mesh) -> Mesh:
             mesh.sway.packed() if mesh.sway else np.zeros((count, 2 * Sway.UV_SETS))
             for mesh, count in zip(meshes, counts, strict=True)
         ]
-        width = max(each.shape[1] for each in sets)
-        padded = [np.pad(each, ((0, 0), (0, width - each.shape[1]))) for each in sets]
-        sway = Sway.unpacked(np.concatenate(padded))
+        table = np.zeros((sum(counts), max(each.shape[1] for each in sets)), np.float32)
+        for each, at in zip(sets, starts, strict=True):
+            table[at : at + len(each), : each.shape[1]] = each
+        sway = Sway.unpacked(table)
     tints = None
     if any(mesh.tints is not None for mesh in meshes):
         tints = np.concatenate(

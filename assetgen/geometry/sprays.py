@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.arrays import Array, mix, unit
+from assetgen.arrays import Array, cross, mix, planar, unit
 from assetgen.asset import Mesh
 from assetgen.effects.wind import TIP_WEIGHT
 from assetgen.geometry.branches import Sites
@@ -32,27 +32,33 @@ def sprays(
     columns = np.array([-1, 0, 1] if fold else [-1, 1], np.float32)
     each = points * len(columns)
     require_vertices(count * each)
-    spine, side = paths.astype(np.float32), across.astype(np.float32)[:, None]
-    along = np.gradient(spine, axis=1) if points > 2 else spine[:, 1:] - spine[:, :1]
-    facing = np.broadcast_to(unit(np.cross(side, along)), spine.shape)
-    lift = facing * (fold * np.linalg.norm(side, axis=2, keepdims=True)) if fold else 0
-    edges = [spine + side * column + lift if column else spine for column in columns]
-    positions = np.stack(edges, axis=2).reshape(-1, 3)
+    # With the cards along the last axis, NumPy works in long runs.
+    spine = np.ascontiguousarray(paths.transpose(1, 2, 0), np.float32)
+    side = planar(across).T
+    along = np.gradient(spine, axis=0) if points > 2 else spine[1:] - spine[:1]
+    facing = unit(cross(side.T, along.swapaxes(1, 2))).swapaxes(1, 2)[:, None]
+    corners = spine[:, None] + columns[:, None, None] * side
+    if fold:
+        corners[:, ::2] += facing * (fold * np.linalg.norm(side, axis=0))
+
+    def by_vertex(values: Array) -> Array:
+        table = np.empty((count, points, len(columns), 3), np.float32)
+        table.transpose(1, 2, 3, 0)[:] = values
+        return table.reshape(-1, 3)
 
     t = np.linspace(0, 1, points, dtype=np.float32).repeat(len(columns))
     within = np.stack([0.5 + np.tile(columns, points) * crop / 2, 1 - t], axis=1)
     layouts = (within + np.array([[0, 0], [1, 0], [0, 1], [1, 1]], np.float32)[:, None]) / 2
     uvs = layouts.take(np.broadcast_to(cells, count), axis=0)
 
-    at, limb, rise = (
-        values.astype(np.float32).repeat(each, axis=0)
-        for values in (sites.at, sites.at - sites.base, sites.base[:, 1])
-    )
-    weight = mix(sites.weight.astype(np.float32)[:, None], TIP_WEIGHT, t).ravel()
+    at, foot = planar(sites.at).T, sites.weight.astype(np.float32)
+    weight = mix(foot, TIP_WEIGHT, t[:, None]).T.ravel()
+    limb = (sites.at - sites.base).astype(np.float32, order="C").repeat(each, axis=0)
+    rise = sites.base[:, 1].astype(np.float32).repeat(each)
     return Mesh(
-        positions,
+        by_vertex(corners),
         repeat_triangles(grid_triangles(points - 1, len(columns) - 1), each, count),
-        facing.repeat(len(columns), axis=1).reshape(-1, 3),
+        by_vertex(facing),
         uvs.reshape(-1, 2),
-        carried(weight, positions - at, limb, rise, hanging),
+        carried(weight, by_vertex(corners - at), limb, rise, hanging),
     )

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.arrays import Array, unit
+from assetgen.arrays import Array, cross, unit
 from assetgen.asset import Mesh, Sway
 from assetgen.effects.wind import TIP_WEIGHT
 from assetgen.errors import AssetgenError
@@ -45,7 +45,7 @@ def sweep(
     if ridges is not None:
         ring = positions[:, :, :-1]
         across = np.roll(ring, -1, axis=2) - np.roll(ring, 1, axis=2)
-        sloped = np.cross(across, np.gradient(ring, axis=1))[:, :, round_]
+        sloped = cross(across, np.gradient(ring, axis=1))[:, :, round_]
         normals = np.where(radius[..., None, None] > 0, unit(sloped), normals)
 
     run = np.zeros((count, points), np.float32)
@@ -91,5 +91,5 @@ def _frames(spine: Array) -> Array:
         side = side - ahead * np.einsum("ij,ij->i", side, ahead)[:, None]
         frames[:, point, 0] = side
     frames[:, :, 0] = unit(frames[:, :, 0])
-    frames[:, :, 1] = np.cross(along, frames[:, :, 0])
+    frames[:, :, 1] = cross(along, frames[:, :, 0])
     return frames

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetgen.arrays import Array, mix, smoothstep
+from assetgen.arrays import Array, mix, planar, smoothstep
 from assetgen.asset import Mesh, Random
 from assetgen.errors import AssetgenError, unknown
 from assetgen.geometry.branches import Branches
@@ -20,6 +20,7 @@ _FEWEST, _MOST = 120, 200_000
 # The detail below which each order of branches starts to be left out, and the range that takes.
 _FADES, _FADE_RANGE = (-1, 0.1, 0.45, 0.75), 0.2
 _ROOTS = 5
+_BARK_SHADE = (0.3, 0.31, 0.33)
 
 
 class TreeMeshes(NamedTuple):
@@ -46,6 +47,8 @@ class Tree:
     habit: Habit = Habit()  # noqa: RUF009 (a tuple)
     leafiness: float = 1
     """The share of its leaves that a broadleaf has on."""
+    shade: tuple[float, float, float] = (0.1, 0.19, 0.24)
+    """Multiplies the linear colour of the most hidden leaves."""
 
     def __post_init__(self) -> None:
         if self.species not in SPECIES:
@@ -62,22 +65,25 @@ class Tree:
         kind = SPECIES[self.species]
         kept = 1 if kind.evergreen else self.leafiness
         bare = kept < 0.4
-        budget = triangles * (1 - (1 - kind.wood_share) * kept if bare else kind.wood_share)
-        orders = _within(kind.wood.orders, budget, bare)
+        in_leaf = triangles * (1 - kind.wood_share)
+        orders = _within(kind.wood.orders, triangles - in_leaf * kept, bare)
         skeleton = kind.wood.grow(self.rng, self.habit, [order.segments for order in orders])
         wood = self._wood(skeleton, orders, bare)
-        light = mix(0.55, 1, smoothstep(0, 0.07, wood.positions[:, 1])).astype(np.float32)
+        light = mix(0.7, 1, smoothstep(0, 0.07, wood.positions[:, 1])).astype(np.float32)
         leaves = None
         if kept:
             # Each triangle is stored twice, and a conifer's spire takes six more.
             spare = (triangles - len(wood.triangles)) // 2 - 6
-            full = int(spare / kept) if bare else spare
+            full = spare if kept == 1 else int(min(spare / kept, 0.55 * in_leaf))
             leaves, clumps = kind.foliage.grow(self.rng, skeleton, self.habit, full, kept)
-            sky = Occlusion(leaves, len(clumps), kind.opacity)
-            leaves.normals = outward_normals(leaves.positions, clumps, skeleton.centre)
-            leaves.tints = self._leaf_tints(leaves, sky, len(clumps))
-            light *= mix(0.35, 1.1, sky.at(wood.positions))
-        wood.tints = shade_tints(light) * 0.5 + light.clip(0, 1)[:, None] * 0.5
+            points = planar(leaves.positions)
+            sky = Occlusion(points, kind.leaf_area * self.habit.spread * kept**2)
+            normals = outward_normals(points, clumps, skeleton.centre)
+            leaves.normals = np.stack(normals.T, axis=1)
+            lit = sky.at(points) + 0.36 * normals[:, 1] + 0.12
+            leaves.tints = np.stack(self._leaf_tints(lit, len(clumps)), axis=1)
+            light *= mix(0.5, 1.15, sky.at(wood.positions))
+        wood.tints = np.stack(shade_tints(light, _BARK_SHADE), axis=1)
         scale = self._scale(skeleton)
         for mesh in filter(None, (wood, leaves)):
             _enlarge(mesh, scale)
@@ -143,11 +149,10 @@ class Tree:
         fading = 0.8 * np.exp(-height / 0.7) + 0.25 * np.exp(-height / 3)
         return 1 + SPECIES[self.species].flare * np.outer(fading, ribs)
 
-    def _leaf_tints(self, leaves: Mesh, sky: Occlusion, cards: int) -> Array:
-        light = 1.35 * sky.at(leaves.positions) + 0.28 * leaves.normals[:, 1] - 0.05
+    def _leaf_tints(self, light: Array, cards: int) -> Array:
         warmth, shade = self.rng.stream("tints").random((cards, 2), np.float32).T
-        own = np.stack([mix(0.78, 1, warmth), mix(0.9, 1, shade), mix(1, 0.8, warmth)], axis=1)
-        return shade_tints(light) * own.repeat(len(light) // cards, axis=0)
+        own = np.stack([mix(0.82, 1, warmth), mix(0.9, 1, shade), mix(1, 0.85, warmth)])
+        return shade_tints(light, self.shade) * own.repeat(len(light) // cards, axis=1)
 
 
 def _within(usual: Sequence[Order], budget: float, bare: bool) -> list[Order]:

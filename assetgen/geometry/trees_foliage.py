@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetgen.arrays import Array, mix, unit
+from assetgen.arrays import Array, cross, mix, planar, unit
 from assetgen.asset import Mesh, Random
 from assetgen.geometry.branches import GOLDEN_ANGLE, UP, arcs, bearings
 from assetgen.geometry.edit import merge
@@ -23,7 +23,7 @@ class Leaves(NamedTuple):
 
 def _draws(rng: Random, count: int, columns: int) -> Array:
     """Rows of numbers in 0..1 for each card. A card keeps its own whatever the count."""
-    return rng.stream("leaves").random((count, columns)).T
+    return rng.stream("leaves").random((count, columns), np.float32).T.copy()
 
 
 def _cells(draws: Array) -> Array:
@@ -46,17 +46,18 @@ class Tufts:
         draws = _draws(rng, count, 9)
         twig = np.arange(count) % len(twigs)
         sites = twigs.sites(twig, mix(0.25, 1, draws[0]))
-        outward = unit(sites.at - wood.clumps[twig] + 0.25 * (sites.at - wood.centre))
+        at, clumps = planar(sites.at), planar(wood.clumps).T.take(twig, axis=1).T
+        outward = unit(1.25 * at - clumps - 0.25 * planar(wood.centre))
         facing = unit(outward + 1.3 * (draws[1:4].T - 0.5))
-        aim = unit(draws[4:7].T - 0.5) - self.droop * UP
-        side = unit(np.cross(aim, facing))
-        ahead = unit(np.cross(facing, side) + 0.4 * facing)
-        size = self.size * habit.spread**0.5 * (1000 / full) ** 0.3 * mix(0.8, 1.2, draws[7])
-        tips = sites.at + ahead * size[:, None]
+        aim = unit(draws[4:7].T - 0.5) - planar(self.droop * UP)
+        side = unit(cross(aim, facing))
+        ahead = unit(cross(facing, side) + 0.4 * facing)
+        size = self.size * habit.spread**0.5 * (1000 / full) ** 0.38 * mix(0.8, 1.2, draws[7])
+        tips = at + ahead * size[:, None]
         tips[:, 1] = np.maximum(tips[:, 1], 0.3 * size)
-        paths = np.stack([sites.at, tips], axis=1)
+        paths = np.array([at.T, tips.T]).transpose(2, 0, 1)
         mesh = sprays(sites, paths, side * size[:, None] / 2, _cells(draws[8]))
-        return Leaves(mesh, wood.clumps[twig])
+        return Leaves(mesh, clumps)
 
 
 @dataclass(frozen=True)
@@ -71,17 +72,17 @@ class Boughs:
         limbs, count = wood.orders[-1], triangles // 2
         draws = _draws(rng, count, 6)
         lengths = np.linalg.norm(limbs.paths[:, -1] - limbs.paths[:, 0], axis=1)
-        shares = np.cumsum(lengths + 0.02)
+        shares = np.cumsum(lengths + 0.035)
         # Long limbs get more, and any number of cards is spread evenly over them all.
         limb = np.searchsorted(shares, np.arange(count) * GOLDEN_ANGLE / 360 % 1 * shares[-1])
         sites = limbs.sites(limb, mix(0.08, 0.9, draws[0] ** 0.7))
-        side = unit(np.cross(sites.along, UP))
+        side = unit(cross(sites.along, UP))
         swing = 2 * draws[1, :, None] - 1
-        ahead = unit(sites.along + side * swing * 0.95 + UP * mix(-0.5, 0.12, draws[2, :, None]))
+        ahead = unit(sites.along + side * swing * 0.95 + UP * mix(-0.65, 0.15, draws[2, :, None]))
         roll = swing * 0.5 + 1.1 * (draws[3, :, None] - 0.5)
-        side = unit(np.cross(ahead, UP + side * roll))
-        size = self.size * (1000 / count) ** 0.28 * mix(0.8, 1.2, draws[4, :, None])
-        size *= habit.spread**0.5 * mix(0.5, 1, lengths[limb, None] / lengths.max())
+        side = unit(cross(ahead, UP + side * roll))
+        size = self.size * (1000 / count) ** 0.33 * mix(0.8, 1.2, draws[4, :, None])
+        size *= habit.spread**0.5 * mix(0.55, 1, lengths[limb, None] / lengths.max())
         paths = np.stack([sites.at, sites.at + ahead * size], axis=1)
         boughs = sprays(sites, paths, side * size / 2, _cells(draws[5]))
 
@@ -109,12 +110,12 @@ class Fronds:
         age = np.linspace(0, 1, count)
         sites = wood.orders[0].sites(0, mix(0.998, 0.985, age))
         heading = GOLDEN_ANGLE * np.arange(count) + 20 * draws[0] + 360 * draws[0, 0]
-        rise = mix(82, -12, age**0.9) + 12 * (draws[1] - 0.5)
+        rise = mix(85, 0, age**1.1) + 12 * (draws[1] - 0.5)
         length = (
             self.length * habit.spread * mix(0.85, 1.1, draws[2]) * (1 - 0.9 * (age - 0.55) ** 2)
         )
         via = sites.at + bearings(heading, rise) * length[:, None] * 0.55
-        end = via + bearings(heading, rise - mix(55, 80, draws[3])) * length[:, None] * 0.55
+        end = via + bearings(heading, rise - mix(65, 95, draws[3])) * length[:, None] * 0.55
         across = bearings(heading - 90, 40 * (draws[4] - 0.5)) * length[:, None] * 0.24
         paths = arcs(sites.at, via, end, segments)
         mesh = sprays(sites, paths, across, np.arange(count) % 4, fold=fold)
@@ -136,7 +137,7 @@ class Curtains:
         count = max(1, int(full * kept))
         draws = _draws(rng, count, 7)
         twig = np.arange(count) % len(twigs)
-        sites = twigs.sites(twig, mix(0.5, 1, draws[0]))
+        sites = twigs.sites(twig, mix(0.2, 1, draws[0]))
         outward = sites.at - wood.clumps[twig] + 0.3 * (sites.at - wood.centre)
         outward = unit(unit(outward * _LEVEL) + 1.4 * (draws[1:4].T - 0.5) * _LEVEL)
         hem = mix(0.05, 0.3, draws[4] ** 1.5)
@@ -144,7 +145,7 @@ class Curtains:
         drop = np.maximum(drop, 0.4 * sites.at[:, 1] * self.length)[:, None, None]
         t = np.linspace(0, 1, segments + 1)[:, None]
         spill = outward[:, None] * (1 - (1 - t) ** 4) * 0.075 * habit.spread
-        paths = sites.at[:, None] + spill - UP * drop * t**1.55
-        across = np.cross(outward, UP) * self.width * (350 / full) ** 0.45 / 2
+        paths = sites.at[:, None] + spill + UP * (0.16 * t * (1 - t) ** 2 - drop * t**1.7)
+        across = cross(outward, UP) * self.width * (350 / full) ** 0.45 / 2
         mesh = sprays(sites, paths, across, _cells(draws[6]), hanging=True)
         return Leaves(mesh, wood.clumps[twig] - UP * drop[:, 0] * 0.6)

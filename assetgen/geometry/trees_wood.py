@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetgen.arrays import Array, mix, unit
+from assetgen.arrays import Array, mix, smoothstep, unit
 from assetgen.asset import Random
 from assetgen.geometry.branches import GOLDEN_ANGLE, UP, Branches, bearings, branch
 
@@ -44,6 +44,8 @@ class Trunk:
     taper: float
     wander: float
     lean: float
+    upright: float = 0.45
+    """The share of its height over which it starts to lean."""
 
     def grow(self, rng: Random, habit: Habit, segments: int) -> Branches:
         draw = rng.stream("trunk")
@@ -53,8 +55,8 @@ class Trunk:
         waves = draw.uniform(-1, 1, (3, 3)) * (self.wander, 0, self.wander) / [[1], [1], [2]]
         aside = np.outer(t * (2 - t), lean) + np.sin(np.pi * np.outer(t, (1, 2, 3))) @ waves
         # Upright at the foot, so that its lowest ring lies flat on the ground.
-        aside = (aside - aside[1]) * habit.crookedness
-        aside[0] = 0
+        aside = aside * habit.crookedness * smoothstep(0, self.upright, t)[:, None]
+        aside[1] = 0
         radii = self.radius * habit.girth * draw.uniform(0.9, 1.1) * (1 - self.taper * t) * (t < 1)
         path = aside + np.outer(t, UP * self.height)
         return Branches(path[None], radii[None], _TRUNK_WEIGHT * t[None])
@@ -137,13 +139,13 @@ class Conifer:
         draw, count = rng.stream("limbs"), self.orders[1].number
         tiers = count // self.whorl
         tier, place = np.divmod(np.arange(count), self.whorl)
-        rank = (tier / (tiers - 1)) ** 0.9
-        height = mix(draw.uniform(0.2, 0.3), 0.95, rank) + draw.normal(0, 0.006, count)
+        rank = (tier / (tiers - 1)) ** 0.85
+        height = mix(draw.uniform(0.2, 0.3), 0.965, rank) + draw.normal(0, 0.006, count)
         feet = trunk.sites(0, self.trunk.share(height))
         heading = place * 360 / self.whorl + tier * GOLDEN_ANGLE + draw.normal(0, 9, count)
-        length = mix(draw.uniform(0.21, 0.28), 0.022, rank) * draw.uniform(0.82, 1.12, count)
+        length = mix(draw.uniform(0.23, 0.3), 0.016, rank) * draw.uniform(0.82, 1.12, count)
         length *= habit.spread * draw.uniform(0.9, 1.1, tiers)[tier]
-        sag = mix(draw.uniform(-26, -14), 5, rank**3) + draw.normal(0, 4, count)
+        sag = mix(draw.uniform(-26, -14), -25, rank) + draw.normal(0, 4, count)
         via = feet.at + bearings(heading, sag + 8) * length[:, None] * 0.5
         end = feet.at + bearings(heading, sag) * length[:, None]
         limbs = branch(feet, via, end, segments[1], thickness=0.32, weight=0.65)

@@ -45,7 +45,7 @@ def _model_stage(*parts: Part) -> Stage:
     subject = np.concatenate([part.mesh.positions + part.at for part in parts])
     bounds = box(subject)
     width, height, depth = np.ptp(bounds, axis=0)
-    if any(part.material.wind for part in parts):
+    if any(part.material.wind and part.mesh.sway and not part.mesh.sway.layered for part in parts):
         # Room for an ordinary gust. The full bounds, for a storm, would leave the asset tiny.
         room = 0.2 * height * np.array([[-1, 0, -1], [1, 0, 1]])
         middle = bounds.mean(axis=0) * (0, 1, 0)

@@ -50,7 +50,7 @@ _SPECIES = {
         "#88c044 #a8d455 #c9e272", "#5c9c3a #7db545 #a2c955",
         "#dd8f25 #efbb2f #f6d648 #bcc245", "#96703c #b8934f"), veins=6, kept=0.06),
     "pine": _Species(sprays.pine, "#5c402b", (
-        "#2f6b40 #468848 #9cc85a", "#2a6140 #3c7d47 #6ba352",
+        "#2f6b40 #468848 #9cc85a", "#2f6942 #47884a #82b358",
         "#2f5e3c #4a7a42 #93a04a", "#28523f #356649 #52805a"), snow=14),
     "palm": _Species(sprays.palm, None, (
         "#4c9a38 #74b843 #a5d055", "#3a8535 #58a13b #8dbd48",
@@ -70,7 +70,7 @@ _SPECIES = {
 }
 # fmt: on
 # By kind of stroke, after twigs and leaves.
-_OTHER_COLOURS = ("#f5b5cd #fff3f4", "#f2c23e", "#b4c6dc #dfe8f2 #f4f7fb")
+_OTHER_COLOURS = ("#f78fb8 #ffe2ea", "#f2c23e", "#c8d6ea #eef2fa #ffffff")
 
 
 def leaves(

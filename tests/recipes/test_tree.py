@@ -1,0 +1,83 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import assetgen as ag
+
+KINDS = ["oak", "birch", "pine", "palm", "willow", "bush"]
+
+
+def named(kind, **settings):
+    own = kind in ("willow", "bush")
+    return kind if own else "tree", {"size": 256, **({} if own else {"species": kind}), **settings}
+
+
+def make(kind, seed=0, **settings):
+    recipe, settings = named(kind, **settings)
+    return ag.make(recipe, seed=seed, settings=settings)
+
+
+def silhouette(asset, lod=0, azimuth=0):
+    """Coverage of each pixel, with the camera where it stands for LOD 0."""
+    from assetgen.preview.pictures import still
+    from assetgen.preview.staging import stage_for
+    from assetgen.preview.view import Camera, View
+
+    stage = replace(stage_for(asset, lod), subject=stage_for(asset, 0).subject)
+    view = View((160, 160), camera=Camera(azimuth=azimuth), backdrop=False, supersample=False)
+    return still(stage, view)[..., 3] / 255
+
+
+def overlap(a, b):
+    return np.minimum(a, b).sum() / np.maximum(a, b).sum()
+
+
+@pytest.mark.parametrize(
+    ("kind", "season"), list(zip(KINDS, itertools.cycle(["winter", "autumn"])))
+)
+def test_a_bundle_keeps_its_budget_at_every_level(tmp_path, kind, season):
+    recipe, settings = named(kind, season=season, triangles=5000)
+    bundle = ag.build(recipe, settings=settings, out=tmp_path, preview=False)
+    assert ag.check(bundle.folder).faults == []
+    finest = bundle.manifest.model.triangles
+    middle, coarse, cards = (lod.triangles / finest for lod in bundle.manifest.lods)
+    assert 4000 < finest <= 5000
+    assert 0.33 < middle <= 0.4 and 0.11 < coarse <= 0.15 and cards < 0.05
+    asset = ag.load_bundle(bundle.folder)
+    assert asset.collider and all(len(level) <= 2 for level in (asset.parts, *asset.lods))
+
+
+@pytest.mark.parametrize("season", ["summer", "winter"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_lods_keep_the_silhouette(gl, kind, season):
+    asset = make(kind, season=season)
+    for azimuth in (0, 110):
+        finest, *lods = (silhouette(asset, lod, azimuth).sum() for lod in range(3))
+        assert all(0.85 < area / finest < 1.25 for area in lods), np.divide(lods, finest)
+
+
+def test_species_differ_in_silhouette_and_seeds_give_individuals(gl):
+    shapes = [silhouette(make(kind)) for kind in KINDS[:4]]
+    assert max(itertools.starmap(overlap, itertools.combinations(shapes, 2))) < 0.65
+    assert 0.5 < overlap(shapes[0], silhouette(make("oak", seed=1))) < 0.9
+
+
+def test_seasons_recolour_and_thin_the_leaves_and_winter_brings_snow():
+    summer, autumn, winter = (make("oak", season=each) for each in ("summer", "autumn", "winter"))
+    cards = [len(each.parts[0].mesh.triangles) for each in (summer, autumn, winter)]
+    assert cards[0] > cards[1] > 2 * cards[2]
+    for asset, strongest in ((summer, 1), (autumn, 0)):
+        pixels = asset.parts[0].material.texture.pixels
+        assert pixels[pixels[..., 3] > 128, :3].mean(axis=0).argmax() == strongest
+        assert len(asset.materials) == 3
+    assert isinstance(winter.parts[1].material.surface, ag.Coverage)
+    assert isinstance(summer.parts[1].material.surface, ag.Plain)
+
+
+def test_a_texture_seed_shares_the_paint_between_individuals():
+    first, second = (make("birch", seed, texture_seed=1) for seed in (1, 2))
+    for a, b in zip(first.parts, second.parts, strict=True):
+        assert np.array_equal(a.material.texture.pixels, b.material.texture.pixels)
+        assert not np.array_equal(a.mesh.positions, b.mesh.positions)
