@@ -8,7 +8,7 @@ from assetgen.asset import Asset
 from assetgen.bundle.contents import Contents
 from assetgen.bundle.gltf_write import encode_collider
 from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
-from assetgen.bundle.model_files import ModelFiles
+from assetgen.bundle.model_files import ModelFiles, Saver
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.effects.stages import STAGES, stage_files
 from assetgen.effects.wind import DEFAULT_MAP
@@ -18,6 +18,7 @@ from assetgen.version import __version__
 
 _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"
 _COLLIDER = "collider.glb"
+_ENGINE_REWRITES = (".import",)
 
 
 @dataclass
@@ -27,18 +28,35 @@ class Packed:
 
     def add(self, files: Mapping[str, bytes]) -> None:
         self.files.update(files)
-        self.manifest.files.update(_digests(files))
+        ours = {name: data for name, data in files.items() if not name.endswith(_ENGINE_REWRITES)}
+        self.manifest.files.update(_digests(ours))
+
+    @property
+    def starters(self) -> list[str]:
+        """Files that are written only where absent, and then belong to the engine and its user."""
+        return [name for name in self.files if name not in self.manifest.files]
 
 
 @one_blas_thread()
-def pack(asset: Asset, name: str, origin: Origin, windmap_set: WindmapSet = 1) -> Packed:
+def pack(
+    asset: Asset,
+    name: str,
+    origin: Origin,
+    windmap_set: WindmapSet = 1,
+    supplied: Saver | None = None,
+) -> Packed:
+    """`supplied` gives the user's own GLB, in place of those made from the asset."""
     if asset.collider and f"{name}.glb".casefold() == _COLLIDER:
         raise AssetgenError(f"The model would be saved over its {_COLLIDER}. Choose another name.")
     wind = asset.wind if asset.feels_wind else None
     textures = TextureFiles(asset, origin.recipe)
     shared = origin.parameters.get("texture_seed") is not None
     meshes = ModelFiles(textures, windmap_set, wind, shared)
-    meshes.add(asset, name)
+    if supplied:
+        model, data = supplied(textures, wind)
+        meshes.models, meshes.files = [model], {model.file: data}
+    else:
+        meshes.add(asset, name)
     files, models = meshes.files, meshes.models
     collider = None
     if hull := asset.collider:

@@ -25,6 +25,10 @@ def store(folder: Path, packed: Packed, force: bool = False) -> None:
             return
         staging.recover(folder, force)
         changes = changes_to(folder, packed.manifest.files, force)
+        # First, so that an open editor never imports a file without its settings.
+        for name in packed.starters:
+            if not os.path.lexists(folder / name) and not staging.leads_out(folder, name):
+                replace_file(folder / name, packed.files[name])
         if not changes and staging.has_manifest(folder, packed.manifest):
             return
         staging.stage(folder, packed, changes)

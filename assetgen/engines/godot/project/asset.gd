@@ -1,0 +1,52 @@
+@tool
+extends Node3D
+## The root of a bundle's scene. Gives the imported meshes their materials, bounds and ranges.
+## No script here has a class_name, since a project may hold many copies of this folder.
+
+const Field = preload("field.gd")
+const Weather = preload("weather.gd")
+
+## Above 1, detail stays for longer. Read when the scene loads.
+@export_range(0.1, 10.0) var lod_scale := 1.0
+## The scene-wide values that the bundle was tuned with.
+@export_storage var wind := {}
+## For each LOD, an entry for each of its meshes.
+@export_storage var levels := []
+@export_storage var fields := []
+
+
+func _ready() -> void:
+	if wind:
+		add_to_group(&"assetgen_plants")
+	var weather := _weather()
+	for level in levels.size():
+		var entries: Array = levels[level]
+		var nodes := get_node("LOD%d" % level).find_children("*", "MeshInstance3D", true, false)
+		for index in nodes.size():
+			var node: MeshInstance3D = nodes[index]
+			if index < entries.size():
+				_dress(node, entries[index], weather)
+			else:
+				# Godot ignores glTF's instancing, and piles a field's chunks at the origin.
+				node.hide()
+	for field in fields:
+		add_child(Field.plant(field, weather, lod_scale), false, Node.INTERNAL_MODE_BACK)
+
+
+func _weather() -> Node:
+	var root := get_tree().root
+	if not root.has_meta(&"assetgen_weather"):
+		var weather := Weather.new()
+		root.set_meta(&"assetgen_weather", weather)
+		root.add_child.call_deferred(weather, false, Node.INTERNAL_MODE_BACK)
+	return root.get_meta(&"assetgen_weather")
+
+
+func _dress(node: MeshInstance3D, entry: Dictionary, weather: Node) -> void:
+	node.custom_aabb = entry["box"]
+	node.visibility_range_begin = entry["begin"] * lod_scale
+	node.visibility_range_end = entry["end"] * lod_scale
+	if not entry["shadows"]:
+		node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	for surface in entry["materials"].size():
+		node.set_surface_override_material(surface, weather.share(entry["materials"][surface]))

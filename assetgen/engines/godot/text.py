@@ -1,0 +1,63 @@
+"""Godot's text format, for scenes, resources and import settings."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class Verbatim(str):
+    """Already in Godot's syntax. Any other text is quoted."""
+
+
+def built(kind: str, numbers: ArrayLike) -> Verbatim:
+    # Nine digits bring a float32 back exactly.
+    return Verbatim(f"{kind}({', '.join(map('{:.9g}'.format, np.ravel(numbers).tolist()))})")
+
+
+def written(value: Any) -> str:
+    match value:
+        case Verbatim():
+            return value
+        case dict():
+            pairs = (f"{written(key)}: {written(each)}" for key, each in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        case list():
+            return f"[{', '.join(map(written, value))}]"
+        case tuple():
+            return built(f"Vector{len(value)}", value)
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+
+def section(tag: str, properties: Mapping[str, Any] | None = None, **heading: Any) -> str:
+    head = "".join(f" {key}={written(value)}" for key, value in heading.items())
+    body = "".join(f"{key} = {written(value)}\n" for key, value in (properties or {}).items())
+    return f"[{tag}{head}]\n{body}"
+
+
+class Document:
+    """A scene or a resource. Its paths are relative, so it loads from any folder."""
+
+    def __init__(self, tag: str, **heading: Any) -> None:
+        # Format 4 has byte arrays in base64.
+        self._head = section(tag, **heading, format=4)
+        self._external: dict[tuple[str, str], str] = {}
+        self._inner: list[str] = []
+
+    def external(self, kind: str, path: str) -> Verbatim:
+        number = self._external.setdefault((kind, path), str(len(self._external) + 1))
+        return Verbatim(f'ExtResource("{number}")')
+
+    def inner(self, kind: str, **properties: Any) -> Verbatim:
+        number = str(len(self._inner) + 1)
+        self._inner.append(section("sub_resource", properties, type=kind, id=number))
+        return Verbatim(f'SubResource("{number}")')
+
+    def encode(self, *sections: str) -> bytes:
+        external = [
+            section("ext_resource", type=kind, path=path, id=number)
+            for (kind, path), number in self._external.items()
+        ]
+        return "\n".join([self._head, *external, *self._inner, *sections]).encode()
