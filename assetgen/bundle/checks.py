@@ -93,8 +93,10 @@ def _model(entry: Model, model: StoredModel) -> Iterator[Finding]:
     for number, stored in enumerate(parts, 1):
         part = stored.whole
         subject = f"{entry.file}, {part.name or f'part {number}'}" if len(parts) > 1 else entry.file
-        yield from measure_mesh(subject, part.mesh, part.material, stored.wind_sets)
-        if any(texture.is_normal_map for texture in part.material.textures):
+        # In a user's model, a crown need not be anchored, and tangents are theirs to leave out.
+        material = Material() if entry.supplied else part.material
+        yield from measure_mesh(subject, part.mesh, material, stored.wind_sets)
+        if any(texture.is_normal_map for texture in material.textures):
             yield measure_tangents(subject, part.mesh, stored.tangents)
     yield _triangle_count(entry, sum(len(stored.whole.mesh.triangles) for stored in parts))
 

@@ -1,4 +1,4 @@
-"""The parts in a GLB that `gltf_write` made."""
+"""The parts in a bundle's GLB."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset import Material, Mesh, Part, Sway, Texture
 from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.gltf_instances import INSTANCING
+from assetgen.bundle.supplied.scene import placed_in, world_mesh
+from assetgen.bundle.supplied.wind_sets import carried, wind_sets_of
 from assetgen.effects import SURFACES, Wind
 from assetgen.errors import AssetgenError
 
@@ -23,9 +24,11 @@ class StoredPart:
     whole: Part
     wind_sets: Array | None
     tangents: Array | None
+    lod: int | None = None
+    """Only in a supplied model, which holds all its LODs and has no copied back faces."""
 
     def part(self) -> Part:
-        if not self.whole.material.copies_back_faces:
+        if self.lod is not None or not self.whole.material.copies_back_faces:
             return self.whole
         mesh = self.whole.mesh
         front = slice(len(mesh.positions) // 2)
@@ -48,6 +51,10 @@ class StoredModel:
 
     def level(self) -> tuple[Part, ...]:
         return tuple(stored.part() for stored in self.parts)
+
+    def levels(self) -> list[tuple[Part, ...]]:
+        lods = sorted({stored.lod or 0 for stored in self.parts}) or [0]
+        return [tuple(s.part() for s in self.parts if (s.lod or 0) == lod) for lod in lods]
 
 
 class Materials:
@@ -72,10 +79,16 @@ class Materials:
         return self._known.setdefault(msgspec.json.encode(extras), material)
 
 
-def decode_glb(data: bytes, name: str, live: Materials, windmap_set: int) -> StoredModel:
+def decode_glb(
+    data: bytes, name: str, live: Materials, windmap_set: int, supplied: bool = False
+) -> StoredModel:
     with reading(name):
         glb = GlbReader.decode(data)
         materials = [live.of(entry) for entry in glb.document["materials"]]
+        if supplied:
+            if not (placed := [*_supplied(glb, materials, windmap_set)]):
+                raise ValueError("it has no mesh")
+            return StoredModel(placed, [], [])
 
         def parts(nodes: Iterable[dict[str, Any]]) -> list[StoredPart]:
             return [
@@ -106,7 +119,8 @@ def decode_collider(data: bytes, name: str) -> Mesh:
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def reading(name: str, passing: bool = False) -> Iterator[None]:
+    """`passing` lets our own errors through as they are."""
     try:
         yield
     except (LookupError, TypeError, AttributeError) as error:
@@ -120,7 +134,19 @@ def reading(name: str) -> Iterator[None]:
         RecursionError,
         msgspec.MsgspecError,
     ) as error:
+        if passing and isinstance(error, AssetgenError):
+            raise
         raise AssetgenError(f"{name} is damaged: {str(error).rstrip('.')}.") from error
+
+
+def _supplied(glb: GlbReader, materials: list[Material], windmap_set: int) -> Iterator[StoredPart]:
+    """In world space, since a part has no turn or scale of its own."""
+    for placed in placed_in(glb):
+        if mesh := world_mesh(glb, placed):
+            sets = wind_sets_of(glb, placed.primitive["attributes"], windmap_set)
+            sway = carried(Sway.unpacked(sets), placed.matrix)
+            part = Part(replace(mesh, sway=sway), materials[placed.primitive["material"]])
+            yield StoredPart(part, sets, None, placed.lod)
 
 
 def _tables(glb: GlbReader, primitive: dict[str, Any]) -> tuple[dict[str, Array], Array]:
@@ -138,9 +164,7 @@ def _stored(
     columns, triangles = _tables(glb, primitive)
     sets = None
     if material.wind or f"TEXCOORD_{windmap_set}" in columns:
-        layered = f"TEXCOORD_{windmap_set + Sway.UV_SETS}" in columns
-        count = Sway.LAYERED_UV_SETS if layered else Sway.UV_SETS
-        sets = np.hstack([columns[f"TEXCOORD_{windmap_set + n}"] for n in range(count)])
+        sets = wind_sets_of(glb, primitive["attributes"], windmap_set)
     sway = None if sets is None else Sway.unpacked(sets)
     mesh = Mesh(
         columns["POSITION"],

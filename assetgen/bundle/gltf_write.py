@@ -48,7 +48,7 @@ def encode_glb(
 
     Adds to `files` the textures that the parts' looks bake.
     """
-    glb = _writer()
+    glb = new_writer()
     materials: dict[str, int] = {}
     keys: dict[str, str] = {}
     extensions: set[str] = set()
@@ -98,13 +98,13 @@ def encode_glb(
 
 
 def encode_collider(mesh: Mesh, name: str) -> Contents:
-    glb = _writer()
+    glb = new_writer()
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
-    _node(glb, name, [_primitive(glb, columns, mesh.triangles)])
+    _node(glb, name, [primitive_entry(glb, columns, mesh.triangles)])
     return _finished(glb, name, None)
 
 
-def _writer() -> GlbWriter:
+def new_writer() -> GlbWriter:
     return GlbWriter(asset={"version": "2.0", "generator": f"assetgen {__version__}"}, scene=0)
 
 
@@ -149,10 +149,10 @@ def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str,
         # Ray tracers cull nothing, and render faces that coincide black.
         facing = Mesh(mesh.positions, mesh.triangles).normals
         columns["POSITION"][len(facing) :] -= BACK_FACE_GAP * facing
-    return _primitive(glb, columns, triangles)
+    return primitive_entry(glb, columns, triangles)
 
 
-def _primitive(glb: GlbWriter, columns: dict[str, Array], triangles: Array) -> dict[str, Any]:
+def primitive_entry(glb: GlbWriter, columns: dict[str, Array], triangles: Array) -> dict[str, Any]:
     attributes = {key: glb.accessor(values) for key, values in columns.items()}
     low, high = box(columns["POSITION"]).tolist()
     glb.document["accessors"][attributes["POSITION"]].update(min=low, max=high)

@@ -40,13 +40,14 @@ def load_image(
     tiles: bool = False,
     name: str = "",
     green: Literal["up", "down"] = "up",
+    data: bytes | None = None,
 ) -> Texture:
     """A PNG, JPEG, TGA or WebP file, upright and at its own size and depth.
 
     Colour is RGB or RGBA, and a normal map RGB. Any other use has one channel: the brightness,
-    or for a mask with a transparent background, the alpha.
+    or for a mask with a transparent background, the alpha. Given `data`, `path` only names it.
     """
-    pixels = _read(Path(path))
+    pixels = _read(Path(path), data)
     colour = pixels[..., : 3 if pixels.shape[2] > 2 else 1]
     if use == "colour":
         pixels = pixels if pixels.shape[2] > 2 else np.dstack([colour, colour, pixels])
@@ -62,19 +63,20 @@ def load_image(
     return Texture(pixels, use, tiles=tiles, name=name, green=green, imported=True)
 
 
-def _read(path: Path) -> Array:
+def _read(path: Path, data: bytes | None) -> Array:
     from PIL import Image
 
-    if not path.is_file():
+    if data is None and not path.is_file():
         raise AssetgenError(f"There is no image file {path}.")
     try:
-        with path.open("rb") as file:
+        data = path.read_bytes() if data is None else data
+        with io.BytesIO(data) as file:
             image = _opened(file, path)
             for side in image.size:
                 require_side(side)
             # The PNG plugin's own method would decode the whole image to look for it.
             orientation = Image.Image.getexif(image).get(_ORIENTATION, 1)
-            pixels = _png(image, path) if image.format == "PNG" else _eight_bit(image)
+            pixels = _png(image, data, path) if image.format == "PNG" else _eight_bit(image)
     except (AssetgenError, OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
         cause = str(error.__cause__ or error).rstrip(".")
         raise AssetgenError(f"Cannot read the image {path}: {cause}.") from error
@@ -82,11 +84,11 @@ def _read(path: Path) -> Array:
     return (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::across]
 
 
-def _opened(file: io.BufferedReader, path: Path) -> "ImageFile":
+def _opened(file: io.BytesIO, path: Path) -> "ImageFile":
     """Not `Image.open`, whose pixel limit is below ours."""
     from PIL import JpegImagePlugin, PngImagePlugin, TgaImagePlugin, WebPImagePlugin
 
-    head = file.peek(12)
+    head = file.getvalue()[:12]
     if head.startswith(b"\x89PNG"):
         return PngImagePlugin.PngImageFile(file)
     if head.startswith(b"\xff\xd8"):
@@ -99,8 +101,7 @@ def _opened(file: io.BufferedReader, path: Path) -> "ImageFile":
     raise ValueError("it is not PNG, JPEG, TGA or WebP. Save it as one of those")
 
 
-def _png(image: "ImageFile", path: Path) -> Array:
-    data = path.read_bytes()
+def _png(image: "ImageFile", data: bytes, path: Path) -> Array:
     pixels = decode_png(data, str(path))
     key = image.info.get("transparency")
     if key is None or image.mode in ("1", "P"):

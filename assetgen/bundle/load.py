@@ -32,7 +32,11 @@ def load_bundle(path: Path | str) -> Asset:
     with open_bundle(path) as (folder, manifest):
         textures = read_textures(folder, manifest)
         materials = Materials(textures)
-        levels = [read_model(folder, model, materials).level() for model in manifest.models]
+        levels = [
+            level
+            for model in manifest.models
+            for level in read_model(folder, model, materials).levels()
+        ]
         scatters = [
             Scatter(
                 tuple(read_model(folder, model, materials).level() for model in entry.levels),
@@ -77,7 +81,7 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
 
 def read_model(folder: Path, model: Model, materials: Materials) -> StoredModel:
     path = folder / model.file
-    return decode_glb(_read(path), str(path), materials, model.windmap_set)
+    return decode_glb(_read(path), str(path), materials, model.windmap_set, model.supplied)
 
 
 def read_transforms(folder: Path, entry: ScatterEntry) -> Transforms:

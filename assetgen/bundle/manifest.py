@@ -71,6 +71,8 @@ class Model(MeshFile, kw_only=True):
     bounds: tuple[Point, Point]
     """Includes the sway."""
     rest_bounds: tuple[Point, Point]
+    supplied: bool = False
+    """The user's own document with wind data added, and with all its LODs."""
 
 
 class ScatterEntry(msgspec.Struct, kw_only=True):

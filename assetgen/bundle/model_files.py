@@ -1,8 +1,8 @@
 """A bundle's GLBs and transforms files, with their entries in the manifest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import cast
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from assetgen.bundle.transforms import Transforms, encode_transforms
 from assetgen.effects import SceneWind
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name, require_vertices
+
+Saver: TypeAlias = Callable[[TextureFiles, SceneWind | None], tuple[Model, Contents]]
 
 
 @dataclass
@@ -48,7 +50,7 @@ class ModelFiles:
             file=f"instances/{title}.bin",
             instances=len(scatter.instances),
             chunks=len(bounds),
-            bounds=_corners(bounds),
+            bounds=corners(bounds),
             levels=[
                 self._model("prototypes/", f"{title}_LOD{level}", looks)
                 for level, looks in enumerate(levels)
@@ -82,8 +84,8 @@ class ModelFiles:
             parts=list(dict.fromkeys(part.name for part in parts if part.name)),
             triangles=sum(len(mesh.triangles) for mesh in meshes),
             vertices=vertices,
-            bounds=_corners(*map(swaying_bounds, own), *map(chunk_bounds, scatters)),
-            rest_bounds=_corners(*map(rest_bounds, own), *map(chunk_rest_bounds, scatters)),
+            bounds=corners(*map(swaying_bounds, own), *map(chunk_bounds, scatters)),
+            rest_bounds=corners(*map(rest_bounds, own), *map(chunk_rest_bounds, scatters)),
         )
 
 
@@ -99,6 +101,6 @@ def _titled(scatters: Sequence[Scatter], bundle: str) -> dict[str, Scatter]:
     return titled
 
 
-def _corners(*boxes: Array) -> tuple[Point, Point]:
+def corners(*boxes: Array) -> tuple[Point, Point]:
     whole = box(np.concatenate([each.reshape(-1, 3) for each in boxes]))
     return cast(tuple[Point, Point], tuple(map(tuple, whole.astype(float).round(6).tolist())))

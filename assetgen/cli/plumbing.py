@@ -50,7 +50,7 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
         def as_task() -> "Task[Any]":
             """A new one each time, because parsing uses up a task's help."""
             texts = {**help, "dry": _DRY} if takes_dry else help
-            lists = ["set_", "engine"]
+            lists = ["set_", "engine", "hanging"]
             return Task(guarded, help=texts, iterable=lists, auto_shortflags=False)
 
         return as_task()
@@ -95,6 +95,8 @@ class Assetgen(Program):
         for word, value in zip(self.argv, [*self.argv[1:], "--"], strict=True):
             if word == "--set" and value.startswith("--") and not self.args.help.value:
                 raise ParseError("--set needs a value, as in --set height=0.8.")
+            if word == "--hanging" and value.startswith("--") and not self.args.help.value:
+                raise ParseError("--hanging needs the name of a material or node.")
         if isinstance(topic := self.args.help.value, str) and topic not in self.collection.tasks:
             raise ParseError(str(unknown("command", topic, self.collection.tasks)))
 

@@ -37,6 +37,8 @@ def bundle(built: Bundle, dry: bool) -> None:
     if main := next(iter(manifest.textures.values()), None):
         facts.append(f"{main.width}x{main.height} texture")
     wrote(built.folder, dry, f"({', '.join(facts)})")
+    for note in built.notes:
+        print(note)
 
 
 def library(result: LibraryResult, dry: bool, prune: bool) -> None:

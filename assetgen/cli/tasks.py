@@ -15,6 +15,7 @@ _SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.s
 _SEED = "Picks the random choices (default 0)."
 _OUT = f"Folder that receives bundles (default {OUTPUTS})."
 _PREVIEW = "Draw preview.png and preview.webp. Without them no GL is needed."
+_ENGINE = "three, godot or unity, repeatable: adds its shaders, materials and scripts."
 _FORCE = "Overwrite files that were edited, or that assetgen did not write."
 
 
@@ -92,7 +93,7 @@ def recipes(c: Context, name: str | None = None) -> None:
     set_=_SET,
     name="Name of the bundle (default: the recipe's).",
     out=_OUT,
-    engine="three, godot or unity, repeatable: adds its shaders, materials and scripts.",
+    engine=_ENGINE,
     preview=_PREVIEW,
     force=_FORCE,
 )
@@ -112,6 +113,49 @@ def build(
     bundle = assetgen.build(
         recipe,
         seed=seed,
+        settings=split_settings(set_),
+        name=name,
+        out=out,
+        engines=engine or (),
+        preview=preview,
+        force=force,
+        dry_run=dry,
+    )
+    printing.bundle(bundle, dry)
+
+
+@command(
+    mesh="A GLB, glTF, OBJ, PLY or STL file. It is never changed.",
+    mode="surface (default), height, hanging (from its top) or keep (its own windmap).",
+    hanging="A material or node that hangs, repeatable.",
+    up="The file's up axis: y (default) or z.",
+    set_="KEY=VALUE, repeatable: a control such as wind.bend_strength=0.2.",
+    name="Name of the bundle (default: the file's).",
+    out=_OUT,
+    engine=_ENGINE,
+    preview=_PREVIEW,
+    force=_FORCE,
+)
+def windmap(
+    c: Context,
+    mesh: str,
+    mode: str = "surface",
+    hanging: list[str] | None = None,
+    up: str = "y",
+    set_: list[str] | None = None,
+    name: str | None = None,
+    out: str = OUTPUTS,
+    engine: list[str] | None = None,
+    preview: bool = True,
+    force: bool = False,
+    dry: bool = False,
+) -> None:
+    """Give your own mesh wind weights, as a bundle: windmap MESH [options]."""
+    bundle = assetgen.windmap(
+        mesh,
+        mode=mode,
+        hanging=hanging or (),
+        up=up,
         settings=split_settings(set_),
         name=name,
         out=out,

@@ -28,6 +28,8 @@ BUILD_SETTINGS = (WINDMAP_SET, *by_key(Camera).values())
 class Bundle:
     folder: Path
     manifest: Manifest
+    notes: tuple[str, ...] = ()
+    """What the user should know of it."""
 
 
 def build(
@@ -58,6 +60,12 @@ def build(
 
     packed, asset = packed_order(job, name, preview and not dry_run)
     equip(packed, engines)
+    return written(folder, packed, asset, preview, force, dry_run)
+
+
+def written(
+    folder: Path, packed: Packed, asset: Asset, preview: bool, force: bool, dry_run: bool
+) -> Bundle:
     if dry_run:
         if preview:
             # Empty stand-ins, so that an edited preview is a conflict here too.
@@ -86,8 +94,14 @@ def packed_order(
     asset = job.run()
     packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
     if preview:
-        from assetgen.preview.pictures import bundle_previews
-
-        view = View(camera=configured(Camera(), job.settings))
-        packed.add(bundle_previews(asset, view, looped=loop, thumbnail=thumbnail))
+        add_previews(packed, asset, job.settings, loop, thumbnail)
     return packed, asset
+
+
+def add_previews(
+    packed: Packed, asset: Asset, settings: Settings, loop: bool = True, thumbnail: bool = False
+) -> None:
+    from assetgen.preview.pictures import bundle_previews
+
+    view = View(camera=configured(Camera(), settings))
+    packed.add(bundle_previews(asset, view, looped=loop, thumbnail=thumbnail))

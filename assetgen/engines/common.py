@@ -79,5 +79,5 @@ def _tuned(key: str, entry: dict[str, Any], model: Model, manifest: Manifest) ->
     titles |= {f"u_{kind.group}_{slot}": title for slot, title in extras.get("maps", {}).items()}
     textures = {name: manifest.textures[title] for name, title in titles.items()}
     return TunedMaterial(
-        key, [], surface, wind, model.windmap_set, values, textures, entry["doubleSided"]
+        key, [], surface, wind, model.windmap_set, values, textures, entry.get("doubleSided", False)
     )

@@ -15,7 +15,7 @@ from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
 from assetgen.commands.render import is_bundle, subject
-from assetgen.commands.words import options
+from assetgen.commands.words import options, windmap_words
 from assetgen.effects import EFFECTS
 from assetgen.parameters import Parameter, parameters_of
 from assetgen.preview.stage import Stage
@@ -116,6 +116,8 @@ class Session:
             with open_bundle(self.target) as (_, manifest):
                 origin, model = manifest.origin, manifest.model
             recipe, seed, name = origin.recipe, origin.seed, ["--name", self.name]
+            if model and model.supplied:
+                return windmap_words(origin, model.windmap_set, settings, self.name, out)
             settings = origin.parameters | origin.effects | settings
             if model and model.windmap_set != WINDMAP_SET.default:
                 settings[WINDMAP_SET.name] = model.windmap_set

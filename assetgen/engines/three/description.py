@@ -30,7 +30,7 @@ def described(packed: Packed) -> dict[str, Any]:
         "levels": [
             _model(model)
             for model, document in documents
-            if any("extensions" not in node for node in document["nodes"])
+            if model.supplied or any("extensions" not in node for node in document["nodes"])
         ],
         "scatters": [_scatter(packed, entry) for entry in manifest.scatters],
     }

@@ -1,0 +1,1 @@
+"""A user's own model: opened as one glTF document, and added to in place."""

@@ -1,0 +1,129 @@
+"""A bundle from the user's own mesh, with wind weights."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from assetgen.authoring.settings import WIND_MAP, Settings, by_key, configured, parse_settings
+from assetgen.bundle.gltf_read import reading
+from assetgen.bundle.manifest import Origin, digest
+from assetgen.bundle.meshes import no_triangles
+from assetgen.bundle.pack import pack
+from assetgen.bundle.supplied.materials import live_materials, uv_sets_read
+from assetgen.bundle.supplied.model import Weighted, limbs_of, swaying
+from assetgen.bundle.supplied.opening import open_model
+from assetgen.bundle.supplied.wind_sets import displaced_sets, own_sets
+from assetgen.commands.build import (
+    BUILD_SETTINGS,
+    OUTPUTS,
+    WINDMAP_SET,
+    Bundle,
+    add_previews,
+    require_folder,
+    written,
+)
+from assetgen.commands.make import adjusted
+from assetgen.effects import EFFECTS, Wind
+from assetgen.engines import chosen, equip
+from assetgen.errors import AssetgenError
+from assetgen.limits import require_name
+from assetgen.parameters import Parameter
+from assetgen.paths import typed_path
+from assetgen.preview.backend import choose_backend
+
+MODE = Parameter("mode", Literal["surface", "height", "hanging", "keep"], "surface")
+UP = Parameter("up", Literal["y", "z"], "y")
+# The defaults suit grass, and would fold a tree.
+_STIFF = Wind(bend_strength=0.09, lean=0.03, flutter=0.06, max_bend=0.3)
+
+
+def windmap(
+    mesh: Path | str,
+    *,
+    mode: str = MODE.default,
+    hanging: Iterable[str] | str = (),
+    up: str = UP.default,
+    settings: Settings | None = None,
+    name: str | None = None,
+    out: Path | str = OUTPUTS,
+    engines: Iterable[str] | str = (),
+    preview: bool = True,
+    force: bool = False,
+    dry_run: bool = False,
+) -> Bundle:
+    """Writes the bundle `out/name` from a GLB, glTF, OBJ, PLY or STL file, which is not changed.
+
+    `mode` is `surface`, `height`, `hanging` or `keep`. `hanging` names the materials or nodes that
+    hang. The other arguments are those of `build`. The result's `notes` say which UV sets moved.
+    """
+    path, mode, up = typed_path(mesh), MODE.parse(mode), UP.parse(up)
+    hanging = [hanging] if isinstance(hanging, str) else [*hanging]
+    parsed, engines = parse_settings(settings, BUILD_SETTINGS), chosen(engines)
+    if name is None:
+        name = re.sub(r"[^\w .-]+", "_", path.stem).strip(" .-") or "model"
+    require_name("bundle", name)
+    folder = typed_path(out) / name
+    require_folder(folder)
+    if preview and not dry_run:
+        choose_backend()
+    opened = open_model(path, z_up=up == "z")
+    _require_apart(opened.files, folder)
+
+    glb, document = opened.glb, opened.glb.document
+    with reading(str(path)):
+        scenes = limbs_of(glb)
+    if not scenes[0]:
+        raise no_triangles(path)
+    with reading(str(path), passing=True):
+        sways = swaying(glb, scenes, mode, hanging)
+        second = any(1 in own_sets(document, each.primitive) for each in sways)
+        if mode == "keep":
+            second = any(1 in uv_sets_read(entry) for entry in document["materials"])
+        windmap_set = parsed.get(WINDMAP_SET.name, 2 if second else 1)
+        notes = [
+            f"Your TEXCOORD_{number} is kept as _TEXCOORD_{number}, which engines do not import."
+            for number in displaced_sets(document, [*sways], windmap_set)
+        ]
+        if second and windmap_set == 2:
+            notes.append("Your second UV set stays, so the wind weights are in TEXCOORD_2.")
+        layered = any(sway.layered for sway in sways.values())
+        wind = configured(Wind() if layered else _STIFF, parsed)
+        materials = [
+            replace(each, surface=configured(each.surface, parsed), wind=wind)
+            for each in live_materials(glb)
+        ]
+        weighted = Weighted(glb, scenes[0], sways, materials)
+        asset = adjusted(weighted.asset(), parsed)
+        origin = _origin(path, parsed, mode=mode, hanging=hanging, up=up)
+        packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name, windmap_set))
+    if preview and not dry_run:
+        add_previews(packed, asset, parsed)
+    equip(packed, engines)
+    return replace(written(folder, packed, asset, preview, force, dry_run), notes=tuple(notes))
+
+
+def _require_apart(inputs: list[Path], folder: Path) -> None:
+    """Not even `--force` may write over the model, or remove it as stale."""
+    for path in inputs if folder.is_dir() else ():
+        if any(map(folder.samefile, (*path.resolve().parents, path.parent))):
+            raise AssetgenError(
+                f"The bundle {folder} would be written round its own input, {path}. "
+                "Choose another --name or --out."
+            )
+
+
+def _origin(path: Path, settings: Settings, **parameters: object) -> Origin:
+    effects = {key: settings[key] for key in by_key(*EFFECTS) if key in settings}
+    files = {"mesh": path}
+    if settings.get(WIND_MAP.name):
+        files[WIND_MAP.name] = Path(settings[WIND_MAP.name])
+        effects[WIND_MAP.name] = files[WIND_MAP.name].name
+    return Origin(
+        recipe="windmap",
+        seed=0,
+        parameters={"mesh": path.name, **parameters},
+        effects=effects,
+        inputs={key: digest(file.name, file.read_bytes()) for key, file in files.items()},
+    )

@@ -1,0 +1,197 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from assetgen import AssetgenError, check, engines, geometry, load_bundle, render
+from assetgen.cli import program
+from assetgen.commands.words import windmap_words
+from assetgen.geometry.weights import Limb, weigh
+from tests.bundle.supplied.models import (
+    HALF,
+    attributes,
+    built,
+    glb_of,
+    meshes_of,
+    model,
+    ribbon,
+    rich,
+    saved,
+)
+
+ARCH = (0, 0), (0, 2), (1, 2), (1, 1)
+
+
+def willow():
+    return model(wood=ribbon((0, 0), (0, 3), (2, 3)), vine=ribbon((2, 3), (2, 1)))
+
+
+def test_weight_grows_along_the_surface_even_downhill():
+    (mesh,) = meshes_of(model(arch=ribbon(*ARCH)))
+    along = np.concatenate([np.linspace(0, 2, 9), np.linspace(2, 4, 17)[1:]])
+    np.testing.assert_allclose(mesh.sway.weight[::2], 0.9 * along / 4, atol=1e-3)
+
+
+def test_by_height():
+    (mesh,) = meshes_of(model(arch=ribbon(*ARCH)), mode="height")
+    np.testing.assert_allclose(mesh.sway.weight, 0.45 * mesh.positions[:, 1], atol=1e-6)
+
+
+def test_a_loose_leaf_inherits_from_the_middle_of_a_long_edge():
+    loose = model(
+        trunk=ribbon((0, 0), (0, 4), steps=1),
+        leaf=ribbon((1.01, 1), (1.1, 1)),
+        branch=ribbon((0.01, 1), (1, 1)),
+    )
+    _, leaf, branch = meshes_of(loose)
+    assert branch.sway.weight[0] == pytest.approx(0.9 / 4, abs=0.02)
+    assert leaf.sway.weight[0] == pytest.approx(branch.sway.weight[-1], abs=0.01)
+
+
+@given(st.integers(0, 999), st.floats(0.01, 1000), st.booleans())
+def test_any_heap_of_pieces_is_anchored_and_reaches_the_tip_weight(seed, scale, along_surface):
+    rng = np.random.default_rng(seed)
+    heap = geometry.merge(*(ribbon(*rng.random((2, 2)) * scale, steps=2) for _ in range(12)))
+    (sway,) = weigh([Limb(heap)], along_surface)
+    assert sway.weight[heap.positions[:, 1].argmin()] == 0
+    assert sway.weight.max() == pytest.approx(0.9)
+
+
+def test_all_of_it_can_hang():
+    (mesh,) = meshes_of(model(vine=ribbon((0, 3), (0, 1))), mode="hanging")
+    np.testing.assert_allclose(mesh.sway.weight, 0.45 * (3 - mesh.positions[:, 1]), atol=1e-4)
+    np.testing.assert_allclose((mesh.positions - mesh.sway.stem)[:, 1], 3)
+    assert mesh.sway.hanging.all()
+
+
+@pytest.mark.parametrize("name", ["vine", "VINE_paint"])
+def test_a_vine_goes_on_from_its_branch(name):
+    wood, vine = (mesh.sway for mesh in meshes_of(willow(), hanging=name))
+    assert vine.hanging.all() and not wood.hanging.any()
+    np.testing.assert_allclose(
+        vine.packed()[0, [0, 2, 3, 4, 11]], wood.packed()[-1, [0, 2, 3, 4, 11]], atol=1e-4
+    )
+    assert (np.diff(vine.weight[::2]) > 0).all()
+    assert vine.weight[-1] == pytest.approx(0.9)
+
+
+def test_an_unknown_name_suggests_one():
+    with pytest.raises(AssetgenError, match="Did you mean 'vine'"):
+        built(willow(), hanging="vines")
+
+
+def test_a_painted_windmap_is_converted():
+    glb, painted = model(blade=ribbon((0, 0), (0, 1))), np.linspace(0.1, 1, 18, dtype=np.float32)
+    with pytest.raises(AssetgenError, match="no windmap"):
+        built(glb, mode="keep")
+    attributes(glb)["TEXCOORD_1"] = glb.accessor(np.column_stack([0 * painted, 1 - painted]))
+    bundle = built(glb, mode="keep")
+    result = glb_of(bundle)
+    stored = result.accessor(attributes(result)["TEXCOORD_1"])
+    np.testing.assert_allclose(stored.T, [painted, 1 - painted], atol=1e-6)
+    assert check(bundle.folder).ok
+
+
+@pytest.mark.parametrize("mode", ["surface", "height"])
+@pytest.mark.parametrize("layout", ["together", "side by side", "MSFT_lod"])
+def test_lods_agree(mode, layout):
+    glb = model(Tree_LOD0=ribbon(*ARCH), Tree_LOD1=ribbon(*ARCH[:3], steps=1))
+    if layout == "side by side":
+        glb.document["nodes"][1]["translation"] = [5, 0, 0]
+    if layout == "MSFT_lod":
+        glb.document["nodes"] = [{"mesh": 0, "extensions": {"MSFT_lod": {"ids": [1]}}}, {"mesh": 1}]
+        glb.document["scenes"][0]["nodes"] = [0]
+    asset = load_bundle(built(glb, mode=mode).folder)
+    (fine,), ((coarse,),) = asset.parts, asset.lods
+    np.testing.assert_allclose(
+        coarse.mesh.sway.weight[::2], fine.mesh.sway.weight[:33:16], atol=1e-4
+    )
+
+
+def test_nodes_share_a_mesh_only_while_their_weights_agree():
+    glb = model(post=ribbon((0, 0), (0, 1)))
+    glb.add("nodes", {"mesh": 0, "translation": [3, 0, 0]})
+    glb.add(
+        "nodes",
+        {"mesh": 0, "translation": [0, 3, 0], "rotation": [0, 0, 1, 0], "scale": [-1, 2, 1]},
+    )
+    glb.document["scenes"][0]["nodes"] = [0, 1, 2]
+    bundle = built(glb)
+    assert [node["mesh"] for node in glb_of(bundle).document["nodes"]] == [0, 0, 1]
+    for mesh in (part.mesh for part in load_bundle(bundle.folder).parts):
+        np.testing.assert_allclose(mesh.sway.weight, 0.3 * mesh.positions[:, 1], atol=0.01)
+        np.testing.assert_allclose(mesh.sway.stem, mesh.positions * (0, 1, 0), atol=1e-5)
+
+
+def test_z_up_gives_what_y_up_does():
+    glb, upright = willow(), meshes_of(willow(), hanging="vine")
+    for node in glb.document["nodes"]:
+        node["rotation"] = [HALF, 0, 0, HALF]
+    for turned, mesh in zip(meshes_of(glb, up="Z", hanging="vine"), upright, strict=True):
+        np.testing.assert_allclose(turned.positions, mesh.positions, atol=1e-5)
+        np.testing.assert_allclose(turned.sway.packed(), mesh.sway.packed(), atol=1e-4)
+
+
+def test_in_a_turned_node_the_layers_still_lead_up_from_the_ground():
+    glb = willow()
+    for node in glb.document["nodes"]:
+        node["rotation"] = [0, 0, np.sin(0.1), np.cos(0.1)]
+    for mesh in meshes_of(glb, hanging="vine"):
+        np.testing.assert_allclose(
+            (mesh.positions - mesh.sway.stem - mesh.sway.limb)[:, 1], 0, atol=1e-5
+        )
+        assert not mesh.sway.rise.any()
+
+
+@pytest.mark.parametrize("name", ["plant", "other"])
+def test_the_input_is_never_changed(tmp_path, name):
+    path = saved(rich(), f"{name}/plant.glb")
+    before = path.read_bytes()
+    assert check(built(path, out=name, force=True).folder).ok
+    with pytest.raises(AssetgenError, match="its own input"):
+        built(path, out=tmp_path, name=name, force=True)
+    assert path.read_bytes() == before
+
+
+def test_the_command_and_the_words_that_repeat_it(capsys):
+    saved(willow(), "my tree (1).glb")
+    words = ["windmap", "my tree (1).glb", "--hanging", "vine", "--set", "wind.lean=0.5"]
+    program.run(["assetgen", *words, "--no-preview"], exit=False)
+    assert "my tree _1_" in capsys.readouterr().out
+    first = load_bundle("outputs/my tree _1_")
+    assert {material.wind.lean for material in first.materials} == {0.5}
+    bundle = built("my tree (1).glb", hanging="vine", settings={"wind.lean": 0.5})
+    words = windmap_words(bundle.manifest.origin, 1, {}, "my tree _1_", "again")
+    program.run(["assetgen", *words, "--no-preview"], exit=False)
+    assert check("again/my tree _1_").ok
+    assert (
+        glb_of(bundle).buffer
+        == glb_of(
+            type(bundle)(bundle.folder.parents[1] / "again/my tree _1_", bundle.manifest)
+        ).buffer
+    )
+
+
+@pytest.mark.parametrize("engine", engines.names())
+def test_engines(engine):
+    glb = rich()
+    glb.add("materials", {"name": "trunk_paint"})
+    bundle = built(glb, engines=engine, hanging="twig")
+    assert check(bundle.folder).ok
+    assert any(name.startswith(engine) for name in bundle.manifest.files)
+
+
+def test_it_is_drawn_textured_and_moves(gl):
+    glb = rich()
+    glb.document["nodes"][0] |= {"scale": [0.001, 0.001, 0.02], "rotation": [0, -HALF, 0, HALF]}
+    folder = built(glb).folder
+    a, b = (
+        np.asarray(Image.open(render(folder, "a.png", size="96x96", time=time, mode="unlit")), int)[
+            ..., :3
+        ]
+        for time in (0, 1)
+    )
+    green = [np.abs(each - (40, 160, 60)).max(axis=2) < 25 for each in (a, b)]
+    assert green[0].sum() > 50
+    assert (green[0] != green[1]).any()
