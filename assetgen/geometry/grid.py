@@ -14,6 +14,12 @@ def grid_triangles(rows: int, columns: int) -> Array:
     )
 
 
+def pointed_triangles(rows: int, columns: int) -> Array:
+    """The same where the top row of vertices is one point, so that its cells are one triangle."""
+    faces = grid_triangles(rows, columns)
+    return np.concatenate([faces[: -2 * columns], faces[-2 * columns :: 2]])
+
+
 def repeat_triangles(triangles: Array, vertices: int, copies: int) -> Array:
     """The triangles of `copies` meshes of `vertices` vertices each, stored end to end."""
     return (triangles + vertices * np.arange(copies)[:, None, None]).reshape(-1, 3)

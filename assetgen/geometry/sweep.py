@@ -7,7 +7,7 @@ from assetgen.arrays import Array, cross, unit
 from assetgen.asset import Mesh, Sway
 from assetgen.effects.wind import TIP_WEIGHT
 from assetgen.errors import AssetgenError
-from assetgen.geometry.grid import grid_triangles, repeat_triangles
+from assetgen.geometry.grid import grid_triangles, pointed_triangles, repeat_triangles
 from assetgen.limits import require_vertices
 
 
@@ -60,9 +60,7 @@ def sweep(
     flat = positions.reshape(-1, 3)
     base = flat if bases is None else bases.astype(np.float32).repeat(points * (sides + 1), axis=0)
     sway = carried(weight, np.zeros_like(flat), flat - base, base[:, 1])
-    faces = grid_triangles(points - 1, sides)
-    if not radius[:, -1].any():
-        faces = np.concatenate([faces[: -2 * sides], faces[-2 * sides :: 2]])
+    faces = (grid_triangles if radius[:, -1].any() else pointed_triangles)(points - 1, sides)
     triangles = repeat_triangles(faces, points * (sides + 1), count)
     return Mesh(flat, triangles, normals.reshape(-1, 3), uvs.reshape(-1, 2), sway)
 

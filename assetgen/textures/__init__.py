@@ -13,6 +13,7 @@ from assetgen.textures.masks import patches, with_coverage
 from assetgen.textures.noise import Basis, noise
 from assetgen.textures.normals import normal_map
 from assetgen.textures.paint import paint
+from assetgen.textures.petals import FlowerKind, cattail, petals
 from assetgen.textures.relief import heights_of, hills
 from assetgen.textures.resample import resample
 from assetgen.textures.surfaces import SurfaceKind, surface
@@ -22,6 +23,7 @@ __all__ = [
     "BarkSpecies",
     "Basis",
     "BladeColours",
+    "FlowerKind",
     "LeafSpecies",
     "Season",
     "SurfaceKind",
@@ -29,6 +31,7 @@ __all__ = [
     "bark",
     "blade_texture",
     "bleed",
+    "cattail",
     "caustics",
     "cut_out",
     "foam",
@@ -42,6 +45,7 @@ __all__ = [
     "pack_channels",
     "paint",
     "patches",
+    "petals",
     "resample",
     "surface",
     "water_maps",

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+from assetgen import (
+    Asset,
+    Colour,
+    Foliage,
+    Material,
+    Part,
+    Random,
+    Size,
+    TextureSeed,
+    Wind,
+    geometry,
+    param,
+    recipe,
+    textures,
+)
+
+
+@recipe
+def fern(
+    rng: Random,
+    season: Annotated[textures.Season, param("In winter the fronds lie low")] = "summer",
+    length: Annotated[float, param("Length of a frond", 0.1, 4, "m")] = 0.9,
+    fronds: Annotated[int, param("Number of fronds", 3, 80)] = 18,
+    droop: Annotated[float, param("How far the fronds arch over", 0, 1)] = 0.45,
+    colour: Annotated[Colour | None, param("In place of the season's")] = None,
+    triangles: Annotated[int, param("The most that LOD 0 may have", 12, 10_000)] = 360,
+    size: Size = 512,
+    texture_seed: TextureSeed = None,
+) -> Asset:
+    """A rosette of arching fronds."""
+    droop += {"spring": -0.2, "summer": 0, "autumn": 0.1, "winter": 0.45}[season]
+    ladder = geometry.fronds(rng, length=length, count=fronds, droop=droop)
+    atlas = textures.leaves(rng.textures(texture_seed), "fern", season, size, colour)
+    wind = Wind(bend_strength=0.45, max_bend=0.6, leaf_flutter=0.3)
+    material = Material(Foliage(root_blend=0.25, translucency=0.65), atlas, wind)
+    levels = geometry.within(triangles, ladder, f"{fronds} fronds")
+    finest, *lods = (Part(mesh, material) for (mesh,) in levels)
+    return Asset(finest, lods=lods)

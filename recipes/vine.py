@@ -1,0 +1,44 @@
+from typing import Annotated
+
+from assetgen import (
+    Asset,
+    Colour,
+    Foliage,
+    Material,
+    Part,
+    Plain,
+    Random,
+    Size,
+    TextureSeed,
+    Wind,
+    geometry,
+    param,
+    recipe,
+    textures,
+)
+
+
+@recipe
+def vine(
+    rng: Random,
+    season: Annotated[textures.Season, param("Red in autumn, dark in winter")] = "summer",
+    length: Annotated[float, param("Drop of the longest strand", 0.2, 12, "m")] = 2.0,
+    width: Annotated[float, param("Width of the row of strands", 0.05, 10, "m")] = 1.6,
+    strands: Annotated[int, param("Number of strands", 1, 60)] = 6,
+    spray: Annotated[float, param("Length of one spray of leaves", 0.1, 2, "m")] = 0.42,
+    colour: Annotated[Colour | None, param("Of the leaves, in place of the season's")] = None,
+    triangles: Annotated[int, param("The most that LOD 0 may have", 12, 50_000)] = 700,
+    size: Size = 512,
+    texture_seed: TextureSeed = None,
+) -> Asset:
+    """Strands of ivy that hang from the origin and lift in a gust."""
+    ladder = geometry.vines(rng, length=length, width=width, count=strands, spray=spray)
+    atlas = textures.leaves(rng.textures(texture_seed), "ivy", season, size, colour)
+    wind = Wind(bend_strength=0.3, lean=0.1, max_bend=0.6)
+    materials = (
+        Material(Foliage(root_blend=0, translucency=0.8), atlas, wind),
+        Material(Plain(tint="#4d4a2c", roughness=1), wind=wind),
+    )
+    levels = geometry.within(triangles, ladder, f"{strands} strands of this length")
+    finest, *lods = (list(map(Part, meshes, materials)) for meshes in levels)
+    return Asset(*finest, lods=lods)
