@@ -1,4 +1,4 @@
-"""A small layered plant of thin ribbons, whose joints are known."""
+"""A small layered plant of ribbons, whose joints are known."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def ribbon(base, limb, stem, hanging=0.0):
     base, limb, stem = (np.broadcast_to(each, (STEPS + 1, 3)) for each in (base, limb, stem))
     base, limb, stem = (np.tile(each, (2, 1)) for each in (base, limb, stem))
     # The second edge only makes triangles; the first is what the tests follow.
-    base[STEPS + 1 :] += (0.01, 0, 0.013)
+    base[STEPS + 1 :] += (0.2, 0, 0.26)
     step, count = np.arange(STEPS), len(base)
     path = base[:, 1] + np.linalg.norm(limb, axis=1) + np.linalg.norm(stem, axis=1)
     flags = np.full(count, hanging)
