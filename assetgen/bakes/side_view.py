@@ -1,6 +1,7 @@
 """A plant seen from the side without perspective, drawn in NumPy with a depth test."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from assetgen.effects import Coverage, Foliage, Plain
 from assetgen.errors import AssetgenError
 
 # Leaves let the sun through and wood does not, so on a card that is lit as a leaf it needs dimming.
-_SOLID_LIGHT = 0.7
+_SOLID_LIGHT = 0.8
 
 
 class Subject:
@@ -30,6 +31,7 @@ class Subject:
         self._shading: Shading | None = None
         self._sampler: Sampler | None = None
         surface, texture = material.surface, material.texture
+        self.is_wood = not isinstance(surface, Foliage)
         if isinstance(surface, Coverage):
             self._projects = surface.triplanar or not np.ptp(mesh.uvs, axis=0).any()
             self._shading = Shading(material, surface, pixel if self._projects else footprint)
@@ -56,7 +58,7 @@ class Subject:
         return _some(fragments, np.flatnonzero(self._solid.take(y * width + x)))
 
     def colour(self, fragments: Fragments) -> Array:
-        """(3, n) linear."""
+        """(3, n) linear, and darker where it faces down, as a flat card cannot."""
         mesh, surface = self._part.mesh, self._part.material.surface
 
         def read(values: Array) -> Array:
@@ -64,13 +66,14 @@ class Subject:
 
         uv = fragments.interpolated(self._uvs)
         colour = self._sampler(uv) if self._sampler else np.ones((3, len(fragments)), np.float32)
+        normal = normalised(read(mesh.normals))
         if self._shading:
-            normal = normalised(read(mesh.normals))
             if self._projects:
                 colour = self._shading.projected(normal, read(mesh.positions))[0]
             else:
                 # With no tangents the normal maps lie flat, as they seem to from far away.
                 colour = self._shading.mapped(normal, uv, 0 * normal, 0 * normal)[0]
+        colour = colour * (0.9 + 0.3 * normal[1]).clip(0, 1.1)
         if mesh.tints is not None:
             colour = colour * read(mesh.tints)
         if isinstance(surface, Foliage | Plain):
@@ -83,31 +86,42 @@ class Subject:
         return colour
 
 
-def side_view(subjects: Sequence[Subject], projection: Array, side: int) -> tuple[Array, Array]:
-    """Linear colour (side, side, 3), and how near to depth 0 anything comes at each pixel.
+class SideView:
+    """`projection`, (4, 3), takes (x, y, z, 1) to the image's u and v in 0..1, and to depth."""
 
-    The (4, 3) `projection` takes (x, y, z, 1) to the image's u and v in 0..1, and to depth.
-    """
-    nearest, gap = np.full((2, side * side), np.inf, np.float32)
-    drawn = []
-    for subject in subjects:
-        seen = subject.corners @ projection[:3] + projection[3]
-        batches = []
-        for batch in filter(len, map(subject.uncut, rasterise(seen[..., :2], side, side))):
-            (depth,) = batch.interpolated(seen[..., 2:])
-            np.minimum.at(nearest, batch.pixel, depth)
-            np.minimum.at(gap, batch.pixel, np.abs(depth))
-            batches.append((batch, depth))
-        drawn.append(batches)
+    def __init__(self, subjects: Sequence[Subject], projection: Array, side: int) -> None:
+        self._side = side
+        self._layers: dict[Subject, list[tuple[Fragments, Array]]] = {}
+        for subject in subjects:
+            seen = subject.corners @ projection[:3] + projection[3]
+            batches = filter(len, map(subject.uncut, rasterise(seen[..., :2], side, side)))
+            self._layers[subject] = [
+                (each, each.interpolated(seen[..., 2:])[0]) for each in batches
+            ]
+        self.depth = self._least(lambda _, depth: depth)
+        """(side, side) of the nearest surface, and infinite where there is none."""
 
-    image = np.zeros((side * side, 3), np.float32)
-    for subject, batches in zip(subjects, drawn, strict=True):
-        tops = [_some(each, np.flatnonzero(z == nearest.take(each.pixel))) for each, z in batches]
-        if any(tops):
-            columns = zip(*((top.pixel, top.triangle, top.weights) for top in tops), strict=True)
-            shown = Fragments(*(np.concatenate(column, axis=-1) for column in columns))
-            image[shown.pixel] = subject.colour(shown).T
-    return image.reshape(side, side, 3), gap.reshape(side, side)
+    def distance_from(self, depths: Array) -> Array:
+        """How near any surface, seen or hidden, comes to the given depth at each pixel."""
+        flat = np.broadcast_to(depths, self.depth.shape).astype(np.float32).ravel()
+        return self._least(lambda pixel, depth: np.abs(depth - flat.take(pixel)))
+
+    def colour(self) -> Array:
+        """(side, side, 3) linear."""
+        image = np.zeros((self._side**2, 3), np.float32)
+        for subject, batches in self._layers.items():
+            tops = [_some(f, np.flatnonzero(z == self.depth.take(f.pixel))) for f, z in batches]
+            if any(tops):
+                columns = zip(*((f.pixel, f.triangle, f.weights) for f in tops), strict=True)
+                shown = Fragments(*(np.concatenate(column, axis=-1) for column in columns))
+                image[shown.pixel] = subject.colour(shown).T
+        return image.reshape(self._side, self._side, 3)
+
+    def _least(self, measure: Callable[[Array, Array], Array]) -> Array:
+        least = np.full(self._side**2, np.inf, np.float32)
+        for fragments, depth in chain.from_iterable(self._layers.values()):
+            np.minimum.at(least, fragments.pixel, measure(fragments.pixel, depth))
+        return least.reshape(self._side, self._side)
 
 
 def _some(fragments: Fragments, which: Array) -> Fragments:
