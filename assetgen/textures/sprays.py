@@ -232,7 +232,7 @@ def snow(draw: Draw, spray: Strokes, clumps: int) -> Strokes:
     shape = _round(spray.spine.shape[1])
     lot = 0.5 * lot + 0.5 * share
     drifts = strokes(SNOW, shape, at, heading + turn - 0.5, size, size * 0.55, 0, 3 + lot, lot)
-    needles = spray[(spray.kind == LEAF) & (spray.depth > 0.62)]
+    needles = spray[(spray.kind == LEAF) & (spray.depth > 0.72)]
     spine = mix(needles.spine[:, :1], needles.spine, 0.8)
     frost = replace(needles, spine=spine, depth=needles.depth + 1, lot=needles.lot * 0.5)
     return replace(frost, kind=np.full_like(frost.kind, SNOW)) + drifts
