@@ -19,7 +19,7 @@ WindmapSet: TypeAlias = Annotated[
     Literal[1, 2], param("UV set of the windmap; 2 leaves set 1 free for lightmaps")
 ]
 # Stale files are deleted by these paths, so none may lead out of the bundle.
-Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^\w[\w .-]*(/\w[\w .-]*)*\Z")]
+Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^\w[\w .-]*(/\w[\w .~-]*)*\Z")]
 Point: TypeAlias = tuple[float, float, float]
 
 _TEXT_SUFFIXES = (

@@ -56,7 +56,7 @@ def windmap(
     """Writes the bundle `out/name` from a GLB, glTF, OBJ, PLY or STL file, which is not changed.
 
     `mode` is `surface`, `height`, `hanging` or `keep`. `hanging` names the materials or nodes that
-    hang. The other arguments are those of `build`. The result's `notes` say which UV sets moved.
+    hang. The other arguments are those of `build`. The result's `notes` are warnings for the user.
     """
     path, mode, up = typed_path(mesh), MODE.parse(mode), UP.parse(up)
     hanging = [hanging] if isinstance(hanging, str) else [*hanging]
@@ -89,6 +89,8 @@ def windmap(
         if second and windmap_set == 2:
             notes.append("Your second UV set stays, so the wind weights are in TEXCOORD_2.")
         layered = any(sway.layered for sway in sways.values())
+        if layered and len({tuple(each.matrix[::2, 3].round(2)) for each in scenes[0]}) > 1:
+            notes.append("Nodes differ in origin, so vines may part from their branches in gusts.")
         wind = configured(Wind() if layered else _STIFF, parsed)
         materials = [
             replace(each, surface=configured(each.surface, parsed), wind=wind)

@@ -8,6 +8,7 @@ from assetgen import AssetgenError, check, engines, geometry, load_bundle, rende
 from assetgen.cli import program
 from assetgen.commands.words import windmap_words
 from assetgen.geometry.weights import Limb, weigh
+from assetgen.viewer.session import Session
 from tests.bundle.supplied.models import (
     HALF,
     attributes,
@@ -76,6 +77,19 @@ def test_a_vine_goes_on_from_its_branch(name):
     assert vine.weight[-1] == pytest.approx(0.9)
 
 
+def test_a_material_wins_over_a_node_of_its_name():
+    glb = willow()
+    glb.document["nodes"][0]["name"] = "vine_paint"
+    assert [mesh.sway.hanging.any() for mesh in meshes_of(glb, hanging="vine_paint")] == [0, 1]
+
+
+def test_a_vine_with_its_own_origin_is_warned_of():
+    glb = willow()
+    assert not built(glb, hanging="vine").notes
+    glb.document["nodes"][1]["translation"] = [-1, 0, 0]
+    assert "origin" in built(glb, hanging="vine").notes[0]
+
+
 def test_an_unknown_name_suggests_one():
     with pytest.raises(AssetgenError, match="Did you mean 'vine'"):
         built(willow(), hanging="vines")
@@ -136,7 +150,7 @@ def test_z_up_gives_what_y_up_does():
 def test_in_a_turned_node_the_layers_still_lead_up_from_the_ground():
     glb = willow()
     for node in glb.document["nodes"]:
-        node["rotation"] = [0, 0, np.sin(0.1), np.cos(0.1)]
+        node["rotation"] = [0, 0, 0.28, 0.96]
     for mesh in meshes_of(glb, hanging="vine"):
         np.testing.assert_allclose(
             (mesh.positions - mesh.sway.stem - mesh.sway.limb)[:, 1], 0, atol=1e-5
@@ -182,9 +196,15 @@ def test_engines(engine):
     assert any(name.startswith(engine) for name in bundle.manifest.files)
 
 
+def test_the_viewer_opens_it_and_exports_with_windmap():
+    session = Session(built(willow(), hanging="vine").folder, None, {})
+    assert session.build_words("out")[:2] == ["windmap", "plant.glb"]
+
+
 def test_it_is_drawn_textured_and_moves(gl):
     glb = rich()
-    glb.document["nodes"][0] |= {"scale": [0.001, 0.001, 0.02], "rotation": [0, -HALF, 0, HALF]}
+    glb.document["nodes"][0] |= {"scale": [0.001, 0.001, 0.02], "rotation": [0, HALF, 0, HALF]}
+    glb.document["materials"][0]["doubleSided"] = True
     folder = built(glb).folder
     a, b = (
         np.asarray(Image.open(render(folder, "a.png", size="96x96", time=time, mode="unlit")), int)[

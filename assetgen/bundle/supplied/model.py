@@ -41,14 +41,16 @@ def limbs_of(glb: GlbReader) -> list[dict[Placed, Limb]]:
 
 
 def hung(glb: GlbReader, limbs: dict[Placed, Limb], names: Sequence[str]) -> set[Placed]:
-    """Those with one of the names, in any letter case, on their material, mesh, node or above."""
-    materials = glb.document["materials"]
-    known = {each: {*each.names, materials[each.primitive["material"]]["name"]} for each in limbs}
+    """A name means a material, or failing that a mesh, or a node and all under it."""
+    worn = {each: glb.document["materials"][each.primitive["material"]]["name"] for each in limbs}
     found = set()
     for name in names:
-        matches = {each for each in limbs if name.casefold() in map(str.casefold, known[each])}
+        matches = {each for each in limbs if name.casefold() == worn[each].casefold()} or {
+            each for each in limbs if name.casefold() in map(str.casefold, each.names)
+        }
         if not matches or not name:
-            raise unknown("material or node", name, set().union(*known.values()) - {""})
+            known = {*worn.values()}.union(*(each.names for each in limbs))
+            raise unknown("material or node", name, known - {""})
         found |= matches
     return found
 
@@ -113,7 +115,7 @@ class Weighted:
             for entry, material in zip(document["materials"], self.materials, strict=True):
                 set_extras(entry, live_extras(material, files, windmap_set))
                 live = live_extras(material, files, windmap_set, lambda file: file.identity)
-                drawn = msgspec.json.encode([live, entry.get("doubleSided")], order="sorted")
+                drawn = msgspec.json.encode(entry | {"name": "", "extras": live}, order="sorted")
                 keys[entry["name"]] = hashlib.sha256(drawn).hexdigest()[:16]
             scene = document["scenes"][document.get("scene", 0)]
             set_extras(scene, {"wind": msgspec.to_builtins(wind)})

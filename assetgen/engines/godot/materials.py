@@ -77,7 +77,8 @@ def _layered(packed: Packed) -> set[str]:
     for model in models_of(packed.manifest):
         document = document_of(packed, model)
         for primitive in (each for mesh in document["meshes"] for each in mesh["primitives"]):
-            if f"TEXCOORD_{model.windmap_set + 5}" in primitive["attributes"]:
+            last = f"TEXCOORD_{model.windmap_set + 5}"
+            if last in primitive["attributes"] and "material" in primitive:
                 keys.add(model.materials[document["materials"][primitive["material"]]["name"]])
     return keys
 

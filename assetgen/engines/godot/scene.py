@@ -67,12 +67,17 @@ def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     wind = scene_values(manifest)
     if wind and manifest.wind_map:
         wind["u_wind_map"] = document.external("Texture2D", manifest.wind_map)
-    root = {
+    own = [model for model in manifest.models if not model.supplied]
+    root: dict[str, Any] = {
         "script": document.external("Script", f"{shared_path}/asset.gd"),
         "wind": wind,
-        "levels": _levels(document, [_surfaces(packed, each, tuned) for each in manifest.models]),
+        "levels": _levels(document, [_surfaces(packed, each, tuned) for each in own]),
         "fields": [_field(document, packed, each, tuned) for each in manifest.scatters],
     }
+    if (model := manifest.model) and model.supplied:
+        paths = {name: material_path(key) for name, key in model.materials.items()}
+        root["by_name"] = {name: document.external("Material", paths[name]) for name in paths}
+        root["sway"] = float(np.abs(np.subtract(model.bounds, model.rest_bounds)).max())
     # A node's name cannot hold a dot.
     nodes = [section("node", root, name=manifest.name.replace(".", "_"), type="Node3D")]
     for level, model in enumerate(manifest.models):

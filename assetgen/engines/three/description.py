@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset import Part
+from assetgen.bundle.gltf_instances import INSTANCING
 from assetgen.bundle.manifest import Manifest, Model, ScatterEntry, TextureEntry
 from assetgen.bundle.pack import Packed
+from assetgen.bundle.supplied.scene import placed_in, world_mesh
 from assetgen.effects import Foliage, Water
 from assetgen.effects.uniforms import SAMPLERS
-from assetgen.engines.common import TunedMaterial, document_of, materials_of, scene_values
+from assetgen.engines.common import TunedMaterial, document_of, glb_of, materials_of, scene_values
 from assetgen.engines.unpacked import scatter_of
 from assetgen.geometry import prototype
+
+_WORTH_HANGING_UP = 2**22
 
 
 def described(packed: Packed) -> dict[str, Any]:
@@ -27,13 +31,29 @@ def described(packed: Packed) -> dict[str, Any]:
         "wind_map": wind_map and _image(manifest, wind_map, tiles=True),
         "materials": {key: _material(each, manifest) for key, each in materials_of(packed).items()},
         # A field without ground has nothing in its main file but instances.
-        "levels": [
-            _model(model)
+        "levels": _supplied(packed, manifest.model)
+        if manifest.model.supplied
+        else [
+            _model(model) | {"spare": _spare_bytes(document)}
             for model, document in documents
-            if model.supplied or any("extensions" not in node for node in document["nodes"])
+            if any("extensions" not in node for node in document["nodes"])
         ],
         "scatters": [_scatter(packed, entry) for entry in manifest.scatters],
     }
+
+
+def _supplied(packed: Packed, model: Model) -> list[dict[str, Any]]:
+    """A user's own model has all its LODs in one file, under nodes that can be nested."""
+    glb = glb_of(packed, model)
+    levels: dict[int, list[dict[str, Any]]] = {}
+    for each in placed_in(glb):
+        if world_mesh(glb, each):
+            node = glb.document["nodes"][each.node]
+            entry = {"name": node.get("name", ""), "mesh": node["mesh"], "place": each.place}
+            levels.setdefault(each.lod, []).append(
+                entry | {"matrix": each.matrix.T.ravel().tolist()}
+            )
+    return [_model(model) | {"placed": levels[lod]} for lod in sorted(levels)]
 
 
 def _image(manifest: Manifest, file: str, **reading: bool) -> dict[str, Any]:
@@ -75,6 +95,19 @@ def _model(model: Model) -> dict[str, Any]:
         "windmap_set": model.windmap_set,
         "sway": float(np.linalg.norm(np.subtract(model.bounds, model.rest_bounds), axis=1).max()),
     }
+
+
+def _spare_bytes(document: dict[str, Any]) -> int:
+    """A GLB ends with its instances, which the module reads from the transforms files instead."""
+    starts = [
+        document["bufferViews"][document["accessors"][index]["bufferView"]].get("byteOffset", 0)
+        for node in document["nodes"]
+        if "extensions" in node
+        for index in node["extensions"][INSTANCING]["attributes"].values()
+    ]
+    length = document["buffers"][0]["byteLength"]
+    spare = int(length - min(starts, default=length))
+    return spare if spare > _WORTH_HANGING_UP else 0
 
 
 def _scatter(packed: Packed, entry: ScatterEntry) -> dict[str, Any]:

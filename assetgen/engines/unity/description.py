@@ -75,9 +75,8 @@ def described(packed: Packed) -> dict[str, bytes]:
 def _columns(document: dict[str, Any], material: int) -> set[str]:
     """The attributes that every primitive with this material has."""
     primitives = (each for mesh in document["meshes"] for each in mesh["primitives"])
-    return set.intersection(
-        *(set(each["attributes"]) for each in primitives if each["material"] == material)
-    )
+    worn = [set(each["attributes"]) for each in primitives if each.get("material") == material]
+    return set.intersection(*worn or [set()])
 
 
 def _material(material: TunedMaterial, columns: set[str]) -> dict[str, Any]:

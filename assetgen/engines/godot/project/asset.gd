@@ -13,6 +13,9 @@ const Weather = preload("weather.gd")
 ## For each LOD, an entry for each of its meshes.
 @export_storage var levels := []
 @export_storage var fields := []
+## In place of `levels`, for a user's own model: its materials, and how far it can lean.
+@export_storage var by_name := {}
+@export_storage var sway := 0.0
 
 
 func _ready() -> void:
@@ -29,6 +32,9 @@ func _ready() -> void:
 			else:
 				# Godot ignores glTF's instancing, and piles a field's chunks at the origin.
 				node.hide()
+	if by_name:
+		for node in get_node("LOD0").find_children("*", "MeshInstance3D", true, false):
+			_dress_by_name(node, weather)
 	for field in fields:
 		add_child(Field.plant(field, weather, lod_scale), false, Node.INTERNAL_MODE_BACK)
 
@@ -40,6 +46,15 @@ func _weather() -> Node:
 		root.set_meta(&"assetgen_weather", weather)
 		root.add_child.call_deferred(weather, false, Node.INTERNAL_MODE_BACK)
 	return root.get_meta(&"assetgen_weather")
+
+
+func _dress_by_name(node: MeshInstance3D, weather: Node) -> void:
+	node.extra_cull_margin = sway
+	for surface in node.mesh.get_surface_count():
+		var imported := node.mesh.surface_get_material(surface)
+		if imported and by_name.has(imported.resource_name):
+			var material: Material = by_name[imported.resource_name]
+			node.set_surface_override_material(surface, weather.share(material))
 
 
 func _dress(node: MeshInstance3D, entry: Dictionary, weather: Node) -> void:

@@ -22,7 +22,10 @@ export async function loadBundle(world, url) {
   const bundle = await (await folder.fetch("three.json")).json();
   const read = (model) => readModel(world, folder, bundle, model);
   const field = async (scatter) => {
-    const [bytes, ...levels] = await Promise.all([folder.bytes(scatter.file), ...scatter.levels.map(read)]);
+    const [bytes, ...levels] = await Promise.all([
+      folder.bytes(scatter.file),
+      ...scatter.levels.map(read),
+    ]);
     const parts = levels.map((nodes) => nodes.flatMap((node) => node.parts));
     return new Field(world, scatter, parts, readTransforms(bytes, scatter.file));
   };
@@ -40,12 +43,12 @@ export async function loadBundle(world, url) {
 
 /** The nodes of a GLB. It leaves instances, and the bakes for plain viewers, undecoded. */
 async function readModel(world, folder, bundle, model) {
-  const bytes = await folder.bytes(model.file);
+  const bytes = await folder.glb(model.file, model.spare);
   const loader = new GLTFLoader().register((parser) => ({
     name: "assetgen",
     beforeRoot() {
       const [scene] = parser.json.scenes;
-      scene.nodes = scene.nodes.filter((index) => !parser.json.nodes[index].extensions);
+      scene.nodes = model.placed ? [] : scene.nodes.filter((index) => !parser.json.nodes[index].extensions);
     },
     loadMaterial: async () => new THREE.MeshBasicMaterial(),
   }));
@@ -58,6 +61,12 @@ async function readModel(world, folder, bundle, model) {
     const tuned = await world.materials.tuned(folder, key, bundle.materials[key], imported);
     const [geometry] = await parser.loadGeometries([primitive]);
     return { tuned, geometry: prepared(geometry, model) };
+  }
+  if (model.placed) {
+    const placed = async ({ name, matrix, mesh, place }) => ({
+      name, matrix, parts: [await part(meshes[mesh].primitives[place])],
+    });
+    return Promise.all(model.placed.map(placed));
   }
   return Promise.all(
     scenes[0].nodes.map(async (index) => {
@@ -83,7 +92,8 @@ function prepared(geometry, { windmap_set, sway }) {
 
 /** For parts in the middle of a model, whose sway its bounds do not show. */
 function furthestMove({ a_wind2: stem, a_wind3: stemUp, a_wind5: limb, a_wind6: limbUp }) {
-  const length = (across, up, i) => (up ? Math.hypot(across.getX(i), up.getX(i), across.getY(i)) : 0);
+  const length = (across, up, i) =>
+    up ? Math.hypot(across.getX(i), up.getX(i), across.getY(i)) : 0;
   let furthest = 0;
   for (let i = 0; i < (stemUp?.count ?? 0); i++) {
     const trunk = limbUp?.getY(i) ?? 0;
@@ -92,10 +102,11 @@ function furthestMove({ a_wind2: stem, a_wind3: stemUp, a_wind5: limb, a_wind6: 
   return furthest;
 }
 
-function objectOf(world, { name, translation, parts }) {
+function objectOf(world, { name, translation, matrix, parts }) {
   const group = new THREE.Group();
   group.name = name;
-  group.position.fromArray(translation);
+  if (matrix) group.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
+  else group.position.fromArray(translation);
   for (const { tuned, geometry } of parts) {
     const shape = new Shape(geometry, world.materials.shared(tuned, geometry));
     shape.castShadow = tuned.casts_shadows;
