@@ -37,6 +37,8 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     scene = Scene(stage, View(**view))
     renderer = context().current_renderer()
     (primitive,) = scene.primitives
+    # Now, since making it would unbind one of the program's textures.
+    target = _scratch_target()
     shared = renderer.prepare(scene)
     _recording_program(primitive.defines).use(renderer.uniforms(primitive, shared))
 
@@ -44,7 +46,7 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     buffer, kind = GL.glGenBuffers(1), GL.GL_TRANSFORM_FEEDBACK_BUFFER
     GL.glBindBufferBase(kind, 0, buffer)
     GL.glBufferData(kind, result.nbytes, None, GL.GL_STREAM_READ)
-    _scratch_target().bind()
+    target.bind()
     primitive._bind()
     GL.glBeginTransformFeedback(GL.GL_POINTS)
     GL.glDrawArraysInstanced(GL.GL_POINTS, 0, result.shape[1], result.shape[0])

@@ -17,11 +17,11 @@ _STAGES = {
     "grid": ("grid",),
     "coverage": ("coverage",),
 }
-READS = {name: read_by(*stages) for name, stages in _STAGES.items()} | {
-    "plain": (
-        *(each for each in UNIFORMS if each.group == "plain"),
-        *(each for each in SAMPLERS if not each.group),
-    )
+READS: dict[str, tuple[Uniform | Sampler, ...]] = {
+    name: read_by(*stages) for name, stages in _STAGES.items()
+} | {
+    "plain": tuple(each for each in UNIFORMS if each.group == "plain")
+    + tuple(each for each in SAMPLERS if not each.group)
 }
 
 

@@ -43,10 +43,14 @@ void vertex() {
 	v_weight = 0.0;
 	if (u_windmap_set > 0) {
 		// Godot keeps TEXCOORD_2 to 7 in CUSTOM0 to 2, unflipped.
-		bool first = u_windmap_set == 1;
-		vec4 near = first ? vec4(UV2, CUSTOM0.xy) : CUSTOM0;
-		vec4 middle = first ? vec4(CUSTOM0.zw, CUSTOM1.xy) : CUSTOM1;
-		vec4 last = first ? vec4(CUSTOM1.zw, CUSTOM2.xy) : CUSTOM2;
+		vec4 near = CUSTOM0;
+		vec4 middle = CUSTOM1;
+		vec4 last = CUSTOM2;
+		if (u_windmap_set == 1) {
+			near = vec4(UV2, CUSTOM0.xy);
+			middle = vec4(CUSTOM0.zw, CUSTOM1.xy);
+			last = vec4(CUSTOM1.zw, CUSTOM2.xy);
+		}
 		last = u_layered ? last : vec4(0.0);
 		// TIME wraps at 3,600 s.
 		PlantVertex bent = plant_stage(
