@@ -73,7 +73,8 @@ export class World {
 
   /** Frees the materials, textures and render targets. Each bundle frees its own meshes. */
   dispose() {
-    for (const owner of [this.materials, this.textures, this.behind, this.#pushers]) owner.dispose();
+    for (const owner of [this.materials, this.textures, this.behind, this.#pushers])
+      owner.dispose();
   }
 
   #settings(effect) {

@@ -10,16 +10,25 @@ const BATCH_VERTICES = 192;
 export function repeated(source, across) {
   const vertices = source.attributes.position.count;
   const copies = Math.max(1, Math.floor(BATCH_VERTICES / vertices));
-  const filled = (Type, length, value) => Type.from({ length: length * copies }, (_, i) => value(i % length, Math.floor(i / length)));
+  const filled = (Type, length, value) =>
+    Type.from({ length: length * copies }, (_, i) => value(i % length, Math.floor(i / length)));
   const attributes = {};
   for (const [name, attribute] of Object.entries(source.attributes)) {
     const { itemSize: size } = attribute;
-    const values = filled(Float32Array, vertices * size, (i) => attribute.getComponent(Math.floor(i / size), i % size));
+    const values = filled(Float32Array, vertices * size, (i) =>
+      attribute.getComponent(Math.floor(i / size), i % size),
+    );
     attributes[name] = new THREE.BufferAttribute(values, size);
   }
-  const spans = filled(Float32Array, vertices * 4, (i, copy) => (i % 4 === 3 ? copy : (across?.[i >> 2][i % 4] ?? 0)));
+  const spans = filled(Float32Array, vertices * 4, (i, copy) =>
+    i % 4 === 3 ? copy : (across?.[i >> 2][i % 4] ?? 0),
+  );
   attributes.a_across = new THREE.BufferAttribute(spans, 4);
-  const index = filled(Uint32Array, source.index.count, (i, copy) => source.index.getX(i) + copy * vertices);
+  const index = filled(
+    Uint32Array,
+    source.index.count,
+    (i, copy) => source.index.getX(i) + copy * vertices,
+  );
   return { copies, attributes, index: new THREE.BufferAttribute(index, 1) };
 }
 

@@ -56,8 +56,15 @@ export class Field extends THREE.LOD {
     const eye = this.#uniforms.u_field_eye.value;
     this.worldToLocal(eye.setFromMatrixPosition(camera.matrixWorld));
     this.#setDistances(camera, world.renderer, scatter);
-    const toClip = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse).multiply(this.matrixWorld);
-    const frustum = new THREE.Frustum().setFromProjectionMatrix(toClip, camera.coordinateSystem, camera.reversedDepth);
+    const toClip = camera.projectionMatrix
+      .clone()
+      .multiply(camera.matrixWorldInverse)
+      .multiply(this.matrixWorld);
+    const frustum = new THREE.Frustum().setFromProjectionMatrix(
+      toClip,
+      camera.coordinateSystem,
+      camera.reversedDepth,
+    );
 
     const near = [];
     const shading = new THREE.Box3();
@@ -68,10 +75,18 @@ export class Field extends THREE.LOD {
       const casts =
         world.renderer.shadowMap.enabled &&
         nearest < this.shadowDistance &&
-        frustum.intersectsBox(shading.copy(bounds).expandByScalar(SHADOW_LENGTH * (bounds.max.y - roots.max.y)));
+        frustum.intersectsBox(
+          shading.copy(bounds).expandByScalar(SHADOW_LENGTH * (bounds.max.y - roots.max.y)),
+        );
       if (!seen && !casts) continue;
       const gap = (axis) => Math.max(eye[axis] - roots.min[axis], roots.max[axis] - eye[axis]);
-      near.push({ chunk, nearest, furthest: Math.hypot(gap("x"), gap("y"), gap("z")), seen, casts });
+      near.push({
+        chunk,
+        nearest,
+        furthest: Math.hypot(gap("x"), gap("y"), gap("z")),
+        seen,
+        casts,
+      });
     }
     // Front to back, so that the depth test spares most of the far blades.
     near.sort((a, b) => a.nearest - b.nearest);
@@ -100,7 +115,11 @@ export class Field extends THREE.LOD {
     // Nothing shrinks with distance in an orthographic view.
     const lens = camera.isOrthographicCamera ? 1e-6 : 2 / camera.projectionMatrix.elements[5];
     const pixels = (this.detail * rows) / lens;
-    this.#uniforms.u_field_distances.value.set((size * pixels) / tall, (width * pixels) / wide, this.shadowDistance);
+    this.#uniforms.u_field_distances.value.set(
+      (size * pixels) / tall,
+      (width * pixels) / wide,
+      this.shadowDistance,
+    );
   }
 
   /** The records of a chunk whose ranks could put them at this level. */

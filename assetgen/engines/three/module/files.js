@@ -17,6 +17,24 @@ export class Folder {
   async bytes(path) {
     return (await this.fetch(path)).arrayBuffer();
   }
+
+  /** A GLB, of which the last `spare` bytes need not arrive. */
+  async glb(path, spare) {
+    if (!spare) return this.bytes(path);
+    const reader = (await this.fetch(path)).body.getReader();
+    const pieces = [];
+    const joined = () => new Blob(pieces).arrayBuffer();
+    for (let length = 0, wanted = Infinity; length < wanted;) {
+      const { value } = await reader.read();
+      if (!value) throw new Error(`${path} is cut short.`);
+      pieces.push(value);
+      length += value.length;
+      if (wanted === Infinity && length >= 12)
+        wanted = new DataView(await joined()).getUint32(8, true) - spare;
+    }
+    await reader.cancel();
+    return joined();
+  }
 }
 
 /** The value that `map` has for `key`, made on first use. A promise that fails is forgotten. */

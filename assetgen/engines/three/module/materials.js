@@ -118,7 +118,9 @@ export class Materials {
   dispose() {
     for (const material of this.#shared.values()) material.dispose();
     for (const pending of this.#tuned.values()) {
-      pending.then(({ imported }) => [imported?.map, imported?.normalMap].map((map) => map?.dispose()));
+      pending.then(({ imported }) =>
+        [imported?.map, imported?.normalMap].map((map) => map?.dispose()),
+      );
     }
     this.#shared.clear();
     this.#tuned.clear();

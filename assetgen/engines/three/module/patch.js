@@ -63,7 +63,10 @@ function spliced(source, chunks, replacements) {
 /** `surface` names the fragment stage, and `flags` become defines. */
 export function patched(material, surface, flags, uniforms) {
   const defines = Object.keys(flags).filter((name) => flags[name]);
-  material.defines = { ...material.defines, ...Object.fromEntries(defines.map((name) => [name, ""])) };
+  material.defines = {
+    ...material.defines,
+    ...Object.fromEntries(defines.map((name) => [name, ""])),
+  };
   material.customProgramCacheKey = () => `assetgen ${surface}`;
   material.onBeforeCompile = (shader) => {
     Object.assign(shader.uniforms, uniforms);

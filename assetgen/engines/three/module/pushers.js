@@ -24,7 +24,8 @@ export class Pushers {
   }
 
   add(interactor) {
-    if (!interactor.object?.isObject3D) throw new TypeError("An interactor needs a THREE.Object3D.");
+    if (!interactor.object?.isObject3D)
+      throw new TypeError("An interactor needs a THREE.Object3D.");
     if (this.#interactors.size === MAX_INTERACTORS) {
       throw new RangeError(`A world may have ${MAX_INTERACTORS} interactors.`);
     }
@@ -53,13 +54,15 @@ export class Pushers {
         this.#interactors.set(interactor, print);
       }
     }
-    for (const print of this.#prints) print.gone = print.time > time || time - print.time >= push.recovery;
+    for (const print of this.#prints)
+      print.gone = print.time > time || time - print.time >= push.recovery;
     this.#prints = this.#prints.filter((print) => !print.gone);
 
     this.uniforms.u_interactor_count.value = live.length;
     this.#reach.makeEmpty();
     const box = new Box3();
-    for (const { sphere } of [...live, ...this.#prints]) this.#reach.union(sphere.getBoundingBox(box));
+    for (const { sphere } of [...live, ...this.#prints])
+      this.#reach.union(sphere.getBoundingBox(box));
     this.trail.draw(this.#prints, this.#reach, time, push.recovery);
   }
 

@@ -9,7 +9,9 @@ export class Textures {
   /** `entry` is a file, or for a sampler without one, the colour that it reads. */
   get(folder, entry) {
     const key = JSON.stringify({ ...entry, file: null });
-    return once(this.#known, key, async () => (entry.file ? read(folder, entry) : solid(entry.empty)));
+    return once(this.#known, key, async () =>
+      entry.file ? read(folder, entry) : solid(entry.empty),
+    );
   }
 
   dispose() {

@@ -17,7 +17,10 @@ export class TrailMap {
   #quads;
   #rows;
 
-  uniforms = { u_trail_map: { value: null }, u_trail_square: { value: new THREE.Vector3(0, 0, 1) } };
+  uniforms = {
+    u_trail_map: { value: null },
+    u_trail_square: { value: new THREE.Vector3(0, 0, 1) },
+  };
 
   constructor(renderer) {
     this.renderer = renderer;

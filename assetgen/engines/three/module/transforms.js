@@ -33,7 +33,13 @@ export function readTransforms(bytes, name) {
     const bounds = new THREE.Box3().setFromArray(floats.subarray(at + 2, at + CHUNK));
     return { first, count, roots, bounds };
   });
-  const texture = new THREE.DataTexture(texels, width, height, THREE.RGBAIntegerFormat, THREE.UnsignedIntType);
+  const texture = new THREE.DataTexture(
+    texels,
+    width,
+    height,
+    THREE.RGBAIntegerFormat,
+    THREE.UnsignedIntType,
+  );
   texture.needsUpdate = true;
   return { chunks, texture };
 }

@@ -23,7 +23,8 @@ export class Behind {
     material.addEventListener("dispose", () => this.#waters.delete(material));
     material.onBeforeRender = (renderer, scene, camera) => {
       const { frame } = renderer.info.render;
-      if (frame !== this.#drawn.frame || camera !== this.#drawn.camera) this.#draw(renderer, scene, camera);
+      if (frame !== this.#drawn.frame || camera !== this.#drawn.camera)
+        this.#draw(renderer, scene, camera);
     };
   }
 
@@ -33,7 +34,11 @@ export class Behind {
 
   #draw(renderer, scene, camera) {
     const viewport = renderer.getCurrentViewport(new THREE.Vector4());
-    const outer = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
+    const outer = [
+      renderer.getRenderTarget(),
+      renderer.getActiveCubeFace(),
+      renderer.getActiveMipmapLevel(),
+    ];
     const undo = [
       ...[...this.#waters].map((water) => override(water, "visible", false)),
       // The water is fogged afterwards, with all that shows through it.

@@ -1,0 +1,83 @@
+"""One Chromium, and a site that holds three.js, our module and the tests' bundles."""
+
+import base64
+import io
+import json
+import shutil
+import subprocess
+import threading
+from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+from PIL import Image
+
+from assetgen.engines import three
+from tests.tools import node_package, program
+
+HERE = Path(__file__).parent
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def handle(self):
+        # The module hangs up once it has a large field's ground.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, *_):
+        pass
+
+
+class Browser:
+    def __init__(self, site, address, driver):
+        self.site, self.address, self._driver = site, address, driver
+        self.requests = []
+        """Made for the last call."""
+
+    def url(self, path):
+        return f"{self.address}/{quote(path.relative_to(self.site).as_posix())}"
+
+    def run(self, script, data):
+        """The result of a function body, which sees what harness.js has set up from `data`."""
+        return self._ask(url=f"{self.address}/harness.html", script=script, data=data)
+
+    def visit(self, page, pointer=()):
+        """The page's title and a screenshot, after the pointer has gone through those pixels."""
+        seen = self._ask(url=self.url(page), pointer=pointer)
+        return seen["title"], decoded(seen["picture"])
+
+    def _ask(self, **request):
+        print(json.dumps(request), file=self._driver.stdin, flush=True)
+        reply = json.loads(self._driver.stdout.readline())
+        self.requests = reply["requests"]
+        assert not reply["errors"], "\n".join(reply["errors"])
+        return reply["result"]
+
+
+def decoded(png):
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")).astype(float)
+
+
+@contextmanager
+def browsing(site):
+    node_package("playwright-core")
+    command = [program("node"), HERE / "drive.cjs", program("chromium")]
+    for folder in ("node_modules", "module"):
+        (site / folder).mkdir()
+    (site / "node_modules/three").symlink_to(node_package("three"), target_is_directory=True)
+    for name in ("harness.html", "harness.js"):
+        shutil.copy(HERE / name, site)
+    for name, data in three.shared_files().items():
+        (site / "module" / name).write_bytes(data)
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node,
+    ):
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield Browser(site, f"http://127.0.0.1:{server.server_port}", node)
+        finally:
+            server.shutdown()
