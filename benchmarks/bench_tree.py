@@ -9,7 +9,7 @@ from benchmarks.timing import compare, note
 
 HERE = Path(__file__).parent
 # A GLB stores our leaves twice. Without those copies, this budget gives over 14,000 triangles.
-BUDGET = 22_700
+BUDGET = 22_600
 
 
 def ours(seed):
@@ -19,7 +19,8 @@ def ours(seed):
 def run():
     node, npm = shutil.which("node"), shutil.which("npm")
     if not (node and npm):
-        return note("skipped", "ez-tree needs Node and npm")
+        note("skipped", "ez-tree needs Node and npm")
+        return
     if not (HERE / "node_modules/@dgreenheck/ez-tree").is_dir():
         subprocess.run([npm, "install", "--no-package-lock", "--silent"], cwd=HERE, check=True)
     command = [node, HERE / "ez_tree.mjs", "Oak Medium"]

@@ -48,7 +48,8 @@ class Occlusion:
         def row(offset: int) -> Array:
             return mix(self._sky[offset:].take(first), self._sky[offset + 1 :].take(first), z)
 
-        return mix(*(mix(row(at), row(at + _CELLS), y) for at in (0, _CELLS**2)), x)
+        near, far = (mix(row(at), row(at + _CELLS), y) for at in (0, _CELLS**2))
+        return mix(near, far, x)
 
 
 def shade_tints(light: Array, shade: ArrayLike) -> Array:

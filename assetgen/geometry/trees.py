@@ -72,18 +72,18 @@ class Tree:
         light = mix(0.7, 1, smoothstep(0, 0.07, wood.positions[:, 1])).astype(np.float32)
         leaves = None
         if kept:
-            # Each triangle is stored twice, and a conifer's spire takes six more.
+            # Each triangle is stored twice, and six are kept for a conifer's spire.
             spare = (triangles - len(wood.triangles)) // 2 - 6
             full = spare if kept == 1 else int(min(spare / kept, 0.55 * in_leaf))
             leaves, clumps = kind.foliage.grow(self.rng, skeleton, self.habit, full, kept)
             points = planar(leaves.positions)
             sky = Occlusion(points, kind.leaf_area * self.habit.spread * kept**2)
             normals = outward_normals(points, clumps, skeleton.centre)
-            leaves.normals = np.stack(normals.T, axis=1)
+            leaves.normals = np.column_stack([*normals.T])
             lit = sky.at(points) + 0.36 * normals[:, 1] + 0.12
-            leaves.tints = np.stack(self._leaf_tints(lit, len(clumps)), axis=1)
+            leaves.tints = np.column_stack([*self._leaf_tints(lit, len(clumps))])
             light *= mix(0.5, 1.15, sky.at(wood.positions))
-        wood.tints = np.stack(shade_tints(light, _BARK_SHADE), axis=1)
+        wood.tints = np.column_stack([*shade_tints(light, _BARK_SHADE)])
         scale = self._scale(skeleton)
         for mesh in filter(None, (wood, leaves)):
             _enlarge(mesh, scale)
@@ -134,8 +134,8 @@ class Tree:
                 shown = slice(order.number)
                 # Without leaves, the branches that remain stand in for the area of the rest.
                 radii = each.radii[shown] * (min(len(each) / order.number, 2) if bare else 1)
-                wind = {"weights": each.weights[shown], "bases": each.bases[shown]}
-                tubes.append(sweep(each.paths[shown], radii, order.sides, **wind))  # type: ignore[arg-type]
+                paths, weights, bases = each.paths[shown], each.weights[shown], each.bases[shown]
+                tubes.append(sweep(paths, radii, order.sides, weights=weights, bases=bases))
         return merge(*tubes)
 
     def _roots(self, trunk: Branches, sides: int) -> Array:

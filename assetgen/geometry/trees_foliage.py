@@ -35,7 +35,8 @@ class Tufts:
     """Cards that fan out from the twigs and face away from their clump."""
 
     size: float
-    """Of a card, when there are a thousand."""
+    cards: int
+    """How many there are when they have that size."""
     droop: float = 0
 
     def grow(
@@ -52,9 +53,14 @@ class Tufts:
         aim = unit(draws[4:7].T - 0.5) - planar(self.droop * UP)
         side = unit(cross(aim, facing))
         ahead = unit(cross(facing, side) + 0.4 * facing)
-        size = self.size * habit.spread**0.5 * (1000 / full) ** 0.38 * mix(0.8, 1.2, draws[7])
+        # In a full crown cards hide each other, so those that remain need to grow less.
+        growth = (self.cards / full) ** mix(0.47, 0.26, kept)
+        size = self.size * habit.spread**0.5 * growth * mix(0.8, 1.2, draws[7])
         tips = at + ahead * size[:, None]
         tips[:, 1] = np.maximum(tips[:, 1], 0.3 * size)
+        # Cards near the ground roll level, so that no corner goes under it.
+        room = np.minimum(at[:, 1], tips[:, 1]) * 2 / size
+        side[:, 1] = side[:, 1].clip(-room, room)
         paths = np.array([at.T, tips.T]).transpose(2, 0, 1)
         mesh = sprays(sites, paths, side * size[:, None] / 2, _cells(draws[8]))
         return Leaves(mesh, clumps)
@@ -81,7 +87,7 @@ class Boughs:
         ahead = unit(sites.along + side * swing * 0.95 + UP * mix(-0.65, 0.15, draws[2, :, None]))
         roll = swing * 0.5 + 1.1 * (draws[3, :, None] - 0.5)
         side = unit(cross(ahead, UP + side * roll))
-        size = self.size * (1000 / count) ** 0.33 * mix(0.8, 1.2, draws[4, :, None])
+        size = self.size * (1000 / count) ** 0.23 * mix(0.8, 1.2, draws[4, :, None])
         size *= habit.spread**0.5 * mix(0.55, 1, lengths[limb, None] / lengths.max())
         paths = np.stack([sites.at, sites.at + ahead * size], axis=1)
         boughs = sprays(sites, paths, side * size / 2, _cells(draws[5]))
@@ -137,7 +143,7 @@ class Curtains:
         count = max(1, int(full * kept))
         draws = _draws(rng, count, 7)
         twig = np.arange(count) % len(twigs)
-        sites = twigs.sites(twig, mix(0.2, 1, draws[0]))
+        sites = twigs.sites(twig, mix(0.35, 1, draws[0]))
         outward = sites.at - wood.clumps[twig] + 0.3 * (sites.at - wood.centre)
         outward = unit(unit(outward * _LEVEL) + 1.4 * (draws[1:4].T - 0.5) * _LEVEL)
         hem = mix(0.05, 0.3, draws[4] ** 1.5)
@@ -145,7 +151,7 @@ class Curtains:
         drop = np.maximum(drop, 0.4 * sites.at[:, 1] * self.length)[:, None, None]
         t = np.linspace(0, 1, segments + 1)[:, None]
         spill = outward[:, None] * (1 - (1 - t) ** 4) * 0.075 * habit.spread
-        paths = sites.at[:, None] + spill + UP * (0.16 * t * (1 - t) ** 2 - drop * t**1.7)
-        across = cross(outward, UP) * self.width * (350 / full) ** 0.45 / 2
+        paths = sites.at[:, None] + spill + UP * (0.03 * t * (1 - t) ** 2 - drop * t**1.58)
+        across = cross(outward, UP) * self.width * (350 / full) ** mix(0.75, 0.5, kept) / 2
         mesh = sprays(sites, paths, across, _cells(draws[6]), hanging=True)
         return Leaves(mesh, wood.clumps[twig] - UP * drop[:, 0] * 0.6)

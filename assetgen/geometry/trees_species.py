@@ -31,7 +31,7 @@ SPECIES: dict[TreeSpecies, Species] = {
             (Order(1, 15, 11), Order(16, 6, 6), Order(64, 3, 2), Order(256, 3, 1)),
             fork=0.36, middle=0.52, radii=(0.38, 0.32), lowest=-0.15, clump=0.11, arch=0.3,
         ),
-        Tufts(size=0.128),
+        Tufts(size=0.116, cards=1300),
         height=8, crest=0.07, wood_share=0.33, flare=1.0, leaf_area=5.5,
     ),
     "birch": Species(
@@ -41,16 +41,16 @@ SPECIES: dict[TreeSpecies, Species] = {
             fork=0.26, middle=0.63, radii=(0.15, 0.3), lowest=-0.85, clump=0.066, arch=0.45,
             limb_thickness=0.45, narrowing=0.3,
         ),
-        Tufts(size=0.078, droop=0.9),
-        height=10, crest=0.02, wood_share=0.28, flare=0.7, leaf_area=1.7,
+        Tufts(size=0.07, cards=1450, droop=0.9),
+        height=10, crest=0.02, wood_share=0.28, flare=0.7, leaf_area=1.2,
     ),
     "pine": Species(
         Conifer(
             Trunk(height=0.96, radius=0.025, taper=0.92, wander=0.005, lean=0.02),
             (Order(1, 10, 12), Order(77, 3, 3)),
         ),
-        Boughs(size=0.115),
-        height=11, crest=0.06, wood_share=0.16, flare=0.9, leaf_area=2.8, evergreen=True,
+        Boughs(size=0.118),
+        height=11, crest=0.06, wood_share=0.16, flare=0.9, leaf_area=2.3, evergreen=True,
     ),
     "palm": Species(
         Palm(
@@ -64,18 +64,18 @@ SPECIES: dict[TreeSpecies, Species] = {
         Broadleaf(
             Trunk(height=0.6, radius=0.054, taper=0.66, wander=0.028, lean=0.09),
             (Order(1, 15, 11), Order(16, 5, 6), Order(48, 3, 2), Order(144, 3, 1)),
-            fork=0.36, middle=0.55, radii=(0.4, 0.37), lowest=0.05, clump=0.09, arch=1,
+            fork=0.36, middle=0.55, radii=(0.4, 0.37), lowest=0.05, clump=0.082, arch=1,
         ),
         Curtains(length=0.5, width=0.115),
-        height=9, crest=0.01, wood_share=0.19, flare=0.9, leaf_area=3.8,
+        height=9, crest=0.005, wood_share=0.19, flare=0.9, leaf_area=3.3,
     ),
     "bush": Species(
         Broadleaf(
-            Trunk(height=0.22, radius=0.03, taper=0.5, wander=0.01, lean=0.04),
+            Trunk(height=0.18, radius=0.03, taper=0.5, wander=0.01, lean=0.04),
             (Order(1, 5, 4), Order(11, 4, 3), Order(33, 3, 1), Order(99, 3, 1)),
-            fork=0.08, middle=0.22, radii=(0.52, 0.46), lowest=-0.08, clump=0.17, arch=0.3,
+            fork=0.08, middle=0.17, radii=(0.54, 0.5), lowest=-0.02, clump=0.17, arch=0.3,
         ),
-        Tufts(size=0.225),
+        Tufts(size=0.27, cards=520),
         height=1.3, crest=0.16, wood_share=0.16, flare=0.5, leaf_area=14,
     ),
 }  # fmt: skip

@@ -119,6 +119,7 @@ class Broadleaf:
             feet = parents.sites(parent, share)
             away = unit(draw.normal(0, 1, (count, 3)) + 0.5 * outward[limb] + 0.15 * UP)
             end = parents.paths[parent, -1] + away * size[limb] * scatter * (1, 0.75, 1)
+            end[:, 1] = np.hypot(end[:, 1], 0.04)
             span = end - feet.at
             length = np.linalg.norm(span, axis=1, keepdims=True)
             via = feet.at + 0.45 * span + length * draw.normal((0, -0.08, 0), 0.12, (count, 3))
@@ -143,7 +144,7 @@ class Conifer:
         height = mix(draw.uniform(0.2, 0.3), 0.965, rank) + draw.normal(0, 0.006, count)
         feet = trunk.sites(0, self.trunk.share(height))
         heading = place * 360 / self.whorl + tier * GOLDEN_ANGLE + draw.normal(0, 9, count)
-        length = mix(draw.uniform(0.23, 0.3), 0.016, rank) * draw.uniform(0.82, 1.12, count)
+        length = mix(draw.uniform(0.24, 0.34), 0.016, rank) * draw.uniform(0.82, 1.12, count)
         length *= habit.spread * draw.uniform(0.9, 1.1, tiers)[tier]
         sag = mix(draw.uniform(-26, -14), -25, rank) + draw.normal(0, 4, count)
         via = feet.at + bearings(heading, sag + 8) * length[:, None] * 0.5

@@ -48,6 +48,7 @@ def test_a_tree_is_as_tall_as_asked_and_stands_still_on_its_foot(species):
     for seed in range(4):
         wood, leaves = Tree(Random(seed), species, height=5).meshes()
         assert leaves.positions[:, 1].max() == pytest.approx(5, rel=0.12)
+        assert leaves.positions[:, 1].min() > -0.02
         foot = wood.sway.weight == 0
         assert foot.any() and np.abs(wood.positions[foot, 1]).max() < 1e-5
         assert not wood.sway.stem.any()

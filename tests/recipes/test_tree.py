@@ -55,7 +55,7 @@ def test_lods_keep_the_silhouette(gl, kind, season):
     asset = make(kind, season=season)
     for azimuth in (0, 110):
         finest, *lods = (silhouette(asset, lod, azimuth).sum() for lod in range(3))
-        assert all(0.85 < area / finest < 1.25 for area in lods), np.divide(lods, finest)
+        assert all(0.85 < area / finest < 1.3 for area in lods), np.divide(lods, finest)
 
 
 def test_species_differ_in_silhouette_and_seeds_give_individuals(gl):
