@@ -46,7 +46,8 @@ def placed_in(glb: GlbReader, scene: int | None = None) -> list[Placed]:
             skin = document["skins"][node["skin"]]
             matrix = visited[skin["joints"][0]][0]
             if "inverseBindMatrices" in skin:
-                matrix = matrix @ glb.floats(skin["inverseBindMatrices"])[0].reshape(4, 4).T
+                require_finite("a skin", bind := glb.floats(skin["inverseBindMatrices"])[0])
+                matrix = matrix @ bind.reshape(4, 4).T
         require_finite("a node", matrix)
         # A node scaled to nothing is how some files hide it.
         if "mesh" in node and abs(np.linalg.det(matrix)) > 1e-30:
