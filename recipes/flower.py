@@ -36,7 +36,7 @@ def flower(
     ladder = geometry.flowers(rng, kind, height=height, stems=stems, head_size=head_size, buds=buds)
     atlas = textures.petals(rng.textures(texture_seed), kind, season, size, colour, leaf_colour)
     wind = Wind(bend_strength=0.2, lean=0.05, max_bend=0.55, flutter=0.2)
-    material = Material(Foliage(root_blend=0.1, translucency=0.75), atlas, wind)
+    material = Material(Foliage(root_blend=0.1, translucency=0.9), atlas, wind)
     levels = geometry.within(triangles, ladder, "These stems")
     finest, *lods = (Part(mesh, material) for (mesh,) in levels)
     return Asset(finest, lods=lods)

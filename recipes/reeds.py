@@ -7,7 +7,6 @@ from assetgen import (
     Material,
     Part,
     Random,
-    Size,
     TextureSeed,
     Wind,
     geometry,

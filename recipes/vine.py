@@ -27,7 +27,7 @@ def vine(
     strands: Annotated[int, param("Number of strands", 1, 60)] = 6,
     spray: Annotated[float, param("Length of one spray of leaves", 0.1, 2, "m")] = 0.42,
     colour: Annotated[Colour | None, param("Of the leaves, in place of the season's")] = None,
-    triangles: Annotated[int, param("The most that LOD 0 may have", 12, 50_000)] = 700,
+    triangles: Annotated[int, param("The most that LOD 0 may have", 12, 50_000)] = 750,
     size: Size = 512,
     texture_seed: TextureSeed = None,
 ) -> Asset:
@@ -37,7 +37,7 @@ def vine(
     wind = Wind(bend_strength=0.3, lean=0.1, max_bend=0.6)
     materials = (
         Material(Foliage(root_blend=0, translucency=0.8), atlas, wind),
-        Material(Plain(tint="#4d4a2c", roughness=1), wind=wind),
+        Material(Plain(tint="#66593a", roughness=1), wind=wind),
     )
     levels = geometry.within(triangles, ladder, f"{strands} strands of this length")
     finest, *lods = (list(map(Part, meshes, materials)) for meshes in levels)

@@ -40,6 +40,6 @@ def fronds(
     for segments, fold in _LADDER:
         # Chords cut inside the arch, and a flat frond shows less from the side.
         higher = root + (via - root) * (1 + 0.5 / segments**2)
-        wider = across * (1 if fold else 1.1 + 0.3 / segments**2)
+        wider = across * (1 if fold else 1.05)
         mesh = sprays(sites, arcs(root, higher, end, segments), wider, cells, fold=fold)
         yield [replace(mesh, tints=tints.repeat(len(mesh.positions) // count, axis=0))]

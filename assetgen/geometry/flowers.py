@@ -1,11 +1,11 @@
 """A clump of flowers that wears the atlas of `textures.petals`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from assetgen.arrays import Array, mix, unit
+from assetgen.arrays import Array, mix, smoothstep, unit
 from assetgen.asset import Mesh, Random
 from assetgen.errors import unknown
 from assetgen.geometry.branches import UP, arcs, bearings
@@ -18,6 +18,8 @@ from assetgen.geometry.strands import strands
 _LEAF_CELL, _STEM_UV = 2, (0.75, 0.75)
 # A round head's painted radius, in UV.
 _HEAD_UV = 0.215
+# The tint at the ground, where the clump shades itself.
+_SHADED = (0.55, 0.62, 0.62)
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ def flowers(
             if detail.round_stems:
                 # Just under the petals, to hide the back of the painted eye.
                 under = tips.at - axis * size[:, None] * 0.16
-                calyx = _bowls(under, axis, width * 0.26, size * (0.13 + 0.07 * cup), cells, 4)
+                calyx = _bowls(under, axis, width * 0.32, size * (0.13 + 0.09 * cup), cells, 4)
                 heads.append(painted_at(calyx, _STEM_UV))
         leaves = []
         for number, (share, scale, rise) in enumerate(
@@ -125,7 +127,9 @@ def flowers(
             rises = rise + draw(f"leaf rise {number}", -10, 14)
             leaves.append(_leaves(stalks, share, turn, rises, length, habit.breadth, detail))
         carried = [stalks.carry(each, 1.0) for each in heads]
-        yield [merge(_stems(stalks, thickness, heading, detail), *leaves, *carried)]
+        green = merge(_stems(stalks, thickness, heading, detail), *leaves)
+        tints = mix(np.array(_SHADED), 1, smoothstep(0, 0.5 * height, green.positions[:, 1:2]))
+        yield [merge(replace(green, tints=tints), *carried)]
 
 
 def _stems(stalks: Stalks, radius: float, heading: Array, detail: _Detail) -> Mesh:

@@ -17,7 +17,7 @@ from assetgen.geometry.sweep import carried, sweep
 _LADDER = ((True, True), (False, True), (False, False))
 # Joints are this share of a spray apart, so that each spray overlaps the next.
 _PITCH = 0.45
-_OLD = (0.45, 0.6, 0.7)
+_OLD = (0.55, 0.68, 0.75)
 
 
 def vines(
@@ -49,9 +49,7 @@ def vines(
     turn, flare, swing, size = rng.stream("sprays").random((4, len(on)))
     face = 90 + 180 * (np.arange(len(on)) % 2) + 130 * (turn - 0.5)
     side, side_on = bearings(face + 90), (swing - 0.5) * mix(0.6, 0.2, share[on])
-    side_on = np.where(
-        crowning, (1 + 1.5 * swing) * np.where(np.arange(len(on)) % 2, 1, -1), side_on
-    )
+    side_on = np.where(crowning, (1 + 1.5 * swing), side_on)
     ahead = unit(bearings(face, -mix(66, 84, flare)) + side * side_on[:, None])
     card = (spray * mix(0.85, 1.15, size) * mix(1.05, 0.66, share[on] ** 1.5))[:, None]
     paths = np.stack([points[on], points[on] + ahead * card], axis=1)
@@ -67,7 +65,10 @@ def vines(
     stems = sweep(np.stack([points[links - 1], points[links]], axis=1), radii, 3)
     wood = [_hung(stems, anchors[strand[links]], length)]
     if count > 1:
-        runner = sweep(anchors[None], spray * 0.025, 3)
+        course = anchors.repeat(2, axis=0)[:-1]
+        arch = UP * spray * mix(-0.22, 0.1, place[1:, None])
+        course[1::2] = (anchors[1:] + anchors[:-1]) / 2 + arch * min(width / count / spray, 1)
+        runner = sweep(course[None], spray * 0.016, 3)
         wood.append(_hung(runner, runner.positions, length))
     for folded, woody in _LADDER:
         cards = sprays(sites, paths, across, cells, fold=-0.3 * folded)

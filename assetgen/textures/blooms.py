@@ -94,7 +94,7 @@ def lupin(draw: Draw) -> Strokes:
     keels = strokes(PETAL, _DISC, at - 0.6j * tall, 0, tall, wide, 0, depth, lot)
     banners = strokes(ACCENT, _DISC, at * 0.995, 0, tall * 0.5, wide * 0.6, 0, depth + 0.01, lot)
     buds = _dots(EYE, np.array([0.935j - 0.03, 0.94j + 0.03, 0.965j]), 0.055, 2)
-    return strokes(GREEN, _STALK, 0, 0, 0.95, 0.07, 0, -1) + keels + banners[:50] + buds
+    return strokes(GREEN, _STALK, 0, 0, 0.95, 0.07, 0, -1) + keels + banners[np.arange(50)] + buds
 
 
 def toothed(draw: Draw) -> Strokes:
