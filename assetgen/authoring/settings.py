@@ -54,9 +54,15 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
     for key in (settings.keys() & by_key(*EFFECTS).keys()) - present.keys():
         raise AssetgenError(f"{key} would do nothing: no material of this asset has that effect.")
 
+    weighted = {part.material for part in asset.all_parts if part.mesh.sway}
+
     def tune(material: Material) -> Material:
         wind = material.wind and configured(material.wind, settings)
-        return replace(material, surface=configured(material.surface, settings), wind=wind)
+        surface = configured(material.surface, settings)
+        if material not in weighted:
+            # With no weights, all of it would count as root.
+            surface = configured(surface, {"foliage.root_blend": 0.0})
+        return replace(material, surface=surface, wind=wind)
 
     result = asset.with_materials(tune)
     result.wind = configured(asset.wind, settings)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from assetgen import Asset, Foliage, Material, Part, Texture, geometry, make
+from assetgen import Asset, Foliage, Material, Part, Texture, geometry, make, render
 from assetgen.colours import srgb
 from assetgen.preview.staging import stage_for
 from tests.shader import picture, steady
@@ -149,3 +150,10 @@ def test_shadows_are_cut_out_soft_and_can_be_switched_off():
     penumbra = (dense > 0.2 * dense.max()) & (dense < 0.8 * dense.max())
     assert penumbra.sum() > 0.2 * (dense > 0.2 * dense.max()).sum()
     assert not shadow({"foliage.cast_shadows": False}).any()
+
+
+def test_foliage_without_wind_weights_shows_its_texture():
+    still = replace(geometry.crossed_cards(planes=1), sway=None)
+    asset = Asset(Part(still, Material(Foliage(tint="#c08040"))))
+    shown = np.asarray(Image.open(render(asset, "still.png", size="64x64", mode="unlit")))
+    assert shown[32, 32].tolist() == pytest.approx([0xC0, 0x80, 0x40], abs=1)
