@@ -19,6 +19,8 @@ from assetgen.geometry.trees_wood import Habit, Order, Skeleton
 _FEWEST, _MOST = 120, 200_000
 # The detail below which each order of branches starts to be left out, and the range that takes.
 _FADES, _FADE_RANGE = (-1, 0.1, 0.45, 0.75), 0.2
+# With fewer triangles of leaves than this, chance would decide a thin crown's outline.
+_SPARSEST = 200
 _ROOTS = 5
 _BARK_SHADE = (0.3, 0.31, 0.33)
 
@@ -65,8 +67,9 @@ class Tree:
         kind = SPECIES[self.species]
         kept = 1 if kind.evergreen else self.leafiness
         bare = kept < 0.4
-        in_leaf = triangles * (1 - kind.wood_share)
-        orders = _within(kind.wood.orders, triangles - in_leaf * kept, bare)
+        in_summer = triangles * (1 - kind.wood_share)
+        in_leaf = max(in_summer * kept, min(in_summer, _SPARSEST)) if kept else 0
+        orders = _within(kind.wood.orders, triangles - in_leaf, bare)
         skeleton = kind.wood.grow(self.rng, self.habit, [order.segments for order in orders])
         wood = self._wood(skeleton, orders, bare)
         light = mix(0.7, 1, smoothstep(0, 0.07, wood.positions[:, 1])).astype(np.float32)
@@ -74,7 +77,7 @@ class Tree:
         if kept:
             # Each triangle is stored twice, and six are kept for a conifer's spire.
             spare = (triangles - len(wood.triangles)) // 2 - 6
-            full = spare if kept == 1 else int(min(spare / kept, 0.55 * in_leaf))
+            full = spare if kept == 1 else int(min(spare, 0.55 * in_leaf) / kept)
             leaves, clumps = kind.foliage.grow(self.rng, skeleton, self.habit, full, kept)
             points = planar(leaves.positions)
             sky = Occlusion(points, kind.leaf_area * self.habit.spread * kept**2)

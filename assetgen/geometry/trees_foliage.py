@@ -54,7 +54,7 @@ class Tufts:
         side = unit(cross(aim, facing))
         ahead = unit(cross(facing, side) + 0.4 * facing)
         # In a full crown cards hide each other, so those that remain need to grow less.
-        growth = (self.cards / full) ** mix(0.47, 0.26, kept)
+        growth = (self.cards / full) ** mix(0.46, 0.26, kept)
         size = self.size * habit.spread**0.5 * growth * mix(0.8, 1.2, draws[7])
         tips = at + ahead * size[:, None]
         tips[:, 1] = np.maximum(tips[:, 1], 0.3 * size)

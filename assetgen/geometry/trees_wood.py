@@ -149,6 +149,7 @@ class Conifer:
         sag = mix(draw.uniform(-26, -14), -25, rank) + draw.normal(0, 4, count)
         via = feet.at + bearings(heading, sag + 8) * length[:, None] * 0.5
         end = feet.at + bearings(heading, sag) * length[:, None]
+        end[:, 1] = np.maximum(end[:, 1], 0.09)
         limbs = branch(feet, via, end, segments[1], thickness=0.32, weight=0.65)
         return Skeleton([trunk, limbs], feet.at - UP * length[:, None] * 0.8, UP * 0.3)
 

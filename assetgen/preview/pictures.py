@@ -65,6 +65,7 @@ def _moves(stage: Stage) -> bool:
 def frame_milliseconds(stage: Stage) -> int:
     """Scenes that move all over get fewer frames from software GL."""
     busy = stage.swatch or stage.scatters or any(prop.is_water for prop in stage.props)
+    busy = busy or sum(len(part.mesh.triangles) for part in stage.parts if part.mesh.sway) > 1000
     return 80 if busy and context().device.software else 50
 
 
