@@ -116,15 +116,12 @@ def test_every_wind_and_foliage_control_reaches_the_shader():
     from assetgen.effects.uniforms import uniforms_of
     from assetgen.preview.context import context
 
-    read = (
-        context()
-        .current_renderer()
-        .program("mesh.vert", "foliage.frag", "WIND", "CUT_OUT")
-        .uniforms
-    )
+    program = context().current_renderer().program
+    kinds = (("WIND", "CUT_OUT"), ("WIND", "LAYERED"))
+    read = {name for kind in kinds for name in program("mesh.vert", "foliage.frag", *kind).uniforms}
     groups = (effects.Wind(), effects.SceneWind(), effects.Foliage())
     declared = {name for group in groups for name in uniforms_of(group)}
-    assert declared - read.keys() == {"u_foliage_cast_shadows"}
+    assert declared - read == {"u_foliage_cast_shadows"}
 
 
 def test_an_oversized_loop_is_refused():
