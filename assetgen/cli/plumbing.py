@@ -40,6 +40,9 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
                     helper = Program(namespace=Collection(as_task()), binary=printing.binary())
                     helper.run(["", "--help", body.__name__])
                 body(context, *args, **kwargs)
+            except KeyboardInterrupt:
+                # 128 + SIGINT, by which a script tells a stop from a failure. invoke gives 1.
+                raise Exit(code=130) from None
             except BrokenPipeError:
                 raise Exit(code=1) from None
             except (AssetgenError, OSError) as error:

@@ -60,7 +60,7 @@ def test_a_stopped_run_resumes(start, stop):
     until(lambda: len(pending()) == 3)
     os.killpg(process.pid, signal.Signals[stop])
     assert "Traceback" not in process.communicate(timeout=60)[0]
-    assert process.returncode
+    assert process.returncode == {"SIGINT": 130, "SIGKILL": -9}[stop]
     result = run()
     assert (result.built, result.unchanged, check("out").ok) == (3, 2, True)
 
