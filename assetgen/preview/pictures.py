@@ -88,15 +88,20 @@ def bundle_previews(
     asset: Asset, view: View, looped: bool = True, thumbnail: bool = False
 ) -> dict[str, bytes]:
     stage = stage_for(asset, view.camera.lod)
-    picture = still(stage, view)[..., :3]
-    files = {"preview.png": encode_png(picture)}
+    picture = still(stage, view)
+    files = {"preview.png": encode_png(picture[..., :3])}
     if thumbnail:
         small = io.BytesIO()
-        Image.fromarray(picture).reduce(_THUMBNAIL_SHRINK).save(small, "JPEG", quality=88)
+        _rgb(picture).reduce(_THUMBNAIL_SHRINK).save(small, "JPEG", quality=88)
         files["thumbnail.jpg"] = small.getvalue()
     if looped and _moves(stage):
         files["preview.webp"] = _encoded(stage, replace(view, size=LOOP_SIZE), ".webp")
     return files
+
+
+def _rgb(picture: Array) -> Image.Image:
+    """Pillow drops the alpha much faster than it reads a slice without it."""
+    return Image.fromarray(picture).convert("RGB")
 
 
 def _encoded(stage: Stage, view: View, suffix: str) -> bytes:
@@ -104,11 +109,11 @@ def _encoded(stage: Stage, view: View, suffix: str) -> bytes:
         return encode_png(still(stage, view)[..., :3])
     file = io.BytesIO()
     if suffix != ".webp":
-        Image.fromarray(still(stage, view)[..., :3]).save(file, "JPEG", quality=92)
+        _rgb(still(stage, view)).save(file, "JPEG", quality=92)
     elif math.prod(view.size) > _MOST_LOOP_PIXELS or max(view.size) >= 2**14:
         raise AssetgenError("A loop may be up to 3840x2160 pixels. Ask for a smaller --size.")
     else:
-        first, *rest = (Image.fromarray(frame[..., :3]) for frame in loop(stage, view))
+        first, *rest = (_rgb(frame) for frame in loop(stage, view))
         timing = {"duration": frame_milliseconds(stage), "loop": 0}
         first.save(file, "WEBP", save_all=True, append_images=rest, quality=85, method=1, **timing)
     return file.getvalue()
