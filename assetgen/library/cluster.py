@@ -44,6 +44,9 @@ class DaskExecutor:
     def __exit__(self, *raised: object) -> None:
         self._runs.close()
 
+    def prepare(self, count: int) -> None:
+        """A cluster's processes start with their first job."""
+
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
         pending: dict[Future[Any], Job] = {}
         cluster = None

@@ -26,6 +26,9 @@ class Outcome:
 
 
 class Executor(Protocol):
+    def prepare(self, count: int) -> None:
+        """At least this many jobs are coming, so workers can load while the caller plans."""
+
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
         """One outcome a job, as soon as `out/job.name` is stored. Reads `jobs` as it needs them."""
 

@@ -28,19 +28,30 @@ class LocalExecutor:
         self.workers = jobs or default_workers()
         self.timeout = checked_timeout(timeout)
         self._runs = ExitStack()
+        self._prepared: Workers | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *raised: object) -> None:
+        self._prepared = None
         self._runs.close()
+
+    def prepare(self, count: int) -> None:
+        self._prepared = self._started(min(count, self.workers))
+
+    def _started(self, count: int) -> Workers:
+        workers = Workers(draw_threads=max(1, cores() // count))
+        self._runs.callback(workers.close)
+        workers.start(count)
+        return workers
 
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
         jobs, out, here = iter(jobs), out.absolute(), Path.cwd()
         first = list(islice(jobs, self.workers))
         if not first:
             return
-        workers = Workers(draw_threads=max(1, cores() // len(first)))
+        workers, self._prepared = self._prepared or self._started(len(first)), None
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
 
         def attempt(job: Job) -> Outcome:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import digest_on_disk, read_manifest
-from assetgen.bundle.staging import leads_out
-from assetgen.bundle.store import settle
+from assetgen.bundle.staging import STAGING, leads_out
+from assetgen.bundle.store import _locked, settle
 from assetgen.errors import AssetgenError
 from assetgen.library.fresh import is_intact
 from assetgen.library.ledger import STATE, Record
@@ -28,6 +28,15 @@ def prune(out: Path, record: Record) -> None:
     for path in sorted({folder, *((folder / file).parent for file in record.files)}, reverse=True):
         with suppress(OSError):
             path.rmdir()
+
+
+def prune_unfinished(out: Path) -> None:
+    """Removes what first builds had written when they were killed."""
+    for staging in out.glob(f".?*{STAGING}"):
+        # A single `build` may be writing this one now.
+        with _locked(out / staging.name[1:].removesuffix(STAGING)):
+            if staging.is_dir() and not staging.is_symlink():
+                shutil.rmtree(staging)
 
 
 def set_aside(out: Path, record: Record) -> list[Path]:

@@ -7,6 +7,7 @@ from assetgen.bundle import manifest
 from assetgen.commands.build import OUTPUTS, require_folder
 from assetgen.errors import AssetgenError
 from assetgen.library import index
+from assetgen.library.capacity import cores
 from assetgen.library.engine_files import write_engine_files
 from assetgen.library.executor import TIMEOUT, Executor
 from assetgen.library.file import LibraryLike, read_library
@@ -53,6 +54,10 @@ def build_library(
     default = Path(OUTPUTS, read.file.stem if read.file else "library")
     folder = default if out is None else typed_path(out)
     _require_room(folder, force)
+
+    from assetgen.library.gallery import require_own_page, write_gallery
+
+    require_own_page(folder, force)
     kind: Preview = "loop" if loops else "still" if preview else "none"
     ledger, shown = Ledger(folder), Progress(progress)
     owner = f"<{owner}>" if owner else owner_of(read.file, folder)
@@ -60,19 +65,20 @@ def build_library(
     if dry_run:
         write_engine_files(folder, read.engines, force, dry_run)
         update.survey()
+        update.find_unlisted()
         return update.result
-
-    from assetgen.library.gallery import write_gallery
 
     try:
         with ledger.locked(lambda: shown.say(f"Waiting for another run on {folder} to finish.")):
             write_engine_files(folder, read.engines, force, dry_run)
-            if stale := update.survey():
-                if preview and not scheduler:
-                    # No GL is one error, rather than a failure of every asset.
-                    best_backend()
-                shown.start(stale)
+            update.find_unlisted()
+            if first := update.survey(enough=workers or cores()):
                 with _executor(workers, scheduler, seconds) as executor:
+                    executor.prepare(first)
+                    if preview and not scheduler:
+                        # No GL is one error, rather than a failure of every asset.
+                        best_backend()
+                    shown.start(update.survey())
                     update.build(executor, shown)
             update.retire(prune)
             listing = update.index()

@@ -24,23 +24,28 @@ class Update:
         self.result = LibraryResult(ledger.out)
         self._plan, self._ledger, self._owner, self._dry_run = plan, ledger, owner, dry_run
         self._out = ledger.out
-        self._stale = bytearray()
+        self._unseen, self._stale, self._stale_count = iter(plan), bytearray(), 0
         self._under_way: dict[str, Planned] = {}
         self._foreign: list[str] = []
 
-    def survey(self) -> int:
-        """How many bundles need building."""
-        for planned in self._plan:
+    def survey(self, enough: int | None = None) -> int:
+        """How many bundles need building. Stops at `enough`, and the next call goes on."""
+        for planned in self._unseen:
             why = self._why(planned)
             self._stale.append(why is not None)
             if why and self._dry_run:
                 self.result.pending[planned.job.name] = why
+            self._stale_count += why is not None
+            if self._stale_count == enough:
+                break
+        return self._stale_count
+
+    def find_unlisted(self) -> None:
         for name in sorted(n for n in self._ledger.names() if n not in self._plan.library.names):
             if (record := self._ledger.get(name)) and record.entry.name == name:
                 (self.result.unlisted if record.owner == self._owner else self._foreign).append(
                     name
                 )
-        return self._stale.count(True)
 
     def build(self, executor: Executor, progress: Progress) -> None:
         for outcome in executor.run(self._jobs(), self._out):
@@ -68,6 +73,8 @@ class Update:
             elif record.listed:
                 record.listed = False
                 self._ledger.put(record)
+        if prune:
+            removal.prune_unfinished(self._out)
 
     def index(self) -> Index:
         """This library's bundles in the order of its file, then those of others in the folder."""

@@ -55,6 +55,8 @@ class Worker:
                 self._guard.communicate()
             raise
         threading.Thread(target=self._watch, daemon=True).start()
+        # It imports assetgen as soon as it has this.
+        self._send((os.getpid(), [os.path.abspath(each) for each in sys.path]))  # noqa: PTH100
 
     @property
     def alive(self) -> bool:
@@ -64,23 +66,29 @@ class Worker:
         """`function(*arguments)`, with `folder` as the working one."""
         if not self._ready:
             try:
-                search = [os.path.abspath(each) for each in sys.path]  # noqa: PTH100
-                self._exchange((os.getpid(), search), _START_SECONDS)
+                self._seconds_left = _START_SECONDS
+                self._reply(_START_SECONDS)
             except CallFailed as error:
                 raise AssetgenError(
                     f"Cannot start a worker with {sys.executable}. {error}"
                 ) from None
             self._ready = True
-        return self._exchange((str(folder), pickle.dumps((function, arguments))), timeout)
-
-    def _exchange(self, message: object, timeout: float) -> Any:
-        calls, replies = self._process.stdin, self._process.stdout
-        assert calls and replies
+        message = str(folder), pickle.dumps((function, arguments))
         self._seconds_left = timeout
+        self._send(message)
+        return self._reply(timeout)
+
+    def _send(self, message: object) -> None:
+        assert self._process.stdin
+        # A dead worker is reported when its reply is missed.
+        with suppress(OSError):
+            self._process.stdin.write(pickle.dumps(message))
+            self._process.stdin.flush()
+
+    def _reply(self, timeout: float) -> Any:
+        assert self._process.stdout
         try:
-            calls.write(pickle.dumps(message))
-            calls.flush()
-            value, error = pickle.load(replies)
+            value, error = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             # Its pipes close a moment before it has an exit code.
             with suppress(subprocess.TimeoutExpired):
@@ -142,6 +150,18 @@ class Workers:
         self._busy: set[Worker] = set()
         self._closed = False
 
+    def start(self, count: int) -> None:
+        """Returns while they are still loading."""
+        with self._lock:
+            while len(self._idle) < count:
+                self._idle.append(self._new())
+
+    def _new(self) -> Worker:
+        try:
+            return Worker(self._draw_threads)
+        except OSError as error:
+            raise AssetgenError(f"Cannot start a worker: {error}.") from error
+
     def call(self, folder: Path, timeout: float, function: Callable[..., T], *arguments: Any) -> T:
         worker = self._take()
         try:
@@ -160,10 +180,7 @@ class Workers:
                 raise CallFailed("The run was stopped.")
             while self._idle and not self._idle[-1].alive:
                 self._idle.pop().close()
-            try:
-                worker = self._idle.pop() if self._idle else Worker(self._draw_threads)
-            except OSError as error:
-                raise AssetgenError(f"Cannot start a worker: {error}.") from error
+            worker = self._idle.pop() if self._idle else self._new()
             self._busy.add(worker)
             return worker
 

@@ -143,3 +143,17 @@ def test_nothing_outlives_the_parent(stop):
 def test_bad_options_are_refused(options):
     with pytest.raises(AssetgenError, match="must be"):
         LocalExecutor(**options)
+
+
+def test_prepared_workers_are_used_and_end_even_if_unused():
+    def children():
+        return {each.pid for each in psutil.Process().children()}
+
+    before = children()
+    with LocalExecutor(1) as executor:
+        executor.prepare(5)
+        started = children() - before
+        list(executor.run([trouble("one", note="one")], OUT))
+        assert noted("one")["pids"][0] in started
+        executor.prepare(1)
+    assert children() <= before

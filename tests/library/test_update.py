@@ -164,3 +164,25 @@ def test_progress_shows_the_time_left(terminal):
     shown = stream.getvalue()
     assert "1/4, 1:15 left" in shown
     assert ("\r[######---" in shown, "\n" in shown) == (terminal, not terminal)
+
+
+def test_prune_removes_what_a_killed_first_build_left():
+    run(project(1))
+    left = Path("out/.speck_0007.assetgen-staging")
+    (left / "textures").mkdir(parents=True)
+    (left / "textures/noise.png").write_bytes(b"half")
+    run()
+    run(prune=True, dry_run=True)
+    assert left.exists()
+    run(prune=True)
+    assert (left.exists(), bundles()) == (False, ["speck_0000"])
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_a_users_page_is_refused_before_anything_is_built(dry_run):
+    run(project(1))
+    Path("out/index.html").write_text("mine")
+    with pytest.raises(AssetgenError, match=r"overwrite .*index\.html"):
+        run(project(2), dry_run=dry_run)
+    assert (bundles(), Path("out/index.html").read_text()) == (["speck_0000"], "mine")
+    assert run(force=True).built == 1
