@@ -1,19 +1,25 @@
-"""Whatever has happened to a file, reading it works or raises AssetgenError."""
+"""Whatever has happened to a file, reading it works or raises AssetgenError, within caps."""
 
+import json
 import random
 import struct
+import sys
 import zlib
 from itertools import product
 
 import numpy as np
 import pytest
 
-from assetgen import AssetgenError, check, load_bundle
+from assetgen import AssetgenError, build_library, check, load_bundle
 from assetgen.bundle.png import decode_png, encode_png
 from tests.bundle.samples import edit_manifest, field, mixed, pixels, save, with_document
+from tests.caps import capped
 
 ROUNDS = 150
 ODD = [None, True, -1, 0, 1, 3, 2**70, 0.5, 1e308, "", "VEC4", "\0", "x" * 300, 5123, [], [0], {}]
+# Counts that a reader could believe, and make room for.
+HUGE = [19_000_000, 2**28, 2**31 - 1, 2**32 - 1]
+ODD += HUGE
 
 
 def slots(node):
@@ -42,9 +48,16 @@ def spoil_bytes(rng, data):
     return bytes(data[: rng.randrange(len(data))] if rng.random() < 0.1 else data)
 
 
+def spoil_header(rng, data):
+    """Sizes and counts come first, where damage at random seldom falls."""
+    at = 4 * rng.randrange(14)
+    return data[:at] + struct.pack("<I", rng.choice([0, 1, *HUGE])) + data[at + 4 :]
+
+
 def refusals(read):
     try:
-        read()
+        with capped():
+            read()
     except AssetgenError:
         return 1
     return 0
@@ -55,13 +68,16 @@ def refusals(read):
     [
         *product([mixed, field], ["plant.glb", "manifest.json"], ["bytes", "json"]),
         (field, "instances/plant_2.bin", "bytes"),
+        (field, "instances/plant_2.bin", "header"),
+        (field, "plant.glb", "header"),
     ],
 )
 def test_bundle(tmp_path, asset, name, level):
     rng, path = random.Random(1), save(tmp_path, asset()) / name
     sound, refused = path.read_bytes(), 0
     for _ in range(ROUNDS):
-        path.write_bytes(spoil_bytes(rng, sound) if level == "bytes" else sound)
+        spoil = {"bytes": spoil_bytes, "header": spoil_header}.get(level)
+        path.write_bytes(spoil(rng, sound) if spoil else sound)
         if level == "json" and name == "plant.glb":
             path.write_bytes(with_document(sound, lambda document: spoil_json(rng, document)))
         elif level == "json":
@@ -69,6 +85,32 @@ def test_bundle(tmp_path, asset, name, level):
         refusals(lambda: check(tmp_path))
         refused += refusals(lambda: load_bundle(tmp_path))
     assert 0 < refused < ROUNDS
+
+
+def test_index():
+    library = {"assets": [{"recipe": "grass_strand", "count": 2}]}
+    rng, folder = random.Random(1), build_library(library, "pack", jobs=1, preview=False).folder
+    path = folder / "index.json"
+    sound, refused = path.read_bytes(), 0
+    for _ in range(ROUNDS):
+        spoil_json(rng, document := json.loads(sound))
+        path.write_bytes(rng.choice([spoil_bytes(rng, sound), json.dumps(document).encode()]))
+        refused += refusals(lambda: check(folder))
+    assert 0 < refused < ROUNDS
+
+
+@pytest.mark.parametrize(
+    ("greedy", "cap"),
+    [
+        (lambda: np.empty(1 << 31, np.uint8), "memory"),
+        (lambda: any(0 for _ in range(10**8)), "time"),
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's.")
+def test_the_caps_hold(monkeypatch, greedy, cap):
+    monkeypatch.setattr("tests.caps.SECONDS", 0.05)
+    with pytest.raises(pytest.fail.Exception, match=cap):
+        refusals(greedy)
 
 
 def chunk(kind, data):

@@ -23,6 +23,7 @@ from tests.bundle.supplied.models import (
 )
 from tests.bundle.test_fuzz import spoil_bytes, spoil_json
 from tests.bundle.test_validator import assert_valid
+from tests.caps import capped
 
 OBJ = """mtllib my plant.mtl
 o stalk
@@ -193,7 +194,8 @@ def test_any_damage_gives_a_sound_bundle_or_a_message(kind):
             else spoil_bytes(rng, sound)
         )
         try:
-            folder = built(path).folder
+            with capped():
+                folder = built(path).folder
         except AssetgenError:
             refused += 1
         else:
