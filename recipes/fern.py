@@ -7,7 +7,6 @@ from assetgen import (
     Material,
     Part,
     Random,
-    Size,
     TextureSeed,
     Wind,
     geometry,
@@ -26,7 +25,7 @@ def fern(
     droop: Annotated[float, param("How far the fronds arch over", 0, 1)] = 0.45,
     colour: Annotated[Colour | None, param("In place of the season's")] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 12, 10_000)] = 360,
-    size: Size = 512,
+    size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
 ) -> Asset:
     """A rosette of arching fronds."""

@@ -7,7 +7,6 @@ from assetgen import (
     Material,
     Part,
     Random,
-    Size,
     TextureSeed,
     Wind,
     geometry,
@@ -28,7 +27,7 @@ def flower(
     colour: Annotated[Colour | None, param("Of the petals, in place of the kind's own")] = None,
     leaf_colour: Annotated[Colour | None, param("In place of the season's")] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 16, 10_000)] = 450,
-    size: Size = 512,
+    size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
 ) -> Asset:
     """A clump of daisies, poppies, buttercups, cornflowers or lupins."""

@@ -8,7 +8,6 @@ from assetgen import (
     Part,
     Plain,
     Random,
-    Size,
     TextureSeed,
     Wind,
     geometry,
@@ -28,7 +27,7 @@ def vine(
     spray: Annotated[float, param("Length of one spray of leaves", 0.1, 2, "m")] = 0.42,
     colour: Annotated[Colour | None, param("Of the leaves, in place of the season's")] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 12, 50_000)] = 750,
-    size: Size = 512,
+    size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
 ) -> Asset:
     """Strands of ivy that hang from the origin and lift in a gust."""
