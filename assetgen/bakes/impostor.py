@@ -14,7 +14,7 @@ from assetgen.colours import to_srgb
 from assetgen.effects import Foliage
 from assetgen.errors import AssetgenError
 from assetgen.textures import bleed
-from assetgen.textures.surfaces_shapes import blurred
+from assetgen.textures.surfaces.shapes import blurred
 
 MIN_SIDE, MAX_SIDE, MAX_PLANES = 64, 2048, 4
 # Share of a cell kept clear at its top and sides.

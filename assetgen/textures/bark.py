@@ -11,7 +11,7 @@ from assetgen.errors import unknown
 from assetgen.textures.leaves import require_plant_side
 from assetgen.textures.noise import noise
 from assetgen.textures.normals import normal_map
-from assetgen.textures.surfaces_shapes import plates, swell
+from assetgen.textures.surfaces.shapes import plates, swell
 
 BarkSpecies: TypeAlias = Literal["oak", "birch", "pine", "palm", "willow", "bush", "ivy"]
 

@@ -4,7 +4,7 @@ import trimesh
 
 from assetgen import AssetgenError, Random
 from assetgen.geometry import Habit, Tree
-from assetgen.geometry.trees_species import SPECIES
+from assetgen.geometry.trees.species import SPECIES
 
 every_species = pytest.mark.parametrize("species", SPECIES)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from assetgen import AssetgenError, Random
 from assetgen.bundle.measures import measure_texture
 from assetgen.textures import SurfaceKind, surface
-from assetgen.textures.surfaces_shapes import scatter
+from assetgen.textures.surfaces.shapes import scatter
 
 KINDS = get_args(SurfaceKind)
 

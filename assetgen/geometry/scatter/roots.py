@@ -12,8 +12,8 @@ import numpy as np
 from assetgen.arrays import Array, runs
 from assetgen.asset import Random
 from assetgen.errors import AssetgenError
-from assetgen.geometry.scatter_ground import Ground
-from assetgen.geometry.scatter_tile import STRAY, Tile, even_tile
+from assetgen.geometry.scatter.ground import Ground
+from assetgen.geometry.scatter.tile import STRAY, Tile, even_tile
 
 _BATCH = 1 << 15
 _MOST_CELLS = 1e9

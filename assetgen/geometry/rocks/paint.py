@@ -8,8 +8,8 @@ from assetgen.arrays import Array, bands, smoothstep, unit
 from assetgen.asset import Random, Texture
 from assetgen.errors import AssetgenError
 from assetgen.geometry.rocks import Rock
-from assetgen.geometry.rocks_atlas import Charts, chart_of
-from assetgen.geometry.rocks_solid import Solid, beyond
+from assetgen.geometry.rocks.atlas import Charts, chart_of
+from assetgen.geometry.rocks.solid import Solid, beyond
 from assetgen.limits import require_side
 from assetgen.textures.noise import noise
 

@@ -1,12 +1,15 @@
 """The part of a mesh where things may grow, and how densely."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset import Mesh, Random, Texture
 from assetgen.errors import AssetgenError
+
+Where: TypeAlias = Callable[[Array, Array, Array], Array]
 
 _PROBES = 1 << 16
 # Faces steeper than about 55 degrees are laid out from the side, where they are less squashed.
@@ -20,6 +23,7 @@ class Ground:
         masks: Sequence[Texture],
         slopes: tuple[float, float],
         heights: tuple[float | None, float | None],
+        where: Where | None = None,
     ) -> None:
         if not np.isfinite(mesh.positions).all():
             raise AssetgenError("The ground has NaN or infinite positions.")
@@ -27,7 +31,7 @@ class Ground:
             raise AssetgenError(
                 f"The least slope, {slopes[0]:g} degrees, is above the greatest, {slopes[1]:g}."
             )
-        self.masks = masks
+        self.masks, self.where = masks, where
         self.lowest = -np.inf if heights[0] is None else heights[0]
         self.highest = np.inf if heights[1] is None else heights[1]
         self.low, self.high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
@@ -48,6 +52,10 @@ class Ground:
                 f"No ground of that slope lies at a height from {self.lowest:g} to "
                 f"{self.highest:g} m. The whole spans {self.low[1]:g} to {self.high[1]:g} m."
             )
+        if where:
+            kept &= (where(*mesh.positions.T) > 0)[mesh.triangles].any(axis=1)
+            if not kept.any():
+                raise AssetgenError("Nothing can grow: `where` is 0 at every vertex of the ground.")
         self.corners, self.areas = corners[kept], areas[kept]
         self.normals = (vectors[kept] / (2 * self.areas[:, None])).astype(np.float32)
         facing = np.abs(self.normals)
@@ -68,6 +76,8 @@ class Ground:
                 for axis, side in zip((2, 0), mask.pixels.shape, strict=False)
             )
             share *= mask.pixels[row, column, 0] / np.float32(mask.peak)
+        if self.where:
+            share *= np.clip(self.where(*points), 0, 1)
         return share
 
     def survey(self, rng: Random) -> tuple[float, float]:

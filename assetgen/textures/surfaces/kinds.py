@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.arrays import Array, mix, smoothstep
 from assetgen.asset import Random
-from assetgen.textures.surfaces_shapes import blurred, plates, relief, ripples, scatter, swell
+from assetgen.textures.surfaces.shapes import blurred, plates, relief, ripples, scatter, swell
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.arrays import Array, unit
 from assetgen.asset import Random
-from assetgen.geometry.rocks_solid import Solid, solid
+from assetgen.geometry.rocks.solid import Solid, solid
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from assetgen.arrays import Array, bands
 from assetgen.asset import Mesh, Random, Texture
 from assetgen.asset.instances import RECORD, Instances
 from assetgen.errors import AssetgenError
-from assetgen.geometry.scatter_ground import Ground
-from assetgen.geometry.scatter_roots import Roots, even_roots
-from assetgen.geometry.scatter_variety import Varier, Variety
+from assetgen.geometry.scatter.ground import Ground, Where
+from assetgen.geometry.scatter.roots import Roots, even_roots
+from assetgen.geometry.scatter.variety import Varier, Variety
 from assetgen.limits import require_instances
 
 _PER_CHUNK = 4096
@@ -34,6 +34,7 @@ def scatter_mix(
     count: int | None = None,
     density: float | None = None,
     masks: Sequence[Texture] = (),
+    where: Where | None = None,
     slopes: tuple[float, float] = (0.0, 50.0),
     heights: tuple[float | None, float | None] = (None, None),
     variety: Variety | None = None,
@@ -42,6 +43,7 @@ def scatter_mix(
 
     Give an exact `count`, or a `density` for each square metre of surface where the masks are
     white. Masks are seen from above and stretched over the ground, with their top row at -Z.
+    `where(x, y, z)` is a further mask, from 0 to 1; faces with 0 at every corner stay bare.
     Nothing grows outside `slopes`, in degrees from level, or `heights`, in metres.
     """
     if (count is None) == (density is None) or not 0 < (count or density or 0) < np.inf:
@@ -49,7 +51,7 @@ def scatter_mix(
     if not 0 < len(weights) <= _MOST_KINDS or not all(0 < each < np.inf for each in weights):
         raise AssetgenError(f"A mix needs 1 to {_MOST_KINDS} weights, each above 0.")
     require_instances(count or 0)
-    land = Ground(ground, masks, slopes, heights)
+    land = Ground(ground, masks, slopes, heights, where)
     area, peak = land.survey(rng)
     count = round(area * density) if density else int(count or 0)
     require_instances(count)

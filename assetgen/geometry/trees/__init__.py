@@ -13,8 +13,8 @@ from assetgen.geometry.branches import Branches
 from assetgen.geometry.crown import Occlusion, outward_normals, shade_tints
 from assetgen.geometry.edit import merge
 from assetgen.geometry.sweep import sweep
-from assetgen.geometry.trees_species import SPECIES, TreeSpecies
-from assetgen.geometry.trees_wood import Habit, Order, Skeleton
+from assetgen.geometry.trees.species import SPECIES, TreeSpecies
+from assetgen.geometry.trees.wood import Habit, Order, Skeleton
 
 _FEWEST, _MOST = 120, 200_000
 # The detail below which each order of branches starts to be left out, and the range that takes.

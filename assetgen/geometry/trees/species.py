@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from assetgen.geometry.trees_foliage import Boughs, Curtains, Fronds, Tufts
-from assetgen.geometry.trees_wood import Broadleaf, Conifer, Order, Palm, Trunk
+from assetgen.geometry.trees.foliage import Boughs, Curtains, Fronds, Tufts
+from assetgen.geometry.trees.wood import Broadleaf, Conifer, Order, Palm, Trunk
 
 TreeSpecies: TypeAlias = Literal["oak", "birch", "pine", "palm", "willow", "bush"]
 

@@ -8,8 +8,8 @@ from assetgen.arrays import bands, mix
 from assetgen.asset import Random, Texture
 from assetgen.colours import srgb
 from assetgen.errors import AssetgenError, unknown
-from assetgen.textures import surfaces_kinds as kinds
 from assetgen.textures.normals import normal_map
+from assetgen.textures.surfaces import kinds
 
 SurfaceKind: TypeAlias = Literal["rock", "moss", "snow", "sand", "soil"]
 

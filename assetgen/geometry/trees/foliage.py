@@ -10,7 +10,7 @@ from assetgen.asset import Mesh, Random
 from assetgen.geometry.branches import GOLDEN_ANGLE, UP, arcs, bearings
 from assetgen.geometry.edit import merge
 from assetgen.geometry.sprays import sprays
-from assetgen.geometry.trees_wood import Habit, Skeleton
+from assetgen.geometry.trees.wood import Habit, Skeleton
 
 _LEVEL = np.array([1.0, 0.0, 1.0])
 

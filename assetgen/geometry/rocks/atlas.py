@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assetgen.arrays import Array
-from assetgen.geometry.rocks_solid import Solid, beyond, frames
+from assetgen.geometry.rocks.solid import Solid, beyond, frames
 
 PADDING = 1 / 256
 """Clear space on each side of a chart, as a share of the atlas."""

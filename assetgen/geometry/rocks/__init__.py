@@ -9,9 +9,9 @@ from assetgen.arrays import Array, unit
 from assetgen.asset import Mesh, Random
 from assetgen.errors import AssetgenError, unknown
 from assetgen.geometry.edit import merge
-from assetgen.geometry.rocks_atlas import Charts, chart_of, unwrap
-from assetgen.geometry.rocks_blocks import CUTS, bevelled, chipped, rough_blocks, tumbled
-from assetgen.geometry.rocks_solid import Solid, sums
+from assetgen.geometry.rocks.atlas import Charts, chart_of, unwrap
+from assetgen.geometry.rocks.blocks import CUTS, bevelled, chipped, rough_blocks, tumbled
+from assetgen.geometry.rocks.solid import Solid, sums
 
 RockKind: TypeAlias = Literal["boulder", "slab", "pebble"]
 
