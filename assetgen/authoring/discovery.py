@@ -9,8 +9,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import TypeAlias
 
-from assetgen.authoring.folders import LOCAL as LOCAL
-from assetgen.authoring.folders import STOCK as STOCK
+from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.recipe import Recipe, blaming
 from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown

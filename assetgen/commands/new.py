@@ -3,7 +3,8 @@
 import keyword
 from pathlib import Path
 
-from assetgen.authoring.discovery import LOCAL, STOCK, files_in
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from assetgen.authoring.discovery import LOCAL, STOCK, RecipeLike, files_in, load_recipe
+from assetgen.authoring.discovery import RecipeLike, files_in, load_recipe
+from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP
 from assetgen.commands.build import WINDMAP_SET

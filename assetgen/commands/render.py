@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 from assetgen.asset import Asset
-from assetgen.authoring.discovery import LOCAL, STOCK, RecipeLike, files_in
+from assetgen.authoring.discovery import RecipeLike, files_in
+from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.settings import Settings, by_key, configured, parse_settings
 from assetgen.bundle.load import load_bundle
 from assetgen.bundle.store import replace_file

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TextIO
 
-from assetgen.authoring.discovery import STOCK, files_in
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import STOCK
 from assetgen.commands.build import OUTPUTS
 from assetgen.library.result import LibraryResult
 from assetgen.library.run import build_library

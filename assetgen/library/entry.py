@@ -10,7 +10,8 @@ from typing import Annotated, Any
 
 import msgspec.inspect as types
 
-from assetgen.authoring.discovery import LOCAL, STOCK, files_in, load_recipe
+from assetgen.authoring.discovery import files_in, load_recipe
+from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.mixes import mix_of, reworded
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import known_settings, parse_settings

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from assetgen.authoring.discovery import STOCK
+from assetgen.authoring.folders import STOCK
 from assetgen.engines import chosen
 from assetgen.errors import AssetgenError, unknown
 from assetgen.library.entry import EntryReader

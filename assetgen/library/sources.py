@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from assetgen.authoring.discovery import LOCAL, STOCK, files_in
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.mixes import words_in
 from assetgen.bundle.manifest import digest_on_disk
 

@@ -21,7 +21,8 @@ from assetgen import (
     textures,
 )
 from assetgen.asset.instances import RECORD, ROTATION_ONE
-from assetgen.authoring.discovery import STOCK, files_in, load_recipe
+from assetgen.authoring.discovery import files_in, load_recipe
+from assetgen.authoring.folders import STOCK
 from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.pack import pack

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from assetgen import AssetgenError
-from assetgen.authoring.discovery import STOCK, files_in
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import STOCK
 from assetgen.library.file import read_library
 from assetgen.library.group import Span
 from assetgen.library.plan import Plan
