@@ -1,6 +1,7 @@
 """Short Python recipes that build nature assets which already move."""
 
 from assetgen import geometry, textures
+from assetgen.arrays import Array, smoothstep
 from assetgen.asset import (
     Asset,
     Instances,
@@ -9,6 +10,7 @@ from assetgen.asset import (
     Part,
     Random,
     Scatter,
+    Shot,
     Strands,
     Sway,
     Texture,
@@ -40,6 +42,7 @@ from assetgen.version import __version__
 from assetgen.viewer.launch import view
 
 __all__ = [
+    "Array",
     "Asset",
     "AssetgenError",
     "Bits",
@@ -63,6 +66,7 @@ __all__ = [
     "Report",
     "Scatter",
     "SceneWind",
+    "Shot",
     "Size",
     "Strands",
     "Sway",
@@ -91,6 +95,7 @@ __all__ = [
     "recipes",
     "render",
     "settings_of",
+    "smoothstep",
     "textures",
     "tree_asset",
     "view",

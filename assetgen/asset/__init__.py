@@ -4,6 +4,7 @@ from assetgen.asset.asset import Asset, Material, Part, Scatter
 from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh, Sway
 from assetgen.asset.random import Random
+from assetgen.asset.shot import Shot
 from assetgen.asset.strands import Strands
 from assetgen.asset.texture import Texture, Use
 
@@ -15,6 +16,7 @@ __all__ = [
     "Part",
     "Random",
     "Scatter",
+    "Shot",
     "Strands",
     "Sway",
     "Texture",

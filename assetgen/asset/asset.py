@@ -8,6 +8,7 @@ import numpy as np
 
 from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh
+from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
 from assetgen.effects import Foliage, Plain, Push, SceneWind, Surface, Water, Wind
 from assetgen.errors import AssetgenError, unknown
@@ -114,6 +115,7 @@ class Asset:
     """Ever simpler stand-ins for `parts`, from LOD 1 on."""
     collider: Mesh | None
     scatters: tuple[Scatter, ...]
+    shot: Shot | None
 
     def __init__(
         self,
@@ -122,6 +124,7 @@ class Asset:
         push: Push | None = None,
         lods: Iterable[Part | Iterable[Part]] = (),
         collider: Mesh | None = None,
+        shot: Shot | None = None,
     ) -> None:
         if not contents:
             raise AssetgenError("An Asset needs at least one Part or Texture.")
@@ -130,10 +133,11 @@ class Asset:
         _expect("An asset's wind", wind, SceneWind | None, "SceneWind()")
         _expect("An asset's push", push, Push | None, "Push()")
         _expect("An asset's collider", collider, Mesh | None, "a Mesh")
+        _expect("An asset's shot", shot, Shot | None, "a Shot")
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
         self.wind, self.collider = wind or SceneWind(), collider
-        self.push = push or Push()
+        self.push, self.shot = push or Push(), shot
         self.scatters = tuple(item for item in contents if isinstance(item, Scatter))
         self.lods = _levels(lods)
         if (

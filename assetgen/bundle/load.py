@@ -62,6 +62,7 @@ def load_bundle(path: Path | str) -> Asset:
         push=manifest.push,
         lods=lods,
         collider=collider,
+        shot=manifest.shot,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 
-from assetgen.asset import Use
+from assetgen.asset import Shot, Use
 from assetgen.bundle.contents import Contents, pieces_of
 from assetgen.effects import Push, SceneWind
 from assetgen.errors import AssetgenError
@@ -100,6 +100,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     wind: SceneWind | None
     wind_map: Inside | None
     push: Push | None = None
+    shot: Shot | None = None
     engines: list[str] = []
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""

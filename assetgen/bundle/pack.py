@@ -86,6 +86,7 @@ def pack(
         wind=wind,
         wind_map=wind_map,
         push=asset.push if asset.gives_way else None,
+        shot=asset.shot,
         files=_digests(files),
     )
     return Packed(manifest, files)

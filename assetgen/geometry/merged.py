@@ -42,6 +42,7 @@ def merge_scatters(asset: Asset) -> Asset:
         push=asset.push,
         lods=levels[1:],
         collider=asset.collider,
+        shot=asset.shot,
     )
 
 

@@ -18,6 +18,7 @@ from assetgen.preview.view import MODES, View
 
 _TO_SUN = framing.direction(azimuth=-38, elevation=42)
 _SHADOW_TEXEL = 0.004
+_SHOT_SHADOWS = 1.3
 
 
 class Scene(pyrender.Scene):
@@ -72,6 +73,10 @@ class Scene(pyrender.Scene):
 
     def _fit_shadows(self, reach: list[Array]) -> None:
         bounds = box(np.concatenate(reach or [self.stage.subject]))
+        if shot := self.stage.shot:
+            # Shadows on far hills would blur the near ones.
+            limits = self._centre + _SHOT_SHADOWS * shot.distance * np.array([[-1], [1]])
+            bounds = np.clip(bounds, *limits)
         self._shadow = framing.shadow_matrix(bounds, self._sun_node.matrix)
 
     def _pose_and_projection(self) -> tuple[Array, Array]:
@@ -109,12 +114,14 @@ class Scene(pyrender.Scene):
         if self.view.mode == "wind_map":
             # The ground is the subject.
             usual, zoom = max(usual, 24), zoom * 0.35
-        elevation = np.clip(usual + orbit.elevation, 0, 89.9)
+        elevation = np.clip(usual + orbit.elevation, min(usual, 0), 89.9)
         backward = framing.direction(stage.azimuth + orbit.azimuth, elevation)
         width, height = self.view.size
         lens = np.radians(stage.field_of_view)
         pose = framing.framed(stage.subject, backward, width / height, zoom, lens)
-        if self.fields and zoom > 1:
+        if stage.shot:
+            pose[:3, 3] = self._centre + backward * stage.shot.distance / zoom
+        elif self.fields and zoom > 1:
             # The middle of the picture is underground, so close in on the plants' tops instead.
             boxes = np.concatenate([field.chunks.bounds for field in self.fields])
             middle = np.linalg.norm((boxes.mean(axis=1) - self._centre)[:, ::2], axis=1).argmin()

@@ -5,7 +5,7 @@ from functools import cache
 
 from assetgen import geometry
 from assetgen.arrays import Array
-from assetgen.asset import Part, Scatter, Texture
+from assetgen.asset import Part, Scatter, Shot, Texture
 from assetgen.bundle.png import decode_png
 from assetgen.effects import Push, SceneWind, Water
 from assetgen.effects.wind import DEFAULT_MAP
@@ -44,6 +44,8 @@ class Stage:
     swatch: Texture | None = None
     """Shown flat beside the scene."""
     scatters: tuple[Scatter, ...] = ()
+    shot: Shot | None = None
+    """The asset's own camera, which the usual view then repeats."""
 
     @property
     def parts(self) -> list[Part]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen import geometry, textures
 from assetgen.arrays import Array
-from assetgen.asset import Asset, Material, Part, Random, Scatter, Texture
+from assetgen.asset import Asset, Material, Part, Random, Scatter, Shot, Texture
 from assetgen.asset.bounds import box, chunk_rest_bounds, wave_rise
 from assetgen.effects import Foliage, Plain, Water
 from assetgen.geometry import prototype
@@ -18,13 +18,17 @@ _CALM_RISE = 0.2
 _HORIZON = 2500.0
 # A level field wider than this many of its plants' heights is seen from within.
 _FIELD_WINDOW = 22
+# Half the side of a shot's subject, over its distance. Haze is half at 22 diagonals.
+_SHOT_SUBJECT = 0.15
 
 
 def stage_for(asset: Asset, lod: int = 0) -> Stage:
     """`lod` chooses among the asset's own LODs. Its fields follow the view's camera."""
     levels = (asset.parts, *asset.lods)
     parts = levels[min(max(lod, 0), len(levels) - 1)]
-    if asset.scatters:
+    if asset.shot and asset.all_parts:
+        stage = _shot_stage(parts, asset.scatters, asset.shot)
+    elif asset.scatters:
         stage = _field_stage(parts, asset.scatters)
     elif not parts:
         stage = replace(_in_use(asset), swatch=asset.textures[0])
@@ -38,6 +42,17 @@ def stage_for(asset: Asset, lod: int = 0) -> Stage:
 
 def _placed(part: Part) -> Prop:
     return Prop(part, geometry.poses(at=part.at))
+
+
+def _shot_stage(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: Shot) -> Stage:
+    """A whole scene, with no scenery of ours. Its ground is too wide for the shadow map."""
+    props = [replace(_placed(part), casts_shadows=part.name != "ground") for part in parts]
+    x, y, z = np.subtract(shot.eye, shot.target)
+    azimuth, elevation = np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
+    subject = _around((-1, -1, -1), (1, 1, 1)) * _SHOT_SUBJECT * shot.distance + shot.target
+    floor = min([0.0, *(float(part.mesh.positions[:, 1].min() + part.at[1]) for part in parts)])
+    lens = shot.field_of_view
+    return Stage(props, subject, azimuth, elevation, lens, floor, scatters=scatters, shot=shot)
 
 
 def _model_stage(*parts: Part) -> Stage:

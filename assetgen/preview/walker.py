@@ -44,7 +44,8 @@ class Walker:
         plants = roots(stage)[:, ::2]
         room = np.ptp(plants, axis=0).min() / 3
         oval = _oval(stage.azimuth) * min(stage.push.radius, room / _LAP_SIZE.max())
-        places = oval + _best_centre(oval, plants, box(stage.subject)[:, ::2])
+        chosen = stage.shot and stage.shot.walk
+        places = oval + (chosen or _best_centre(oval, plants, box(stage.subject)[:, ::2]))
         heights = Ground(stage).heights(places)
         self._path = np.column_stack([places[:, 0], heights, places[:, 1]])
         self._steps = [self._at(step) for step in range(_STEPS)]

@@ -1,0 +1,36 @@
+"""The camera from which a scene is meant to be seen."""
+
+import math
+
+import msgspec
+
+from assetgen.errors import AssetgenError
+
+
+class Shot(msgspec.Struct, frozen=True):
+    """Previews, the viewer and the three.js page start here, in place of framing everything."""
+
+    eye: tuple[float, float, float]
+    target: tuple[float, float, float]
+    """In the middle of the picture. Haze and shadows scale with its distance."""
+    field_of_view: float = 40.0
+    """From top to bottom, in degrees."""
+    walk: tuple[float, float] | None = None
+    """X and Z round which the previews' capsule walks."""
+
+    def __post_init__(self) -> None:
+        for name, length in (("eye", 3), ("target", 3), ("walk", 2)):
+            if (given := getattr(self, name)) is not None:
+                if len(given) != length or not all(map(math.isfinite, given)):
+                    raise AssetgenError(f"A shot's {name} must be {length} numbers, not {given}.")
+                msgspec.structs.force_setattr(self, name, tuple(map(float, given)))
+        if not 1e-3 <= self.distance <= 1e6 or not 1 <= self.field_of_view <= 120:
+            raise AssetgenError(
+                "A shot needs its eye 1 mm to 1,000 km from its target, and a field_of_view "
+                "from 1 to 120 degrees."
+            )
+        msgspec.structs.force_setattr(self, "field_of_view", float(self.field_of_view))
+
+    @property
+    def distance(self) -> float:
+        return math.dist(self.eye, self.target)
