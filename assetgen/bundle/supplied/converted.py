@@ -38,6 +38,8 @@ def converted(data: bytes, kind: str, beside: Beside, z_up: bool, materials: boo
             folder = re.sub(r"[^/\\]*$", "", library)
             for name, statements in parse_mtl(beside.file(library)).items():
                 described[name] = statements | {"folder": folder}
+        if materials and obj.libraries and not described and any(each.material for each in shapes):
+            raise AssetgenError(f"{obj.libraries[0]} describes no materials. Export it again.")
     else:
         shapes = _through_trimesh(data, kind)
         header = data.partition(b"end_header")[0]

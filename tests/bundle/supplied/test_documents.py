@@ -176,6 +176,13 @@ def test_a_bad_reference(uri, cause):
         built(saved(glb, "model/plant.gltf"))
 
 
+def test_an_empty_material_file_is_named():
+    path = obj()
+    Path("my plant.mtl").write_text("")
+    with pytest.raises(AssetgenError, match=r"my plant\.mtl describes no materials"):
+        built(path)
+
+
 @pytest.mark.parametrize("kind", ["json", "glb", "obj", "ply", "stl"])
 def test_any_damage_gives_a_sound_bundle_or_a_message(kind):
     rng, rounds, refused = random.Random(1), 300 if kind == "json" else 60, 0
