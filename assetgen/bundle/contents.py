@@ -10,3 +10,7 @@ Contents: TypeAlias = bytes | Streamed
 
 def pieces_of(contents: Piece | Streamed) -> Iterable[Piece]:
     return contents() if callable(contents) else [contents]
+
+
+def joined(contents: Contents) -> bytes:
+    return b"".join(pieces_of(contents))

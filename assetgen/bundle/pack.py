@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assetgen import effects
 from assetgen.asset import Asset
-from assetgen.bundle.contents import Contents
+from assetgen.bundle.contents import Contents, joined
 from assetgen.bundle.gltf_write import encode_collider
 from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
 from assetgen.bundle.model_files import ModelFiles, Saver
@@ -30,6 +30,9 @@ class Packed:
         self.files.update(files)
         ours = {name: data for name, data in files.items() if not name.endswith(_ENGINE_REWRITES)}
         self.manifest.files.update(_digests(ours))
+
+    def read(self, name: str) -> bytes:
+        return joined(self.files[name])
 
     @property
     def starters(self) -> list[str]:

@@ -18,3 +18,7 @@ class Foliage(SurfaceControls, frozen=True, kw_only=True):
     root_blend: Annotated[float, param("Wind weight at which that blend ends", 0, 1)] = 0.15
     translucency: Annotated[float, param("Share of sunlight that passes through", 0, 1)] = 0.55
     cast_shadows: Annotated[bool, param("Whether it casts shadows")] = True
+
+    @property
+    def blocks_sun(self) -> bool:
+        return self.cast_shadows

@@ -27,3 +27,7 @@ class Grid(SurfaceControls, frozen=True, kw_only=True):
     y_colour: Annotated[Colour, param("Colour of the Y axis")] = "#62c73c"
     z_colour: Annotated[Colour, param("Colour of the Z axis")] = "#3b82f6"
     shading: Annotated[float, param("Darkens sides by a fixed amount, to show form", 0, 1)] = 0.0
+
+    @property
+    def blocks_sun(self) -> bool:
+        return not self.transparent

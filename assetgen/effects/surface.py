@@ -10,3 +10,8 @@ class SurfaceControls(Controls, frozen=True, kw_only=True):
     """The names that `Material.maps` may use, each with the linear RGB that it reads if empty."""
     colour_slots: ClassVar[tuple[str, ...]] = ()
     """Those that hold sRGB colour. The others hold data."""
+
+    @property
+    def blocks_sun(self) -> bool:
+        """Whether it is drawn into shadow maps."""
+        return True

@@ -1,7 +1,8 @@
 """Level water: depth colour, refraction, foam, caustics, sky reflection, glints and waves."""
 
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar, Self, TypeAlias
 
+from assetgen.colours import srgb
 from assetgen.effects.surface import SurfaceControls
 from assetgen.parameters import Colour, param
 
@@ -50,3 +51,14 @@ class Water(SurfaceControls, frozen=True, kw_only=True):
         tuple[_Degrees, _Degrees, _Degrees, _Degrees],
         param("Where each wave comes from: 0 is +X, 90 is -Z", unit="degrees"),
     ] = (55.0, 100.0, 15.0, 130.0)
+
+    @classmethod
+    def of_colour(cls, deep: str) -> Self:
+        """With shallows to match: lighter, greener and half clear."""
+        shallow = 1 - (1 - srgb(deep)[:3]) ** (2.0, 2.6, 1.6)
+        digits = bytes(round(255 * float(channel)) for channel in shallow).hex()
+        return cls(deep_colour=deep, shallow_colour=f"#{digits}80")
+
+    @property
+    def blocks_sun(self) -> bool:
+        return False

@@ -1,10 +1,13 @@
 """A packed bundle's materials and scene, as the values of uniforms."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+import numpy as np
 
+from assetgen.asset import Sway
 from assetgen.bundle.contents import pieces_of
 from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import Manifest, Model, TextureEntry
@@ -36,7 +39,7 @@ def models_of(manifest: Manifest) -> list[Model]:
 
 def glb_of(packed: Packed, model: Model) -> GlbReader:
     """Holds the whole file in memory. For the JSON alone, use `document_of`."""
-    return GlbReader.decode(b"".join(pieces_of(packed.files[model.file])))
+    return GlbReader.decode(packed.read(model.file))
 
 
 def document_of(packed: Packed, model: Model) -> dict[str, Any]:
@@ -65,6 +68,16 @@ def scene_values(manifest: Manifest) -> dict[str, Any]:
     """The scene-wide uniforms that the bundle was tuned with; none if nothing feels wind."""
     groups = filter(None, (manifest.wind, manifest.push))
     return {name: value for group in groups for name, value in uniforms_of(group).items()}
+
+
+def sway_margin(model: Model) -> float:
+    """How far, along any axis, wind and waves can take the model past its bounds at rest."""
+    return float(np.abs(np.subtract(model.bounds, model.rest_bounds)).max())
+
+
+def is_layered(attributes: Container[str], windmap_set: int) -> bool:
+    """Whether a primitive has the UV sets of layered wind."""
+    return f"TEXCOORD_{windmap_set + Sway.LAYERED_UV_SETS - 1}" in attributes
 
 
 def _tuned(key: str, entry: dict[str, Any], model: Model, manifest: Manifest) -> TunedMaterial:

@@ -46,9 +46,7 @@ class Primitive(pyrender.Primitive):
         self.defines = tuple(name for name, on in wanted.items() if on)
         lines_only = getattr(surface, "transparent", False)
         self.two_sided = isinstance(surface, Foliage | Water) or lines_only
-        self.casts_shadows = prop.casts_shadows and getattr(
-            surface, "cast_shadows", not (lines_only or prop.is_water)
-        )
+        self.casts_shadows = prop.casts_shadows and surface.blocks_sun
         self.maps = {
             "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
             "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from assetgen.bundle.contents import pieces_of
 from assetgen.bundle.manifest import TextureEntry
 from assetgen.bundle.pack import Packed
 from assetgen.effects import Foliage, Grid, Water
 from assetgen.effects.uniforms import Sampler
-from assetgen.engines.common import TunedMaterial, document_of, materials_of, models_of
+from assetgen.engines.common import TunedMaterial, document_of, is_layered, materials_of, models_of
 from assetgen.engines.godot.shaders import READS, as_picked
 from assetgen.engines.godot.text import Document, built, section
 
@@ -44,7 +43,7 @@ def material_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
         files[material_path(key)] = _encoded(material, key in layered, shared_path)
         for entry in material.textures.values():
             if entry.green == "down":
-                files[_texture_path(entry)] = b"".join(pieces_of(packed.files[entry.file]))
+                files[_texture_path(entry)] = packed.read(entry.file)
     return files
 
 
@@ -77,8 +76,7 @@ def _layered(packed: Packed) -> set[str]:
     for model in models_of(packed.manifest):
         document = document_of(packed, model)
         for primitive in (each for mesh in document["meshes"] for each in mesh["primitives"]):
-            last = f"TEXCOORD_{model.windmap_set + 5}"
-            if last in primitive["attributes"] and "material" in primitive:
+            if is_layered(primitive["attributes"], model.windmap_set) and "material" in primitive:
                 keys.add(model.materials[document["materials"][primitive["material"]]["name"]])
     return keys
 

@@ -8,16 +8,15 @@ import numpy as np
 
 from assetgen.arrays import Array
 from assetgen.asset import Material, Part
-from assetgen.asset.bounds import box, rest_bounds, swaying_bounds
-from assetgen.bundle.contents import pieces_of
-from assetgen.bundle.gltf_read import Materials, StoredPart, decode_collider, decode_glb
+from assetgen.asset.bounds import box, swaying_bounds
+from assetgen.bundle.gltf_read import Materials, decode_collider, decode_glb
 from assetgen.bundle.manifest import Model, ScatterEntry
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.transforms import decode_transforms
-from assetgen.effects import Grid, Water
-from assetgen.engines.common import TunedMaterial, materials_of, scene_values
+from assetgen.engines.common import TunedMaterial, materials_of, scene_values, sway_margin
 from assetgen.engines.godot.materials import material_path
 from assetgen.engines.godot.text import Document, Verbatim, built, section
+from assetgen.engines.unpacked import scatter_of, stored_across
 from assetgen.geometry import prototype
 
 # In sizes of the object, where LOD 0 ends. Each further LOD reaches twice as far.
@@ -29,23 +28,9 @@ _THINNEST = 16
 
 @dataclass(frozen=True)
 class _Surface:
-    stored: StoredPart
+    stored: Part
+    """With any copied back faces."""
     material: TunedMaterial
-
-    @property
-    def part(self) -> Part:
-        return self.stored.part()
-
-    @property
-    def casts_shadows(self) -> bool:
-        surface = self.material.surface
-        clear = isinstance(surface, Water) or (isinstance(surface, Grid) and surface.transparent)
-        return getattr(surface, "cast_shadows", not clear)
-
-    def across(self) -> Array:
-        """For every stored vertex, copied back faces included."""
-        across = prototype.across(self.part) * ("u_alpha_gain" not in self.material.values)
-        return np.resize(across, self.stored.whole.mesh.positions.shape)
 
 
 class _Untextured(Materials):
@@ -77,14 +62,14 @@ def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     if (model := manifest.model) and model.supplied:
         paths = {name: material_path(key) for name, key in model.materials.items()}
         root["by_name"] = {name: document.external("Material", paths[name]) for name in paths}
-        root["sway"] = float(np.abs(np.subtract(model.bounds, model.rest_bounds)).max())
+        root["sway"] = sway_margin(model)
     # A node's name cannot hold a dot.
     nodes = [section("node", root, name=manifest.name.replace(".", "_"), type="Node3D")]
     for level, model in enumerate(manifest.models):
         imported = document.external("PackedScene", model.file)
         nodes.append(section("node", name=f"LOD{level}", parent=".", instance=imported))
     if entry := manifest.collider:
-        hull = decode_collider(_whole(packed, entry.file), entry.file)
+        hull = decode_collider(packed.read(entry.file), entry.file)
         # Godot's fronts are clockwise.
         corners = built("PackedVector3Array", hull.positions[hull.triangles[:, ::-1]])
         shape = {"shape": document.inner("ConcavePolygonShape3D", data=corners)}
@@ -93,20 +78,16 @@ def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     files = {f"{manifest.name}.tscn": document.encode(*nodes)}
     for scatter in manifest.scatters:
         # An exported game holds resources, and leaves a plain .bin out.
-        encoded = base64.b64encode(_whole(packed, scatter.file)).decode()
+        encoded = base64.b64encode(packed.read(scatter.file)).decode()
         held = section("resource", {"metadata/bytes": Verbatim(f'PackedByteArray("{encoded}")')})
         files[f"{scatter.file}.tres"] = Document("gd_resource", type="Resource").encode(held)
     return files
 
 
-def _whole(packed: Packed, file: str) -> bytes:
-    return b"".join(pieces_of(packed.files[file]))
-
-
 def _surfaces(packed: Packed, model: Model, tuned: dict[str, TunedMaterial]) -> list[_Surface]:
     materials = _Untextured(model, tuned)
-    stored = decode_glb(_whole(packed, model.file), model.file, materials, model.windmap_set)
-    return [_Surface(each, materials.tuned[id(each.whole.material)]) for each in stored.parts]
+    stored = decode_glb(packed.read(model.file), model.file, materials, model.windmap_set)
+    return [_Surface(each.whole, materials.tuned[id(each.whole.material)]) for each in stored.parts]
 
 
 def _materials(document: Document, surfaces: list[_Surface]) -> list[Verbatim]:
@@ -126,7 +107,7 @@ def _levels(document: Document, levels: list[list[_Surface]]) -> list[list[dict[
     grouped: list[dict[Any, list[_Surface]]] = [{} for _ in levels]
     for groups, surfaces in zip(grouped, levels, strict=True):
         for surface in surfaces:
-            part = surface.stored.whole
+            part = surface.stored
             groups.setdefault((part.name, part.at), []).append(surface)
             reach = swaying_bounds([replace(part, at=(0, 0, 0))])
             nodes.setdefault((part.name, part.at), []).append(reach)
@@ -136,7 +117,7 @@ def _levels(document: Document, levels: list[list[_Surface]]) -> list[list[dict[
         low, high = box(np.concatenate(nodes[node]))
         return {
             "box": built("AABB", [low, high - low]),
-            "shadows": any(each.casts_shadows for each in surfaces),
+            "shadows": any(each.material.surface.blocks_sun for each in surfaces),
             "materials": _materials(document, surfaces),
         } | _range(_DETAIL * float((high - low).max()), level, len(levels) - 1)
 
@@ -147,26 +128,23 @@ def _levels(document: Document, levels: list[list[_Surface]]) -> list[list[dict[
 
 
 def _field(
-    document: Document, packed: Packed, scatter: ScatterEntry, tuned: dict[str, TunedMaterial]
+    document: Document, packed: Packed, entry: ScatterEntry, tuned: dict[str, TunedMaterial]
 ) -> dict[str, Any]:
-    transforms = decode_transforms(_whole(packed, scatter.file))
-    scale = float(transforms.instances.records["scale"].mean())
-    radius = float(np.linalg.norm(np.ptp(transforms.bounds, axis=1), axis=1).max()) / 2
-    levels = [_surfaces(packed, model, tuned) for model in scatter.levels]
-    thins = all(each.across().any() for level in levels for each in level)
-    widest = max(float(np.linalg.norm(each.across(), axis=1).max()) for each in levels[0])
-    fine = _FINE * 2 * scale * widest * thins
-    size = scale * float(np.ptp(rest_bounds(each.part for each in levels[0]), axis=0).max())
+    chunks = decode_transforms(packed.read(entry.file)).bounds
+    radius = float(np.linalg.norm(np.ptp(chunks, axis=1), axis=1).max()) / 2
+    scatter = scatter_of(packed, entry)
+    measures = prototype.measures_of(scatter)
+    levels = [_surfaces(packed, model, tuned) for model in entry.levels]
+    fine = _FINE * measures.width * measures.thins
     # The chunk that the camera stands in keeps its finest level.
-    first_end = _DETAIL * size + radius
+    first_end = _DETAIL * measures.size + radius
     last = len(levels) - 1
-    if thins:
+    if measures.thins:
         last = max(last, 1 + int(np.ceil(np.log2((_THINNEST * fine + radius) / first_end))))
-    seen = [prototype.seen_area(each.part for each in level) for level in levels]
     return {
-        "transforms": document.external("Resource", f"{scatter.file}.tres"),
+        "transforms": document.external("Resource", f"{entry.file}.tres"),
         "fine_distance": round(fine, 4),
-        "shadows": any(each.casts_shadows for each in levels[0]),
+        "shadows": any(each.material.surface.blocks_sun for each in levels[0]),
         "bands": [
             {"level": min(step, len(levels) - 1)} | _range(first_end, step, last)
             for step in range(last + 1)
@@ -175,16 +153,18 @@ def _field(
             {
                 "scene": document.external("PackedScene", model.file),
                 "materials": _materials(document, level),
-                "fullness": round(seen[0] / area, 4) if thins else 1.0,
-                "blades": [_blade(each) for each in level if thins],
+                "fullness": round(fullness, 4),
+                "blades": [*map(_blade, level, parts)] if measures.thins else [],
             }
-            for model, level, area in zip(scatter.levels, levels, seen, strict=True)
+            for model, level, parts, fullness in zip(
+                entry.levels, levels, scatter.levels, measures.fullness, strict=True
+            )
         ],
     }
 
 
-def _blade(surface: _Surface) -> dict[str, Verbatim]:
+def _blade(surface: _Surface, part: Part) -> dict[str, Verbatim]:
     return {
-        "points": built("PackedVector3Array", surface.stored.whole.mesh.positions),
-        "across": built("PackedVector3Array", surface.across()),
+        "points": built("PackedVector3Array", surface.stored.mesh.positions),
+        "across": built("PackedVector3Array", stored_across(part)),
     }

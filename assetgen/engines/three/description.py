@@ -10,10 +10,10 @@ from assetgen.bundle.gltf_instances import INSTANCING
 from assetgen.bundle.manifest import Manifest, Model, ScatterEntry, TextureEntry
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.supplied.scene import placed_in, world_mesh
-from assetgen.effects import Foliage, Water
+from assetgen.effects import Foliage
 from assetgen.effects.uniforms import SAMPLERS
 from assetgen.engines.common import TunedMaterial, document_of, glb_of, materials_of, scene_values
-from assetgen.engines.unpacked import scatter_of
+from assetgen.engines.unpacked import scatter_of, stored_across
 from assetgen.geometry import prototype
 
 _WORTH_HANGING_UP = 2**22
@@ -27,6 +27,7 @@ def described(packed: Packed) -> dict[str, Any]:
     return {
         "name": manifest.name,
         "bounds": manifest.model.bounds,
+        "shot": manifest.shot,
         "scene": scene_values(manifest),
         "wind_map": wind_map and _image(manifest, wind_map, tiles=True),
         "materials": {key: _material(each, manifest) for key, each in materials_of(packed).items()},
@@ -67,7 +68,6 @@ def _texture(manifest: Manifest, entry: TextureEntry) -> dict[str, Any]:
 
 def _material(tuned: TunedMaterial, manifest: Manifest) -> dict[str, Any]:
     surface = tuned.surface
-    clear = isinstance(surface, Water) or getattr(surface, "transparent", False)
     # A plain surface is the GLB's own material.
     groups = () if surface.group == "plain" else ("", surface.group)
     return {
@@ -76,7 +76,7 @@ def _material(tuned: TunedMaterial, manifest: Manifest) -> dict[str, Any]:
         "wind": tuned.wind is not None,
         "double_sided": tuned.double_sided,
         "cut_out": isinstance(surface, Foliage) and "u_alpha_gain" in tuned.values,
-        "casts_shadows": getattr(surface, "cast_shadows", not clear),
+        "casts_shadows": surface.blocks_sun,
         "values": {"u_alpha_gain": (1.0,) * 4} | tuned.values,
         "textures": {
             each.name: _texture(manifest, tuned.textures[each.name])
@@ -124,5 +124,5 @@ def _scatter(packed: Packed, entry: ScatterEntry) -> dict[str, Any]:
 
 def _across(part: Part) -> list[list[float]] | None:
     """For each stored vertex, if the part is blades."""
-    across = np.tile(prototype.across(part), (1 + part.material.copies_back_faces, 1))
+    across = stored_across(part)
     return across.astype(float).round(6).tolist() if across.any() else None

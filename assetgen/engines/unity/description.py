@@ -6,15 +6,16 @@ import msgspec
 import numpy as np
 
 from assetgen.bundle.gltf_instances import INSTANCING
-from assetgen.bundle.manifest import Model
 from assetgen.bundle.pack import Packed
 from assetgen.effects import Foliage, Plain
 from assetgen.engines.common import (
     TunedMaterial,
     document_of,
+    is_layered,
     materials_of,
     models_of,
     scene_values,
+    sway_margin,
 )
 from assetgen.engines.unity.fields import field_entry, ground_of
 
@@ -34,7 +35,7 @@ def described(packed: Packed) -> dict[str, bytes]:
             material = _material(tuned[model.materials[entry["name"]]], _columns(document, index))
             materials[material["key"]] = material
             links.append({"name": entry["name"], "target": material["key"]})
-        models[model.file] = {"file": model.file, "padding": _padding(model), "materials": links}
+        models[model.file] = {"file": model.file, "padding": sway_margin(model), "materials": links}
 
     levels = [models[model.file] for model in manifest.models]
     if manifest.model and INSTANCING in document_of(packed, manifest.model).get(
@@ -81,7 +82,7 @@ def _columns(document: dict[str, Any], material: int) -> set[str]:
 
 def _material(material: TunedMaterial, columns: set[str]) -> dict[str, Any]:
     group, values = material.surface.group, material.values
-    layered = f"TEXCOORD_{material.windmap_set + 5}" in columns
+    layered = is_layered(columns, material.windmap_set)
     # Other surfaces may have a bake in their vertex colours.
     tinted = "_TINT" in columns and isinstance(material.surface, Foliage | Plain)
     transparent = bool(values.get("u_grid_transparent"))
@@ -109,7 +110,3 @@ def _values(values: dict[str, Any]) -> list[dict[str, Any]]:
         {"name": name, "value": np.ravel(value).astype(float).tolist()}
         for name, value in values.items()
     ]
-
-
-def _padding(model: Model) -> float:
-    return float(np.abs(np.subtract(model.bounds, model.rest_bounds)).max())

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-import numpy as np
-
 from assetgen.asset import Part
-from assetgen.bundle.contents import pieces_of
+from assetgen.bundle.contents import joined
 from assetgen.bundle.glb import INDICES, VERTICES, GlbWriter
 from assetgen.bundle.manifest import Model, ScatterEntry
 from assetgen.bundle.pack import Packed
 from assetgen.engines.common import glb_of
-from assetgen.engines.unpacked import scatter_of
+from assetgen.engines.unpacked import scatter_of, stored_across
 from assetgen.geometry import prototype
 
 # At 1080p and 60 degrees, a plant is 200 pixels tall at so many of its sizes from the camera,
@@ -44,8 +42,7 @@ def field_entry(
 
 
 def _across(part: Part) -> list[float]:
-    across = np.tile(prototype.across(part), (1 + part.material.copies_back_faces, 1))
-    return [round(each, 6) for each in across.ravel().tolist()]
+    return [round(each, 6) for each in stored_across(part).ravel().tolist()]
 
 
 def ground_of(packed: Packed, model: Model) -> bytes:
@@ -77,4 +74,4 @@ def ground_of(packed: Packed, model: Model) -> bytes:
             for each in mesh["primitives"]
         ]
         glb.add("nodes", node | {"mesh": glb.add("meshes", mesh | {"primitives": primitives})})
-    return b"".join(pieces_of(glb.encode()))
+    return joined(glb.encode())
