@@ -106,6 +106,9 @@ class Mesh:
         a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)
         return np.cross(b - a, c - a)
 
+    def areas(self) -> Array:
+        return np.linalg.norm(self.face_vectors(), axis=1) / 2
+
     def slivers(self) -> Array:
         """Whether each triangle's corners lie on one line, as far as float32 can tell."""
         a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)

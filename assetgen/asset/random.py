@@ -1,9 +1,12 @@
 """Named random streams: changing one parameter leaves unrelated choices alone."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+
+from assetgen.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -24,3 +27,8 @@ class Random:
     def stream(self, name: str | int) -> "np.random.Generator":
         key = hashlib.sha256(repr((int(self.seed), *self.path, str(name))).encode()).digest()
         return np.random.Generator(np.random.PCG64(int.from_bytes(key)))
+
+
+def drawer(rng: Random, count: int) -> Callable[[str, float, float], Array]:
+    """`draw(name, low, high)` gives `count` uniform numbers from the stream of that name."""
+    return lambda name, low, high: rng.stream(name).uniform(low, high, count)

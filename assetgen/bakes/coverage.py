@@ -28,7 +28,7 @@ def coverage_look(part: Part, cover: Coverage, lods: Sequence[Mesh] = ()) -> Loo
     corners = atlas_corners(mesh, mesh)
     if not is_atlas(mesh, corners):
         return _in_vertices(part, cover, projects)
-    metres_per_uv = np.sqrt(_areas(mesh).sum() / np.abs(signed_areas(corners)).sum())
+    metres_per_uv = np.sqrt(mesh.areas().sum() / np.abs(signed_areas(corners)).sum())
     footprint = (metres_per_uv if projects else (high - low).max()) / cover.bake_size
     colour, normal = _images([mesh, *lods], cover, Shading(part.material, cover, footprint))
     bumpy = part.material.normal_map or part.material.maps.get("overlay_normal")
@@ -52,13 +52,9 @@ def _uv_box(mesh: Mesh) -> tuple[Array, Array]:
     return np.minimum(mesh.uvs.min(axis=0), 0), np.maximum(mesh.uvs.max(axis=0), 1)
 
 
-def _areas(mesh: Mesh) -> Array:
-    return np.linalg.norm(mesh.face_vectors(), axis=1) / 2
-
-
 def is_atlas(mesh: Mesh, corners: Array) -> bool:
     """Whether each place on the surface has its own place in the image."""
-    in_image, in_space = np.abs(signed_areas(corners)), _areas(mesh)
+    in_image, in_space = np.abs(signed_areas(corners)), mesh.areas()
     # Also spares the rasteriser a thousand cards that each fill the image.
     if in_image.sum() > 1 + _SLACK or in_space[in_image == 0].sum() > _SLACK * in_space.sum():
         return False
@@ -69,7 +65,7 @@ def is_atlas(mesh: Mesh, corners: Array) -> bool:
 
 def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:
     mesh = part.mesh
-    areas = _areas(mesh) if projects else np.abs(signed_areas(mesh.uvs[mesh.triangles]))
+    areas = mesh.areas() if projects else np.abs(signed_areas(mesh.uvs[mesh.triangles]))
     # Vertices are too far apart for fine bumps.
     maps = {slot: each for slot, each in part.material.maps.items() if slot != "overlay_normal"}
     smooth = replace(part.material, normal_map=None, maps=maps)

@@ -9,11 +9,7 @@ from assetgen.arrays import Array, mix, smoothstep
 from assetgen.asset import Material, Texture
 from assetgen.bakes.sampler import Sampler
 from assetgen.effects import Coverage
-
-# For each plane, the directions of the image's right and of its top.
-_PLANES = np.array(
-    [[[0, 0, -1], [0, 1, 0]], [[1, 0, 0], [0, 0, -1]], [[1, 0, 0], [0, 1, 0]]], np.float32
-)
+from assetgen.geometry.box_uvs import TRIPLANAR_AXES
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -56,7 +52,7 @@ class Shading:
         weights *= weights * weights
         weights /= weights.sum(axis=0)
         total = np.zeros((13, normal.shape[1]), np.float32)
-        for weight, (right, up) in zip(weights, _PLANES[..., None], strict=True):
+        for weight, (right, up) in zip(weights, TRIPLANAR_AXES[..., None], strict=True):
             seen = np.flatnonzero(weight)
             at, facing = position.take(seen, axis=1), normal.take(seen, axis=1)
             uv = np.stack([dot(at, right), -dot(at, up)])

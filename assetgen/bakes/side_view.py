@@ -25,7 +25,7 @@ class Subject:
         mesh, material = part.mesh, part.material
         self.corners = (mesh.positions + np.array(part.at, np.float32))[mesh.triangles]
         self._part, self._uvs = part, mesh.uvs[mesh.triangles]
-        area = np.linalg.norm(mesh.face_vectors(), axis=1).sum() / 2
+        area = mesh.areas().sum()
         footprint = pixel * float(np.sqrt(np.abs(signed_areas(self._uvs)).sum() / max(area, 1e-12)))
         self._solid: Array | None = None
         self._shading: Shading | None = None

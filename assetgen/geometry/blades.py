@@ -45,5 +45,5 @@ def blades_like(strands: Strands, detailed: Mesh, roundness: float = 0.5) -> Mes
 
 
 def _area_and_mean_v(mesh: Mesh) -> tuple[float, float]:
-    areas = np.linalg.norm(mesh.face_vectors(), axis=1) / 2
+    areas = mesh.areas()
     return areas.sum(), np.average(mesh.uvs[mesh.triangles, 1].mean(axis=1), weights=areas)

@@ -8,6 +8,10 @@ from assetgen.asset import Mesh, Sway
 # The axes that U and V measure on faces nearest Y, X and Z, and their signs.
 _AXES = np.array([[0, 2], [2, 1], [0, 1]])
 _SIGNS = np.array([[1, 1], [-1, -1], [1, -1]])
+# The right and the top of the images that triplanar mapping projects along X, Y and Z.
+TRIPLANAR_AXES = np.array(
+    [[[0, 0, -1], [0, 1, 0]], [[1, 0, 0], [0, 0, -1]], [[1, 0, 0], [0, 1, 0]]], np.float32
+)
 
 
 def box_uvs(mesh: Mesh, *, shift: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> Mesh:

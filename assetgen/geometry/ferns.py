@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from assetgen.arrays import Array, mix
+from assetgen.arrays import mix
 from assetgen.asset import Mesh, Random
+from assetgen.asset.random import drawer
 from assetgen.geometry.branches import UP, Sites, arcs, bearings
 from assetgen.geometry.sprays import sprays
 from assetgen.geometry.stalks import clump
@@ -20,10 +21,7 @@ def fronds(
     rng: Random, *, length: float = 0.9, count: int = 16, droop: float = 0.5
 ) -> Iterator[list[Mesh]]:
     """Ever coarser versions of one fern, for `within`. Young fronds stand in the middle."""
-
-    def draw(name: str, low: float, high: float) -> Array:
-        return rng.stream(name).uniform(low, high, count)
-
+    draw = drawer(rng, count)
     root, heading, out = clump(rng, count, 0.04 * length)
     heading, age = heading - 90, out**2
     reach = (length * mix(0.8, 1, np.sin(age * 2.4)) * draw("length", 0.78, 1.1))[:, None]

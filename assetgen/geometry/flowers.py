@@ -7,6 +7,7 @@ import numpy as np
 
 from assetgen.arrays import Array, mix, smoothstep, unit
 from assetgen.asset import Mesh, Random
+from assetgen.asset.random import drawer
 from assetgen.errors import unknown
 from assetgen.geometry.branches import UP, arcs, bearings
 from assetgen.geometry.edit import merge
@@ -82,10 +83,7 @@ def flowers(
         raise unknown("flower", kind, _HABITS)
     habit = _HABITS[kind]
     height, count = height or habit.height, stems or habit.stems
-
-    def draw(name: str, low: float, high: float) -> Array:
-        return rng.stream(name).uniform(low, high, count)
-
+    draw = drawer(rng, count)
     root, heading, out = clump(rng, count, 0.06 * height * count**0.5)
     stature = mix(1, 0.62, out**2) * draw("stature", 0.84, 1.04)
     stature = stature / stature.max()

@@ -40,7 +40,7 @@ def leaf_area(parts: Iterable[Part]) -> float:
             solid = 1.0
             if texture is not None and texture.alpha is not None:
                 solid = float(texture.pixels[::4, ::4, -1].mean()) / texture.peak
-            total += solid * float(np.linalg.norm(part.mesh.face_vectors(), axis=1).sum()) / 2
+            total += solid * float(part.mesh.areas().sum())
     return total
 
 
@@ -49,7 +49,7 @@ def seen_area(parts: Iterable[Part]) -> float:
     total = 0.0
     for mesh in (part.mesh for part in parts):
         from_root = np.linalg.norm(mesh.positions[mesh.triangles].mean(axis=1), axis=1)
-        total += float(np.linalg.norm(mesh.face_vectors(), axis=1) @ from_root**_HIDING)
+        total += float(mesh.areas() @ from_root**_HIDING)
     return total
 
 

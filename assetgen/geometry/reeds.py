@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assetgen.arrays import Array, mix
+from assetgen.arrays import mix
 from assetgen.asset import Mesh, Random
+from assetgen.asset.random import drawer
 from assetgen.geometry.blades import blades
 from assetgen.geometry.edit import merge
 from assetgen.geometry.stalks import Stalks, clump, painted_at
@@ -29,12 +30,9 @@ def reeds(
     bend: float = 30,
 ) -> Iterator[list[Mesh]]:
     """Ever coarser versions of one stand, for `within`: its blades, then any cattails."""
-
-    def draw(name: str, low: float = 0, high: float = 1) -> Array:
-        return rng.stream(name).uniform(low, high, count)
-
+    draw = drawer(rng, count)
     root, heading, out = clump(rng.child("blades"), count, spread)
-    nodding = draw("nod") ** 3
+    nodding = draw("nod", 0, 1) ** 3
     stature = mix(0.92, 0.55, out**2) * draw("stature", 0.62, 1) * (1 - 0.15 * nodding)
     shape = {
         "height": height * stature,

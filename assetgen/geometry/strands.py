@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from assetgen.arrays import Array, mix
 from assetgen.asset import Random, Strands
+from assetgen.asset.random import drawer
 from assetgen.effects.wind import TIP_WEIGHT
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_vertices
@@ -76,16 +77,13 @@ def tuft(
     segments: int = 32,
 ) -> Strands:
     """A fan of varied blades about `width` across and at most `height` tall, widest along X."""
-
-    def draw(name: str, low: float = 0.0, high: float = 1.0) -> Array:
-        return rng.stream(name).uniform(low, high, count)
-
+    draw = drawer(rng, count)
     # Golden-ratio steps spread any number of blades evenly, and more blades keep the first ones.
     index = np.arange(count)
     place = (index * 0.6180339887 + 0.5 + draw("place", -0.04, 0.04)) % 1 * 2 - 1
     stature = 1 - (index * 0.7548776662 + draw("stature", 0, 0.15)) % 1
     outward = place + draw("stray", -0.5, 0.5)
-    nodding = draw("nod") ** 4 * stature
+    nodding = draw("nod", 0, 1) ** 4 * stature
     # Short blades stand in front, where they show.
     depth = 0.25 - 0.4 * stature + draw("depth", -0.25, 0.25)
     return strands(

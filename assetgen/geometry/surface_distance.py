@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from assetgen.arrays import Array
+from assetgen.arrays import Array, runs
 
 # Shares of the mesh's size.
 _SPACING, _FIRST_REACH = 1 / 200, 1 / 100
@@ -52,7 +52,7 @@ class Net:
         spacing = max(self.size * _SPACING, lengths.sum() / (_MOST_SAMPLES + 4 * len(self.points)))
         counts = (lengths / spacing).astype(int)
         edge = np.repeat(np.arange(len(counts)), counts)
-        step = np.arange(len(edge)) - (np.cumsum(counts) - counts)[edge] + 1
+        step = runs(np.ones_like(counts), counts)
         own = np.arange(len(self.points))
         start, end = (np.concatenate([own, ends]) for ends in self.edges[edge].T)
         return Samples(start, end, np.concatenate([0 * own, step / (counts[edge] + 1)]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.arrays import Array, unit
 from assetgen.asset import Random
-from assetgen.asset.instances import RECORD
+from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
 from assetgen.errors import AssetgenError
 from assetgen.textures.noise import noise
 
@@ -75,9 +75,9 @@ class Varier:
 
         records = np.empty(count, RECORD)
         records["position"] = points.T
-        records["rotation"] = np.rint(np.stack(rotation) * 32767).T
+        records["rotation"] = np.rint(np.stack(rotation) * ROTATION_ONE).T
         records["scale"] = variety.scale * (1 + variety.scale_variation * size)
-        records["tint"][:, :3] = np.rint(tint * 128).clip(0, 255).T
+        records["tint"][:, :3] = np.rint(tint * TINT_ONE).clip(0, 255).T
         records["tint"][:, 3] = 255
         return records
 
