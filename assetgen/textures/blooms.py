@@ -1,13 +1,13 @@
 """Where the petals of a flower head and the parts of its leaf lie, in a cell 1 wide and 1 tall.
 
-Points and headings are as in `sprays`. Round heads reach 0.43 from the cell's centre.
+Points and headings are as in `strokes`. Round heads reach 0.43 from the cell's centre.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from assetgen.arrays import Array, mix
-from assetgen.textures.sprays import Draw, Strokes, strokes
+from assetgen.textures.strokes import Draw, Strokes, strokes
 
 GREEN, PETAL, EYE, ACCENT = range(4)
 

@@ -7,16 +7,17 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from assetgen.arrays import Array, bands, mix, smoothstep
+from assetgen.arrays import Array, mix, smoothstep
 from assetgen.asset import Random, Texture
 from assetgen.colours import srgb
 from assetgen.errors import AssetgenError, unknown
 from assetgen.textures import sprays
 from assetgen.textures.bleed import bleed
+from assetgen.textures.composite import composite
 from assetgen.textures.packed import darken, pack, unpack
-from assetgen.textures.paint import composite
 from assetgen.textures.ribbons import Fragments, Ribbons
-from assetgen.textures.sprays import LEAF, TWIG, Draw, Strokes
+from assetgen.textures.sprays import LEAF, TWIG
+from assetgen.textures.strokes import Draw, Strokes
 
 Season: TypeAlias = Literal["spring", "summer", "autumn", "winter"]
 LeafSpecies: TypeAlias = Literal["oak", "birch", "pine", "palm", "willow", "bush", "ivy", "fern"]
@@ -105,14 +106,9 @@ def leaves(
         spray = _in_season(draw, plant, season)
         spray = spray[np.argsort(spray.depth, kind="stable")]
         ribbons = Ribbons(*_fitted(spray, side), side)
-        palette = _palette(spray, ramps)
-        painted = np.zeros((side, side), "<u4")
-        for rows in bands(side, side):
-            fragments = ribbons.fragments(rows)
-            shade = partial(_shade, fragments, palette, spray.kind, _patterns(plant.veins))
-            composite(fragments, shade, painted[rows].reshape(-1))
+        shade = partial(_shade, _palette(spray, ramps), spray.kind, _patterns(plant.veins))
         top, left = (each * (size - side) for each in divmod(cell, 2))
-        words[top : top + side, left : left + side] = painted
+        words[top : top + side, left : left + side] = composite(ribbons, shade)
     return Texture(bleed(unpack(words)), name=name)
 
 
@@ -187,7 +183,7 @@ def _patterns(veins: int) -> Array:
 
 
 def _shade(
-    fragments: Fragments, palette: Array, kinds: Array, patterns: Array, which: Array
+    palette: Array, kinds: Array, patterns: Array, fragments: Fragments, which: Array
 ) -> Array:
     step = (fragments.along(which) * _ALONG).astype(np.intp)
     across = (fragments.across(which) * (_ACROSS - 0.01)).astype(np.intp)

@@ -1,17 +1,17 @@
 """Paints strands, seen from the front, into a cut-out texture."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from assetgen.arrays import Array, bands, mix, unit
+from assetgen.arrays import Array, mix, unit
 from assetgen.asset import Random, Strands, Texture
 from assetgen.limits import require_side
 from assetgen.textures import blades
 from assetgen.textures.blades import BladeColours
 from assetgen.textures.bleed import bleed
-from assetgen.textures.packed import OPAQUE, darken, pack, unpack
+from assetgen.textures.composite import composite
+from assetgen.textures.packed import OPAQUE, darken, unpack
 from assetgen.textures.ribbons import Fragments, Ribbons
 
 # Shares of the image: kept clear at the top and sides, and hidden below the bottom edge.
@@ -36,10 +36,7 @@ def paint(
     spine, half_width = _projected(strands, size, aspect)
     ribbons = Ribbons(spine[order], half_width[order], size)
     palette = _palette(rng, strands, colours or BladeColours(), order)
-    words = np.zeros((size, size), "<u4")
-    for rows in bands(size, size):
-        fragments = ribbons.fragments(rows)
-        composite(fragments, partial(_shade, fragments, palette), words[rows].reshape(-1))
+    words = composite(ribbons, partial(_shade, palette))
     if colours is None:
         words |= ~OPAQUE
         return Texture(unpack(words))
@@ -86,53 +83,7 @@ def _palette(rng: Random, strands: Strands, colours: BladeColours, order: Array)
     return (red | green << 8 | blue << 16).ravel()
 
 
-def _shade(fragments: Fragments, palette: Array, which: Array) -> Array:
+def _shade(palette: Array, fragments: Fragments, which: Array) -> Array:
     along = (fragments.along(which) * blades.STEPS).astype(np.intp)
     fold = _FOLD.take((fragments.across(which) * 255).astype(np.intp))
     return darken(palette.take(along, mode="clip"), fold)
-
-
-def composite(fragments: Fragments, shade: Callable[[Array], Array], words: Array) -> None:
-    """Shades only what shows: each pixel's top solid fragment, and the edges lying over it.
-
-    `shade` gives the packed colours of the fragments with those indices.
-    """
-    coverage = fragments.coverage()
-    solid = np.flatnonzero(coverage >= 1)
-    top = np.full(len(words), -1, np.int32)
-    np.maximum.at(top, fragments.pixel.take(solid), solid.astype(np.int32))
-    filled = np.flatnonzero(top >= 0)
-    words[filled] = shade(top.take(filled).astype(np.intp)) | OPAQUE
-
-    edges = np.flatnonzero((coverage < 1) & (coverage > 0.002))
-    edges = edges.compress(edges > top.take(fragments.pixel.take(edges)))
-    if len(edges):
-        _blend(words, fragments.pixel.take(edges), shade(edges), coverage.take(edges))
-
-
-def _blend(words: Array, pixel: Array, colour: Array, coverage: Array) -> None:
-    """Lays partly covering fragments, given back to front, over `words`."""
-    # Sorting with the index in the low bits is several times faster than a stable argsort.
-    keys = np.sort(pixel << 32 | np.arange(len(pixel)))[::-1]
-    pixel, order = keys >> 32, keys & 0xFFFFFFFF
-    colour, coverage = colour.take(order), coverage.take(order)
-    begins = np.flatnonzero(np.diff(pixel, prepend=-1) != 0)
-    group = np.zeros(len(pixel), np.intp)
-    group[begins[1:]] = 1
-    group, pixels = group.cumsum(), pixel.take(begins)
-
-    # Front to back now. Products of what each fragment lets through are sums of logarithms.
-    clear = np.log1p(-coverage.astype(np.float64))
-    in_front = np.cumsum(clear) - clear
-    share = coverage * np.exp(in_front - in_front.take(begins).take(group))
-    covered = np.bincount(group, share)
-    under = unpack(words.take(pixels))
-    shows = (1 - covered) * (under[:, 3] > 0)
-    alpha = covered + shows
-
-    blended = np.empty((len(pixels), 4), np.uint8)
-    for channel in range(3):
-        over = np.bincount(group, share * unpack(colour)[:, channel])
-        blended[:, channel] = (over + under[:, channel] * shows) / alpha + 0.5
-    blended[:, 3] = alpha * 255 + 0.5
-    words[pixels] = pack(blended)

@@ -7,17 +7,17 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from assetgen.arrays import Array, bands, mix, smoothstep
+from assetgen.arrays import Array, mix, smoothstep
 from assetgen.asset import Random, Texture
 from assetgen.colours import srgb
 from assetgen.errors import unknown
 from assetgen.textures import blooms
 from assetgen.textures.bleed import bleed
+from assetgen.textures.composite import composite
 from assetgen.textures.leaves import Season, require_plant_side
 from assetgen.textures.packed import pack, unpack
-from assetgen.textures.paint import composite
 from assetgen.textures.ribbons import Fragments, Ribbons
-from assetgen.textures.sprays import Draw, Strokes
+from assetgen.textures.strokes import Draw, Strokes
 
 FlowerKind: TypeAlias = Literal["daisy", "poppy", "buttercup", "cornflower", "lupin"]
 
@@ -116,14 +116,10 @@ def _painted(marks: Strokes, colours: Array, side: int) -> Array:
     span = side - 2
     points = np.stack([side / 2 + marks.spine.real * span, side - 1 - marks.spine.imag * span], -1)
     ribbons = Ribbons(points, marks.half_width * span, side)
-    words = np.zeros((side, side), "<u4")
-    for rows in bands(side, side):
-        fragments = ribbons.fragments(rows)
-        composite(fragments, partial(_shade, fragments, marks, colours), words[rows].reshape(-1))
-    return words
+    return composite(ribbons, partial(_shade, marks, colours))
 
 
-def _shade(fragments: Fragments, marks: Strokes, colours: Array, which: Array) -> Array:
+def _shade(marks: Strokes, colours: Array, fragments: Fragments, which: Array) -> Array:
     along = fragments.along(which)
     mark = along.astype(np.intp).clip(0, len(marks.kind) - 1)
     t, u = along - mark, 2 * fragments.across(which) - 1

@@ -59,7 +59,7 @@ class Ribbons:
         low, high = corners.min(axis=0).reshape(-1, 2), corners.max(axis=0).reshape(-1, 2)
         self._low = np.clip(np.floor(low - 0.5), 0, size).astype(np.intp).T
         self._high = np.clip(np.ceil(high + 0.5), 0, size).astype(np.intp).T
-        self._size = size
+        self.size = size
 
     def fragments(self, rows: slice) -> Fragments:
         top, bottom = np.maximum(self._low[1], rows.start), np.minimum(self._high[1], rows.stop)
@@ -76,16 +76,16 @@ class Ribbons:
         left, right, along = line(0), line(1), line(2)
         first, last = self._low[0].take(quad), self._high[0].take(quad)
         for (value, slope), margin in ((left, 0.5), (right, 0.5), (line(3), 0), (line(4), 0)):
-            crossing = np.ceil(np.clip((-margin - value) / slope, -1, self._size)).astype(np.intp)
+            crossing = np.ceil(np.clip((-margin - value) / slope, -1, self.size)).astype(np.intp)
             rises = slope > 0
             # Products, since `where` branches. Zero is below every `first`.
             np.maximum(first, crossing * rises, out=first)
-            np.minimum(last, crossing + (self._size + 1) * rises, out=last)
+            np.minimum(last, crossing + (self.size + 1) * rises, out=last)
 
         widths = np.maximum(last - first, 0)
         run = np.arange(len(widths)).repeat(widths)
         step = np.arange(len(run)) - (np.cumsum(widths) - widths).take(run)
-        pixel = ((y - rows.start) * self._size + first).take(run) + step
+        pixel = ((y - rows.start) * self.size + first).take(run) + step
         step = step.astype(np.float32)
         left, right, along = (
             ((value + slope * first).astype(np.float32), slope.astype(np.float32))
