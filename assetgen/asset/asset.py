@@ -156,6 +156,11 @@ class Asset:
         return own + [part for scatter in self.scatters for part in scatter.all_parts]
 
     @property
+    def level_count(self) -> int:
+        """The most LODs that it or any of its scatters has, LOD 0 included."""
+        return max([1 + len(self.lods), *(len(scatter.levels) for scatter in self.scatters)])
+
+    @property
     def materials(self) -> list[Material]:
         return list(dict.fromkeys(part.material for part in self.all_parts))
 

@@ -67,6 +67,19 @@ def mix_of(text: str) -> list[Ingredient]:
     ]
 
 
+def maker(rng: Random, **shared: Any) -> Callable[..., Asset]:
+    """For scenes: `make("tree(species=pine)", height=9)`, with `shared` for all that take them."""
+
+    def make(entry: str, **settings: Any) -> Asset:
+        chosen = ingredient(entry)
+        # Unlike a shared setting, one that this recipe lacks is a mistake.
+        parsed = parse_settings(settings, chosen.recipe.parameters.values())
+        chosen = replace(chosen, settings={**chosen.settings, **parsed})
+        return chosen.make(rng.child(chosen.name), shared)
+
+    return make
+
+
 def files_named(text: str) -> list[str]:
     """The recipe files in a mix, and the files among their settings, as typed."""
     return [word for word in words_in(text) if "." in word and typed_path(word).is_file()]
@@ -74,10 +87,9 @@ def files_named(text: str) -> list[str]:
 
 def words_in(text: str) -> list[str]:
     """The recipes in a mix, and the values of their settings."""
-    entries = (_ENTRY.fullmatch(entry.strip()) for entry in _COMMA.split(text))
     return [
         word
-        for entry in filter(None, entries)
+        for entry in _entries(text)
         for word in (entry[1], *dict(_SETTING.findall(entry[2] or "")).values())
     ]
 
@@ -85,12 +97,16 @@ def words_in(text: str) -> list[str]:
 def reworded(text: str, change: Callable[[str, bool], str]) -> str:
     """The mix with each of its words changed. `change` is told whether the word is a recipe."""
     entries = []
-    for entry in filter(None, (_ENTRY.fullmatch(each.strip()) for each in _COMMA.split(text))):
+    for entry in _entries(text):
         name, settings, weight = entry.groups()
         pairs = [f"{key}={change(word, False)}" for key, word in _SETTING.findall(settings or "")]
         brackets = f"({' '.join(pairs)})" if pairs else ""
         entries.append(change(name, True) + brackets + ("" if weight is None else f":{weight}"))
     return ",".join(entries)
+
+
+def _entries(text: str) -> list[re.Match[str]]:
+    return [match for entry in _COMMA.split(text) if (match := _ENTRY.fullmatch(entry.strip()))]
 
 
 def ingredient(entry: str) -> Ingredient:

@@ -54,9 +54,7 @@ def build(
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
     engines = chosen(engines)
     name = job.recipe.name if name is None else name
-    require_name("bundle", name)
-    folder = typed_path(out) / name
-    require_folder(folder)
+    folder = bundle_folder(out, name)
 
     packed, asset = packed_order(job, name, preview and not dry_run)
     equip(packed, engines)
@@ -77,6 +75,13 @@ def written(
     except OSError as error:
         raise AssetgenError(f"Cannot write {folder}: {error}.") from error
     return Bundle(folder, packed.manifest)
+
+
+def bundle_folder(out: Path | str, name: str) -> Path:
+    require_name("bundle", name)
+    folder = typed_path(out) / name
+    require_folder(folder)
+    return folder
 
 
 def require_folder(folder: Path) -> None:

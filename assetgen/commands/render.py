@@ -5,12 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 from assetgen.asset import Asset
-from assetgen.authoring.discovery import RecipeLike, files_in
-from assetgen.authoring.folders import LOCAL, STOCK
-from assetgen.authoring.settings import Settings, by_key, configured, parse_settings
-from assetgen.bundle.load import load_bundle
+from assetgen.authoring.discovery import RecipeLike
+from assetgen.authoring.settings import Settings, configured
 from assetgen.bundle.store import replace_file
-from assetgen.commands.make import adjusted, order
+from assetgen.commands.target import subject
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.errors import AssetgenError, unknown
 from assetgen.limits import require_side
@@ -45,7 +43,7 @@ def render(
     seconds = TIME.parse(time)
     asset, parsed = subject(target, seed, settings)
     camera = configured(Camera(), parsed)
-    last = max([len(asset.lods), *(len(scatter.levels) - 1 for scatter in asset.scatters)])
+    last = asset.level_count - 1
     if camera.lod > last:
         raise AssetgenError(f"camera.lod cannot be {camera.lod}: the last LOD is {last}.")
     if dry_run:
@@ -67,32 +65,3 @@ def _size(size: tuple[int, int] | str) -> tuple[int, int]:
     for side in size:
         require_side(side)
     return size
-
-
-def subject(
-    target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
-) -> tuple[Asset, Settings]:
-    camera = list(by_key(Camera).values())
-    if isinstance(target, str | Path) and is_bundle(target):
-        target = load_bundle(target)
-    if not isinstance(target, Asset):
-        job = order(target, 0 if seed is None else seed, settings, *camera)
-        return job.run(), job.settings
-    fixed = [key for key in settings or {} if "." not in key] + ["seed"] * (seed is not None)
-    if fixed:
-        raise AssetgenError(
-            f"This asset is built already, so {fixed[0]} cannot change. "
-            "Render its recipe, or set only effect controls such as wind.speed."
-        )
-    parsed = parse_settings(settings, camera)
-    return adjusted(target, parsed), parsed
-
-
-def is_bundle(target: Path | str) -> bool:
-    """A bare recipe name means the recipe, even beside a folder of that name; `./name` does not."""
-    path = Path(target)
-    if path.suffix.lower() == ".py" or (
-        isinstance(target, str) and target in files_in(STOCK, LOCAL)
-    ):
-        return False
-    return path.exists() or str(target) != path.name

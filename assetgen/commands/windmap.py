@@ -21,14 +21,13 @@ from assetgen.commands.build import (
     WINDMAP_SET,
     Bundle,
     add_previews,
-    require_folder,
+    bundle_folder,
     written,
 )
 from assetgen.commands.make import adjusted
 from assetgen.effects import EFFECTS, Wind
 from assetgen.engines import chosen, equip
 from assetgen.errors import AssetgenError
-from assetgen.limits import require_name
 from assetgen.parameters import Parameter
 from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_backend
@@ -63,9 +62,7 @@ def windmap(
     parsed, engines = parse_settings(settings, BUILD_SETTINGS), chosen(engines)
     if name is None:
         name = re.sub(r"[^\w .-]+", "_", path.stem).strip(" .-") or "model"
-    require_name("bundle", name)
-    folder = typed_path(out) / name
-    require_folder(folder)
+    folder = bundle_folder(out, name)
     if preview and not dry_run:
         choose_backend()
     opened = open_model(path, z_up=up == "z")

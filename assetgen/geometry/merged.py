@@ -16,7 +16,7 @@ def merge_scatters(asset: Asset) -> Asset:
     if not asset.scatters:
         return asset
     own = (asset.parts, *asset.lods)
-    depth = max(map(len, [own, *(scatter.levels for scatter in asset.scatters)]))
+    depth = asset.level_count
     _require_room(asset, depth)
     # One object for the copies of a material, so that it is still shared.
     loosened = {material: _out_of_unison(material) for material in asset.materials}

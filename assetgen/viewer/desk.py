@@ -57,8 +57,7 @@ class Desk:
 
     @property
     def levels(self) -> int:
-        asset = self.session.asset
-        return max([1 + len(asset.lods), *(len(each.levels) for each in asset.scatters)])
+        return self.session.asset.level_count
 
     def view(self, size: tuple[int, int]) -> View:
         camera = configured(Camera(), self.session.settings)

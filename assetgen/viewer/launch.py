@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assetgen.authoring.settings import Settings
 from assetgen.commands.build import OUTPUTS
-from assetgen.commands.render import is_bundle
+from assetgen.commands.target import is_bundle
 from assetgen.commands.words import options, quoted
 from assetgen.errors import AssetgenError
 from assetgen.library.index import is_library, read_index

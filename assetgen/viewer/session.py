@@ -14,7 +14,7 @@ from assetgen.authoring.settings import WIND_MAP, Settings, by_key, tuned
 from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
-from assetgen.commands.render import is_bundle, subject
+from assetgen.commands.target import is_bundle, subject
 from assetgen.commands.words import options, windmap_words
 from assetgen.effects import EFFECTS
 from assetgen.parameters import Parameter, parameters_of

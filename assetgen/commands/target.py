@@ -1,0 +1,41 @@
+"""What `render` and `view` are pointed at: a recipe, a saved bundle or an asset."""
+
+from pathlib import Path
+
+from assetgen.asset import Asset
+from assetgen.authoring.discovery import RecipeLike, files_in
+from assetgen.authoring.folders import LOCAL, STOCK
+from assetgen.authoring.settings import Settings, by_key, parse_settings
+from assetgen.bundle.load import load_bundle
+from assetgen.commands.make import adjusted, order
+from assetgen.errors import AssetgenError
+from assetgen.preview.view import Camera
+
+
+def subject(
+    target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
+) -> tuple[Asset, Settings]:
+    camera = list(by_key(Camera).values())
+    if isinstance(target, str | Path) and is_bundle(target):
+        target = load_bundle(target)
+    if not isinstance(target, Asset):
+        job = order(target, 0 if seed is None else seed, settings, *camera)
+        return job.run(), job.settings
+    fixed = [key for key in settings or {} if "." not in key] + ["seed"] * (seed is not None)
+    if fixed:
+        raise AssetgenError(
+            f"This asset is built already, so {fixed[0]} cannot change. "
+            "Render its recipe, or set only effect controls such as wind.speed."
+        )
+    parsed = parse_settings(settings, camera)
+    return adjusted(target, parsed), parsed
+
+
+def is_bundle(target: Path | str) -> bool:
+    """A bare recipe name means the recipe, even beside a folder of that name; `./name` does not."""
+    path = Path(target)
+    if path.suffix.lower() == ".py" or (
+        isinstance(target, str) and target in files_in(STOCK, LOCAL)
+    ):
+        return False
+    return path.exists() or str(target) != path.name
