@@ -50,6 +50,12 @@ def bench(c: Context, only: str | None = None, dry: bool = False) -> None:
     _python(["-m", "benchmarks", *([only] if only else [])], dry=dry)
 
 
+@command(only="tables, screenshots or pictures.")
+def docs(c: Context, only: str | None = None, dry: bool = False) -> None:
+    """Regenerate the manual's tables and pictures, and the screenshot tests' references."""
+    _python(["-m", "manual", *([only] if only else [])], dry=dry)
+
+
 namespace = Collection.from_module(tasks)
-for task in (test, lint, bench):
+for task in (test, lint, bench, docs):
     namespace.add_task(task)

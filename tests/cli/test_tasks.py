@@ -128,6 +128,7 @@ def test_dry_sees_a_conflict_with_a_preview(assetgen):
     [
         ("test --only tests/cli", ["-m pytest tests/cli"]),
         ("bench --only card", ["-m benchmarks card"]),
+        ("docs --only tables", ["-m manual tables"]),
         ("lint", ["ruff check", "ruff format --check", "mypy", "lint_imports"]),
     ],
 )

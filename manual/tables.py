@@ -1,0 +1,56 @@
+"""Markdown tables of recipes and effect controls, from their declarations."""
+
+from collections.abc import Iterable, Sequence
+
+from assetgen import load_recipe
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import STOCK
+from assetgen.authoring.settings import by_key
+from assetgen.effects import EFFECTS
+from assetgen.parameters import Parameter, as_typed
+from assetgen.preview.view import Camera
+
+RECIPES = {name: load_recipe(file) for name, file in files_in(STOCK).items()}
+CONTROLS = by_key(*EFFECTS, Camera)
+# `assetgen recipes` speaks in sentences, which would crowd a table.
+_SHORTER = {
+    "a number from ": "",
+    "a whole number from ": "whole, ",
+    "one of ": "",
+    "a colour like #6fa83a": "colour",
+    "a PNG, JPEG, TGA or WebP file": "image file",
+    "a GLB, glTF, OBJ, PLY or STL file": "model file",
+    " with commas between": "",
+}
+
+
+def catalogue() -> str:
+    rows = [(f"[`{name}`](#{name})", each.summary) for name, each in RECIPES.items()]
+    return _table(("Recipe", "Builds"), rows)
+
+
+def recipe(name: str) -> str:
+    return _parameters("Parameter", RECIPES[name].parameters.values())
+
+
+def controls(group: str) -> str:
+    own = (each for key, each in CONTROLS.items() if key.startswith(f"{group}."))
+    return _parameters("Control", own)
+
+
+def _parameters(heading: str, parameters: Iterable[Parameter]) -> str:
+    rows = []
+    for each in parameters:
+        allowed, default = each.allowed, as_typed(each.default)
+        for long, short in _SHORTER.items():
+            allowed = allowed.replace(long, short)
+        rows.append((f"`{each.name}`", default and f"`{default}`", allowed, each.help))
+    return _table((heading, "Default", "Allowed", "Meaning"), rows)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    head, *body = (
+        "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
+        for row in (headings, *rows)
+    )
+    return "\n".join([head, "|---" * len(headings) + "|", *body])
