@@ -39,7 +39,25 @@ def mix(start: Any, end: Any, amount: Any) -> Array:
 
 def smoothstep(low: float, high: float, values: ArrayLike) -> Array:
     t = np.clip((np.asarray(values) - low) / (high - low), 0, 1)
-    return t * t * (3 - 2 * t)
+    # In place, since fresh memory costs a large image more than the arithmetic does.
+    ease = t * -2
+    ease += 3
+    t *= t
+    t *= ease
+    return t
+
+
+def wrapped(whole: Array, count: int) -> Array:
+    """`whole % count` for integers, several times as fast."""
+    return whole - whole // count * count
+
+
+def first_at(layers: Array, values: Array) -> Array:
+    """Which of (k, ...) `layers` first holds each value: a fast `argmin` or `argmax` of axis 0."""
+    last = len(layers) - 1
+    countdown = np.arange(last, -1, -1, dtype=np.min_scalar_type(last))
+    found = (layers == values) * countdown.reshape(-1, *[1] * values.ndim)
+    return last - found.max(axis=0).astype(np.intp)
 
 
 def bands(height: int, width: int) -> Iterator[slice]:

@@ -26,7 +26,7 @@ class Fragments:
         """(k, n) from (triangles, 3, k) values at the corners."""
         low, high = self.triangle[0], self.triangle[-1] + 1
         first, second, third = corners[low:high].astype(np.float32).transpose(1, 2, 0)
-        counts = np.bincount(self.triangle - low)
+        counts = np.diff(self.triangle.searchsorted(np.arange(low, high + 1)))
         values = first.repeat(counts, axis=1)
         values += (second - first).repeat(counts, axis=1) * self.weights[0]
         values += (third - first).repeat(counts, axis=1) * self.weights[1]
@@ -46,17 +46,20 @@ def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
     two triangles share goes to exactly one. For a depth test, interpolate depth and keep the least.
     """
     points = corners.astype(np.float64) * (width, height) - 0.5
-    top, bottom = (
-        np.ceil(end(points[..., 1], axis=1)).clip(0, height).astype(np.int64)
-        for end in (np.min, np.max)
+    order = np.argsort(points[..., 1], axis=1)[..., None]
+    # (corner, axis, triangle), as given and from the top down.
+    given, ordered = (
+        each.transpose(1, 2, 0) for each in (points, np.take_along_axis(points, order, axis=1))
     )
+    top, bottom = np.ceil(ordered[::2, 1]).clip(0, height).astype(np.int64)
     rows = (bottom - top) * (signed_areas(points) != 0)
     for some in _batches(rows):
         triangle = np.arange(some.start, some.stop).repeat(rows[some])
         row = runs(top[some], rows[some])
-        left, right = np.ceil(_crossings(points[triangle], row)).clip(0, width).astype(np.int64)
+        crossings = _crossings(ordered[..., some].repeat(rows[some], axis=2), row)
+        left, right = np.ceil(crossings).clip(0, width).astype(np.int64)
         lengths = right - left
-        start, step = _weights(points[triangle], left, row)
+        start, step = _weights(given[..., some].repeat(rows[some], axis=2), left, row)
         for spans in _batches(lengths):
             counts = lengths[spans]
             along = runs(np.zeros_like(counts), counts)
@@ -76,11 +79,9 @@ def _batches(counts: Array) -> Iterator[slice]:
     return map(slice, edges, edges[1:])
 
 
-def _crossings(points: Array, row: Array) -> Array:
+def _crossings(ordered: Array, row: Array) -> Array:
     """(2, n) where each row enters and leaves its triangle."""
-    order = np.argsort(points[..., 1], axis=1)[..., None]
-    ordered: Array = np.take_along_axis(points, order, axis=1)
-    top, middle, bottom = ordered.transpose(1, 2, 0)
+    top, middle, bottom = ordered
 
     # Always from the upper end, so that both owners of an edge round it the same way.
     def cross(upper: Array, lower: Array) -> Array:
@@ -88,12 +89,13 @@ def _crossings(points: Array, row: Array) -> Array:
 
     above = row < middle[1]
     short = cross(np.where(above, top, middle), np.where(above, middle, bottom))
-    return np.sort([cross(top, bottom), short], axis=0)
+    long = cross(top, bottom)
+    return np.array([np.minimum(long, short), np.maximum(long, short)])
 
 
 def _weights(points: Array, column: Array, row: Array) -> tuple[Array, Array]:
     """Barycentric weights at a pixel, and their change for each pixel to the right."""
-    (ax, ay), (bx, by) = (points[:, 1:] - points[:, :1]).transpose(1, 2, 0)
-    x, y, twice = column - points[:, 0, 0], row - points[:, 0, 1], ax * by - ay * bx
+    (ax, ay), (bx, by) = points[1:] - points[:1]
+    x, y, twice = column - points[0, 0], row - points[0, 1], ax * by - ay * bx
     start, step = np.array([x * by - y * bx, ax * y - ay * x]), np.array([by, -ay])
     return (start / twice).astype(np.float32), (step / twice).astype(np.float32)

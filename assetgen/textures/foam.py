@@ -84,7 +84,10 @@ def _walls(tiers: list[_Tier], size: int) -> Array:
         scales = 1 / np.maximum(tier.radii, 1e-3) ** 2
         for rows, squares in distances_to(tier.points, size, scales):
             # It ends at two radii, before a bubble drops out of the nine cells around.
-            pull = np.maximum(1 / (squares + 0.02) - 0.25, 0)
+            squares += 0.02
+            pull = np.reciprocal(squares, out=squares)
+            pull -= 0.25
+            pull.clip(0, np.inf, out=pull)
             pull *= pull
             np.maximum(strongest[rows], pull.max(axis=0), out=strongest[rows])
             total[rows] += pull.sum(axis=0)

@@ -55,42 +55,47 @@ def landscape(
         return tile[:rows, :columns] * 2 - 1
 
     broad, fine = mottle("patches", 6, 5), mottle("grain", 48, 4)
-    slope = np.degrees(np.arctan(np.hypot(*np.gradient(heights, step))))
+    down, across = np.gradient(heights, step)
     relief = max(float(np.ptp(heights)), 1e-6)
-    # Above 0 on ridges and below it in hollows.
-    ridge = np.tanh((heights - _blurred(heights, 40)) * (70 / relief))
-    stone = smoothstep(-1.5, 1.5, slope - rock_slope + 7 * fine + 8 * broad + 3 * ridge)
-    stone *= smoothstep(0.3, 0.6, slope / rock_slope)
-    # In beaches above the water.
-    rise = heights / beach if beach else np.full_like(heights, 9)
-    sandy = smoothstep(1.1, 0.85, rise * (1 + 0.2 * fine + 0.5 * broad))
-    strata = np.sin(heights * (70 / relief) + 12 * broad + 3 * fine)
+    smooth, detail = _blurred(heights, 40), heights - resample(mesh_heights, shape)
 
     turf, stony, shingle, soil, shallows, deeps = (
         colours.srgb(each)[:3, None, None] for each in (grass, rock, sand, _SOIL, _SHALLOWS, _DEEPS)
     )
     pixels = np.empty((*shape, 3), np.uint8)
+    steepness, shore, growth = np.empty((3, *shape), np.float32)
     for band in bands(*shape):
-        grain, crest, level = fine[band], ridge[band], rise[band]
-        dryness = 0.8 * broad[band] + 0.5 * crest + 0.2 * grain + 0.4 * heights[band] / relief
+        height, patch, grain = heights[band], broad[band], fine[band]
+        slope = np.degrees(np.arctan(np.hypot(down[band], across[band])))
+        # Above 0 on ridges and below it in hollows.
+        crest = np.tanh((height - smooth[band]) * (70 / relief))
+        stone = smoothstep(-1.5, 1.5, slope - rock_slope + 7 * grain + 8 * patch + 3 * crest)
+        stone *= smoothstep(0.3, 0.6, slope / rock_slope)
+        # In beaches above the water.
+        level = height / beach if beach else np.full_like(height, 9)
+        sandy = smoothstep(1.1, 0.85, level * (1 + 0.2 * grain + 0.5 * patch))
+        strata = np.sin(height * (70 / relief) + 12 * patch + 3 * grain)
+
+        dryness = 0.8 * patch + 0.5 * crest + 0.2 * grain + 0.4 * height / relief
         paint = mix(turf, turf * _DRY_GRASS[:, None, None], smoothstep(0, 1, dryness))
         paint = mix(paint, turf * _LUSH_GRASS[:, None, None], smoothstep(0.1, -0.8, dryness))
-        paint = mix(paint, soil, 0.6 * smoothstep(-9, 0, slope[band] - rock_slope + 9 * grain))
-        paint = mix(paint, shingle * (0.8 + 0.2 * smoothstep(0.05, 0.4, level)), sandy[band])
-        face = stony * (1 + 0.16 * crest + 0.06 * strata[band] + 0.15 * grain)
-        paint = mix(paint, face, stone[band]) * (1 + 0.06 * grain)
+        paint = mix(paint, soil, 0.6 * smoothstep(-9, 0, slope - rock_slope + 9 * grain))
+        paint = mix(paint, shingle * (0.8 + 0.2 * smoothstep(0.05, 0.4, level)), sandy)
+        face = stony * (1 + 0.16 * crest + 0.06 * strata + 0.15 * grain)
+        paint = mix(paint, face, stone) * (1 + 0.06 * grain)
         bed = mix(shallows, deeps, smoothstep(-0.3, -3.2, level))
         paint = mix(paint, bed, smoothstep(0.05, -0.7, level))
         pixels[band] = np.moveaxis(paint.clip(0, 1) * 255 + 0.5, 0, -1)
 
-    roughness = width / 1500 * (fine * (0.7 - 0.5 * sandy + 2.2 * stone) + 0.45 * strata * stone)
-    detail = heights - resample(mesh_heights, shape) + roughness * (rise > 0)
-    growth = (1 - stone) * (1 - sandy) * (0.55 + 0.45 * smoothstep(0.7, 0.1, broad))
+        roughness = grain * (0.7 - 0.5 * sandy + 2.2 * stone) + 0.45 * strata * stone
+        detail[band] += width / 1500 * roughness * (level > 0)
+        steepness[band], shore[band] = slope / 90, smoothstep(1.2, 0, np.abs(level))
+        growth[band] = (1 - stone) * (1 - sandy) * (0.55 + 0.45 * smoothstep(0.7, 0.1, patch))
     return Landscape(
         Texture(pixels),
         normal_map(detail, metres=(step * columns, step * rows), tiles=False, name="normal"),
-        Texture(slope / 90, "mask", name="slope"),
-        Texture(smoothstep(1.2, 0, np.abs(rise)), "mask", name="shore"),
+        Texture(steepness, "mask", name="slope"),
+        Texture(shore, "mask", name="shore"),
         Texture(growth, "mask", name="grass"),
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assetgen.arrays import Array
+from assetgen.arrays import Array, bands
 
 
 def resample(field: Array, shape: tuple[int, int]) -> Array:
@@ -23,6 +23,7 @@ def _rows(field: Array, count: int) -> Array:
     weights = (-t * s * s / 2, s + t * s * (1 - 1.5 * t), t + t * s * (1 - 1.5 * s), -s * t * t / 2)
     padded = np.pad(field, ((1, 2), (0, 0)), "reflect", reflect_type="odd")
     result = np.zeros((count, field.shape[1]), np.float32)
-    for offset, weight in enumerate(weights):
-        result += padded[before + offset] * weight
+    for rows in bands(*result.shape):
+        for offset, weight in enumerate(weights):
+            result[rows] += padded[before[rows] + offset] * weight[rows]
     return result

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from assetgen.arrays import Array, bands
+from assetgen.arrays import Array, bands, wrapped
 
 
 def warped(field: Array, rightwards: Iterable[Array], downwards: Iterable[Array]) -> Array:
@@ -30,6 +30,4 @@ def warped(field: Array, rightwards: Iterable[Array], downwards: Iterable[Array]
 
 def _split(position: Array, size: int) -> tuple[Array, Array]:
     whole = np.floor(position)
-    pixel = whole.astype(np.int32)
-    # Several times as fast as `%`.
-    return pixel - pixel // size * size, position - whole
+    return wrapped(whole.astype(np.int32), size), position - whole

@@ -4,19 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.arrays import Array, bands, smoothstep, unit
+from assetgen.arrays import Array, bands, first_at, smoothstep, unit, wrapped
 from assetgen.asset import Random, Texture
 from assetgen.errors import AssetgenError
+from assetgen.geometry.box_uvs import TRIPLANAR_AXES
 from assetgen.geometry.rocks import Rock
 from assetgen.geometry.rocks.atlas import Charts, chart_of
 from assetgen.geometry.rocks.solid import Solid, beyond
 from assetgen.limits import require_side
 from assetgen.textures.noise import noise
 
-# Right and up of the images projected along X, Y and Z.
-_PROJECTIONS = np.array(
-    [((0, 0, -1), (0, 1, 0)), ((1, 0, 0), (0, 0, -1)), ((1, 0, 0), (0, 1, 0))], np.float32
-)
 _SHADE = np.array([0.42, 0.44, 0.52], np.float32)[:, None]
 _HIGHLIGHT = np.array([0.4, 0.385, 0.33], np.float32)[:, None]
 
@@ -120,8 +117,9 @@ def _surface(
     near = block.planes[np.unique(block.meeting[own[block.meeting].any(axis=1)])].astype(np.float32)
     front = near[near[:, :3] @ plane[:3] > 0.05]
     drops = beyond(front, points) / (front[:, :3] @ plane[:3])[:, None]
-    face = drops.argmax(axis=0)
-    points -= np.minimum(drops.max(axis=0), 0.2)[:, None] * plane[:3]
+    drop = drops.max(axis=0)
+    face = first_at(drops, drop)
+    points -= np.minimum(drop, 0.2)[:, None] * plane[:3]
 
     bends = near[:, :3] @ front[:, :3].T
     gaps = np.abs(beyond(near, points)) / np.sqrt(np.maximum(1 - bends**2, 1e-6)).take(face, axis=1)
@@ -132,14 +130,15 @@ def _surface(
 
 def _projected(stone: Array, side: int, points: Array, facing: Array) -> tuple[Array, Array]:
     """The (6, n) layers in 0..1, and the (3, n) direction in which they tip the normal."""
-    weights = np.square(facing.T)
+    weights = np.square(facing.T, order="C")
     weights = np.maximum(weights - 0.7 * weights.max(axis=0), 0)
     weights /= weights.sum(axis=0)
     texel, bump = np.zeros((6, len(points)), np.float32), np.zeros((3, len(points)), np.float32)
-    for weight, axes in zip(weights, _PROJECTIONS, strict=True):
+    for weight, axes in zip(weights, TRIPLANAR_AXES, strict=True):
         if weight.any():
             x, y = np.floor(axes @ points.T * side).astype(np.int32)
-            found = stone.take(~y % side * side + x % side, axis=0).T * (weight / 255)
+            found = stone.take(wrapped(~y, side) * side + wrapped(x, side), axis=0)
+            found = found.T.astype(np.float32, order="C") * (weight / 255)
             texel += found
             bump += axes.T @ (found[3:5] * 2 - weight)
     return texel, bump

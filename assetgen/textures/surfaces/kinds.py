@@ -4,9 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.arrays import Array, mix, smoothstep
+from assetgen.arrays import Array, bands, mix, smoothstep
 from assetgen.asset import Random
-from assetgen.textures.surfaces.shapes import blurred, plates, relief, ripples, scatter, swell
+from assetgen.textures.surfaces.shapes import (
+    Plates,
+    blurred,
+    plates,
+    relief,
+    ripples,
+    scatter,
+    swell,
+)
 
 
 @dataclass(frozen=True)
@@ -19,27 +27,41 @@ class Ground:
 
 def rock(rng: Random, size: int) -> Ground:
     """Tilted plates with chiselled faces and flaking ledges, parted here and there by cracks."""
-    kinks = plates(rng.child("kinks"), 9, 9, _warp(rng, size, 0.004))
-    across, down = _warp(rng.child("bends"), size, 0.02)
-    jog = blurred(kinks.slope, 0.004) * 0.22
-    big = plates(rng.child("big"), 3, 5, (across + jog, down - jog))
-    small = plates(rng.child("small"), 7, 12, (across - jog + big.level, down + big.slope * 0.5))
+    big, small = _rock_plates(rng, size)
     opening = smoothstep(-0.25, 0.45, swell(rng, "opening", size, 3, 2))
-    crack = (1 - smoothstep(0, 1, big.rim / (0.001 + 0.006 * opening))) * opening**0.5
-    shoulder = np.minimum(big.rim / (0.022 + 0.014 * small.level), 1)
-    layers = swell(rng, "layers", size, 4, 5) * 1.6 + big.level * 3 + small.slope * 5
-    ledges = np.floor(layers) + smoothstep(0.86, 1, layers - np.floor(layers)) - big.level * 3
-    pits, _ = scatter(rng.child("pits"), size, 70, (0.003, 0.011), _stone)
-
-    faces = (big.slope * 0.2 + ledges * 0.0022) * shoulder
-    faces += small.slope * 0.13 * np.minimum(small.rim / 0.014, 1) * shoulder
-    height = faces + (shoulder - 1) * 0.007 * opening - crack * 0.003 - pits * 0.3
-    height += swell(rng, "grain", size, 40) * 0.0005
-    tone = (big.level * 0.13 + small.level * 0.07) * shoulder + relief(height, 0.006) * 0.27
-    tone += swell(rng, "stains", size, 3, 6) * 0.22 - crack * 0.5
+    layers = swell(rng, "layers", size, 4, 5)
+    height = swell(rng, "grain", size, 40) * 0.0005
+    height -= scatter(rng.child("pits"), size, 70, (0.003, 0.011), _stone)[0] * 0.3
+    tone = swell(rng, "stains", size, 3, 6) * 0.22
+    for rows in bands(size, size):
+        face_height, face_tone = _faces(big[rows], small[rows], opening[rows], layers[rows])
+        height[rows] += face_height
+        tone[rows] += face_tone
+    del small, opening, layers
+    tone += relief(height, 0.006) * 0.27
     return Ground(
         height, tone, smoothstep(0, 0.8, swell(rng, "rust", size, 3, 5) + big.level * 0.2)
     )
+
+
+def _rock_plates(rng: Random, size: int) -> tuple[Plates, Plates]:
+    jog = blurred(plates(rng.child("kinks"), 9, 9, _warp(rng, size, 0.004)).slope, 0.004) * 0.22
+    across, down = _warp(rng.child("bends"), size, 0.02)
+    big = plates(rng.child("big"), 3, 5, (across + jog, down - jog))
+    small = plates(rng.child("small"), 7, 12, (across - jog + big.level, down + big.slope * 0.5))
+    return big, small
+
+
+def _faces(big: Plates, small: Plates, opening: Array, layers: Array) -> tuple[Array, Array]:
+    """The height and tone that the plates give a rock."""
+    crack = (1 - smoothstep(0, 1, big.rim / (0.001 + 0.006 * opening))) * opening**0.5
+    shoulder = np.minimum(big.rim / (0.022 + 0.014 * small.level), 1)
+    layers = layers * 1.6 + big.level * 3 + small.slope * 5
+    ledges = np.floor(layers) + smoothstep(0.86, 1, layers - np.floor(layers)) - big.level * 3
+    faces = (big.slope * 0.2 + ledges * 0.0022) * shoulder
+    faces += small.slope * 0.13 * np.minimum(small.rim / 0.014, 1) * shoulder
+    height = faces + (shoulder - 1) * 0.007 * opening - crack * 0.003
+    return height, (big.level * 0.13 + small.level * 0.07) * shoulder - crack * 0.5
 
 
 def moss(rng: Random, size: int) -> Ground:

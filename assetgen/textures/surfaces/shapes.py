@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.arrays import BAND_PIXELS, Array, bands
+from assetgen.arrays import BAND_PIXELS, Array, bands, first_at, wrapped
 from assetgen.asset import Random
 from assetgen.textures.noise import noise
 
@@ -27,6 +27,9 @@ class Plates:
     rim: Array
     """Distance to the plate's edge."""
 
+    def __getitem__(self, rows: slice) -> "Plates":
+        return Plates(self.level[rows], self.slope[rows], self.rim[rows])
+
 
 def plates(rng: Random, columns: int, rows: int, warp: tuple[Array, Array]) -> Plates:
     """Voronoi cells, looked up at each pixel moved by `warp`, which is (across, down)."""
@@ -39,20 +42,31 @@ def plates(rng: Random, columns: int, rows: int, warp: tuple[Array, Array]) -> P
     cells = np.arange(rows * columns).reshape(rows, columns)
     around = np.stack([np.roll(cells, (-down, -across), (0, 1)).ravel() for across, down in steps])
     points = jitter.reshape(2, -1)[:, around] + np.array(steps, np.float32).T[..., None]
+    # From each of a cell's points to all nine.
+    dx, dy = (points[:, :, None] - points[:, None]).reshape(2, 9, -1)
+    apart = np.hypot(dx * columns, dy * rows)
+    is_same, spans = apart == 0, 2 * apart + 1e-6
 
     centres = (np.arange(size, dtype=np.float32) + 0.5) / size
     level, slope, rim = np.empty((3, size, size), np.float32)
     for band in bands(size, size * 9):
         x, y = (centres + warp[0][band]) * columns, (centres[band, None] + warp[1][band]) * rows
         column, row = np.floor(x), np.floor(y)
-        cell = row.astype(np.int32) % rows * columns + column.astype(np.int32) % columns
-        dx, dy = points[0].take(cell, 1) - (x - column), points[1].take(cell, 1) - (y - row)
-        squares = dx * dx + dy * dy
-        nearest = squares.argmin(axis=0)[None]
-        x, y, least = (np.take_along_axis(each, nearest, 0)[0] for each in (dx, dy, squares))
-        apart = np.sqrt(((dx - x) * columns) ** 2 + ((dy - y) * rows) ** 2)
-        rim[band] = ((squares - least + (apart == 0)) / (2 * apart + 1e-6)).min(axis=0)
-        level[band], lean, dip = traits.take(around[nearest[0], cell], 1)
+        cell = wrapped(row.astype(np.intp), rows) * columns
+        cell += wrapped(column.astype(np.intp), columns)
+        within = np.array([x - column, y - row])
+        offsets = points.take(cell, 2)
+        offsets -= within[:, None]
+        offsets *= offsets
+        squares = offsets[0] + offsets[1]
+        least = squares.min(axis=0)
+        nearest = first_at(squares, least) * cells.size + cell
+        squares -= least
+        squares += is_same.take(nearest, 1)
+        squares /= spans.take(nearest, 1)
+        rim[band] = squares.min(axis=0)
+        x, y = points.reshape(2, -1).take(nearest, 1) - within
+        level[band], lean, dip = traits.take(around.take(nearest), 1)
         slope[band] = lean * x / columns + dip * y / rows
     return Plates(level, slope, rim)
 
@@ -118,9 +132,13 @@ def ripples(rng: Random, size: int, count: int, wander: float) -> tuple[Array, A
 def blurred(field: Array, radius: float) -> Array:
     """Two box filters along each axis."""
     reach = round(radius * len(field))
+    width = 2 * reach + 1
     for _ in range(4 if reach else 0):
-        sums = np.pad(field, ((0, 0), (reach + 1, reach)), "wrap").cumsum(axis=1)
-        field = ((sums[:, 2 * reach + 1 :] - sums[:, : -2 * reach - 1]) / (2 * reach + 1)).T
+        turned = np.empty_like(field.T, order="C")
+        for rows in bands(*field.shape):
+            sums = np.pad(field[rows], ((0, 0), (reach + 1, reach)), "wrap").cumsum(axis=1)
+            turned[:, rows] = ((sums[:, width:] - sums[:, :-width]) / width).T
+        field = turned
     return field
 
 
