@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME]...` runs the named benchmarks, or all of them."""
+"""`python -m benchmarks [NAME]...` runs the named benchmarks, or the table of every recipe."""
 
 import importlib
 import os
@@ -14,7 +14,7 @@ NAMES = sorted(
 )
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or NAMES
+    chosen = sys.argv[1:] or ["recipes"]
     if not set(chosen) <= set(NAMES):
         sys.exit(f"Choose from: {', '.join(NAMES)}.")
     for name in chosen:
