@@ -19,7 +19,7 @@ _ONE_THREAD = threading.Lock()
 
 
 def store(folder: Path, packed: Packed, force: bool = False) -> None:
-    with _locked(folder):
+    with locked(folder):
         if not os.path.lexists(folder):
             staging.create(folder, packed)
             return
@@ -39,15 +39,23 @@ def store(folder: Path, packed: Packed, force: bool = False) -> None:
             raise
 
 
+def save(folder: Path, packed: Packed, force: bool) -> None:
+    """`store`, with a failure of the disk put as a message for the user."""
+    try:
+        store(folder, packed, force)
+    except OSError as error:
+        raise AssetgenError(f"Cannot write {folder}: {error}.") from error
+
+
 def settle(folder: Path) -> None:
     """Finishes a write that was cut short, before the bundle is read."""
     if staging.is_staged(folder):
-        with _locked(folder):
+        with locked(folder):
             staging.recover(folder, force=False)
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     from fasteners import InterProcessLock
 
     # Outside the game's folder. Bundles share 256 locks a user, so lock files do not pile up.

@@ -9,7 +9,7 @@ from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.settings import Settings, by_key, configured
 from assetgen.bundle.manifest import Manifest, WindmapSet
 from assetgen.bundle.pack import Packed, pack
-from assetgen.bundle.store import changes_to, store
+from assetgen.bundle.store import changes_to, save
 from assetgen.commands.make import Order, order
 from assetgen.engines import chosen, equip
 from assetgen.errors import AssetgenError
@@ -70,10 +70,7 @@ def written(
             packed.add(dict.fromkeys(["preview.png", *["preview.webp"] * asset.moves], b""))
         changes_to(folder, packed.manifest.files, force)
         return Bundle(folder, packed.manifest)
-    try:
-        store(folder, packed, force)
-    except OSError as error:
-        raise AssetgenError(f"Cannot write {folder}: {error}.") from error
+    save(folder, packed, force)
     return Bundle(folder, packed.manifest)
 
 

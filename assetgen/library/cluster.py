@@ -9,10 +9,10 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from assetgen.errors import AssetgenError
-from assetgen.library.executor import TIMEOUT, Outcome, checked_timeout, stored
+from assetgen.library.executor import TIMEOUT, Executor, Outcome, stored
 from assetgen.library.job import Job
 from assetgen.library.parcel import Parcel
 from assetgen.library.sources import tool_digest
@@ -26,7 +26,7 @@ AHEAD = 3
 _FILES_KEPT = 256
 
 
-class DaskExecutor:
+class DaskExecutor(Executor):
     """Connects only once there is work."""
 
     def __init__(self, address: str, timeout: float = TIMEOUT) -> None:
@@ -35,14 +35,7 @@ class DaskExecutor:
         except ImportError as error:
             raise AssetgenError('A scheduler needs Dask: pip install "assetgen[dask]".') from error
         self.address = address
-        self.timeout = checked_timeout(timeout)
-        self._runs = ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *raised: object) -> None:
-        self._runs.close()
+        super().__init__(timeout)
 
     def prepare(self, count: int) -> None:
         """A cluster's processes start with their first job."""

@@ -1,14 +1,16 @@
 """The seam between a library's plan and whatever builds its jobs."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Self
 
 from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.store import store
+from assetgen.bundle.store import save
 from assetgen.errors import AssetgenError
 from assetgen.library.job import Job
 
@@ -25,29 +27,29 @@ class Outcome:
     error: str | None = None
 
 
-class Executor(Protocol):
+class Executor(ABC):
+    def __init__(self, timeout: float) -> None:
+        if math.isnan(timeout) or timeout <= 0:
+            raise AssetgenError(f"The timeout must be more than 0 seconds, not {timeout}.")
+        self.timeout = timeout
+        self._runs = ExitStack()
+
+    @abstractmethod
     def prepare(self, count: int) -> None:
         """At least this many jobs are coming, so workers can load while the caller plans."""
 
+    @abstractmethod
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
         """One outcome a job, as soon as `out/job.name` is stored. Reads `jobs` as it needs them."""
 
-    def __enter__(self) -> Self: ...
+    def __enter__(self) -> Self:
+        return self
 
     def __exit__(self, *raised: object) -> None:
         """Ends any work that is still going on."""
-
-
-def checked_timeout(seconds: float) -> float:
-    if math.isnan(seconds) or seconds <= 0:
-        raise AssetgenError(f"The timeout must be more than 0 seconds, not {seconds}.")
-    return seconds
+        self._runs.close()
 
 
 def stored(job: Job, packed: Packed, out: Path) -> Manifest:
-    folder = out / job.name
-    try:
-        store(folder, packed, job.force)
-    except OSError as error:
-        raise AssetgenError(f"Cannot write {folder}: {error}.") from error
+    save(out / job.name, packed, job.force)
     return packed.manifest

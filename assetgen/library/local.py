@@ -6,12 +6,11 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Self
 
 from assetgen.bundle.manifest import Manifest
 from assetgen.errors import AssetgenError
 from assetgen.library.capacity import cores, default_workers
-from assetgen.library.executor import TIMEOUT, Outcome, checked_timeout, stored
+from assetgen.library.executor import TIMEOUT, Executor, Outcome, stored
 from assetgen.library.job import Job, produce
 from assetgen.library.worker import CallFailed, Workers
 
@@ -19,23 +18,19 @@ from assetgen.library.worker import CallFailed, Workers
 AHEAD = 4
 
 
-class LocalExecutor:
+class LocalExecutor(Executor):
     """`jobs` is the number of workers: by default one a core, or as many as memory allows."""
 
     def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT) -> None:
         if jobs is not None and jobs < 1:
             raise AssetgenError(f"The number of jobs must be 1 or more, not {jobs}.")
         self.workers = jobs or default_workers()
-        self.timeout = checked_timeout(timeout)
-        self._runs = ExitStack()
+        super().__init__(timeout)
         self._prepared: Workers | None = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *raised: object) -> None:
         self._prepared = None
-        self._runs.close()
+        super().__exit__(*raised)
 
     def prepare(self, count: int) -> None:
         self._prepared = self._started(min(count, self.workers))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, Self
 
-from assetgen.bundle.contents import pieces_of
 from assetgen.bundle.pack import Packed
 from assetgen.library.job import Job, produce
 
@@ -47,8 +46,7 @@ class Parcel:
 def produce_whole(job: Job) -> Packed:
     """With no file left to be made piece by piece, which could not be sent."""
     packed = produce(job)
-    files = {name: b"".join(pieces_of(each)) for name, each in packed.files.items()}
-    return Packed(packed.manifest, {**files})
+    return Packed(packed.manifest, {name: packed.read(name) for name in packed.files})
 
 
 def _mirrored(path: Path) -> str:

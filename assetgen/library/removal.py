@@ -7,7 +7,7 @@ from pathlib import Path
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import digest_on_disk, read_manifest
 from assetgen.bundle.staging import STAGING, leads_out
-from assetgen.bundle.store import _locked, settle
+from assetgen.bundle.store import locked, settle
 from assetgen.errors import AssetgenError
 from assetgen.library.fresh import is_intact
 from assetgen.library.ledger import STATE, Record
@@ -34,7 +34,7 @@ def prune_unfinished(out: Path) -> None:
     """Removes what first builds had written when they were killed."""
     for staging in out.glob(f".?*{STAGING}"):
         # A single `build` may be writing this one now.
-        with _locked(out / staging.name[1:].removesuffix(STAGING)):
+        with locked(out / staging.name[1:].removesuffix(STAGING)):
             if staging.is_dir() and not staging.is_symlink():
                 shutil.rmtree(staging)
 
