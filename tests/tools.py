@@ -2,6 +2,10 @@
 
 import os
 import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -15,6 +19,17 @@ def missing(what):
 
 def program(name):
     return shutil.which(name) or missing(f"{name} is not installed")
+
+
+@contextmanager
+def serving(site, handler):
+    """A web server for the folder, on loopback, and its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=site)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server, f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def node_package(name):

@@ -6,9 +6,7 @@ import os
 import queue
 import shutil
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +15,7 @@ from PIL import Image
 
 from assetgen import Asset, Material, Mesh, Part, Scatter, build, geometry, textures
 from tests.bundle.samples import bumps, copies, save
-from tests.tools import node_package, program
+from tests.tools import node_package, program, serving
 
 MODELS = {
     "card": {},
@@ -108,17 +106,15 @@ def seen(tmp_path_factory):
     for name, asset in fields().items():
         save(site / name, asset, name=name)
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Site, directory=site)) as server:
+    with serving(site, Site) as (server, address):
         server.reports = queue.Queue()
-        threading.Thread(target=server.serve_forever, daemon=True).start()
         query = "&".join(f"model={name}" for name in [*MODELS, *reliefs(), *fields()])
-        url = f"http://127.0.0.1:{server.server_port}/viewer.html?{query}"
+        url = f"{address}/viewer.html?{query}"
         with subprocess.Popen([chromium, *FLAGS, f"--user-data-dir={profile}", url]) as browser:
             try:
                 report = server.reports.get(timeout=120)
             finally:
                 browser.terminate()
-                server.shutdown()
 
     assert "error" not in report, report["error"]
     for name, model in report.items():

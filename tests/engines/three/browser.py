@@ -5,10 +5,8 @@ import io
 import json
 import shutil
 import subprocess
-import threading
 from contextlib import contextmanager, suppress
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from assetgen.engines import three
-from tests.tools import node_package, program
+from tests.tools import node_package, program, serving
 
 HERE = Path(__file__).parent
 
@@ -73,11 +71,7 @@ def browsing(site):
     for name, data in three.shared_files().items():
         (site / "module" / name).write_bytes(data)
     with (
-        ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site)) as server,
+        serving(site, Quiet) as (_, address),
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node,
     ):
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield Browser(site, f"http://127.0.0.1:{server.server_port}", node)
-        finally:
-            server.shutdown()
+        yield Browser(site, address, node)
