@@ -11,12 +11,13 @@ from assetgen.bundle.png import decode_png
 from assetgen.bundle.store import settle
 from assetgen.bundle.transforms import Transforms, decode_transforms
 from assetgen.errors import AssetgenError
+from assetgen.paths import typed_path
 
 
 @contextmanager
 def open_bundle(path: Path | str) -> Iterator[tuple[Path, Manifest]]:
     """The folder and manifest of a bundle, given its folder or a file directly in it."""
-    folder = Path(path).expanduser()
+    folder = typed_path(path)
     try:
         if not folder.exists():
             raise AssetgenError(f"There is no bundle at {folder}.")

@@ -115,5 +115,7 @@ def test_spoiled_manifest(bundle, change, words):
 def test_what_is_not_a_bundle(tmp_path):
     with pytest.raises(AssetgenError, match="no bundle at"):
         check(tmp_path / "absent")
+    with pytest.raises(AssetgenError, match="no bundle at"):
+        check("~no user has this name")
     with pytest.raises(AssetgenError, match="has no manifest"):
         check(tmp_path)
