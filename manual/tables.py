@@ -1,10 +1,11 @@
-"""Markdown tables of recipes and effect controls, from their declarations."""
+"""Markdown tables of recipes, effect controls and the palette, from their declarations."""
 
 from collections.abc import Iterable, Sequence
 
 from assetgen import load_recipe
 from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
+from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.settings import by_key
 from assetgen.effects import EFFECTS
 from assetgen.parameters import Parameter, as_typed
@@ -36,6 +37,18 @@ def recipe(name: str) -> str:
 def controls(group: str) -> str:
     own = (each for key, each in CONTROLS.items() if key.startswith(f"{group}."))
     return _parameters("Control", own)
+
+
+def palette() -> str:
+    rows = []
+    for name, colour in PALETTE.items():
+        takers = (
+            f"`{recipe}`"
+            for recipe, declared in RECIPES.items()
+            if any(each.palette == name for each in declared.parameters.values())
+        )
+        rows.append((f"`{name}`", colour.help, ", ".join(takers)))
+    return _table(("Colour", "Meaning", "Taken by"), rows)
 
 
 def _parameters(heading: str, parameters: Iterable[Parameter]) -> str:

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import assetgen
+from assetgen.bundle.manifest import Manifest
 from assetgen.cli import program
 from assetgen.commands.make import order
 from assetgen.commands.target import subject
@@ -124,6 +125,11 @@ def test_every_control_and_public_name_is_documented():
     for module in (assetgen, assetgen.geometry, assetgen.textures):
         names = set(module.__all__) - {"__version__"}
         assert [name for name in names if not re.search(rf"\b{name}\b", pages)] == []
+
+
+def test_every_manifest_field_is_documented():
+    page = text_of(DOCS / "bundle.md")
+    assert [name for name in Manifest.__struct_fields__ if f"`{name}`" not in page] == []
 
 
 def test_every_command_and_option_is_documented():
