@@ -1,30 +1,16 @@
+import random
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from msgspec import inspect
 from PIL import Image
 
 import assetgen as ag
 from assetgen.textures.waves import SEAS
+from tests.recipes.drawing import any_settings
 
 
 def pixels(recipe, **given):
     return ag.make(recipe, settings={"size": 64} | given).textures[0].pixels
-
-
-def any_settings(recipe):
-    def values(kind):
-        match kind:
-            case inspect.LiteralType():
-                return st.sampled_from(kind.values)
-            case inspect.IntType():
-                return st.integers(kind.ge, kind.le)
-        return st.floats(kind.ge, kind.le)
-
-    parameters = ag.load_recipe(recipe).parameters
-    optional = {name: values(each.kind) for name, each in parameters.items() if name != "size"}
-    return st.fixed_dictionaries({"size": st.integers(16, 160)}, optional=optional)
 
 
 @pytest.mark.parametrize(
@@ -38,24 +24,22 @@ def test_it_builds_a_bundle_that_checks(recipe):
 
 
 @pytest.mark.parametrize("recipe", ["foam_mask", "coverage_mask", "caustics"])
-@settings(max_examples=10)
-@given(data=st.data(), seed=st.integers(0, 99), coverage=st.floats(0.01, 1))
-def test_any_mask_hits_its_coverage(recipe, data, seed, coverage):
-    chosen = data.draw(any_settings(recipe)) | {"coverage": coverage}
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mask_hits_its_coverage(recipe, seed):
+    rng = random.Random(seed)
+    coverage = [0.01, 1, rng.uniform(0.01, 1)][min(seed, 2)]
+    chosen = any_settings(rng, ag.load_recipe(recipe).parameters) | {"coverage": coverage}
     (mask,) = ag.make(recipe, seed=seed, settings=chosen).textures
     assert (mask.pixels > mask.peak / 2).mean() == pytest.approx(coverage, abs=0.01)
     assert mask.pixels.mean() / mask.peak == pytest.approx(coverage, abs=0.01)
 
 
-@given(data=st.data(), seed=st.integers(0, 99))
-def test_any_water_passes_the_checks_or_is_refused_clearly(data, seed):
-    try:
-        asset = ag.make("water_normal", seed=seed, settings=data.draw(any_settings("water_normal")))
-    except ag.AssetgenError as error:
-        assert any(cause in str(error) for cause in (" must be ", "no waves", "would clip"))
-    else:
-        height = asset.textures[1].pixels
-        assert height.min() > 0 and height.max() < 65_535
+@pytest.mark.parametrize("preset", SEAS)
+def test_heights_are_never_clipped(preset):
+    height = ag.make("water_normal", settings={"size": 64, "preset": preset}).textures[1].pixels
+    assert height.min() > 0 and height.max() < 65_535
+    with pytest.raises(ag.AssetgenError, match="would clip"):
+        pixels("water_normal", preset=preset, height_range=1e-6)
 
 
 def test_a_value_that_is_set_overrides_the_presets():

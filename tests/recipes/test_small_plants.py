@@ -1,38 +1,16 @@
+import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import assetgen as ag
 from tests import shader
+from tests.recipes.drawing import any_settings
 
 KINDS = ["daisy", "poppy", "buttercup", "cornflower", "lupin"]
 SEASONS = ["spring", "summer", "autumn", "winter"]
 PLANTS = [("fern", {}), ("reeds", {}), ("vine", {}), *(("flower", {"kind": k}) for k in KINDS)]
-RANGES = {
-    "fern": {"length": st.floats(0.1, 4), "fronds": st.integers(3, 80), "droop": st.floats(0, 1)},
-    "reeds": {
-        "height": st.floats(0.2, 5),
-        "spread": st.floats(0.01, 2),
-        "blades": st.integers(1, 300),
-        "cattails": st.integers(0, 60),
-        "bend": st.floats(0, 45),
-    },
-    "vine": {
-        "length": st.floats(0.2, 12),
-        "width": st.floats(0.05, 10),
-        "strands": st.integers(1, 60),
-        "spray": st.floats(0.1, 2),
-    },
-    "flower": {
-        "kind": st.sampled_from(KINDS),
-        "height": st.floats(0.05, 3),
-        "stems": st.integers(1, 40),
-        "head_size": st.floats(0.3, 2),
-    },
-}
 each_plant = pytest.mark.parametrize(("recipe", "chosen"), PLANTS)
 
 
@@ -61,13 +39,12 @@ def test_defaults_make_a_sound_bundle_with_three_levels(tmp_path, recipe, chosen
     assert len(ag.load_bundle(bundle.folder).materials) <= 2
 
 
-@pytest.mark.parametrize("recipe", RANGES)
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(data=st.data(), season=st.sampled_from(SEASONS), triangles=st.integers(16, 10_000))
-def test_any_settings_keep_the_budget_or_say_what_they_need(recipe, data, season, triangles):
-    chosen = data.draw(st.fixed_dictionaries(RANGES[recipe])) | {"season": season}
+@pytest.mark.parametrize("recipe", ["fern", "reeds", "vine", "flower"])
+@pytest.mark.parametrize("triangles", [16, 60, 150, 400, 700, 1500, 4000, 10_000])
+def test_any_settings_keep_the_budget_or_say_what_they_need(recipe, triangles):
+    chosen = any_settings(random.Random(triangles), ag.load_recipe(recipe).parameters)
     try:
-        asset = plant(recipe, triangles, triangles=triangles, **chosen)
+        asset = plant(recipe, triangles, **chosen | {"triangles": triangles})
     except ag.AssetgenError as error:
         assert int(str(error).split("need at least ")[1].split()[0]) > triangles
     else:

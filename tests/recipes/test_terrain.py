@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from PIL import Image
 
 from assetgen import AssetgenError, geometry, make
@@ -63,25 +61,15 @@ def test_an_8_bit_ramp_has_one_slope_and_no_terraces():
     assert maps["slope"][:, 8:-8] * 90 == pytest.approx(45, abs=3)
 
 
-@settings(max_examples=15)
-@given(
-    width=st.floats(1, 10_000),
-    height=st.floats(0.01, 2000),
-    hills=st.integers(1, 12),
-    erosion=st.floats(0, 1),
-    basin=st.floats(0, 0.9),
-    water_level=st.floats(0, 0.8),
-    rock_slope=st.floats(5, 90),
-    segments=st.integers(1, 40),
-    size=st.integers(16, 80),
-)
-def test_any_settings_pass_the_checks(**values):
-    if values["height"] > 10 * values["width"]:
-        with pytest.raises(AssetgenError, match="ten times width"):
-            terrain(**values)
-        values["height"] = 10 * values["width"]
-    asset, _ = terrain(**values)
-    assert len(asset.parts[0].mesh.triangles) == 2 * values["segments"] ** 2
+@pytest.mark.parametrize("segments", [1, 7])
+def test_the_ground_has_the_quads_asked_for(segments):
+    asset, _ = terrain(segments=segments, size=16)
+    assert len(asset.parts[0].mesh.triangles) == 2 * segments**2
+
+
+def test_a_spike_is_refused():
+    with pytest.raises(AssetgenError, match="ten times width"):
+        terrain(width=1, height=10.1)
 
 
 def test_a_heightfields_normals_follow_its_slope():

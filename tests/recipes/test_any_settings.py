@@ -1,0 +1,51 @@
+"""Whatever a stock recipe's declarations allow gives a sound bundle or a clear refusal.
+
+For a long run, set the environment variable DRAWS to the number of draws for each recipe.
+"""
+
+import os
+import random
+import re
+
+import pytest
+
+import assetgen as ag
+from assetgen.authoring.discovery import STOCK, files_in
+from assetgen.authoring.settings import by_key
+from assetgen.commands.build import WINDMAP_SET
+from tests.recipes.drawing import any_settings
+
+DRAWS = int(os.environ.get("DRAWS", "10"))
+
+
+def builds(recipe, seed):
+    """True for a bundle that passes `check`, and False for a refusal that names a setting."""
+    rng = random.Random(f"{recipe}{seed}")
+    settings = any_settings(rng, ag.load_recipe(recipe).parameters)
+    print(f"{seed=}, {settings=}")
+    try:
+        # Which effects there are depends on the parameters.
+        effects = ag.make(recipe, seed=seed, settings=settings).effects
+        controls = any_settings(rng, by_key(*map(type, effects)) | {WINDMAP_SET.name: WINDMAP_SET})
+        print(f"{controls=}")
+        settings |= controls
+        bundle = ag.build(
+            recipe, seed=seed, settings=settings, engines="godot,three,unity", preview=False
+        )
+    except ag.AssetgenError as error:
+        assert isinstance(error.__cause__, ag.AssetgenError | None), error
+        assert "faulty asset" not in str(error), error
+        # Such as `slope` for `min_slope`.
+        subjects = {re.split("[._]", key)[-1] for key in settings}
+        assert subjects & set(re.findall("[a-z]+", str(error))), error
+        return False
+    assert ag.check(bundle.folder).faults == []
+    return True
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("recipe", files_in(STOCK))
+def test_any_settings(recipe):
+    # The scene builds most of the others.
+    seeds = range(DRAWS // 5 if recipe == "pond" else DRAWS)
+    assert sum(builds(recipe, seed) for seed in seeds) > 0
