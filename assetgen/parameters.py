@@ -19,10 +19,18 @@ from assetgen.paths import typed_path
 
 
 def param(
-    help: str, low: float | None = None, high: float | None = None, unit: str = ""
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    unit: str = "",
+    *,
+    palette: str = "",
 ) -> msgspec.Meta:
-    """Help, range and unit, for use as `Annotated[float, param("Blade height", 0, 5, "m")]`."""
-    return msgspec.Meta(ge=low, le=high, description=help, extra={"unit": unit})
+    """Help, range and unit, for use as `Annotated[float, param("Blade height", 0, 5, "m")]`.
+
+    A colour may name the `palette` colour that takes the place of its default.
+    """
+    return msgspec.Meta(ge=low, le=high, description=help, extra={"unit": unit, "palette": palette})
 
 
 Colour: TypeAlias = Annotated[str, msgspec.Meta(pattern=HEX_PATTERN)]
@@ -76,6 +84,10 @@ class Parameter:
     @property
     def unit(self) -> str:
         return (self._declared.extra or {}).get("unit", "")
+
+    @property
+    def palette(self) -> str:
+        return (self._declared.extra or {}).get("palette", "")
 
     @property
     def is_colour(self) -> bool:

@@ -15,8 +15,12 @@ def bush(
     girth: Annotated[float, param("Multiplies the wood's usual thickness", 0.5, 1.8)] = 1.0,
     crookedness: Annotated[float, param("How far the wood leans and winds", 0, 2)] = 1.0,
     triangles: Annotated[int, param("Most triangles in the GLB", 800, 100_000)] = 2500,
-    leaf_colour: Annotated[ag.Colour | None, param("In place of the season's")] = None,
-    bark_colour: Annotated[ag.Colour | None, param("In place of the species' own")] = None,
+    leaf_colour: Annotated[
+        ag.Colour | None, param("In place of the season's", palette="leaves")
+    ] = None,
+    bark_colour: Annotated[
+        ag.Colour | None, param("In place of the species' own", palette="bark")
+    ] = None,
     size: Annotated[int, param("Side of the leaf atlas", 128, 4096, "px")] = 512,
     texture_seed: ag.TextureSeed = None,
 ) -> ag.Asset:

@@ -23,7 +23,7 @@ def fern(
     length: Annotated[float, param("Length of a frond", 0.1, 4, "m")] = 0.9,
     fronds: Annotated[int, param("Number of fronds", 3, 80)] = 18,
     droop: Annotated[float, param("How far the fronds arch over", 0, 1)] = 0.45,
-    colour: Annotated[Colour | None, param("In place of the season's")] = None,
+    colour: Annotated[Colour | None, param("In place of the season's", palette="leaves")] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 12, 10_000)] = 360,
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,

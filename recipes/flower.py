@@ -25,7 +25,9 @@ def flower(
     stems: Annotated[int | None, param("In place of the kind's own number", 1, 40)] = None,
     head_size: Annotated[float, param("Over the kind's own", 0.3, 2)] = 1.0,
     colour: Annotated[Colour | None, param("Of the petals, in place of the kind's own")] = None,
-    leaf_colour: Annotated[Colour | None, param("In place of the season's")] = None,
+    leaf_colour: Annotated[
+        Colour | None, param("In place of the season's", palette="leaves")
+    ] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 16, 10_000)] = 450,
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,

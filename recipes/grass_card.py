@@ -34,8 +34,10 @@ def grass_card(
     thickness: Annotated[float, param("Blade width over the card's height", 0.005, 0.15)] = 0.036,
     bend: Annotated[float, param("How far blades typically curve", 0, 90, "degrees")] = 60,
     paint: Annotated[Literal["colour", "white"], param("White is for tinting")] = "colour",
-    root_colour: Annotated[Colour, param("Colour at the roots")] = "#3b6b26",
-    tip_colour: Annotated[Colour, param("Colour at the tips, and white paint's tint")] = "#b2d455",
+    root_colour: Annotated[Colour, param("Colour at the roots", palette="turf")] = "#3b6b26",
+    tip_colour: Annotated[
+        Colour, param("Colour at the tips, and white paint's tint", palette="grass")
+    ] = "#b2d455",
     dryness: Annotated[float, param("Share of dry blades", 0, 1)] = 0.08,
     variation: Annotated[float, param("How far blades differ in colour", 0, 1)] = 0.6,
     texture: Annotated[ImageFile, param("Your own picture, in place of painted blades")] = "",

@@ -46,7 +46,9 @@ def grass_field(
     tint_variation: Annotated[float, param("How far plants differ in colour", 0, 1)] = 0.7,
     clumping: Annotated[float, param("Size, lean and tint shared within a clump", 0, 1)] = 0.7,
     clump_size: Annotated[float, param("Width of a clump", 0.05, 100, "m")] = 0.7,
-    ground_colour: Annotated[Colour, param("Colour of the ground and of the roots")] = "#476b20",
+    ground_colour: Annotated[
+        Colour, param("Colour of the ground and of the roots", palette="turf")
+    ] = "#476b20",
     merge: Annotated[bool, param("Plain meshes in place of instances, for a small patch")] = False,
 ) -> Asset:
     """A meadow of any plants, on flat ground, a terrain or your own mesh."""

@@ -25,8 +25,8 @@ def grass_strand(
     twist: Annotated[float, param("Twist from root to tip", -180, 180, "degrees")] = 35,
     segments: Annotated[int, param("Steps along the blade; 1 is a single triangle", 1, 64)] = 7,
     roundness: Annotated[float, param("How far normals lean towards the edges", 0, 1)] = 0.5,
-    root_colour: Annotated[Colour, param("Colour at the root")] = "#3b6b26",
-    tip_colour: Annotated[Colour, param("Colour at the tip")] = "#b2d455",
+    root_colour: Annotated[Colour, param("Colour at the root", palette="turf")] = "#3b6b26",
+    tip_colour: Annotated[Colour, param("Colour at the tip", palette="grass")] = "#b2d455",
     variation: Annotated[float, param("How far the seed shifts the colours", 0, 1)] = 0.3,
     texture_seed: TextureSeed = None,
 ) -> Asset:

@@ -3,15 +3,11 @@ from typing import Annotated
 import numpy as np
 
 import assetgen as ag
-from assetgen import Array, geometry, param, smoothstep, textures
+from assetgen import Array, Colour, geometry, param, smoothstep, textures
 
-# The meadow's roots and tips, and its drier patches.
-_MEADOW = {
-    "spring": ("#4c8a2c", "#b4e05c", "#8fbf44"),
-    "summer": ("#4a7d26", "#bcd655", "#9ab544"),
-    "autumn": ("#77782c", "#e6c562", "#bd9c45"),
-    "winter": ("#dfe7f0", "#cdbb90", "#f6f9ff"),
-}
+_TURF = {"spring": "#4c8a2c", "summer": "#447a28", "autumn": "#77742c", "winter": "#e4ebf4"}
+_TIPS = {"spring": "#aedc5a", "summer": "#b6d856", "autumn": "#e2bf5e", "winter": "#cdbb90"}
+_CALM = "water.foam_amount=0.05 water.wave_amplitude=0.012 water.smoothness=0.68"
 
 
 @ag.recipe
@@ -19,94 +15,65 @@ def pond(
     rng: ag.Random,
     season: Annotated[textures.Season, param("Passed on to every plant")] = "summer",
     blockout: Annotated[bool, param("The same layout as boxes in the grid")] = False,
-    blades: Annotated[int, param("Blades of grass in the meadow", 100, 5_000_000)] = 40_000,
+    blades: Annotated[int, param("Blades of grass in the meadow", 100, 5_000_000)] = 50_000,
+    turf: Annotated[Colour | None, param("In place of the season's", palette="turf")] = None,
+    tips: Annotated[Colour | None, param("Of the grass, likewise", palette="grass")] = None,
+    water: Annotated[Colour, param("Colour of the pond", palette="water")] = "#04648c",
     size: Annotated[int, param("Side of the larger textures", 256, 2048, "px")] = 512,
 ) -> ag.Asset:
     """A willow over a pond, with reeds, rocks, flowers and woods, in one wind."""
-    root, tip, dry = _MEADOW[season]
-    bays, knolls, hills = (geometry.swell(rng.child(across), across) for across in (5, 14, 110))
-
-    def make(recipe: str, **settings: object) -> ag.Asset:
-        shared = {"season": season, "size": size}
-        return ag.ingredient(recipe).make(rng.child(recipe), shared | settings)
+    turf, tips = turf or _TURF[season], tips or _TIPS[season]
+    make = ag.maker(rng, season=season, size=size, **{"foliage.root_colour": turf})
+    bays, knolls, hills = (geometry.swell(rng.child(across), across) for across in (5, 16, 110))
 
     def height(x: Array, z: Array) -> Array:
-        shore = np.hypot((x - 1) / 7.5, (z - 2) / 5.5) + 0.12 * bays(x, z)
-        rolling = smoothstep(1.1, 3, shore) * (0.6 + 0.5 * knolls(x, z))
-        far = smoothstep(25, 220, np.hypot(x, z)) * (15 + 14 * hills(x, z))
-        return 1.7 * smoothstep(0.2, 1.25, shore) - 1.4 + rolling + far
+        shore = np.hypot((x - 1.5) / 10, (z - 0.5) / 8.5) + 0.1 * bays(x, z)
+        rolling = smoothstep(1.1, 2.5, shore) * (0.5 + 0.4 * knolls(x, z))
+        far = smoothstep(35, 280, np.hypot(x, z)) * (16 + 13 * hills(x, z))
+        return 1.6 * smoothstep(0.3, 1.2, shore) - 1.35 + rolling + far
 
     def meadow(x: Array, y: Array, z: Array) -> Array:
-        return smoothstep(0.02, 0.14, y) * smoothstep(24, 5, np.hypot(x, z - 9)) ** 2
+        return smoothstep(0.02, 0.1, y) * smoothstep(17, 5, np.hypot(0.9 * x, z - 15))
+
+    def pasture(x: Array, y: Array, z: Array) -> Array:
+        return (y > 0.06) * (1 - meadow(x, y, z)) * smoothstep(42, 0, np.hypot(x, z - 2))
 
     def drifts(x: Array, y: Array, z: Array) -> Array:
-        return meadow(x, y, z) * smoothstep(0, 0.5, bays(z, x))
+        return meadow(x, y, z) * smoothstep(-0.1, 0.5, bays(z, x))
 
     def margin(x: Array, y: Array, z: Array) -> Array:
-        return smoothstep(0.3, 0.1, abs(y + 0.05)) * smoothstep(0.1, 0.4, bays(z, x)) * (z < 5)
+        return smoothstep(0.25, 0.1, abs(y + 0.08)) * smoothstep(0, 0.4, bays(z, x)) * (z < 4)
 
     def woods(x: Array, y: Array, z: Array) -> Array:
-        away = np.hypot(x, z - 9)
-        return (
-            smoothstep(28, 36, away)
-            * smoothstep(190, 30, away)
-            * smoothstep(0, 0.4, knolls(x / 3, z / 3))
-        )
+        away = np.hypot(x + 14, z + 10)  # From behind the willow, to keep its outline clear.
+        return smoothstep(0.1, 0.4, knolls(x / 2, z / 2)) * (away > 38) * smoothstep(190, 0, away)
 
     land = geometry.Land(rng, height)
-    ground = land.painted(
-        root,
-        (dry, lambda x, y, z: smoothstep(8, 24, np.hypot(x, z - 9)) * (0.6 + 0.4 * knolls(z, x))),
-        ("#a89868", lambda x, y, z: smoothstep(0.15, 0, y)),
-    )
-    lake = {
-        "water.shallow_colour": "#38b8a880",
-        "water.deep_colour": "#0d6484",
-        "water.foam_amount": 0.08,
-    }
-    calm = {
-        "water.wave_amplitude": 0.012,
-        "water.caustics_strength": 1.5,
-        "water.depth_distance": 4,
-    }
-    water = make("water", width=22, segments=16, **lake, **calm)
-    grass = make(
-        "grass_strand",
-        height=0.42,
-        width=0.04,
-        segments=3,
-        root_colour=root,
-        tip_colour=tip,
-        **{"foliage.root_colour": root},
-    )
+    sunny = tips, lambda x, y, z: (1 - meadow(x, y, z)) * (0.36 + 0.2 * knolls(z, x))
+    ground = land.painted(turf, sunny, ("#9c9060", lambda x, y, z: smoothstep(0.1, -0.05, y)))
+    lake = make(f"water({_CALM} water.caustics_strength=2)", width=28, segments=8, colour=water)
+    grass = f"grass_strand(height=0.38 root_colour={turf} tip_colour={tips})"
+    fine, broad = make(grass, segments=3), make(grass, segments=1, width=0.1)
     stone = make("rock", cover="snow" if season == "winter" else "moss", tallness=1.3)
+    willow = make("willow", size=2 * size, triangles=12_000, crookedness=0.7)
+    lupin = make("flower(kind=lupin)")
+    rocks = (6.8, 4.2, 1.7, 0), (4.9, 5.6, 1.2, 90), (8.4, 2.4, 1.1, 40), (-3.4, 4.6, 1.1, 200)
     scene = ag.Asset(
         *ground.parts,
-        *water.parts,
-        land.stand("willow", make("willow", spread=1.15), (-5.5, -2.5, 1, 0)),
-        land.stand(
-            "rocks",
-            stone,
-            (5.5, 3, 1.4, 0),
-            (4, 4.2, 0.8, 90),
-            (-3.6, 3.5, 1, 200),
-            (7, 1, 0.9, 40),
-        ),
-        land.grow("reeds", make("reeds"), 36, margin, scale_variation=0.3, tilt=8),
-        land.grow("grass", grass, blades, meadow, tint_variation=0.4),
-        land.grow("daisies", make("flower"), 70, drifts, scale=1.3, tilt=10, tint_variation=0),
-        land.grow(
-            "poppies", make("flower(kind=poppy)"), 50, drifts, scale=1.2, tilt=10, tint_variation=0
-        ),
-        land.grow("oaks", make("tree", triangles=3000), 110, woods, tilt=3, scale_variation=0.3),
-        land.grow(
-            "pines",
-            make("tree(species=pine)", triangles=2000),
-            90,
-            woods,
-            tilt=2,
-            scale_variation=0.3,
-        ),
-        shot=ag.Shot(eye=(1, 4, 20), target=(0, 2.2, 0), field_of_view=38, walk=(3.5, 10.5)),
+        *lake.parts,
+        land.stand("willow", willow, (-7.6, -1.6, 1.15, 262)),
+        land.stand("rocks", stone, *rocks),
+        land.stand("birches", make("tree(species=birch)"), (13, -9, 0.9, 0), (16.5, -7, 0.7, 99)),
+        land.grow("reeds", make("reeds", triangles=300), 44, margin),
+        land.grow("bushes", make("bush"), 16, lambda x, y, z: (abs(z + 12) < 2) * (abs(x) < 24)),
+        land.grow("grass", fine, (blades + 1) // 2, meadow, tilt=22, tint_variation=0.6),
+        land.grow("far_grass", broad, blades // 2, pasture, tilt=22, clump_size=3),
+        land.grow("daisies", make("flower"), 80, drifts, scale=1.1),
+        land.grow("poppies", make("flower(kind=poppy)"), 44, drifts, scale=0.9),
+        land.grow("lupins", lupin, 30, lambda x, y, z: drifts(x, y, z) * (x < -3)),
+        land.grow("oaks", make("tree", triangles=3000), 170, woods),
+        land.grow("pines", make("tree(species=pine)", triangles=2000), 110, woods),
+        push=ag.Push(recovery=3),
+        shot=ag.Shot((1, 4.8, 25), (0, 2.2, 0), 38, sun=(-62, 36), walk=(2, 12.8)),
     )
-    return geometry.blocked_out(scene, without=("grass",)) if blockout else scene
+    return geometry.blocked_out(scene, without=("grass", "far_grass")) if blockout else scene

@@ -25,7 +25,9 @@ def reeds(
     blades: Annotated[int, param("Number of blades; winter leaves fewer", 1, 300)] = 34,
     cattails: Annotated[int, param("Number of cattails", 0, 60)] = 5,
     bend: Annotated[float, param("How far blades typically curve", 0, 45, "degrees")] = 32,
-    colour: Annotated[Colour | None, param("Of the blades' tips, in place of the season's")] = None,
+    colour: Annotated[
+        Colour | None, param("Of the blades' tips, in place of the season's", palette="grass")
+    ] = None,
     head_colour: Annotated[Colour | None, param("Of the cattails, likewise")] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 3, 20_000)] = 600,
     texture_seed: TextureSeed = None,

@@ -19,7 +19,7 @@ def rock(
     chips: Annotated[float, param("How many corners and edges are broken off", 0, 1)] = 0.5,
     wear: Annotated[float, param("How far edges are worn off", 0.25, 2)] = 1.0,
     weathering: Annotated[float, param("Strength of pale edges and dark crevices", 0, 1.5)] = 1.0,
-    tint: Annotated[ag.Colour, param("Multiplies the stone's colour")] = "#ffffff",
+    tint: Annotated[ag.Colour, param("Multiplies the stone's colour", palette="stone")] = "#ffffff",
     tiling: Annotated[float, param("Repeats of the stone across the rock", 0.1, 8)] = 0.7,
     cover: Annotated[Literal["none", "moss", "snow", "sand"], param("What lies on top")] = "moss",
     size: Annotated[int, param("Side of the atlas", 256, 4096, "px")] = 1024,

@@ -34,9 +34,9 @@ def terrain(
     segments: Annotated[int, param("Quads along the longer side", 1, 2048)] = 128,
     size: Annotated[int, param("Longer side of the maps", 16, 4097, "px")] = 1024,
     skirt: Annotated[bool, param("Close the sides with walls of earth")] = True,
-    grass_colour: Annotated[Colour, param("Colour of gentle slopes")] = "#688f40",
-    rock_colour: Annotated[Colour, param("Colour of steep slopes")] = "#857d72",
-    sand_colour: Annotated[Colour, param("Colour of the shore")] = "#dcc896",
+    grass_colour: Annotated[Colour, param("Colour of gentle slopes", palette="turf")] = "#688f40",
+    rock_colour: Annotated[Colour, param("Colour of steep slopes", palette="cliff")] = "#857d72",
+    sand_colour: Annotated[Colour, param("Colour of the shore", palette="sand")] = "#dcc896",
 ) -> Asset:
     """A patch of hills round a lake bed, with height, slope, shore and grass maps."""
     if height > 10 * width:

@@ -25,7 +25,9 @@ def vine(
     width: Annotated[float, param("Width of the row of strands", 0.05, 10, "m")] = 1.6,
     strands: Annotated[int, param("Number of strands", 1, 60)] = 6,
     spray: Annotated[float, param("Length of one spray of leaves", 0.1, 2, "m")] = 0.42,
-    colour: Annotated[Colour | None, param("Of the leaves, in place of the season's")] = None,
+    colour: Annotated[
+        Colour | None, param("Of the leaves, in place of the season's", palette="leaves")
+    ] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 12, 50_000)] = 750,
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,

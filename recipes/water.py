@@ -12,6 +12,7 @@ def water(
     width: Annotated[float, param("Side of the tile", 0.5, 1000, "m")] = 16.0,
     segments: Annotated[int, param("Quads along each side, for the waves", 1, 1024)] = 48,
     preset: Annotated[textures.WaterPreset, param("Kind of ripples")] = "stylised",
+    colour: Annotated[ag.Colour | None, param("Of deep and shallow alike", palette="water")] = None,
     size: ag.Size = 512,
     normal_image: Annotated[ag.ImageFile, param("Your own tileable ripples, green up")] = "",
     foam_image: Annotated[ag.ImageFile, param("Your own tileable foam noise")] = "",
@@ -31,4 +32,5 @@ def water(
 
     maps = {"foam": mask("foam", foam_image), "caustics": mask("caustics", caustics_image)}
     tile = geometry.heightfield(np.zeros((segments + 1, segments + 1)), width, width)
-    return ag.Asset(ag.Part(tile, ag.Material(ag.Water(), normal_map=ripples, maps=maps)))
+    surface = ag.Water.of_colour(colour) if colour else ag.Water()
+    return ag.Asset(ag.Part(tile, ag.Material(surface, normal_map=ripples, maps=maps)))

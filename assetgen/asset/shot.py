@@ -15,11 +15,13 @@ class Shot(msgspec.Struct, frozen=True):
     """In the middle of the picture. Haze and shadows scale with its distance."""
     field_of_view: float = 40.0
     """From top to bottom, in degrees."""
+    sun: tuple[float, float] = (-38.0, 42.0)
+    """Degrees about +Y from +Z, and above the horizon."""
     walk: tuple[float, float] | None = None
     """X and Z round which the previews' capsule walks."""
 
     def __post_init__(self) -> None:
-        for name, length in (("eye", 3), ("target", 3), ("walk", 2)):
+        for name, length in (("eye", 3), ("target", 3), ("sun", 2), ("walk", 2)):
             if (given := getattr(self, name)) is not None:
                 if len(given) != length or not all(map(math.isfinite, given)):
                     raise AssetgenError(f"A shot's {name} must be {length} numbers, not {given}.")
@@ -29,6 +31,8 @@ class Shot(msgspec.Struct, frozen=True):
                 "A shot needs its eye 1 mm to 1,000 km from its target, and a field_of_view "
                 "from 1 to 120 degrees."
             )
+        if not 5 <= self.sun[1] <= 89:
+            raise AssetgenError("A shot's sun must be 5 to 89 degrees above the horizon.")
         msgspec.structs.force_setattr(self, "field_of_view", float(self.field_of_view))
 
     @property

@@ -10,6 +10,7 @@ from typing import Any, get_type_hints
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.folders import STOCK
+from assetgen.authoring.palette import palette_defaults, palette_setting
 from assetgen.authoring.siblings import importing_beside
 from assetgen.errors import AssetgenError, unknown
 from assetgen.parameters import Parameter
@@ -35,13 +36,15 @@ class Recipe:
         self.parameters = {name: _parameter(each, hints) for name, each in declared.items()}
 
     def values(self, given: dict[str, Any]) -> dict[str, Any]:
-        """Every parameter's typed value: the given one, or its default."""
+        """Every parameter's typed value: the given one, the palette's, or its default."""
         for name in given.keys() - self.parameters.keys():
             raise unknown(f"{self.name} parameter", name, self.parameters)
-        return {
+        values = {
             name: parameter.parse(given.get(name, parameter.default))
             for name, parameter in self.parameters.items()
         }
+        styled = palette_defaults(self.parameters.values(), values.get("season"))
+        return values | {name: colour for name, colour in styled.items() if name not in given}
 
     def __call__(self, rng: Random | None = None, /, **given: Any) -> Asset:
         values = self.values(given)
@@ -72,6 +75,8 @@ def _parameter(declared: inspect.Parameter, hints: dict[str, Any]) -> Parameter:
     parameter = Parameter(name, hints[name], declared.default)
     # Both raise now, rather than when somebody first sets the parameter or asks for help.
     _ = parameter.allowed, parameter.parse(parameter.default)
+    if parameter.palette and palette_setting(parameter.palette) and not parameter.is_colour:
+        raise AssetgenError(f"Parameter {name!r} names a palette colour, so it must be a Colour.")
     return parameter
 
 

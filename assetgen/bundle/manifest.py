@@ -35,7 +35,7 @@ class Origin(msgspec.Struct, kw_only=True):
     parameters: dict[str, Any]
     """Every parameter of the recipe."""
     effects: dict[str, Any]
-    """Only the effect controls that the user set."""
+    """Only the effect controls and palette colours that the user set."""
     inputs: dict[str, str] = {}
     """SHA-256 of each file that a setting names. The setting itself keeps only the file's name."""
 

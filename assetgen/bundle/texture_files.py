@@ -41,7 +41,10 @@ class TextureFiles:
         self.live: dict[Texture, TextureFile] = {}
         for number, texture in enumerate(asset.textures, 1):
             title = f"{recipe}_{texture.name or number}" if texture.name or self.live else recipe
-            if title.casefold() in self._taken:
+            if texture not in asset.loose_textures:
+                # Two recipes in one scene may each have a `bark`. A loose file is found by name.
+                title = self._free(title)
+            elif title.casefold() in self._taken:
                 raise AssetgenError(f"Two textures would be saved as {title}.png. Rename one.")
             self.live[texture] = self._file(texture, title, texture.imported, baked=False)
 
@@ -58,13 +61,15 @@ class TextureFiles:
         pixels = np.ascontiguousarray(texture.pixels)
         key = (hashlib.sha256(pixels.data).digest(), pixels.shape, texture.use, texture.tiles)
         if key not in self._baked:
-            stem = f"{self.recipe}_{texture.name or 'baked'}"
-            titles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-            title = next(title for title in titles if title.casefold() not in self._taken)
+            title = self._free(f"{self.recipe}_{texture.name or 'baked'}")
             # A bake inherits the seams of the images that went into it.
             imported = any(source.imported for source in material.textures)
             self._baked[key] = self._file(texture, title, imported, baked=True)
         return self._baked[key]
+
+    def _free(self, stem: str) -> str:
+        titles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+        return next(title for title in titles if title.casefold() not in self._taken)
 
     def _file(self, texture: Texture, title: str, imported: bool, baked: bool) -> TextureFile:
         require_name("texture", title)

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
 from assetgen.authoring.mixes import files_named
+from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
 from assetgen.bundle.images import load_image
@@ -33,8 +34,11 @@ class Order:
 
     @property
     def origin(self) -> Origin:
-        parameters = self.recipe.values(self._among(self.recipe.parameters))
-        effects = self._among([*by_key(*EFFECTS), WIND_MAP.name])
+        with using_palette(self.settings):
+            parameters = self.recipe.values(self._among(self.recipe.parameters))
+        effects = self._among(
+            [*by_key(*EFFECTS), WIND_MAP.name, *(p.name for p in PALETTE.values())]
+        )
         inputs = {}
         for key, path in self.inputs.items():
             # A bundle is passed on, and a path tells of its maker's machine.
@@ -73,7 +77,8 @@ class Order:
 
     @one_blas_thread()
     def run(self) -> Asset:
-        asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
+        with using_palette(self.settings):
+            asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
         asset = adjusted(asset, self.settings)
         if faults := [str(finding) for finding in measure_asset(asset) if not finding.ok]:
             raise AssetgenError(f"{self.recipe.name} made a faulty asset. {'; '.join(faults)}.")
@@ -99,7 +104,7 @@ def order(
 ) -> Order:
     """`others` are the calling command's own settings."""
     found = load_recipe(recipe)
-    parsed = parse_settings(settings, [*others, *found.parameters.values()])
+    parsed = parse_settings(settings, [*others, *PALETTE.values(), *found.parameters.values()])
     return Order(found, SEED.parse(seed), parsed)
 
 

@@ -55,9 +55,9 @@ class Water(SurfaceControls, frozen=True, kw_only=True):
     @classmethod
     def of_colour(cls, deep: str) -> Self:
         """With shallows to match: lighter, greener and half clear."""
-        shallow = 1 - (1 - srgb(deep)[:3]) ** (2.0, 2.6, 1.6)
+        shallow = 1 - (1 - srgb(deep)[:3]) ** (2.0, 2.9, 1.5)
         digits = bytes(round(255 * float(channel)) for channel in shallow).hex()
-        return cls(deep_colour=deep, shallow_colour=f"#{digits}80")
+        return cls(deep_colour=deep, shallow_colour=f"#{digits}70")
 
     @property
     def blocks_sun(self) -> bool:

@@ -24,6 +24,7 @@ Plan: TypeAlias = Callable[[Array, Array], Array]
 # The grid's step grows by e to this power from the middle to the rim.
 _GRADING = 4.6
 _TILE = 128
+_GENTLE = Variety(scale_variation=0.35, tilt=5, tint_variation=0.35, clumping=0.7)
 
 
 def swell(rng: Random, size: float) -> Plan:
@@ -61,9 +62,8 @@ class Land:
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:
         """Copies spread as densely as `where(x, y, z)` is near 1. The rest are `Variety`'s."""
-        copies = scatter(
-            self._rng.child(name), self.mesh, count=count, where=where, variety=Variety(**variety)
-        )
+        varied = replace(_GENTLE, **variety)
+        copies = scatter(self._rng.child(name), self.mesh, count=count, where=where, variety=varied)
         return Scatter((model.parts, *model.lods), copies, name)
 
     def stand(self, name: str, model: Asset, *places: Sequence[float]) -> Scatter:

@@ -13,6 +13,7 @@ import msgspec.inspect as types
 from assetgen.authoring.discovery import files_in, load_recipe
 from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.mixes import mix_of, reworded
+from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import known_settings, parse_settings
 from assetgen.commands.build import BUILD_SETTINGS
@@ -60,7 +61,8 @@ class EntryReader:
         with self.at("recipe"):
             file = self._recipe_file(entry.get("recipe"))
             recipe = self._loaded[file] = self._loaded.get(file) or load_recipe(file)
-        known = known_settings([*BUILD_SETTINGS, *(recipe.parameters.values() if recipe else ())])
+        declared = recipe.parameters.values() if recipe else ()
+        known = known_settings([*BUILD_SETTINGS, *PALETTE.values(), *declared])
         for key in (key for key in entry if key not in _KEYS):
             with self.at(key):
                 if key in ("engine", "engines"):

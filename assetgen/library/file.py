@@ -1,15 +1,16 @@
 """Reads a library's TOML file, and validates all of it before any work."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from assetgen.authoring.folders import STOCK
+from assetgen.authoring.palette import palette_setting
 from assetgen.engines import chosen
 from assetgen.errors import AssetgenError, unknown
 from assetgen.library.entry import EntryReader
-from assetgen.library.group import Group
+from assetgen.library.group import Group, Value
 from assetgen.library.names import Names
 from assetgen.library.sources import Sources
 from assetgen.limits import MAX_ASSETS
@@ -17,7 +18,7 @@ from assetgen.paths import typed_path
 
 LibraryLike: TypeAlias = Mapping[str, Any] | Path | str
 
-_KEYS = ("assets", "engines")
+_KEYS = ("assets", "engines", "palette")
 _EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".'
 
 
@@ -55,6 +56,14 @@ def _parsed(file: Path) -> dict[str, Any]:
         raise AssetgenError(f"{file} is not valid TOML: {error}.") from error
 
 
+def _palette(table: object) -> dict[str, Value]:
+    """As settings of every asset, so that they count for freshness and reach any worker."""
+    if not isinstance(table, Mapping):
+        raise AssetgenError('Write a line [palette], and under it lines like grass = "#b2d455".')
+    settings = ((palette_setting(str(name)), colour) for name, colour in table.items())
+    return {each.name: Value(each.parse(colour), colour) for each, colour in settings}
+
+
 def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
     title = str(file or "The library")
     for key in document.keys() - {*_KEYS}:
@@ -69,6 +78,11 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
     except AssetgenError as error:
         raise AssetgenError(f"{title}: engines: {error}") from None
 
+    try:
+        palette = _palette(document.get("palette", {}))
+    except AssetgenError as error:
+        raise AssetgenError(f"{title}: palette: {error}") from None
+
     base = file.absolute().parent if file else Path.cwd()
     library = Library(file, base, [], Names(), Sources(), engines)
     reader, total = EntryReader(base, library.sources), 0
@@ -82,7 +96,7 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
                 f"have up to {MAX_ASSETS:,}. Lower count, or sweep fewer values."
             )
             break
-        library.groups.append(group)
+        library.groups.append(replace(group, fixed=palette | group.fixed))
         with reader.at("name"):
             library.names.claim(group, number)
     if reader.mistakes:

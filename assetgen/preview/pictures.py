@@ -24,6 +24,7 @@ from assetgen.preview.view import LOOP_SIZE, View
 from assetgen.preview.walker import LAP_SECONDS, Walker, walks
 
 _SHORTEST_LOOP, _WATER_LOOP, _LONGEST_LOOP = 2.5, 4.8, 6.0
+_SHOT_LOOPS = (4.0, 6.0)
 _WALKED_LOOPS = (0.75 * LAP_SECONDS, 1.25 * LAP_SECONDS)
 # A loop's frames are all held for the encoder.
 _MOST_LOOP_PIXELS = 3840 * 2160
@@ -54,6 +55,9 @@ def loop_seconds(stage: Stage) -> float:
     if not stage.sways:
         return LAP_SECONDS if walked else _WATER_LOOP
     shortest, longest = _WALKED_LOOPS if walked else (_SHORTEST_LOOP, _LONGEST_LOOP)
+    if stage.shot:
+        # Every frame of a whole scene is dear, to draw and to store, so its capsule jogs.
+        shortest, longest = _SHOT_LOOPS
     crossing = stage.wind.scale / stage.wind.speed
     return min(crossing * math.ceil(shortest / crossing), longest)
 

@@ -31,7 +31,8 @@ class Scene(pyrender.Scene):
         self.primitives += [each for field in self.fields for each in field.primitives]
         self.add(pyrender.Mesh(self.primitives))
         self.sun = pyrender.DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
-        self._sun_node = self.add(self.sun, pose=framing.looking(_TO_SUN, np.zeros(3)))
+        self._to_sun = framing.direction(*stage.shot.sun) if stage.shot else _TO_SUN
+        self._sun_node = self.add(self.sun, pose=framing.looking(self._to_sun, np.zeros(3)))
         self._span = float(np.linalg.norm(np.ptp(stage.subject, axis=0)))
         self._centre = box(stage.subject).mean(axis=0)
         lowest = min(0.0, float(stage.subject[:, 1].min()))
@@ -58,7 +59,7 @@ class Scene(pyrender.Scene):
             return
         pose, projection = self._pose_and_projection()
         lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
-        sight = Sight(pose[:3, 3], view_projection, lens, rows, _TO_SUN, self.view.camera)
+        sight = Sight(pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera)
         casters = [field.casters(sight) for field in self.fields]
         near = [field.chunks.bounds[each] for field, each in zip(self.fields, casters, strict=True)]
         self._fit_shadows([*self._prop_reach, *(each.reshape(-1, 3) for each in near if len(each))])
@@ -153,6 +154,8 @@ class Scene(pyrender.Scene):
             "u_shadow_size": self._shadow[1],
             "u_span": self._span,
             "u_centre": self._centre,
+            # A shot shows far more sky than the strip above a single asset.
+            "u_cloud_tiling": 0.27 if self.stage.shot else 0.085,
             "u_floor": self._floor,
         }
 

@@ -4,6 +4,7 @@
 #include "plant.glsl"
 
 uniform sampler2D u_grain;
+uniform float u_cloud_tiling;
 
 in vec2 v_screen;
 out vec4 o_colour;
@@ -23,7 +24,7 @@ void main() {
     vec3 ray = normalize(mat3(u_camera_pose) * vec3(v_screen * u_lens, -1.0));
     bool below = ray.y < 0.0;
     vec3 hit = eye() + ray * ((eye().y - u_floor) / max(-ray.y, 1e-4));
-    vec2 sky_uv = ray.xz / (max(ray.y, 0.0) + 0.1) * 0.085;
+    vec2 sky_uv = ray.xz / (max(ray.y, 0.0) + 0.1) * u_cloud_tiling;
     vec2 ground_uv = hit.xz / (7.0 * u_span);
     // One lookup serves both halves, which matters to software GL.
     float broad = texture(u_grain, below ? ground_uv : sky_uv).r;

@@ -37,6 +37,7 @@ export async function loadBundle(world, url) {
   const group = new Bundle();
   group.name = bundle.name;
   group.userData.bounds = bundle.bounds;
+  group.userData.shot = bundle.shot;
   for (const child of [...objectsOf(world, levels), ...fields]) group.add(child);
   return { group, tuned: bundle.scene, windMap };
 }

@@ -5,11 +5,10 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { World } from "./assetgen.js";
 
 /** The light of assetgen's previews, with shadows that reach `reach` metres from `centre`. */
-export function daylight(scene, centre, reach) {
+export function daylight(scene, centre, reach, [turn, rise] = [-38, 42]) {
   const sun = new THREE.DirectionalLight(new THREE.Color(1, 0.94, 0.82), 1.15 * Math.PI);
   sun.position
-    .set(-0.458, 0.669, 0.586)
-    .multiplyScalar(2 * reach)
+    .setFromSphericalCoords(2 * reach, ((90 - rise) * Math.PI) / 180, (turn * Math.PI) / 180)
     .add(centre);
   sun.target.position.copy(centre);
   sun.castShadow = true;
@@ -34,24 +33,28 @@ export async function show(folder) {
   const bundle = await world.load(folder);
 
   const bounds = new THREE.Box3().setFromArray(bundle.userData.bounds.flat());
-  const centre = bounds.getCenter(new THREE.Vector3());
+  const { shot } = bundle.userData;
+  const centre = shot ? new THREE.Vector3(...shot.target) : bounds.getCenter(new THREE.Vector3());
+  const eye = shot && new THREE.Vector3(...shot.eye);
   const extent = bounds.getSize(new THREE.Vector3());
   const size = extent.length();
   // A wide, level field is seen from within.
   const isField = bundle.children.some((child) => child.isField);
-  const framed = isField ? Math.min(size, 12 * extent.y) : size;
+  const framed = eye?.distanceTo(centre) ?? (isField ? Math.min(size, 12 * extent.y) : size);
 
   const scene = new THREE.Scene().add(bundle);
   scene.background = world.sky.horizon;
-  scene.fog = new THREE.Fog(world.sky.horizon, 2 * size, 20 * size);
-  daylight(scene, centre, framed);
+  const haze = shot ? framed : size;
+  scene.fog = new THREE.Fog(world.sky.horizon, 2 * haze, 20 * haze);
+  daylight(scene, centre, framed, shot?.sun);
   scene.add(groundFor(bundle, bounds));
 
-  const camera = new THREE.PerspectiveCamera(40, 1, framed / 50, 30 * size);
+  const camera = new THREE.PerspectiveCamera(shot?.field_of_view ?? 40, 1, framed / 50, 30 * size);
   camera.position
     .set(0.39, 0.27, 0.88)
     .multiplyScalar(framed * (isField ? 0.7 : 0.9))
     .add(centre);
+  if (eye) camera.position.copy(eye);
   const orbit = new OrbitControls(camera, renderer.domElement);
   orbit.target.copy(centre);
   if (world.push.power) followPointer(world, scene, camera, framed);
