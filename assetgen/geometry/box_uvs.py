@@ -24,4 +24,6 @@ def box_uvs(mesh: Mesh, *, shift: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> Me
     points = (mesh.positions[vertex] + np.asarray(shift)) * np.asarray(scale)
     uvs = np.take_along_axis(points, _AXES[plane], axis=1) * _SIGNS[plane]
     sway = mesh.sway and Sway.unpacked(mesh.sway.packed()[vertex])
-    return Mesh(mesh.positions[vertex], triangles.reshape(-1, 3), mesh.normals[vertex], uvs, sway)
+    tints = None if mesh.tints is None else mesh.tints[vertex]
+    triangles = triangles.reshape(-1, 3)
+    return Mesh(mesh.positions[vertex], triangles, mesh.normals[vertex], uvs, sway, tints)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -35,3 +37,9 @@ def test_too_many_vertices_are_refused_before_they_are_made():
         geometry.strands(height=np.ones(1000), segments=10**6)
     with pytest.raises(AssetgenError, match="20,000,000"):
         geometry.crossed_cards(planes=10**9)
+
+
+def test_box_uvs_keeps_each_vertexs_tint():
+    mesh = blade()
+    projected = geometry.box_uvs(replace(mesh, tints=np.abs(mesh.positions)))
+    assert np.array_equal(projected.tints, np.abs(projected.positions))
