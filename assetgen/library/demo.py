@@ -19,7 +19,9 @@ def demo(
     progress: TextIO | None = None,
 ) -> LibraryResult:
     """A library in `out` with one bundle for each stock recipe, under the recipe's name."""
-    assets = [{"recipe": file, "numbered": False} for file in files_in(STOCK).values()]
+    # The scene takes far the longest, so it starts first and no core waits for it at the end.
+    files = sorted(files_in(STOCK).values(), key=lambda file: file.stem != "pond")
+    assets = [{"recipe": file, "numbered": False} for file in files]
     return build_library(
         {"assets": assets},
         out,
