@@ -8,7 +8,7 @@ from pathlib import Path
 
 import assetgen
 from benchmarks import plain_card
-from benchmarks.timing import compare, note
+from benchmarks.timing import compare, medians, note, verdict
 
 
 def ours(out, size, strands, seed):
@@ -44,6 +44,15 @@ def run():
             lambda seed: python(plain_card.__file__, out / f"plain{seed}", 1024, 70, seed),
             "plain",
             target=3,
+        )
+        whole, imports = medians(
+            lambda seed: python(*build, "--out", out / f"again{seed}"),
+            lambda _: python("-c", "import invoke, numpy, PIL.Image"),
+        )
+        times = whole / imports
+        met = verdict("2x at most", times <= 2)
+        note(
+            "  over importing invoke, NumPy, Pillow", f"{times:8.2f}x {imports * 1000:.0f} ms{met}"
         )
         files = (out / "1/grass_card/textures/grass_card.png", out / "plain1/textures/card.png")
         note(
