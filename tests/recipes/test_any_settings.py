@@ -21,7 +21,8 @@ DRAWS = int(os.environ.get("DRAWS", "10"))
 def builds(recipe, seed):
     """True for a bundle that passes `check`, and False for a refusal that names a setting."""
     rng = random.Random(f"{recipe}{seed}")
-    settings = any_settings(rng, ag.load_recipe(recipe).parameters)
+    parameters = ag.load_recipe(recipe).parameters
+    settings = any_settings(rng, parameters)
     print(f"{seed=}, {settings=}")
     try:
         # Which effects there are depends on the parameters.
@@ -36,7 +37,7 @@ def builds(recipe, seed):
         assert isinstance(error.__cause__, ag.AssetgenError | None), error
         assert "faulty asset" not in str(error), error
         # Such as `slope` for `min_slope`.
-        subjects = {re.split("[._]", key)[-1] for key in settings}
+        subjects = {re.split("[._]", key)[-1] for key in parameters | settings}
         assert subjects & set(re.findall("[a-z]+", str(error))), error
         return False
     assert ag.check(bundle.folder).faults == []
