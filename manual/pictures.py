@@ -9,10 +9,11 @@ from PIL import Image
 
 from assetgen import Asset, Recipe, doctor, make, render
 from manual import DOCS, IMAGES
+from manual.opening_loop import opening_loop
 from manual.pages import examples
 from manual.tables import RECIPES
 
-_SIZE, _LOOP_SIZE, _TREE_SIZE = (800, 450), (960, 540), (300, 300)
+_SIZE, _TREE_SIZE = (800, 450), (300, 300)
 _SPECIES = ("oak", "birch", "pine", "palm")
 # Recipes that are shown as a row: the parameter that differs, and its values.
 _ROWS = {
@@ -34,7 +35,7 @@ def update() -> None:
     if doctor().software:
         print("Kept pond.webp: only a GPU draws loops smoothly and supersampled.")
     else:
-        render(RECIPES["pond"], IMAGES / "pond.webp", size=_LOOP_SIZE)
+        (IMAGES / "pond.webp").write_bytes(opening_loop())
 
 
 def _row(recipe: Recipe, parameter: str, values: tuple[str, ...]) -> Asset:

@@ -7,7 +7,7 @@ from assetgen import Array, Colour, geometry, param, smoothstep, textures
 
 _TURF = {"spring": "#4c8a2c", "summer": "#447a28", "autumn": "#77742c", "winter": "#e4ebf4"}
 _TIPS = {"spring": "#aedc5a", "summer": "#b6d856", "autumn": "#e2bf5e", "winter": "#cdbb90"}
-_CALM = "water.foam_amount=0.05 water.wave_amplitude=0.012 water.smoothness=0.68"
+_CALM = "water.foam_amount=0.05 water.wave_amplitude=0.012 water.smoothness=0.52"
 
 
 @ag.recipe
@@ -29,7 +29,7 @@ def pond(
     def height(x: Array, z: Array) -> Array:
         shore = np.hypot((x - 1.5) / 10, (z - 0.5) / 8.5) + 0.1 * bays(x, z)
         rolling = smoothstep(1.1, 2.5, shore) * (0.5 + 0.4 * knolls(x, z))
-        far = smoothstep(35, 280, np.hypot(x, z)) * (16 + 13 * hills(x, z))
+        far = smoothstep(35, 280, np.hypot(x, z)) * (17 + 16 * hills(x, z))
         return 1.6 * smoothstep(0.3, 1.2, shore) - 1.35 + rolling + far
 
     def meadow(x: Array, y: Array, z: Array) -> Array:
@@ -45,7 +45,8 @@ def pond(
         return smoothstep(0.25, 0.1, abs(y + 0.08)) * smoothstep(0, 0.4, bays(z, x)) * (z < 4)
 
     def woods(x: Array, y: Array, z: Array) -> Array:
-        away = np.hypot(x + 14, z + 10)  # From behind the willow, to keep its outline clear.
+        # Clear of the camera, and of the willow's outline.
+        away = np.minimum(np.hypot(x + 14, z + 10), np.hypot(x, z - 25) + 10)
         return smoothstep(0.1, 0.4, knolls(x / 2, z / 2)) * (away > 38) * smoothstep(190, 0, away)
 
     land = geometry.Land(rng, height)

@@ -14,7 +14,7 @@ from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
 from assetgen.effects import Plain
 from assetgen.errors import AssetgenError
 from assetgen.geometry.heightfield import heightfield
-from assetgen.geometry.scatter import scatter
+from assetgen.geometry.scatter import PER_CHUNK, scatter
 from assetgen.geometry.scatter.ground import Where
 from assetgen.geometry.scatter.variety import Variety
 from assetgen.textures.noise import noise
@@ -24,12 +24,13 @@ Plan: TypeAlias = Callable[[Array, Array], Array]
 # The grid's step grows by e to this power from the middle to the rim.
 _GRADING = 4.6
 _TILE = 128
+_FEWEST_CHUNKS = 16
 _GENTLE = Variety(scale_variation=0.35, tilt=5, tint_variation=0.35, clumping=0.7)
 
 
 def swell(rng: Random, size: float) -> Plan:
-    """A function of X and Z in about -1..1, with smooth bumps about `size` metres across."""
-    tile = noise(rng, _TILE, frequency=8, octaves=2) * 4 - 2
+    """A function of X and Z in -1..1, with smooth bumps about `size` metres across."""
+    tile = np.tanh(noise(rng, _TILE, frequency=8, octaves=2) * 4.4 - 2.2)
 
     def at(x: Array, z: Array) -> Array:
         (u, column), (v, row) = (np.modf(each * (_TILE / 8 / size) % _TILE) for each in (x, z))
@@ -62,8 +63,15 @@ class Land:
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:
         """Copies spread as densely as `where(x, y, z)` is near 1. The rest are `Variety`'s."""
-        varied = replace(_GENTLE, **variety)
-        copies = scatter(self._rng.child(name), self.mesh, count=count, where=where, variety=varied)
+        copies = scatter(
+            self._rng.child(name),
+            self.mesh,
+            count=count,
+            where=where,
+            variety=replace(_GENTLE, **variety),
+            # A wood in one chunk would be sent whole at every LOD, in view or not.
+            per_chunk=min(count // _FEWEST_CHUNKS, PER_CHUNK),
+        )
         return Scatter((model.parts, *model.lods), copies, name)
 
     def stand(self, name: str, model: Asset, *places: Sequence[float]) -> Scatter:

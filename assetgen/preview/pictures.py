@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -38,11 +38,16 @@ def frames(stage: Stage, view: View, times: Sequence[float]) -> Iterator[Array]:
     view = replace(view, size=(width - (0 if panel is None else panel.shape[1]), height))
     scene = Scene(stage, view, repeats=len(times) > 1)
     walker = Walker(stage) if walks(stage) and not view.interactors else None
-    for time in times:
+    # Each is fetched after the next has been sent, so that Python and the GPU work at once.
+    waiting: list[Callable[[], Array]] = []
+    for number, time in enumerate(times, 1):
         now = replace(view, time=time)
         scene.view = walker.joining(now) if walker else now
-        picture = context().current_renderer().frame(scene)
-        yield picture if panel is None else np.hstack([panel, picture])
+        renderer = context().current_renderer()
+        waiting.append(renderer.downloads.start(renderer.draw(scene)))
+        while len(waiting) > (number < len(times)):
+            picture = waiting.pop(0)()
+            yield picture if panel is None else np.hstack([panel, picture])
 
 
 def still(stage: Stage, view: View) -> Array:

@@ -73,7 +73,7 @@ class Program:
                 value.bind(unit)
                 value, unit = unit, unit + 1
             # Each call through PyOpenGL costs microseconds, and few values change between frames.
-            held = value.tobytes() if isinstance(value, np.ndarray) else repr(value)
+            held = value if type(value) in (int, float, tuple) else np.asarray(value).tobytes()
             if self._held.get(name) == held:
                 continue
             self._held[name] = held

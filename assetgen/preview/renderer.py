@@ -11,6 +11,7 @@ from assetgen import textures
 from assetgen.arrays import Array
 from assetgen.asset import Instances, Random, Texture
 from assetgen.preview.capsules import Capsules
+from assetgen.preview.download import Downloads
 from assetgen.preview.field import FieldPrimitive
 from assetgen.preview.gpu import FLOAT_DEPTH, SAMPLES, GpuRecords, GpuTexture, Target
 from assetgen.preview.primitive import Primitive
@@ -39,6 +40,7 @@ class Renderer(pyrender.Renderer):
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
         self._trail, self._capsules = TrailMap(), Capsules()
+        self.downloads = Downloads()
         self._no_attributes = GL.glGenVertexArrays(1)
         # Clouds and the ground's mottling.
         self._grain = Texture(textures.noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
@@ -119,6 +121,7 @@ class Renderer(pyrender.Renderer):
         for owned in (self._programs, self._textures, self._records, self._targets):
             while owned:
                 owned.popitem()[1].delete()
+        self.downloads.delete()
         self._trail.delete()
         self._capsules.delete()
         super().delete()

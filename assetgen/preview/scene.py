@@ -92,7 +92,9 @@ class Scene(pyrender.Scene):
     def hides_backdrop(self) -> bool:
         """A field on its own ground is wholly in front of it, and no water needs its depth."""
         props = self.stage.props
-        return bool(self.fields and props) and not any(prop.is_water for prop in props)
+        # A shot's water lies on the scene's own bed.
+        needed = not self.stage.shot and any(prop.is_water for prop in props)
+        return bool(self.fields and props) and not needed
 
     @property
     def is_lean(self) -> bool:

@@ -14,7 +14,7 @@ from assetgen.geometry.scatter.roots import Roots, even_roots
 from assetgen.geometry.scatter.variety import Varier, Variety
 from assetgen.limits import require_instances
 
-_PER_CHUNK = 4096
+PER_CHUNK = 4096
 _MOST_CHUNKS_ACROSS = 1024
 _MOST_KINDS = 256
 _CURVE_SIDE = 1 << 16
@@ -38,6 +38,7 @@ def scatter_mix(
     slopes: tuple[float, float] = (0.0, 50.0),
     heights: tuple[float | None, float | None] = (None, None),
     variety: Variety | None = None,
+    per_chunk: int = PER_CHUNK,
 ) -> list[Instances]:
     """Instances for each weight, at least one of each, evenly spaced all together.
 
@@ -45,6 +46,7 @@ def scatter_mix(
     white. Masks are seen from above and stretched over the ground, with their top row at -Z.
     `where(x, y, z)` is a further mask, from 0 to 1; faces with 0 at every corner stay bare.
     Nothing grows outside `slopes`, in degrees from level, or `heights`, in metres.
+    Copies are culled and given LODs in square chunks of up to about `per_chunk`.
     """
     if (count is None) == (density is None) or not 0 < (count or density or 0) < np.inf:
         raise AssetgenError("Scattering needs either a count or a density, above 0.")
@@ -62,7 +64,7 @@ def scatter_mix(
     roots = even_roots(rng, land, count, area, peak)
     shares = _shares(count, weights)
     kinds = _dealt(rng, roots, shares)
-    order, starts = _chunked(roots, kinds, (_PER_CHUNK * area / count / peak) ** 0.5)
+    order, starts = _chunked(roots, kinds, (max(per_chunk, 1) * area / count / peak) ** 0.5)
 
     varier, records = Varier(rng, variety or Variety()), np.empty(count, RECORD)
     for some in bands(count, 8):
