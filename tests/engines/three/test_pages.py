@@ -3,7 +3,9 @@
 import json
 import re
 
+import assetgen as ag
 from assetgen import build, build_library
+from tests.engines.three.pair import colour_gap, overlap
 from tests.tools import ROOT
 
 LIBRARY = """
@@ -66,3 +68,22 @@ def test_the_manuals_example_runs(browser):
     page = re.search(r"```html\n(.*?)```", (ROOT / "docs/three.md").read_text("utf-8"), re.DOTALL)
     (folder / "index.html").write_text(page[1] + '<link rel="icon" href="data:,">', "utf-8")
     assert green(browser.visit(folder / "index.html")[1]) > 0.1
+
+
+def test_the_example_page_starts_at_the_bundles_shot(browser):
+    @ag.recipe
+    def wall() -> ag.Asset:
+        mesh, paint = ag.geometry.box(40, 10, 1), ag.Material(ag.Plain(tint="#20c020"))
+        return ag.Asset(ag.Part(mesh, paint), shot=ag.Shot((0, 5, 4), (0, 5, 0)))
+
+    folder = build(wall, out=browser.site, engines="three", preview=False).folder
+    _, picture = browser.visit(folder / "three.html")
+    assert green(picture[:, 330:]) > 0.99
+    assert green(picture[:, :310]) < 0.01
+
+
+def test_the_pond_is_drawn_as_in_its_preview(pair):
+    pond, view = pair("pond", {"size": 256, "blades": 2000}), {"size": (256, 144)}
+    ours, theirs = pond.preview(**view), pond.three(**view)
+    assert overlap(ours, theirs) > 0.98
+    assert colour_gap(ours, theirs) < 10
