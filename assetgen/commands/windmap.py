@@ -14,7 +14,7 @@ from assetgen.bundle.pack import pack
 from assetgen.bundle.supplied.materials import live_materials, uv_sets_read
 from assetgen.bundle.supplied.model import Weighted, limbs_of, swaying
 from assetgen.bundle.supplied.opening import open_model
-from assetgen.bundle.supplied.wind_sets import displaced_sets, own_sets
+from assetgen.bundle.supplied.wind_sets import displaced_sets, earlier_sways, earlier_wind, own_sets
 from assetgen.commands.build import (
     BUILD_SETTINGS,
     OUTPUTS,
@@ -75,23 +75,31 @@ def windmap(
         raise no_triangles(path)
     with reading(str(path), passing=True):
         sways = swaying(glb, scenes, mode, hanging)
-        second = any(1 in own_sets(document, each.primitive) for each in sways)
+        earlier = earlier_sways(glb, sways)
+        kept = earlier if mode == "keep" and not hanging else {}
+        sways |= kept
+        # An artist's windmap is in the second set, and makes way. Ours has sets of its own.
+        unpainted = earlier if mode == "keep" else sways
+        second = any(1 in own_sets(document, each.primitive) for each in unpainted)
         if mode == "keep":
-            second = any(1 in uv_sets_read(entry) for entry in document["materials"])
+            second |= any(1 in uv_sets_read(entry) for entry in document["materials"])
         windmap_set = parsed.get(WINDMAP_SET.name, 2 if second else 1)
         notes = [
             f"Your TEXCOORD_{number} is kept as _TEXCOORD_{number}, which engines do not import."
             for number in displaced_sets(document, [*sways], windmap_set)
         ]
+        if earlier and not kept:
+            notes.append("The model's wind data is replaced. --mode keep alone keeps it whole.")
         if second and windmap_set == 2:
             notes.append("Your second UV set stays, so the wind weights are in TEXCOORD_2.")
         layered = any(sway.layered for sway in sways.values())
         if layered and len({tuple(each.matrix[::2, 3].round(2)) for each in scenes[0]}) > 1:
             notes.append("Nodes differ in origin, so vines may part from their branches in gusts.")
-        wind = configured(Wind() if layered else _STIFF, parsed)
+        usual = Wind() if layered else _STIFF
+        winds = [(earlier_wind(each) if kept else None) or usual for each in document["materials"]]
         materials = [
-            replace(each, surface=configured(each.surface, parsed), wind=wind)
-            for each in live_materials(glb)
+            replace(each, surface=configured(each.surface, parsed), wind=configured(wind, parsed))
+            for each, wind in zip(live_materials(glb), winds, strict=True)
         ]
         weighted = Weighted(glb, scenes[0], sways, materials)
         asset = adjusted(weighted.asset(), parsed)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from assetgen import AssetgenError, check, engines, geometry, load_bundle, render
+from assetgen import AssetgenError, build, check, engines, geometry, load_bundle, render
 from assetgen.cli import program
 from assetgen.commands.words import windmap_words
 from assetgen.geometry.weights import Limb, weigh
@@ -215,3 +215,24 @@ def test_it_is_drawn_textured_and_moves(gl):
     green = [np.abs(each - (40, 160, 60)).max(axis=2) < 25 for each in (a, b)]
     assert green[0].sum() > 50
     assert (green[0] != green[1]).any()
+
+
+@pytest.mark.parametrize("name", ["Vines", "vines_lod0", "Vines_LOD1"])
+def test_a_name_hangs_in_every_lod(name):
+    shapes = {"Trunk": ribbon((0, 0), (0, 3), (2, 3)), "Vines": ribbon((2, 3), (2, 1))}
+    glb = model(**{f"{key}_LOD{lod}": mesh for lod in (0, 1) for key, mesh in shapes.items()})
+    assert [mesh.sway.hanging.mean() for mesh in meshes_of(glb, hanging=name)] == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("windmap_set", [1, 2])
+def test_our_own_wind_data_is_kept_whole_or_said_to_be_replaced(windmap_set):
+    settings = {"size": 128, "triangles": 1500, "windmap_set": windmap_set, "wind.lean": 0.3}
+    ours = build("willow", settings=settings, preview=False).folder
+    kept = built(ours / "willow.glb", mode="keep", name="kept")
+    assert not any("replaced" in note for note in kept.notes)
+    assert kept.manifest.model.windmap_set == windmap_set
+    for before, after in zip(load_bundle(ours).parts, load_bundle(kept.folder).parts, strict=True):
+        wanted = before.mesh.sway.packed()
+        np.testing.assert_allclose(after.mesh.sway.packed()[: len(wanted)], wanted, atol=1e-6)
+        assert after.material.wind == before.material.wind
+    assert any("replaced" in note for note in built(ours / "willow.glb", name="anew").notes)

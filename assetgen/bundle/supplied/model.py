@@ -16,7 +16,7 @@ from assetgen.bundle.gltf_material import live_extras
 from assetgen.bundle.manifest import Model, WindmapSet
 from assetgen.bundle.model_files import Saver, corners
 from assetgen.bundle.supplied.materials import name_materials
-from assetgen.bundle.supplied.scene import Placed, placed_in, world_mesh
+from assetgen.bundle.supplied.scene import Placed, placed_in, without_lod, world_mesh
 from assetgen.bundle.supplied.wind_sets import add_wind_sets, painted_weights, set_extras
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.effects import SceneWind
@@ -41,18 +41,23 @@ def limbs_of(glb: GlbReader) -> list[dict[Placed, Limb]]:
 
 
 def hung(glb: GlbReader, limbs: dict[Placed, Limb], names: Sequence[str]) -> set[Placed]:
-    """A name means a material, or failing that a mesh, or a node and all under it."""
+    """A name means a material, or failing that a mesh, or a node and all under it, in any LOD."""
     worn = {each: glb.document["materials"][each.primitive["material"]]["name"] for each in limbs}
     found = set()
     for name in names:
-        matches = {each for each in limbs if name.casefold() == worn[each].casefold()} or {
-            each for each in limbs if name.casefold() in map(str.casefold, each.names)
+        wanted = _plain(name)
+        matches = {each for each in limbs if wanted == _plain(worn[each])} or {
+            each for each in limbs if wanted in map(_plain, each.names)
         }
         if not matches or not name:
             known = {*worn.values()}.union(*(each.names for each in limbs))
             raise unknown("material or node", name, known - {""})
         found |= matches
     return found
+
+
+def _plain(name: str) -> str:
+    return without_lod(name).casefold()
 
 
 def swaying(

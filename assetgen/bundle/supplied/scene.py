@@ -64,6 +64,11 @@ def placed_in(glb: GlbReader, scene: int | None = None) -> list[Placed]:
     return [replace(each, lod=numbers.index(each.lod) if each.lod > 0 else 0) for each in found]
 
 
+def without_lod(name: str) -> str:
+    """What every LOD of a thing is called: `Vines` for `Vines_LOD1`."""
+    return re.sub(rf"[ _.-]?(?:{_LOD.pattern})", "", name, flags=_LOD.flags).strip(" _.-") or name
+
+
 def _walk(document: dict[str, Any], roots: list[int]) -> Iterator[tuple[Any, ...]]:
     seen: set[int] = set()
     pending: list[tuple[Any, ...]] = [(root, np.eye(4), (), -1, False) for root in roots]

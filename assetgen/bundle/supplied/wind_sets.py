@@ -1,11 +1,12 @@
 """Adds wind data to a user's glTF document, and leaves the rest of it as it is."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from assetgen.arrays import Array
@@ -13,6 +14,7 @@ from assetgen.asset import Sway
 from assetgen.bundle.glb import GlbReader, GlbWriter
 from assetgen.bundle.supplied.materials import uv_sets_read
 from assetgen.bundle.supplied.scene import Placed, require_finite
+from assetgen.effects import Wind
 from assetgen.errors import AssetgenError
 
 _SET = "TEXCOORD_"
@@ -24,10 +26,29 @@ def wind_sets_of(glb: GlbReader, attributes: dict[str, int], first: int) -> Arra
     return np.hstack([glb.floats(attributes[f"{_SET}{first + n}"]) for n in range(count)])
 
 
+def _earlier_extras(material: dict[str, Any]) -> dict[str, Any]:
+    extras = material.get("extras")
+    return extras.get("assetgen", {}) if isinstance(extras, dict) else {}
+
+
 def _earlier_set(document: dict[str, Any], primitive: dict[str, Any]) -> int | None:
     """Where the wind data starts, if assetgen has given the primitive some before."""
-    extras = document["materials"][primitive["material"]].get("extras")
-    return extras.get("assetgen", {}).get("windmap_set") if isinstance(extras, dict) else None
+    return _earlier_extras(document["materials"][primitive["material"]]).get("windmap_set")
+
+
+def earlier_wind(material: dict[str, Any]) -> Wind | None:
+    return msgspec.convert(_earlier_extras(material).get("wind"), Wind | None)
+
+
+def earlier_sways(glb: GlbReader, placed: Iterable[Placed]) -> dict[Placed, Sway]:
+    """The wind data that assetgen has given them before, in world space."""
+    sways = {}
+    for each in placed:
+        first, attributes = _earlier_set(glb.document, each.primitive), each.primitive["attributes"]
+        if first and f"{_SET}{first + Sway.UV_SETS - 1}" in attributes:
+            require_finite("the wind data", sets := wind_sets_of(glb, attributes, first))
+            sways[each] = carried(Sway.unpacked(sets), each.matrix)
+    return sways
 
 
 def own_sets(document: dict[str, Any], primitive: dict[str, Any]) -> set[int]:
