@@ -10,7 +10,7 @@ from typing import Any
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import Settings, by_key, parse_settings, tuned
+from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings, tuned
 from assetgen.effects import EFFECTS, Push, SceneWind
 from assetgen.errors import AssetgenError
 from assetgen.paths import typed_path
@@ -46,8 +46,7 @@ class Ingredient:
             raise AssetgenError(f"{name} is itself a field, so it cannot be part of one.")
         if not asset.parts:
             raise AssetgenError(f"{name} makes only textures, and a model is needed here.")
-        effects = by_key(*map(type, asset.effects))
-        return tuned(asset, {**_among(settings, effects), **self.settings})
+        return tuned(asset, {**_among(settings, controls_of(asset)), **self.settings})
 
 
 def _among(settings: Settings, keys: Container[str]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ Settings: TypeAlias = Mapping[str, Any]
 ControlsT = TypeVar("ControlsT", bound=Controls)
 
 WIND_MAP = Parameter("wind.map", Annotated[ImageFile, param("Your own tileable gust map")], "")
+_OF_LAYERS = ("wind.trunk_sway", "wind.branch_sway", "wind.leaf_flutter")
 
 
 def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
@@ -48,10 +49,19 @@ def configured(controls: ControlsT, settings: Settings) -> ControlsT:
     return msgspec.structs.replace(controls, **changes) if changes else controls
 
 
+def controls_of(asset: Asset) -> dict[str, Parameter]:
+    """The effect controls that act on this asset, by key."""
+    controls = by_key(*map(type, asset.effects))
+    if any(p.material.wind and p.mesh.sway and p.mesh.sway.layered for p in asset.all_parts):
+        return controls
+    return {key: each for key, each in controls.items() if key not in _OF_LAYERS}
+
+
 def tuned(asset: Asset, settings: Settings) -> Asset:
     """The asset with the effect settings applied to every material that has the effect."""
-    present = by_key(*map(type, asset.effects))
-    for key in (settings.keys() & by_key(*EFFECTS).keys()) - present.keys():
+    for key in (settings.keys() & by_key(*EFFECTS).keys()) - controls_of(asset).keys():
+        if key in _OF_LAYERS:
+            raise AssetgenError(f"{key} would do nothing: no mesh of this asset has layered wind.")
         raise AssetgenError(f"{key} would do nothing: no material of this asset has that effect.")
 
     weighted = {part.material for part in asset.all_parts if part.mesh.sway}

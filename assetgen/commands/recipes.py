@@ -5,7 +5,7 @@ from dataclasses import replace
 from assetgen.authoring.discovery import RecipeLike, files_in, load_recipe
 from assetgen.authoring.folders import LOCAL, STOCK
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import WIND_MAP
+from assetgen.authoring.settings import WIND_MAP, controls_of
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.errors import AssetgenError
 from assetgen.parameters import Parameter, parameters_of
@@ -26,10 +26,12 @@ def settings_of(recipe: RecipeLike) -> list[Parameter]:
     """A recipe's parameters, then its effects' controls with the values that it gives them."""
     recipe = load_recipe(recipe)
     asset = recipe()
+    acting = controls_of(asset)
     controls = {
         parameter.name: replace(parameter, default=getattr(effect, field))
         for effect in asset.effects
         for field, parameter in parameters_of(type(effect)).items()
+        if parameter.name in acting
     }
     swaying = any(part.mesh.sway for part in asset.all_parts)
     blown = any(material.wind for material in asset.materials)

@@ -10,7 +10,7 @@ from typing import Any
 from assetgen.asset import Asset
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import WIND_MAP, Settings, by_key, tuned
+from assetgen.authoring.settings import WIND_MAP, Settings, by_key, controls_of, tuned
 from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
@@ -64,10 +64,12 @@ class Session:
         """What can be set, by heading. An effect's defaults are what the recipe gave it."""
         recipe = self.built.recipe
         groups = {"recipe": dict(recipe.parameters)} if recipe and recipe.parameters else {}
+        acting = controls_of(self.built.asset)
         for effect in self.built.asset.effects:
             for field, each in parameters_of(type(effect)).items():
-                given = replace(each, default=getattr(effect, field))
-                groups.setdefault(effect.group, {}).setdefault(each.name, given)
+                if each.name in acting:
+                    given = replace(each, default=getattr(effect, field))
+                    groups.setdefault(effect.group, {}).setdefault(each.name, given)
         if any(material.wind for material in self.built.asset.materials):
             groups["wind"][WIND_MAP.name] = WIND_MAP
         return {title: list(group.values()) for title, group in groups.items()}

@@ -11,7 +11,7 @@ import pytest
 
 import assetgen as ag
 from assetgen.authoring.discovery import STOCK, files_in
-from assetgen.authoring.settings import by_key
+from assetgen.authoring.settings import controls_of
 from assetgen.commands.build import WINDMAP_SET
 from tests.recipes.drawing import any_settings
 
@@ -26,8 +26,8 @@ def builds(recipe, seed):
     print(f"{seed=}, {settings=}")
     try:
         # Which effects there are depends on the parameters.
-        effects = ag.make(recipe, seed=seed, settings=settings).effects
-        controls = any_settings(rng, by_key(*map(type, effects)) | {WINDMAP_SET.name: WINDMAP_SET})
+        acting = controls_of(ag.make(recipe, seed=seed, settings=settings))
+        controls = any_settings(rng, acting | {WINDMAP_SET.name: WINDMAP_SET})
         print(f"{controls=}")
         settings |= controls
         bundle = ag.build(
