@@ -9,6 +9,7 @@ from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.bakes.impostor import impostor
 from assetgen.effects import Coverage, Foliage, Plain, Wind
 from assetgen.geometry import Tree
+from assetgen.geometry.trees.species import SPECIES
 
 # The share of cards that stay. Winter's are painted as twigs with a few dry leaves.
 _LEAFINESS = {"spring": 0.85, "summer": 1.0, "autumn": 0.7, "winter": 0.25}
@@ -27,8 +28,11 @@ def tree_asset(
 ) -> Asset:
     """`size` is the leaf atlas's side, and `brush` paints in place of the tree's own streams."""
     brush, wind = brush or tree.rng, wind or Wind()
-    atlas = _sunlit(textures.leaves(brush, tree.species, season, size, leaf_colour))
-    foliage = Material(Foliage(flip_back_faces=False, root_blend=0, translucency=0.45), atlas, wind)
+    bare = season == "winter" and not SPECIES[tree.species].evergreen
+    atlas = textures.leaves(brush, tree.species, season, size, leaf_colour)
+    atlas = atlas if bare else _sunlit(atlas)
+    surface = Foliage(flip_back_faces=False, root_blend=0, translucency=0.1 if bare else 0.45)
+    foliage = Material(surface, atlas, wind)
     colour, normal = textures.bark(brush, tree.species, size // 2, bark_colour)
     bark = Material(Plain(), colour, wind, normal)
     if season == "winter":
@@ -40,7 +44,12 @@ def tree_asset(
         [Part(mesh, worn) for mesh, worn in ((leaves, foliage), (wood, bark)) if mesh]
         for wood, leaves in tree.levels(triangles)
     )
-    cards = impostor(finest, size=size // 2)
+    painted = finest
+    if bare:
+        # Crossed pictures show through each other, and draw each fine twig a whole texel wide.
+        wood, twigs = replace(tree, leafiness=tree.leafiness * 0.55).meshes(triangles)
+        painted = [Part(mesh, worn) for mesh, worn in ((twigs, foliage), (wood, bark)) if mesh]
+    cards = impostor(painted, size=size // 2)
     return Asset(*finest, lods=[*lods, cards], collider=tree.collider())
 
 

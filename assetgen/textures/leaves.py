@@ -1,7 +1,7 @@
 """Atlases of leafy sprays, fronds and strands, for every species and season."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, TypeAlias, get_args
 
@@ -46,10 +46,10 @@ class _Species:
 _SPECIES = {
     "oak": _Species(sprays.oak, "#58432f", (
         "#6fae3a #92c545 #b7d65c", "#437f31 #5c9a38 #83b243",
-        "#a8401f #d06a22 #e2932c #d9b23c", "#7d5433 #a87a48"), veins=5, kept=0.14),
+        "#a8401f #d06a22 #e2932c #d9b23c", "#66584a #85735d"), veins=5, kept=0.012),
     "birch": _Species(sprays.birch, "#54403a", (
         "#88c044 #a8d455 #c9e272", "#5c9c3a #7db545 #a2c955",
-        "#dd8f25 #efbb2f #f6d648 #bcc245", "#96703c #b8934f"), veins=6, kept=0.06),
+        "#dd8f25 #efbb2f #f6d648 #bcc245", "#74664f #908064"), veins=6, kept=0.01),
     "pine": _Species(sprays.pine, "#5c402b", (
         "#2f6b40 #468848 #9cc85a", "#2f6942 #47884a #82b358",
         "#2f5e3c #4a7a42 #93a04a", "#28523f #356649 #52805a"), snow=14),
@@ -58,10 +58,10 @@ _SPECIES = {
         "#4f8535 #86a53d #c9b54b", "#46733e #67894a #a3a264")),
     "willow": _Species(sprays.willow, "#9a8a3f", (
         "#8fc048 #b0d45a #d2e47c", "#5e9a43 #82b450 #abcb6c",
-        "#9fae3f #dcc23e #eba935", "#a08546 #c0a661"), kept=0.16),
+        "#9fae3f #dcc23e #eba935", "#776c55 #93866a"), kept=0.01),
     "bush": _Species(sprays.bush, "#5b4430", (
         "#5ba43c #7fbd47 #a8d25c", "#377a36 #4f963c #7bb148",
-        "#8f2427 #c33d28 #e06c2b #e5a238", "#70472f #9c6b40"), veins=4, kept=0.25, blossom=22),
+        "#8f2427 #c33d28 #e06c2b #e5a238", "#5f5145 #7f6c58"), veins=4, kept=0.01, blossom=22),
     "ivy": _Species(sprays.ivy, "#66523a", (
         "#3f8a3a #62a844 #93c657", "#2c6a35 #3f853c #65a047",
         "#7c2230 #b53329 #d9682e #8f9238", "#2c5239 #416844 #6a5a48"), veins=3),
@@ -72,6 +72,7 @@ _SPECIES = {
 # fmt: on
 # By kind of stroke, after twigs and leaves.
 _OTHER_COLOURS = ("#f78fb8 #ffe2ea", "#f2c23e", "#c8d6ea #eef2fa #ffffff")
+_BARE_TWIG = "#554e4c"
 
 
 def leaves(
@@ -98,6 +99,8 @@ def leaves(
     if colour is not None:
         ramp = srgb(colour)[:3] * np.array([[0.8, 0.86, 0.94], [1, 1, 1], [1.2, 1.12, 1.04]])
     ramps = [_ramp(plant.twig) if plant.twig else ramp[-1:], ramp, *map(_ramp, _OTHER_COLOURS)]
+    if season == "winter" and plant.kept < 1:
+        ramps[TWIG] = mix(ramps[TWIG], _ramp(_BARE_TWIG), 0.65)
 
     words = np.zeros((size, size), "<u4")
     side = size // 2
@@ -130,7 +133,9 @@ def _in_season(draw: Draw, plant: _Species, season: Season) -> Strokes:
     if season != "winter":
         return spray
     if plant.kept < 1:
-        spray += sprays.twiglets(draw, spray)
+        # Thin stalks would fade with distance and leave their tips afloat.
+        stout = np.where(spray.kind == TWIG, 2, 1).astype(np.float32)[:, None]
+        spray = replace(spray, half_width=spray.half_width * stout) + sprays.twiglets(draw, spray)
     spray = spray[(spray.kind != LEAF) | (draw.random(len(spray.kind)) < plant.kept)]
     return spray + sprays.snow(draw, spray, plant.snow) if plant.snow else spray
 

@@ -186,9 +186,13 @@ def snow(draw: Draw, spray: Strokes, clumps: int) -> Strokes:
 
 
 def twiglets(draw: Draw, spray: Strokes) -> Strokes:
-    """Fine shoots where leaves were, so that a bare crown still has an outline."""
-    were = spray[(spray.kind == LEAF) & (draw.random(len(spray.kind)) < 0.65)]
+    """Fine shoots where leaves were, some white with snow, to give a bare crown an outline."""
+    were = spray[(spray.kind == LEAF) & (draw.random(len(spray.kind)) < 0.45)]
     root, heading = were.at(np.zeros(1))
     length = np.abs(were.spine[:, -1:] - root) * draw.uniform(0.6, 1.05, root.shape)
     taper = _outline(1, 0.45, points=spray.spine.shape[1])
-    return strokes(TWIG, taper, root, heading, length, 0.05 * length, -0.3 * heading)
+    shoots = strokes(TWIG, taper, root, heading, length, 0.05 * length, -0.3 * heading)
+    white = draw.random(len(shoots.kind)) < 0.4
+    snowy = shoots[white]
+    kind, width = np.full_like(snowy.kind, SNOW), 2 * snowy.half_width
+    return shoots[~white] + replace(snowy, kind=kind, half_width=width, depth=snowy.depth + 2)

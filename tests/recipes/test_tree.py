@@ -81,3 +81,24 @@ def test_a_texture_seed_shares_the_paint_between_individuals():
     for a, b in zip(first.parts, second.parts, strict=True):
         assert np.array_equal(a.material.texture.pixels, b.material.texture.pixels)
         assert not np.array_equal(a.mesh.positions, b.mesh.positions)
+
+
+@pytest.mark.parametrize("kind", ["oak", "birch", "willow", "bush"])
+def test_a_winter_crown_is_grey_and_snowy_down_to_its_last_lod(kind):
+    asset = make(kind, season="winter")
+    for level in (asset.parts, asset.lods[-1]):
+        pixels = level[0].material.texture.pixels
+        shown = pixels[pixels[..., 3] > 128, :3] / 255
+        assert np.ptp(shown, axis=1).mean() < 0.13
+        assert (shown[:, 2] > shown[:, 0]).mean() > 0.02
+
+
+@pytest.mark.parametrize("kind", ["oak", "birch", "willow", "bush"])
+def test_bare_cards_grow_from_wood_that_is_drawn(kind):
+    cards, wood = (part.mesh for part in make(kind, season="winter").lods[1])
+    anchors, corners = cards.positions - cards.sway.stem, wood.positions[wood.triangles]
+    starts, edges = corners.reshape(-1, 3), (np.roll(corners, 1, axis=1) - corners).reshape(-1, 3)
+    offsets = anchors[:, None] - starts
+    along = ((offsets * edges).sum(axis=2) / ((edges**2).sum(axis=1) + 1e-12)).clip(0, 1)
+    gaps = np.linalg.norm(offsets - along[..., None] * edges, axis=2).min(axis=1)
+    assert gaps.max() < 0.025 * wood.positions[:, 1].max()

@@ -13,12 +13,14 @@ from assetgen.geometry.branches import Branches
 from assetgen.geometry.crown import Occlusion, outward_normals, shade_tints
 from assetgen.geometry.edit import merge
 from assetgen.geometry.sweep import sweep
+from assetgen.geometry.trees.foliage import BARE
 from assetgen.geometry.trees.species import SPECIES, TreeSpecies
 from assetgen.geometry.trees.wood import Habit, Order, Skeleton
 
 _FEWEST, _MOST = 120, 200_000
 # The detail below which each order of branches starts to be left out, and the range that takes.
 _FADES, _FADE_RANGE = (-1, 0.1, 0.45, 0.75), 0.2
+_BARE_FADES = (-1, 0, 0.2, 0.4)
 # With fewer triangles of leaves than this, chance would decide a thin crown's outline.
 _SPARSEST = 200
 _ROOTS = 5
@@ -66,9 +68,11 @@ class Tree:
             raise AssetgenError(f"A tree takes {_FEWEST} to {_MOST:,} triangles, not {triangles}.")
         kind = SPECIES[self.species]
         kept = 1 if kind.evergreen else self.leafiness
-        bare = kept < 0.4
+        bare = kept < BARE
         in_summer = triangles * (1 - kind.wood_share)
-        in_leaf = max(in_summer * kept, min(in_summer, _SPARSEST)) if kept else 0
+        # A bare crown needs its trunk, every limb and a branch on each before it needs cards.
+        frame = 30 + 12 * kind.wood.orders[1].number if bare else 0
+        in_leaf = max(in_summer * kept, min(in_summer, _SPARSEST, triangles - frame)) if kept else 0
         orders = _within(kind.wood.orders, triangles - in_leaf, bare)
         skeleton = kind.wood.grow(self.rng, self.habit, [order.segments for order in orders])
         wood = self._wood(skeleton, orders, bare)
@@ -78,7 +82,8 @@ class Tree:
             # Each triangle is stored twice, and six are kept for a conifer's spire.
             spare = (triangles - len(wood.triangles)) // 2 - 6
             full = spare if kept == 1 else int(min(spare, 0.55 * in_leaf) / kept)
-            leaves, clumps = kind.foliage.grow(self.rng, skeleton, self.habit, full, kept)
+            carrier = _shown(skeleton, orders) if bare else skeleton
+            leaves, clumps = kind.foliage.grow(self.rng, carrier, self.habit, full, kept)
             points = planar(leaves.positions)
             sky = Occlusion(points, kind.leaf_area * self.habit.spread * kept**2)
             normals = outward_normals(points, clumps, skeleton.centre)
@@ -162,13 +167,24 @@ def _within(usual: Sequence[Order], budget: float, bare: bool) -> list[Order]:
     """The orders at the most detail that the budget allows. Bare trees keep their twigs longer."""
     detail = np.linspace(2, 0, 201)[:, None]
     number, sides, segments = np.array(usual).T
-    fades = np.array(_FADES[: len(usual)]) - (0.35 if bare else 0) * (np.arange(len(usual)) > 1)
+    fades = np.array((_BARE_FADES if bare else _FADES)[: len(usual)])
     shown = (number * np.clip((detail - fades) / _FADE_RANGE, 0, 1)).astype(int)
     sides = np.maximum(np.rint(sides * detail), [4, 3, 3, 3][: len(usual)]).astype(int)
     segments = np.maximum(np.rint(segments * detail), [4, 2, 1, 1][: len(usual)]).astype(int)
     fits = (shown * sides * (2 * segments - 1)).sum(axis=1) <= budget
     best = fits.argmax() if fits.any() else -1
     return [*map(Order, *(each[best].tolist() for each in (shown, sides, segments)))]
+
+
+def _shown(skeleton: Skeleton, orders: list[Order]) -> Skeleton:
+    """The wood that is drawn and can carry cards. In a bare crown, others would float."""
+    last = 2 if orders[2].number >= len(skeleton.orders[1]) else 1
+    if orders[-1].number == len(skeleton.orders[-1]):
+        return skeleton
+    each, shown = skeleton.orders[last], slice(max(orders[last].number, 1))
+    assert each.bases is not None
+    tips = Branches(each.paths[shown], each.radii[shown], each.weights[shown], each.bases[shown])
+    return skeleton._replace(orders=[*skeleton.orders[:last], tips])
 
 
 def _enlarge(mesh: Mesh, scale: float) -> None:

@@ -12,6 +12,8 @@ from assetgen.geometry.edit import merge
 from assetgen.geometry.sprays import sprays
 from assetgen.geometry.trees.wood import Habit, Skeleton
 
+# With less than this share of its leaves, a crown shows its wood.
+BARE = 0.4
 _LEVEL = np.array([1.0, 0.0, 1.0])
 
 
@@ -46,7 +48,7 @@ class Tufts:
         count = max(1, int(full * kept))
         draws = _draws(rng, count, 9)
         twig = np.arange(count) % len(twigs)
-        sites = twigs.sites(twig, mix(0.25, 1, draws[0]))
+        sites = twigs.sites(twig, mix(0.55 if kept < BARE else 0.25, 1, draws[0]))
         at, clumps = planar(sites.at), planar(wood.clumps).T.take(twig, axis=1).T
         outward = unit(1.25 * at - clumps - 0.25 * planar(wood.centre))
         facing = unit(outward + 1.3 * (draws[1:4].T - 0.5))
@@ -54,7 +56,7 @@ class Tufts:
         side = unit(cross(aim, facing))
         ahead = unit(cross(facing, side) + 0.4 * facing)
         # In a full crown cards hide each other, so those that remain need to grow less.
-        growth = (self.cards / full) ** mix(0.46, 0.26, kept)
+        growth = (self.cards / full) ** (0.47 if kept < BARE else mix(0.46, 0.26, kept))
         size = self.size * habit.spread**0.5 * growth * mix(0.8, 1.2, draws[7])
         tips = at + ahead * size[:, None]
         tips[:, 1] = np.maximum(tips[:, 1], 0.3 * size)
