@@ -8,6 +8,7 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION.GL_1_0 import glReadPixels
 
 from assetgen.arrays import Array
+from assetgen.errors import AssetgenError
 from assetgen.preview.gpu import Target
 
 _PACK = GL.GL_PIXEL_PACK_BUFFER
@@ -32,9 +33,9 @@ class Downloads:
 
         def finish() -> Array:
             GL.glBindBuffer(_PACK, buffer)
-            ctypes.memmove(
-                pixels.ctypes.data, GL.glMapBuffer(_PACK, GL.GL_READ_ONLY), pixels.nbytes
-            )
+            if not (mapped := GL.glMapBuffer(_PACK, GL.GL_READ_ONLY)):
+                raise AssetgenError("The GL device cannot hand back the picture. Lower the size.")
+            ctypes.memmove(pixels.ctypes.data, mapped, pixels.nbytes)
             GL.glUnmapBuffer(_PACK)
             GL.glBindBuffer(_PACK, 0)
             self._spare.append(buffer)
