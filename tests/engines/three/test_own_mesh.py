@@ -15,7 +15,7 @@ def test_a_model_in_nested_nodes_moves_as_in_the_preview(pair, hanging):
         material["doubleSided"] = True
     root = {"children": [0, 1], "rotation": [HALF, 0, 0, HALF], "scale": [1, 1, 8]}
     glb.document["scenes"][0]["nodes"] = [glb.add("nodes", root)]
-    gale = {"wind.lean": 0.7, "wind.max_bend": 1, "wind.trunk_sway": 1}
+    gale = {"wind.lean": 0.7, "wind.max_bend": 1} | ({"wind.trunk_sway": 1} if hanging else {})
     folder = built(glb, up="z", hanging=hanging, engines="three", settings=gale).folder
     both = pair(load_bundle(folder))
     shutil.rmtree(both.folder)
