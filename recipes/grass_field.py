@@ -4,6 +4,7 @@ import numpy as np
 
 from assetgen import (
     Asset,
+    AssetgenError,
     Colour,
     ImageFile,
     Material,
@@ -52,6 +53,8 @@ def grass_field(
     merge: Annotated[bool, param("Plain meshes in place of instances, for a small patch")] = False,
 ) -> Asset:
     """A meadow of any plants, on flat ground, a terrain or your own mesh."""
+    if merge and not density and count > 1_000_000:
+        raise AssetgenError("merge takes a count of up to 1,000,000. Turn it off for more.")
     mix = mix_of(plants)
     if mesh or ground == "flat":
         shape = load_mesh(mesh) if mesh else geometry.heightfield(np.zeros((2, 2)), width, width)

@@ -1,8 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from assetgen import AssetgenError, doctor
 from tests.tools import missing
+
+# `run.py test` sets this, and the commands that tests start would print it as their own name.
+os.environ.pop("ASSETGEN_TYPED_AS", None)
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -118,3 +118,8 @@ def test_only_a_terrain_is_fitted_to_the_fields_width():
     field = make("grass_field", settings={"ground": "grid", "count": 50})
     for under, alone in zip(field.parts, make("grid").parts, strict=True):
         assert np.array_equal(under.mesh.positions, alone.mesh.positions)
+
+
+def test_merging_a_huge_field_is_refused_before_it_is_scattered():
+    with pytest.raises(AssetgenError, match="merge takes a count of up to 1,000,000"):
+        make("grass_field", settings={"merge": True, "count": 20_000_000})
