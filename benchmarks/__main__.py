@@ -1,5 +1,6 @@
 """`python -m benchmarks [NAME]...` runs the named benchmarks, or the table of every recipe."""
 
+import compileall
 import importlib
 import os
 import sys
@@ -17,6 +18,8 @@ if __name__ == "__main__":
     chosen = sys.argv[1:] or ["recipes"]
     if not set(chosen) <= set(NAMES):
         sys.exit(f"Choose from: {', '.join(NAMES)}.")
+    # As installing does for the peers. Cold starts would otherwise time the compiler.
+    compileall.compile_dir(Path(__file__).parents[1] / "assetgen", quiet=1)
     for name in chosen:
         benchmark = importlib.import_module(f"benchmarks.bench_{name}")
         print(f"\n{name}: {benchmark.__doc__.splitlines()[0]}", flush=True)

@@ -43,7 +43,7 @@ def decode_transforms(data: bytes) -> Transforms:
     if len(data) != start + count * RECORD.itemsize:
         raise ValueError(f"its length does not fit {chunks} chunks and {count} instances")
     table = np.frombuffer(data, CHUNK, chunks, _HEADER.size)
-    starts = np.append(table["first"], count)
+    starts = np.append(table["first"].astype(np.int64), count)
     if not np.array_equal(np.diff(starts), table["count"]):
         raise ValueError("its chunks do not follow one another")
     return Transforms(Instances(np.frombuffer(data, RECORD, count, start), starts), table["bounds"])

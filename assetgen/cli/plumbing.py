@@ -1,7 +1,6 @@
 """What every task needs from invoke and does not get: clean errors, `--help` and `--dry`."""
 
 import functools
-import gc
 import inspect
 import io
 import re
@@ -70,12 +69,6 @@ def split_settings(pairs: list[str] | None) -> dict[str, str]:
 
 class Assetgen(Program):
     """The installed command, which suggests a fix for a word that it does not know."""
-
-    def run(self, argv: list[str] | None = None, exit: bool = True) -> None:
-        if argv is None:
-            # What was imported lives until exit. Collecting it would take a tenth of a build.
-            gc.freeze()
-        super().run(argv, exit)
 
     def parse_cleanup(self) -> None:
         try:

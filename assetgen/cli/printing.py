@@ -5,7 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from assetgen import AssetgenError, Bundle, LibraryResult, Recipe, Report
+import assetgen
+from assetgen import AssetgenError, Bundle, Recipe
 from assetgen.parameters import Parameter, as_typed
 from assetgen.preview.backend import Device
 
@@ -41,7 +42,7 @@ def bundle(built: Bundle, dry: bool) -> None:
         print(note)
 
 
-def library(result: LibraryResult, dry: bool, prune: bool) -> None:
+def library(result: "assetgen.LibraryResult", dry: bool, prune: bool) -> None:
     for name, why in result.pending.items():
         wrote(result.folder / name, dry, f"({why})")
     if prune:
@@ -78,7 +79,7 @@ def parameters(recipe: Recipe, settings: list[Parameter]) -> None:
     table([("--set", "default", "allowed", "meaning"), *rows])
 
 
-def report(checked: Report) -> None:
+def report(checked: "assetgen.Report") -> None:
     table([("ok" if f.ok else "FAULT", f.check, f.subject, f.measured) for f in checked.findings])
     count = len(checked.faults)
     print(f"{checked.folder}: {count or 'no'} fault{'' if count == 1 else 's'}")

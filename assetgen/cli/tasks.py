@@ -71,7 +71,7 @@ def library(
     _finish(result, dry or dry_run, prune)
 
 
-def _finish(result: assetgen.LibraryResult, dry: bool, prune: bool) -> None:
+def _finish(result: "assetgen.LibraryResult", dry: bool, prune: bool) -> None:
     printing.library(result, dry, prune)
     if not result.ok:
         raise Exit(code=1)
