@@ -1,17 +1,30 @@
 """`index.json`: the bundles of a library."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from assetgen.bundle.manifest import Inside, Manifest, digest, digest_on_disk
+from assetgen.bundle.manifest import Inside, Manifest, MeshFile, digest, digest_on_disk
 from assetgen.bundle.store import replace_file
 from assetgen.errors import AssetgenError
 
 FILE = "index.json"
 FORMAT = 1
+_EXAMPLE_PAGE = "three.html"
+
+
+class File(msgspec.Struct, omit_defaults=True, gc=False):
+    """A file that a user may want on its own: a model, a texture or the three.js page."""
+
+    path: Inside
+    """Within the bundle."""
+    size: int
+    triangles: int = 0
+    width: int = 0
+    height: int = 0
 
 
 class Entry(msgspec.Struct, kw_only=True, gc=False):
@@ -22,7 +35,7 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
     recipe: str
     seed: int
     parameters: dict[str, Any]
-    """The settings that the library gave; the bundle's manifest has the defaults too."""
+    """The settings that the library gave."""
     triangles: int
     """At full detail, with every instance."""
     command: str
@@ -36,6 +49,20 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
     loop: Inside | None = None
     digest: str = ""
     """Changes whenever a file of the bundle does."""
+    defaults: msgspec.Raw = msgspec.Raw(b"{}")
+    """The recipe's other parameters, as a JSON object. Only the gallery's script parses it."""
+    size: int = 0
+    """Of the whole bundle, in bytes."""
+    files: tuple[File, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.defaults = _shared(bytes(self.defaults))
+
+
+@lru_cache(maxsize=256)
+def _shared(text: bytes) -> msgspec.Raw:
+    """One copy for all the variants of a recipe, which keeps no decoded file in memory."""
+    return msgspec.Raw(text)
 
 
 class Index(msgspec.Struct, kw_only=True):
@@ -77,11 +104,17 @@ def digest_of(manifest: Manifest) -> str:
     return digest(FILE, manifest.encode())[:16]
 
 
-def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str) -> Entry:
+def entry_of(
+    manifest: Manifest, parameters: dict[str, Any], command: str, folder: Path | None = None
+) -> Entry:
+    """`folder` is the bundle's, where its files are measured."""
+
     def path(file: str | None) -> str | None:
         return f"{manifest.name}/{file}" if file in manifest.files else None
 
     copies = sum(each.instances * each.levels[0].triangles for each in manifest.scatters)
+    defaults = {k: v for k, v in manifest.origin.parameters.items() if k not in parameters}
+    sizes = {file: _size(folder / file) if folder else 0 for file in manifest.files}
     return Entry(
         name=manifest.name,
         recipe=manifest.origin.recipe,
@@ -96,4 +129,23 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str) -> En
         preview=path("preview.png"),
         loop=path("preview.webp"),
         digest=digest_of(manifest),
+        defaults=msgspec.Raw(msgspec.json.encode(defaults)),
+        size=sum(sizes.values()),
+        files=tuple(_files_of(manifest, sizes)),
     )
+
+
+def _size(path: Path) -> int:
+    """A file that has gone since the build is the next run's to find."""
+    return path.stat().st_size if path.is_file() else 0
+
+
+def _files_of(manifest: Manifest, sizes: dict[str, int]) -> Iterator[File]:
+    prototypes = [level for scatter in manifest.scatters for level in scatter.levels]
+    meshes: list[MeshFile | None] = [*manifest.models, *prototypes, manifest.collider]
+    for mesh in filter(None, meshes):
+        yield File(mesh.file, sizes[mesh.file], mesh.triangles)
+    for texture in manifest.textures.values():
+        yield File(texture.file, sizes[texture.file], width=texture.width, height=texture.height)
+    if _EXAMPLE_PAGE in sizes:
+        yield File(_EXAMPLE_PAGE, sizes[_EXAMPLE_PAGE])
