@@ -8,6 +8,7 @@ import msgspec
 
 from assetgen.asset import Shot, Use
 from assetgen.bundle.contents import Contents, pieces_of
+from assetgen.bundle.retries import patiently
 from assetgen.effects import Push, SceneWind
 from assetgen.errors import AssetgenError
 from assetgen.parameters import param
@@ -18,8 +19,10 @@ FORMAT = 1
 WindmapSet: TypeAlias = Annotated[
     Literal[1, 2], param("UV set of the windmap; 2 leaves set 1 free for lightmaps")
 ]
+# Any character but controls and ASCII's punctuation, since \w leaves out combining marks.
+_IN_NAME = r"[^\x00-\x1f!-,/:-@\[-^`{|}\x7f-\xa0\u2028\u2029]"
 # Stale files are deleted by these paths, so none may lead out of the bundle.
-Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^\w[\w .-]*(/\w[\w .~-]*)*\Z")]
+Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=rf"^\w{_IN_NAME}*(/\w{_IN_NAME}*)*\Z")]
 Point: TypeAlias = tuple[float, float, float]
 
 _TEXT_SUFFIXES = (
@@ -167,5 +170,5 @@ def digest(name: str, data: Contents) -> str:
 def digest_on_disk(folder: Path, name: str) -> str | None:
     if not (folder / name).is_file():
         return None
-    with (folder / name).open("rb") as file:
+    with patiently(folder / name, (folder / name).open, "rb") as file:
         return digest(name, lambda: iter(lambda: file.read(1 << 20), b""))

@@ -4,45 +4,58 @@ import hashlib
 import os
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from assetgen.bundle import manifest, staging
 from assetgen.bundle.contents import Contents, pieces_of
-from assetgen.bundle.manifest import digest_on_disk, read_manifest
+from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
+from assetgen.bundle.obstacles import (
+    EDITED,
+    NOT_OURS,
+    Obstacle,
+    in_place_of,
+    inputs_among,
+    keep_copies,
+    refuse,
+)
 from assetgen.bundle.pack import Packed
+from assetgen.bundle.retries import patiently
 from assetgen.errors import AssetgenError
 
 # A file lock belongs to the whole process, so it does not keep threads apart.
 _ONE_THREAD = threading.Lock()
 
 
-def store(folder: Path, packed: Packed, force: bool = False) -> None:
+def store(
+    folder: Path, packed: Packed, force: bool = False, inputs: Iterable[Path | str] = ()
+) -> list[Path]:
+    """Returns the copies that it kept of files that `force` replaced. `inputs` never change."""
     with locked(folder):
         if not os.path.lexists(folder):
             staging.create(folder, packed)
-            return
-        staging.recover(folder, force)
-        changes = changes_to(folder, packed.manifest.files, force)
+            return []
+        inputs = list(inputs)
+        kept = staging.recover(folder, force, inputs)
+        changes, obstacles = survey(folder, packed.manifest, inputs)
+        refuse(folder, obstacles, force)
+        kept += keep_copies(folder.parent, obstacles)
         # First, so that an open editor never imports a file without its settings.
         for name in packed.starters:
             if not os.path.lexists(folder / name) and not staging.leads_out(folder, name):
                 replace_file(folder / name, packed.files[name])
-        if not changes and staging.has_manifest(folder, packed.manifest):
-            return
-        staging.stage(folder, packed, changes)
-        try:
-            staging.commit(folder)
-        except KeyboardInterrupt:
-            staging.recover(folder, force)
-            raise
+        if changes or not staging.has_manifest(folder, packed.manifest):
+            staging.update(folder, packed, changes)
+        return kept
 
 
-def save(folder: Path, packed: Packed, force: bool) -> None:
+def save(
+    folder: Path, packed: Packed, force: bool, inputs: Iterable[Path | str] = ()
+) -> list[Path]:
     """`store`, with a failure of the disk put as a message for the user."""
     try:
-        store(folder, packed, force)
+        return store(folder, packed, force, inputs)
     except OSError as error:
         raise AssetgenError(f"Cannot write {folder}: {error}.") from error
 
@@ -66,49 +79,58 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def _ours(folder: Path, force: bool) -> dict[str, str]:
-    """The hashes of the files that the last build wrote."""
-    if not (folder / manifest.FILE).exists():
-        return {}
-    try:
-        return read_manifest(folder).files
-    except AssetgenError as error:
-        if force:
-            return {}
-        raise AssetgenError(f"{error}\nBuild elsewhere, or pass --force to overwrite it.") from None
+def survey(
+    folder: Path, wanted: Manifest, inputs: Iterable[Path | str] = ()
+) -> tuple[staging.Changes, list[Obstacle]]:
+    """The files that writing the bundle would change, and all that is in the way of it."""
+    ours, unreadable = _ours(folder)
+    changes, obstacles = survey_files(folder, ours, wanted.files)
+    touched = [*changes, *staging.stale(folder, wanted.files)]
+    touched += [manifest.FILE] * (not staging.has_manifest(folder, wanted))
+    read = inputs_among((folder / name for name in touched), inputs)
+    return changes, [*unreadable, *obstacles, *read]
 
 
-def changes_to(folder: Path, wanted: dict[str, str], force: bool) -> staging.Changes:
-    """The files that differ on disk. Equal ones stay as they are, so engines do not reimport."""
-    return changes_over(folder, _ours(folder, force), wanted, force)
+def survey_files(
+    folder: Path, ours: dict[str, str], wanted: dict[str, str]
+) -> tuple[staging.Changes, list[Obstacle]]:
+    """The same for any files, given the hashes of those that assetgen wrote.
 
-
-def changes_over(
-    folder: Path, ours: dict[str, str], wanted: dict[str, str], force: bool
-) -> staging.Changes:
-    """The same, given the hashes of the files that may be replaced."""
+    Files that are right already stay as they are, so that engines do not import them again.
+    """
     found = {name: digest_on_disk(folder, name) for name in wanted}
-    changed = {name: found[name] for name in wanted if found[name] != wanted[name]}
-    for name in (*changed, manifest.FILE):
-        if (folder / name).is_dir():
-            raise AssetgenError(f"{folder / name} is a folder, where a file has to go. Move it.")
-        if staging.leads_out(folder, name):
-            raise AssetgenError(
-                f"{(folder / name).parent} is a link that leads out of the bundle. Remove it."
-            )
+    changes = {name: found[name] for name in wanted if found[name] != wanted[name]}
     # By any letter case, since on Windows and macOS those are one file.
     written = {(name.casefold(), digest) for name, digest in ours.items()}
-    theirs = [
-        f"{name} ({'edited' if name in ours else 'not written by assetgen'})"
-        for name in changed
-        if os.path.lexists(folder / name) and (name.casefold(), found[name]) not in written
-    ]
-    if theirs and not force:
-        raise AssetgenError(
-            f"Building into {folder} would overwrite {', '.join(theirs)}.\n"
-            "Move what you want to keep, or pass --force."
-        )
-    return changed
+    obstacles = []
+    for name in changes:
+        path = folder / name
+        parents = (folder / parent for parent in Path(name).parents[:-1])
+        if staging.leads_out(folder, name):
+            why = "a link that leads out of the bundle"
+            obstacles.append(Obstacle(path.parent, why, forcible=False))
+        elif files := [each for each in parents if os.path.lexists(each) and not each.is_dir()]:
+            obstacles.append(Obstacle(files[0], "a folder has to go here", forcible=False))
+        elif os.path.lexists(path) and (name.casefold(), found[name]) not in written:
+            obstacles.append(in_place_of(path, EDITED if name in ours else NOT_OURS))
+    return changes, obstacles
+
+
+def edited_in(folder: Path) -> list[Obstacle]:
+    """The files of a bundle that are not as they were written, known without building it again."""
+    ours, unreadable = _ours(folder)
+    return unreadable + survey_files(folder, ours, ours)[1]
+
+
+def _ours(folder: Path) -> tuple[dict[str, str], list[Obstacle]]:
+    """The hashes of the files that the last build wrote, or its manifest as an obstacle."""
+    path = folder / manifest.FILE
+    if not os.path.lexists(path):
+        return {}, []
+    try:
+        return read_manifest(folder).files, []
+    except AssetgenError as error:
+        return {}, [in_place_of(path, str(error).replace(str(path), "it").rstrip("."))]
 
 
 def replace_file(path: Path, data: Contents) -> None:
@@ -118,6 +140,6 @@ def replace_file(path: Path, data: Contents) -> None:
     try:
         with unfinished.open("wb") as file:
             file.writelines(pieces_of(data))
-        unfinished.replace(path)
+        patiently(path, unfinished.replace, path)
     finally:
         unfinished.unlink(missing_ok=True)

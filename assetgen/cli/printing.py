@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import assetgen
@@ -28,6 +28,11 @@ def wrote(path: Path, dry: bool, note: str = "") -> None:
     print(f"{'Would write' if dry else 'Wrote'} {path}  {note}".rstrip(), flush=True)
 
 
+def kept(copies: Iterable[Path]) -> None:
+    for path in dict.fromkeys(copies):
+        print(f"Kept a copy of a replaced file: {path}", flush=True)
+
+
 def bundle(built: Bundle, dry: bool) -> None:
     manifest = built.manifest
     facts = [f"{len(manifest.files) + 1} files"]
@@ -38,6 +43,7 @@ def bundle(built: Bundle, dry: bool) -> None:
     if main := next(iter(manifest.textures.values()), None):
         facts.append(f"{main.width}x{main.height} texture")
     wrote(built.folder, dry, f"({', '.join(facts)})")
+    kept(built.replaced)
     for note in built.notes:
         print(note)
 
@@ -48,8 +54,7 @@ def library(result: "assetgen.LibraryResult", dry: bool, prune: bool) -> None:
     if prune:
         for name in result.unlisted:
             print(f"{'Would prune' if dry else 'Pruned'} {result.folder / name}")
-    for path in result.replaced:
-        print(f"Moved a damaged or edited file to {path}", flush=True)
+    kept(result.replaced)
     for failure in result.failures:
         print(failure.described(binary()), file=sys.stderr)
     counts = {

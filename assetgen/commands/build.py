@@ -8,12 +8,13 @@ from assetgen.asset import Asset
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.settings import Settings, by_key, configured
 from assetgen.bundle.manifest import Manifest, WindmapSet
+from assetgen.bundle.obstacles import refuse
 from assetgen.bundle.pack import Packed, pack
-from assetgen.bundle.store import changes_to, save
+from assetgen.bundle.store import save, survey
 from assetgen.commands.make import Order, order
 from assetgen.engines import chosen, equip
 from assetgen.errors import AssetgenError
-from assetgen.limits import require_name
+from assetgen.limits import require_name, require_portable
 from assetgen.parameters import Parameter
 from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_backend
@@ -30,6 +31,8 @@ class Bundle:
     manifest: Manifest
     notes: tuple[str, ...] = ()
     """What the user should know of it."""
+    replaced: tuple[Path, ...] = ()
+    """The copies that were kept of the files that `force` replaced."""
 
 
 def build(
@@ -68,10 +71,9 @@ def written(
         if preview:
             # Empty stand-ins, so that an edited preview is a conflict here too.
             packed.add(dict.fromkeys(["preview.png", *["preview.webp"] * asset.moves], b""))
-        changes_to(folder, packed.manifest.files, force)
+        refuse(folder, survey(folder, packed.manifest)[1], force)
         return Bundle(folder, packed.manifest)
-    save(folder, packed, force)
-    return Bundle(folder, packed.manifest)
+    return Bundle(folder, packed.manifest, replaced=tuple(save(folder, packed, force)))
 
 
 def bundle_folder(out: Path | str, name: str) -> Path:
@@ -82,6 +84,7 @@ def bundle_folder(out: Path | str, name: str) -> Path:
 
 
 def require_folder(folder: Path) -> None:
+    require_portable(folder)
     for path in (folder, *folder.parents):
         if path.is_file():
             raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")

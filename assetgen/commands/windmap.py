@@ -1,6 +1,5 @@
 """A bundle from the user's own mesh, with wind weights."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -28,6 +27,7 @@ from assetgen.commands.make import adjusted
 from assetgen.effects import EFFECTS, Wind
 from assetgen.engines import chosen, equip
 from assetgen.errors import AssetgenError
+from assetgen.limits import name_from
 from assetgen.parameters import Parameter
 from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_backend
@@ -61,7 +61,7 @@ def windmap(
     hanging = [hanging] if isinstance(hanging, str) else [*hanging]
     parsed, engines = parse_settings(settings, BUILD_SETTINGS), chosen(engines)
     if name is None:
-        name = re.sub(r"[^\w .-]+", "_", path.stem).strip(" .-") or "model"
+        name = name_from(path.stem).strip(" .-") or "model"
     folder = bundle_folder(out, name)
     if preview and not dry_run:
         choose_backend()

@@ -5,8 +5,9 @@ from pathlib import Path
 import msgspec
 
 from assetgen.bundle.manifest import Inside, digest, digest_on_disk
+from assetgen.bundle.obstacles import Obstacle, keep_copies, refuse
 from assetgen.bundle.staging import leads_out
-from assetgen.bundle.store import changes_over, replace_file
+from assetgen.bundle.store import replace_file, survey_files
 from assetgen.engines import shared_files
 from assetgen.errors import AssetgenError
 
@@ -14,18 +15,29 @@ FOLDER = "engine_files"
 _HASHES = f"{FOLDER}/.hashes.json"
 
 
-def write_engine_files(out: Path, engines: tuple[str, ...], force: bool, dry_run: bool) -> None:
-    """Keeps edited files, and those of other engines, which another library may need."""
+def engine_obstacles(out: Path, engines: tuple[str, ...]) -> list[Obstacle]:
+    """What is in the way of `write_engine_files`."""
+    return survey_files(out, _hashes(out), _digests(_files(engines)))[1] if engines else []
+
+
+def write_engine_files(
+    out: Path, engines: tuple[str, ...], force: bool, dry_run: bool
+) -> list[Path]:
+    """Returns the copies that it kept of files that `force` replaced.
+
+    The files of other engines stay, since another library may need them.
+    """
     if not engines:
-        return
-    files = {f"{FOLDER}/{path}": data for path, data in shared_files(engines).items()}
-    wanted = {name: digest(name, data) for name, data in files.items()}
-    ours = _hashes(out)
+        return []
+    files = _files(engines)
+    wanted, ours = _digests(files), _hashes(out)
     if (out / FOLDER / "manifest.json").exists():
         raise AssetgenError(f"{out / FOLDER} is a bundle, where engine files have to go. Move it.")
-    changes = changes_over(out, ours, wanted, force)
+    changes, obstacles = survey_files(out, ours, wanted)
+    refuse(out, obstacles, force)
     if dry_run:
-        return
+        return []
+    kept = keep_copies(out, obstacles)
     for name in changes:
         replace_file(out / name, files[name])
     folders = tuple(f"{FOLDER}/{name}/" for name in engines)
@@ -38,6 +50,15 @@ def write_engine_files(out: Path, engines: tuple[str, ...], force: bool, dry_run
     hashes = {name: ours[name] for name in ours.keys() - stale} | wanted
     if hashes != ours:
         replace_file(out / _HASHES, msgspec.json.encode(hashes, order="sorted"))
+    return kept
+
+
+def _files(engines: tuple[str, ...]) -> dict[str, bytes]:
+    return {f"{FOLDER}/{path}": data for path, data in shared_files(engines).items()}
+
+
+def _digests(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: digest(name, data) for name, data in files.items()}
 
 
 def _hashes(out: Path) -> dict[str, str]:

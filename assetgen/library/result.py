@@ -27,7 +27,7 @@ class LibraryResult:
     unlisted: list[str] = field(default_factory=list)
     """Bundles that the library no longer lists, which `prune` removes."""
     replaced: list[Path] = field(default_factory=list)
-    """Where damaged or edited files were put before their bundles were rebuilt."""
+    """The copies that were kept of damaged, edited or foreign files, before replacing them."""
 
     @property
     def ok(self) -> bool:

@@ -3,10 +3,11 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
+from assetgen.bundle.obstacles import EDITED, NOT_OURS, Obstacle, in_place_of, refuse
 from assetgen.bundle.store import replace_file
-from assetgen.errors import AssetgenError
 
 # A comment in HTML. JPEG readers stop before it.
 _SIGNATURE = re.compile(rb"<!-- assetgen (\w{64}) (\w{64}) -->\s*\Z")
@@ -24,16 +25,19 @@ def source_of(path: Path) -> str | None:
     return None
 
 
+def obstacles_at(paths: Iterable[Path]) -> list[Obstacle]:
+    """What stands at any of `paths` and is not ours."""
+    return [
+        in_place_of(path, f"{EDITED}, or {NOT_OURS}")
+        for path in paths
+        if os.path.lexists(path) and source_of(path) is None
+    ]
+
+
 def is_due(path: Path, source: str, force: bool) -> bool:
     """Whether the file has to be written. Refuses to lose one that is not ours."""
-    found = source_of(path)
-    if path.is_dir():
-        raise AssetgenError(f"{path} is a folder, where the gallery needs a file. Move it.")
-    if found is None and os.path.lexists(path) and not force:
-        raise AssetgenError(
-            f"The gallery would overwrite {path} (edited, or not written by assetgen).\n"
-            "Move what you want to keep, or pass --force."
-        )
+    if (found := source_of(path)) is None:
+        refuse(path.parent, obstacles_at([path]), force)
     return found != source
 
 
