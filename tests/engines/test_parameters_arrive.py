@@ -1,8 +1,10 @@
 """Every engine declares every parameter of every effect, and sets it to its tuned value."""
 
+import json
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import msgspec
 import numpy as np
@@ -25,7 +27,8 @@ PARAMETERS = {
 }
 FOR_SCRIPTS = {"u_foliage_cast_shadows", "u_push_radius", "u_push_power", "u_push_recovery"}
 READ = {each.name for each in read_by(*STAGES)}
-NUMBER = re.compile(r"-?\d+\.?\d*(?:[eE][-+]?\d+)?")
+NUMBER = re.compile(r"(?<![\w.])(?:-?\d+\.?\d*(?:[eE][-+]?\d+)?|true|false)")
+DRAWN_WITHOUT_A_UNIFORM = {"u_foliage_cast_shadows"}
 
 
 def changed(value):
@@ -78,16 +81,25 @@ def require_set(engine, name):
     after = replace(after, manifest=msgspec.structs.replace(before.manifest, **scene))
     old, new = (text_of(engine.asset_files(each, "shared")) for each in (before, after))
     assert new != old, f"{name} changes nothing"
-    if isinstance(value, bool) or value == "object":
+    uniform = f"u_{effect.group}_{field}"
+    if uniform in DRAWN_WITHOUT_A_UNIFORM:
         return
-    numbers = np.array([float(word) for word in NUMBER.findall(new)])
-    forms = [uniforms_of(tuned)[f"u_{effect.group}_{field}"]]
-    if isinstance(value, str):
+    forms = [np.ravel(uniforms_of(tuned)[uniform])]
+    if parameters_of(effect)[field].is_colour:
         # An engine may take colours as sRGB, and convert them itself.
-        forms = [colours.linear(value)[:3], np.frombuffer(bytes.fromhex(value[1:]), "u1") / 255]
-    assert any(
-        all(np.isclose(numbers, part, atol=1e-3).any() for part in np.ravel(form)) for form in forms
-    ), f"{name} is not given its value"
+        forms.append(colours.srgb(value))
+    given = numbers_after(uniform, new)
+    assert given, f"{name} is not set"
+    for numbers in given:
+        assert any(np.allclose(numbers[: len(form)], form, atol=1e-3) for form in forms), (
+            f"{name} is given {numbers}"
+        )
+
+
+def numbers_after(uniform, text):
+    """For each place where the name stands, the next four numbers or switches."""
+    found = (NUMBER.finditer(text, place.end()) for place in re.finditer(rf"\b{uniform}\b", text))
+    return [[float(json.loads(word[0])) for word in islice(words, 4)] for words in found]
 
 
 def test_a_stage_or_a_script_reads_every_parameter():
@@ -114,4 +126,17 @@ def test_the_checks_catch_a_parameter_that_is_left_out(toy):
     with pytest.raises(AssertionError, match="u_wind_lean"):
         require_declared(toy)
     with pytest.raises(AssertionError, match="changes nothing"):
+        require_set(toy, "wind.lean")
+
+
+def test_the_checks_catch_values_that_are_swapped(toy, monkeypatch):
+    swapped = {"u_wind_lean": "u_wind_flutter", "u_wind_flutter": "u_wind_lean"}
+    files = toy.asset_files
+
+    def crossed(*arguments):
+        text = text_of(files(*arguments))
+        return {"toy.json": re.sub("|".join(swapped), lambda name: swapped[name[0]], text).encode()}
+
+    monkeypatch.setattr(toy, "asset_files", crossed)
+    with pytest.raises(AssertionError, match="is given"):
         require_set(toy, "wind.lean")
