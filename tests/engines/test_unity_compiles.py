@@ -1,4 +1,7 @@
-"""On demand, against Unity's own sources. docs/unity.md says what each variable names."""
+"""Unity's shaders compile against a stand-in for URP, and on demand against Unity's own sources.
+
+docs/unity.md says what each variable names.
+"""
 
 import ctypes
 import os
@@ -10,8 +13,7 @@ from pathlib import Path
 import pytest
 
 from assetgen.engines import unity
-
-pytestmark = pytest.mark.unity
+from tests.tools import program
 
 # What Unity's compiler defines for a desktop build.
 PLATFORM = ["SHADER_API_D3D11", "SHADER_API_DESKTOP", "SHADER_TARGET=45", "UNITY_VERSION=60000000"]
@@ -46,13 +48,17 @@ def slang():
     return library, ctypes.c_void_p(library.spCreateSession(None))
 
 
-def errors_in(package, source, stage, entry, keywords=()):
-    file = package / "Shaders/pass.hlsl"
-    file.write_text(source)
-    defines = [*PLATFORM, f"SHADER_STAGE_{stage.upper()}", *keywords]
+def with_stand_in(file, stage, entry, flags):
+    urp = Path(__file__).with_name("urp_stand_in")
+    words = [program("glslangValidator"), "-D", "-V", "-Od", "--auto-map-bindings", f"-I{urp}"]
+    words += ["-S", stage[:4], "-e", entry, *flags, file]
+    done = subprocess.run(words, capture_output=True, text=True)
+    return done.stdout[:1000] if done.returncode else ""
+
+
+def with_urp(file, stage, entry, flags):
     words = [file, "-I", given("URP_PROJECT"), "-entry", entry, "-stage", stage, "-target", "spirv"]
-    words += [f"-D{each}" + "=1" * ("=" not in each) for each in defines]
-    words += ["-O0", "-o", package / "pass.spv"]
+    words += ["-O0", *flags]
     library, session = slang()
     request = ctypes.c_void_p(library.spCreateCompileRequest(session))
     arguments = (ctypes.c_char_p * len(words))(*map(os.fsencode, words))
@@ -61,6 +67,23 @@ def errors_in(package, source, stage, entry, keywords=()):
     said = library.spGetDiagnosticOutput(request).decode()
     library.spDestroyCompileRequest(request)
     return (said[said.find("error") :][:1000] or "failed") if failed else ""
+
+
+@pytest.fixture(
+    params=[
+        pytest.param(with_stand_in, marks=pytest.mark.slow),
+        pytest.param(with_urp, marks=pytest.mark.unity),
+    ]
+)
+def errors_in(request, package):
+    def compiled(source, stage, entry, keywords=()):
+        file = package / "Shaders/pass.hlsl"
+        file.write_text(source)
+        defines = [*PLATFORM, f"SHADER_STAGE_{stage.upper()}", *keywords]
+        flags = [f"-D{each}" + "=1" * ("=" not in each) for each in defines]
+        return request.param(file, stage, entry, [*flags, "-o", package / "pass.spv"])
+
+    return compiled
 
 
 def variants(body):
@@ -74,16 +97,16 @@ def variants(body):
 
 
 @pytest.mark.parametrize("name", PASSES)
-def test_every_pass_compiles_against_urp(package, name):
+def test_every_pass_compiles(package, errors_in, name):
     file, body = PASSES[name]
     text = (package / "Shaders" / file).read_text()
     source = re.search(r"HLSLINCLUDE(.*?)ENDHLSL", text, re.S)[1]
     for keywords in variants(body):
         for stage, entry in re.findall(r"#pragma (vertex|fragment) (\w+)", body):
-            assert not (said := errors_in(package, source, stage, entry, keywords)), said
+            assert not (said := errors_in(source, stage, entry, keywords)), said
 
 
-def test_the_shader_graph_function_compiles_and_a_wrong_call_does_not(package):
+def test_the_shader_graph_function_compiles_and_a_wrong_call_does_not(errors_in):
     source = """
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
         #include "ShaderGraph.hlsl"
@@ -92,10 +115,22 @@ def test_the_shader_graph_function_compiles_and_a_wrong_call_does_not(package):
             AssetgenPlant_float(at, at, uv, uv, uv, uv, 1, 0, 1, -1, 1, 0, bent, normal);
             return float4(bent + normal, 1);
         }"""
-    assert errors_in(package, source, "vertex", "Node") == ""
-    assert errors_in(package, source.replace("uv, uv, 1", "1"), "vertex", "Node")
+    assert errors_in(source, "vertex", "Node") == ""
+    assert errors_in(source.replace("uv, uv, 1", "1"), "vertex", "Node")
 
 
+def test_every_include_is_part_of_a_compiled_shader(package):
+    folder = package / "Shaders"
+    reached, waiting = set(), [*folder.glob("*.shader"), folder / "ShaderGraph.hlsl"]
+    while waiting:
+        if (file := waiting.pop()) not in reached:
+            reached.add(file)
+            names = re.findall(r'#include "(?!Packages/)(.+)"', file.read_text())
+            waiting += [file.parent / name for name in names]
+    assert set(folder.rglob("*.hlsl")) - {folder / "pass.hlsl"} <= reached
+
+
+@pytest.mark.unity
 def test_the_scripts_bind_to_unitys_api(package, tmp_path):
     dotnet = given("DOTNET_ROOT")
     roslyn = max(dotnet.glob("sdk/*/Roslyn/bincore"))

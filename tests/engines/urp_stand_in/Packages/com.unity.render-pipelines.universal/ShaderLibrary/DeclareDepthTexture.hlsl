@@ -1,0 +1,1 @@
+float SampleSceneDepth(float2 screen) { return screen.x; }

@@ -1,0 +1,27 @@
+#define LIGHT_LOOP_BEGIN(count) for (uint lightIndex = 0u; lightIndex < count; ++lightIndex) {
+#define LIGHT_LOOP_END }
+
+struct Light {
+    float3 direction, color;
+    float distanceAttenuation, shadowAttenuation;
+};
+
+struct InputData {
+    float3 positionWS, normalWS, viewDirectionWS, bakedGI;
+    float4 shadowCoord, shadowMask;
+    float2 normalizedScreenSpaceUV;
+};
+
+struct SurfaceData {
+    float3 albedo, emission;
+    float smoothness, occlusion, alpha;
+};
+
+Light GetMainLight() { return (Light)0; }
+Light GetMainLight(float4 shadowCoord, float3 position, float4 shadowMask) { return (Light)0; }
+Light GetAdditionalLight(uint index, float3 position, float4 shadowMask) { return (Light)0; }
+int GetAdditionalLightsCount() { return 1; }
+float3 SampleSH(float3 normal) { return normal; }
+float3 ApplyShadowBias(float3 position, float3 normal, float3 toLight) { return position; }
+float4 TransformWorldToShadowCoord(float3 position) { return float4(position, 1.0); }
+float4 UniversalFragmentPBR(InputData data, SurfaceData surface) { return float4(surface.albedo, 1.0); }
