@@ -25,10 +25,18 @@ def _python(*runs: list[str], dry: bool) -> None:
         raise Exit(code=1)
 
 
-@command(only="A test file or folder, from the checkout's root.")
-def test(c: Context, only: str | None = None, dry: bool = False) -> None:
+@command(
+    only="A test file or folder, from the checkout's root.",
+    quick="Leave out the tests that are marked slow.",
+)
+def test(c: Context, only: str | None = None, quick: bool = False, dry: bool = False) -> None:
     """Run the tests. Those that need a missing program are skipped, except in CI."""
-    _python(["-m", "pytest", *([only] if only else [])], dry=dry)
+    arguments = ["-m", "pytest", *([only] if only else [])]
+    # Whole files go to one worker, so that each builds its shared fixtures once.
+    arguments += ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    if quick:
+        arguments += ["-m", "not slow and not unity and not blender"]
+    _python(arguments, dry=dry)
 
 
 @command()
