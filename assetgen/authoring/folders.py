@@ -1,9 +1,8 @@
-"""Where recipes are looked for."""
+"""Where assetgen's own files are."""
 
 from pathlib import Path
 
-LOCAL = Path("recipes")
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
 # The wheel carries the checkout's `recipes` folder inside the package.
-_INSTALLED = _PACKAGE / "stock_recipes"
-STOCK = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "recipes"
+_INSTALLED = PACKAGE / "stock_recipes"
+STOCK = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.parent / "recipes"

@@ -1,7 +1,7 @@
 """Runs a recipe to an asset in memory."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +9,7 @@ from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
 from assetgen.authoring.mixes import files_named
 from assetgen.authoring.palette import PALETTE, using_palette
+from assetgen.authoring.reads import Reads, note, recording
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
 from assetgen.bundle.images import load_image
@@ -31,6 +32,8 @@ class Order:
     recipe: Recipe
     seed: int
     settings: dict[str, Any]
+    reads: Reads = field(default_factory=Reads, compare=False)
+    """What loading the recipe read, and then what `run` read, even if it failed."""
 
     @property
     def origin(self) -> Origin:
@@ -59,7 +62,7 @@ class Order:
 
     @property
     def inputs(self) -> dict[str, Path]:
-        """The files that the build reads, by setting."""
+        """The files that settings name, by setting."""
         files = (each for each in (*self.recipe.parameters.values(), WIND_MAP) if each.is_file)
         paths = {
             each.name: each.parse(self.settings.get(each.name, each.default)) for each in files
@@ -77,9 +80,12 @@ class Order:
 
     @one_blas_thread()
     def run(self) -> Asset:
-        with using_palette(self.settings):
+        with recording(self.reads), using_palette(self.settings):
+            # The bundle records their hashes, whether or not the recipe opens them.
+            for path in self.inputs.values():
+                note("content", path)
             asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
-        asset = adjusted(asset, self.settings)
+            asset = adjusted(asset, self.settings)
         if faults := [str(finding) for finding in measure_asset(asset) if not finding.ok]:
             raise AssetgenError(f"{self.recipe.name} made a faulty asset. {'; '.join(faults)}.")
         return asset
@@ -103,9 +109,11 @@ def order(
     recipe: RecipeLike, seed: int | str, settings: Settings | None, *others: Parameter
 ) -> Order:
     """`others` are the calling command's own settings."""
-    found = load_recipe(recipe)
+    with recording() as reads:
+        found = load_recipe(recipe)
+        note("content", found.file)
     parsed = parse_settings(settings, [*others, *PALETTE.values(), *found.parameters.values()])
-    return Order(found, SEED.parse(seed), parsed)
+    return Order(found, SEED.parse(seed), parsed, reads)
 
 
 def make(recipe: RecipeLike, *, seed: int = 0, settings: Settings | None = None) -> Asset:

@@ -1,10 +1,10 @@
 """Starts a user's recipe."""
 
 import keyword
+import os
 from pathlib import Path
 
-from assetgen.authoring.discovery import files_in
-from assetgen.authoring.folders import LOCAL, STOCK
+from assetgen.authoring.project import RECIPES, project_folder
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name
 
@@ -12,8 +12,13 @@ TEMPLATE = Path(__file__).with_name("_new_recipe.py")
 _PLACEHOLDER = "my_recipe"
 
 
-def new(name: str, folder: Path | str = LOCAL, *, dry_run: bool = False) -> Path:
-    """Writes a working recipe to `folder/name.py`, and never over an existing file."""
+def new(name: str, folder: Path | str | None = None, *, dry_run: bool = False) -> Path:
+    """Writes a working recipe to `folder/name.py`, and never over an existing file.
+
+    By default the folder is the project's `recipes`.
+    """
+    if folder is None:
+        folder = os.path.relpath(project_folder() / RECIPES.subfolder)
     name = name.removesuffix(".py")
     if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
         raise AssetgenError(
@@ -21,7 +26,7 @@ def new(name: str, folder: Path | str = LOCAL, *, dry_run: bool = False) -> Path
         )
     require_name("recipe", name)
     path = Path(folder) / f"{name}.py"
-    for other, file in files_in(STOCK, Path(folder)).items():
+    for other, file in (RECIPES.within(RECIPES.stock) | RECIPES.within(Path(folder))).items():
         if other.casefold() == name.casefold():
             raise AssetgenError(
                 f"There is a recipe {other} already, in {file}. Choose another name."

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from assetgen.authoring.discovery import RecipeLike, files_in, load_recipe
-from assetgen.authoring.folders import LOCAL, STOCK
+from assetgen.authoring.discovery import RecipeLike, load_recipe
+from assetgen.authoring.project import RECIPES
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, controls_of
 from assetgen.commands.build import WINDMAP_SET
@@ -12,9 +12,9 @@ from assetgen.parameters import Parameter, parameters_of
 
 
 def recipes() -> dict[str, Recipe | AssetgenError]:
-    """Stock recipes and those in `./recipes`, by name. A file that fails gives its error."""
+    """Stock recipes and the project's, by name. A file that fails gives its error."""
     found: dict[str, Recipe | AssetgenError] = {}
-    for name, file in files_in(STOCK, LOCAL).items():
+    for name, file in RECIPES.all().items():
         try:
             found[name] = load_recipe(file)
         except AssetgenError as error:

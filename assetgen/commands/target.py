@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from assetgen.asset import Asset
-from assetgen.authoring.discovery import RecipeLike, files_in
-from assetgen.authoring.folders import LOCAL, STOCK
+from assetgen.authoring.discovery import RecipeLike
+from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, by_key, parse_settings
 from assetgen.bundle.load import load_bundle
 from assetgen.commands.make import adjusted, order
@@ -34,8 +34,6 @@ def subject(
 def is_bundle(target: Path | str) -> bool:
     """A bare recipe name means the recipe, even beside a folder of that name; `./name` does not."""
     path = Path(target)
-    if path.suffix.lower() == ".py" or (
-        isinstance(target, str) and target in files_in(STOCK, LOCAL)
-    ):
+    if path.suffix.lower() == ".py" or (isinstance(target, str) and RECIPES.find(target)):
         return False
     return path.exists() or str(target) != path.name

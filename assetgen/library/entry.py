@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 import msgspec.inspect as types
 
-from assetgen.authoring.discovery import files_in, load_recipe
-from assetgen.authoring.folders import LOCAL, STOCK
+from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.mixes import mix_of, reworded
 from assetgen.authoring.palette import PALETTE
+from assetgen.authoring.project import RECIPES
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import known_settings, parse_settings
 from assetgen.commands.build import BUILD_SETTINGS
@@ -42,7 +42,7 @@ class EntryReader:
         self.mistakes: list[str] = []
         self.where = ""
         self._base, self._sources = base, sources
-        self._named = files_in(STOCK, LOCAL, base / LOCAL)
+        self._named = RECIPES.all() | RECIPES.within(base / RECIPES.subfolder)
         self._loaded: dict[Path, Recipe] = {}
 
     @contextmanager
@@ -162,7 +162,7 @@ class EntryReader:
         return self._named[name].absolute()
 
     def _for_worker(self, file: Path) -> str:
-        by_name = files_in(STOCK, LOCAL).get(file.stem)
+        by_name = RECIPES.all().get(file.stem)
         return file.stem if is_stock(file) and by_name and is_stock(by_name) else str(file)
 
     def _word_in_mix(self, word: str, is_recipe: bool) -> str:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from assetgen.authoring.discovery import files_in
-from assetgen.authoring.folders import LOCAL, STOCK
+from assetgen.authoring.folders import STOCK
 from assetgen.authoring.mixes import words_in
+from assetgen.authoring.project import RECIPES
 from assetgen.bundle.manifest import digest_on_disk
 
 _PACKAGE = Path(__file__).parents[1]
@@ -41,7 +41,7 @@ class Sources:
     """Reads each file once, however many assets use it."""
 
     def __init__(self) -> None:
-        self._recipes = files_in(STOCK, LOCAL)
+        self._recipes = RECIPES.all()
         self._nodes: dict[Path, list[ast.AST]] = {}
         self._digests: dict[Path, tuple[int, str]] = {}
 

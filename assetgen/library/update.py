@@ -130,7 +130,7 @@ class Update:
         # The worker may have read either version of a file that was saved during the run.
         edited = filter(self._plan.library.sources.edited_since_read, planned.files)
         record = Record(
-            entry=entry_of(built, planned.written, planned.command),
+            entry=entry_of(built, planned.written, planned.command, self._out / built.name),
             owner=self._owner,
             key=planned.key | {file.name: "" for file in edited},
             files=built.files,
