@@ -12,8 +12,14 @@ from invoke import Collection, Context, Exit, ParseError, Program, Task
 
 from assetgen.cli import printing
 from assetgen.errors import AssetgenError, unknown
+from assetgen.paths import is_loop, loop_message
 
 _HELP_FLAGS = ("--help", "-h")
+_REPEATABLE = {
+    "--set": "a value, as in --set height=0.8",
+    "--hanging": "the name of a material or node",
+    "--engine": "the name of an engine, or none",
+}
 _DRY = "Say what would happen, and change nothing."
 
 
@@ -39,15 +45,10 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
                     helper = Program(namespace=Collection(as_task()), binary=printing.binary())
                     helper.run(["", "--help", body.__name__])
                 body(context, *args, **kwargs)
-            except KeyboardInterrupt:
-                # 128 + SIGINT, by which a script tells a stop from a failure. invoke gives 1.
-                raise Exit(code=130) from None
-            except BrokenPipeError:
-                raise Exit(code=1) from None
-            except (AssetgenError, OSError) as error:
-                raise Exit(str(error), code=1) from error
-            except MemoryError as error:
-                raise Exit("Out of memory. Ask for a smaller size or count.", code=1) from error
+            except (KeyboardInterrupt, Exception) as error:
+                if stop := _exit_for(error):
+                    raise stop from error
+                raise
 
         def as_task() -> "Task[Any]":
             """A new one each time, because parsing uses up a task's help."""
@@ -58,6 +59,32 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
         return as_task()
 
     return decorate
+
+
+def _exit_for(error: BaseException) -> Exit | None:
+    """None for a fault of ours, which keeps its traceback."""
+    if isinstance(error, Exit):
+        return None
+    # An import that Ctrl-C cuts short may raise another error, and so does Path.resolve at a loop.
+    for cause in _causes(error):
+        if isinstance(cause, KeyboardInterrupt):
+            # 128 + SIGINT, by which a script tells a stop from a failure. invoke gives 1.
+            return Exit("Stopped.", code=130)
+        if isinstance(cause, OSError) and is_loop(cause) and not isinstance(error, AssetgenError):
+            return Exit(loop_message(cause.filename), code=1)
+    if isinstance(error, BrokenPipeError):
+        return Exit(code=1)
+    if isinstance(error, MemoryError):
+        return Exit("Out of memory. Ask for a smaller size or count.", code=1)
+    return Exit(str(error), code=1) if isinstance(error, AssetgenError | OSError) else None
+
+
+def _causes(error: BaseException | None) -> list[BaseException]:
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return chain
 
 
 def split_settings(pairs: list[str] | None) -> dict[str, str]:
@@ -89,10 +116,8 @@ class Assetgen(Program):
             raise ParseError(self._explained(error)) from error
         # invoke passes over a repeatable flag that has no value.
         for word, value in zip(self.argv, [*self.argv[1:], "--"], strict=True):
-            if word == "--set" and value.startswith("--") and not self.args.help.value:
-                raise ParseError("--set needs a value, as in --set height=0.8.")
-            if word == "--hanging" and value.startswith("--") and not self.args.help.value:
-                raise ParseError("--hanging needs the name of a material or node.")
+            if word in _REPEATABLE and value.startswith("--") and not self.args.help.value:
+                raise ParseError(f"{word} needs {_REPEATABLE[word]}.")
         if isinstance(topic := self.args.help.value, str) and topic not in self.collection.tasks:
             raise ParseError(str(unknown("command", topic, self.collection.tasks)))
 

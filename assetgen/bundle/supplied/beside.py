@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from assetgen.errors import AssetgenError
+from assetgen.paths import require_no_loop
 
 
 class Beside:
@@ -18,7 +19,9 @@ class Beside:
                 f"{self.model} refers to the URL {name!r}, and nothing is downloaded. "
                 "Put that file beside it, or export one GLB."
             )
-        path = (self.folder / name.replace("\\", "/")).resolve()
+        path = self.folder / name.replace("\\", "/")
+        require_no_loop(path)
+        path = path.resolve()
         if ":" in name or not path.is_relative_to(self.folder):
             raise AssetgenError(
                 f"{self.model} refers to {name!r}, outside its own folder. "
