@@ -15,8 +15,11 @@ _SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.s
 _SEED = "Picks the random choices (default 0)."
 _OUT = f"Folder that receives bundles (default {OUTPUTS})."
 _PREVIEW = "Draw preview.png and preview.webp. Without them no GL is needed."
-_ENGINE = "three, godot or unity, repeatable: adds its shaders, materials and scripts."
-_FORCE = "Overwrite files that were edited, or that assetgen did not write."
+_ENGINE = (
+    "three, godot or unity, repeatable: adds its shaders, materials and scripts. "
+    "A bundle keeps the engines that it has, unless one of these is none."
+)
+_FORCE = "Replace files that were edited, or that assetgen did not write, and keep a copy of each."
 
 
 @command(out=_OUT, preview=_PREVIEW, force=_FORCE)
@@ -216,6 +219,7 @@ def render(
     seed=_SEED,
     set_=_SET,
     out=f"Folder that receives exports and screenshots (default {OUTPUTS}).",
+    engine=f"For exports: {_ENGINE}",
 )
 def view(
     c: Context,
@@ -223,10 +227,18 @@ def view(
     seed: str | None = None,
     set_: list[str] | None = None,
     out: str = OUTPUTS,
+    engine: list[str] | None = None,
 ) -> None:
     """Tune an asset in a window: view TARGET [options]."""
     settings = split_settings(set_)
-    assetgen.view(target, seed=seed, settings=settings, out=out, program=printing.binary())
+    assetgen.view(
+        target,
+        seed=seed,
+        settings=settings,
+        out=out,
+        engines=engine or (),
+        program=printing.binary(),
+    )
 
 
 @command(path="The folder of a bundle or of a library.")

@@ -12,11 +12,11 @@ from assetgen.bundle.obstacles import refuse
 from assetgen.bundle.pack import Packed, pack
 from assetgen.bundle.store import save, survey
 from assetgen.commands.make import Order, order
-from assetgen.engines import chosen, equip
+from assetgen.commands.rebuild import Rebuild, rebuild_of
 from assetgen.errors import AssetgenError
 from assetgen.limits import require_name, require_portable
 from assetgen.parameters import Parameter
-from assetgen.paths import typed_path
+from assetgen.paths import require_no_loop, typed_path
 from assetgen.preview.backend import choose_backend
 from assetgen.preview.view import Camera, View
 
@@ -49,31 +49,30 @@ def build(
 ) -> Bundle:
     """Writes the bundle `out/name`. `settings` holds what `--set` takes, as text or typed.
 
-    `engines` names those to add shaders, materials and scripts for.
+    `engines` names those to add shaders, materials and scripts for. A bundle keeps the engines that
+    it has, unless one of the names is `"none"`.
 
-    `force` overwrites files that were edited or are not ours. `dry_run` builds the asset, draws no
-    previews and writes nothing, but refuses what the real build would.
+    `force` replaces files that were edited or are not ours, and keeps copies. `dry_run` builds the
+    asset, draws no previews and writes nothing, but refuses what the real build would.
     """
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
-    engines = chosen(engines)
     name = job.recipe.name if name is None else name
-    folder = bundle_folder(out, name)
-
-    packed, asset = packed_order(job, name, preview and not dry_run)
-    equip(packed, engines)
-    return written(folder, packed, asset, preview, force, dry_run)
+    plan = rebuild_of(bundle_folder(out, name), engines, preview)
+    drawn = plan.draws and not dry_run
+    packed, asset = packed_order(job, name, drawn, loop=plan.loop, thumbnail=plan.thumbnail)
+    return written(plan, packed, asset, job.reads.files, force, dry_run)
 
 
 def written(
-    folder: Path, packed: Packed, asset: Asset, preview: bool, force: bool, dry_run: bool
+    plan: Rebuild, packed: Packed, asset: Asset, inputs: Iterable[Path], force: bool, dry_run: bool
 ) -> Bundle:
+    notes = tuple(plan.complete(packed))
     if dry_run:
-        if preview:
-            # Empty stand-ins, so that an edited preview is a conflict here too.
-            packed.add(dict.fromkeys(["preview.png", *["preview.webp"] * asset.moves], b""))
-        refuse(folder, survey(folder, packed.manifest)[1], force)
-        return Bundle(folder, packed.manifest)
-    return Bundle(folder, packed.manifest, replaced=tuple(save(folder, packed, force)))
+        packed.add(plan.stand_ins(asset.moves))
+        refuse(plan.folder, survey(plan.folder, packed.manifest, inputs)[1], force)
+        return Bundle(plan.folder, packed.manifest, notes)
+    replaced = tuple(save(plan.folder, packed, force, inputs))
+    return Bundle(plan.folder, packed.manifest, notes, replaced)
 
 
 def bundle_folder(out: Path | str, name: str) -> Path:
@@ -85,6 +84,7 @@ def bundle_folder(out: Path | str, name: str) -> Path:
 
 def require_folder(folder: Path) -> None:
     require_portable(folder)
+    require_no_loop(folder)
     for path in (folder, *folder.parents):
         if path.is_file():
             raise AssetgenError(f"Cannot build into {folder}: {path} is a file.")

@@ -6,12 +6,15 @@ from typing import Annotated
 
 from assetgen.asset import Asset
 from assetgen.authoring.discovery import RecipeLike
+from assetgen.authoring.reads import recording
 from assetgen.authoring.settings import Settings, configured
+from assetgen.bundle.load import open_bundle
+from assetgen.bundle.obstacles import inputs_among, refuse
 from assetgen.bundle.store import replace_file
-from assetgen.commands.target import subject
+from assetgen.commands.target import is_bundle, subject
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.errors import AssetgenError, unknown
-from assetgen.limits import require_side
+from assetgen.limits import require_portable, require_side
 from assetgen.parameters import Parameter, param
 from assetgen.paths import typed_path
 from assetgen.preview.backend import choose_backend
@@ -32,8 +35,9 @@ def render(
     settings: Settings | None = None,
     dry_run: bool = False,
 ) -> Path:
-    """Writes a still at `time`, or for `.webp` a loop that starts there."""
+    """Writes a still at `time`, or for `.webp` a loop from there, but never over an input."""
     out = typed_path(out)
+    require_portable(out)
     suffix = out.suffix.lower()
     if suffix not in _SUFFIXES or out.is_dir():
         raise AssetgenError(f"Cannot write {out}. Name a file ending in {', '.join(_SUFFIXES)}.")
@@ -41,7 +45,9 @@ def render(
         raise unknown("mode", mode, MODES)
     size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
     seconds = TIME.parse(time)
-    asset, parsed = subject(target, seed, settings)
+    with recording() as reads:
+        asset, parsed = subject(target, seed, settings)
+    refuse(out.parent, inputs_among([out], [*reads.files, *_bundle_files(target)]), force=False)
     camera = configured(Camera(), parsed)
     last = asset.level_count - 1
     if camera.lod > last:
@@ -53,8 +59,20 @@ def render(
     from assetgen.preview.pictures import picture_file
 
     view = View(size=size, mode=mode, time=seconds, camera=camera)
-    replace_file(out, picture_file(asset, view, suffix))
+    picture = picture_file(asset, view, suffix)
+    try:
+        replace_file(out, picture)
+    except OSError as error:
+        raise AssetgenError(f"Cannot write {out}: {error}.") from error
     return out
+
+
+def _bundle_files(target: RecipeLike | Asset) -> list[Path]:
+    """A bundle is an input as a whole, though drawing it does not open its previews."""
+    if not (isinstance(target, str | Path) and is_bundle(target)):
+        return []
+    with open_bundle(target) as (folder, manifest):
+        return [folder / name for name in manifest.files]
 
 
 def _size(size: tuple[int, int] | str) -> tuple[int, int]:

@@ -24,8 +24,8 @@ from assetgen.commands.build import (
     written,
 )
 from assetgen.commands.make import adjusted
+from assetgen.commands.rebuild import rebuild_of
 from assetgen.effects import EFFECTS, Wind
-from assetgen.engines import chosen, equip
 from assetgen.errors import AssetgenError
 from assetgen.limits import name_from
 from assetgen.parameters import Parameter
@@ -59,14 +59,14 @@ def windmap(
     """
     path, mode, up = typed_path(mesh), MODE.parse(mode), UP.parse(up)
     hanging = [hanging] if isinstance(hanging, str) else [*hanging]
-    parsed, engines = parse_settings(settings, BUILD_SETTINGS), chosen(engines)
+    parsed = parse_settings(settings, BUILD_SETTINGS)
     if name is None:
         name = name_from(path.stem).strip(" .-") or "model"
-    folder = bundle_folder(out, name)
-    if preview and not dry_run:
+    plan = rebuild_of(bundle_folder(out, name), engines, preview)
+    if drawn := plan.draws and not dry_run:
         choose_backend()
     opened = open_model(path, z_up=up == "z")
-    _require_apart(opened.files, folder)
+    _require_apart(opened.files, plan.folder)
 
     glb, document = opened.glb, opened.glb.document
     with reading(str(path)):
@@ -105,10 +105,11 @@ def windmap(
         asset = adjusted(weighted.asset(), parsed)
         origin = _origin(path, parsed, mode=mode, hanging=hanging, up=up)
         packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name, windmap_set))
-    if preview and not dry_run:
-        add_previews(packed, asset, parsed)
-    equip(packed, engines)
-    return replace(written(folder, packed, asset, preview, force, dry_run), notes=tuple(notes))
+    if drawn:
+        add_previews(packed, asset, parsed, plan.loop, plan.thumbnail)
+    gusts = [typed_path(parsed[WIND_MAP.name])] if parsed.get(WIND_MAP.name) else []
+    bundle = written(plan, packed, asset, [*opened.files, *gusts], force, dry_run)
+    return replace(bundle, notes=(*notes, *bundle.notes))
 
 
 def _require_apart(inputs: list[Path], folder: Path) -> None:

@@ -4,20 +4,18 @@ from pathlib import Path
 
 import msgspec
 
-from assetgen.bundle.manifest import Inside, digest, digest_on_disk
+from assetgen.bundle.manifest import digest, digest_on_disk
 from assetgen.bundle.obstacles import Obstacle, keep_copies, refuse
 from assetgen.bundle.staging import leads_out
 from assetgen.bundle.store import replace_file, survey_files
-from assetgen.engines import shared_files
+from assetgen.engines.library_files import FOLDER as FOLDER
+from assetgen.engines.library_files import HASHES, files_for, hashes_in
 from assetgen.errors import AssetgenError
-
-FOLDER = "engine_files"
-_HASHES = f"{FOLDER}/.hashes.json"
 
 
 def engine_obstacles(out: Path, engines: tuple[str, ...]) -> list[Obstacle]:
     """What is in the way of `write_engine_files`."""
-    return survey_files(out, _hashes(out), _digests(_files(engines)))[1] if engines else []
+    return survey_files(out, hashes_in(out), _digests(files_for(engines)))[1] if engines else []
 
 
 def write_engine_files(
@@ -29,8 +27,8 @@ def write_engine_files(
     """
     if not engines:
         return []
-    files = _files(engines)
-    wanted, ours = _digests(files), _hashes(out)
+    files = files_for(engines)
+    wanted, ours = _digests(files), hashes_in(out)
     if (out / FOLDER / "manifest.json").exists():
         raise AssetgenError(f"{out / FOLDER} is a bundle, where engine files have to go. Move it.")
     changes, obstacles = survey_files(out, ours, wanted)
@@ -49,21 +47,9 @@ def write_engine_files(
             (out / name).unlink()
     hashes = {name: ours[name] for name in ours.keys() - stale} | wanted
     if hashes != ours:
-        replace_file(out / _HASHES, msgspec.json.encode(hashes, order="sorted"))
+        replace_file(out / HASHES, msgspec.json.encode(hashes, order="sorted"))
     return kept
-
-
-def _files(engines: tuple[str, ...]) -> dict[str, bytes]:
-    return {f"{FOLDER}/{path}": data for path, data in shared_files(engines).items()}
 
 
 def _digests(files: dict[str, bytes]) -> dict[str, str]:
     return {name: digest(name, data) for name, data in files.items()}
-
-
-def _hashes(out: Path) -> dict[str, str]:
-    """Of the files that earlier runs wrote. Without them, any file that differs is the user's."""
-    try:
-        return msgspec.json.decode((out / _HASHES).read_bytes(), type=dict[Inside, str])
-    except (FileNotFoundError, NotADirectoryError, msgspec.MsgspecError):
-        return {}

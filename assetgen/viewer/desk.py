@@ -1,6 +1,7 @@
 """All that the artist is doing: which target, what time it is, and how it is looked at."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -26,11 +27,16 @@ _NOTE_SECONDS = 8.0
 
 class Desk:
     def __init__(
-        self, targets: Sequence[Path | str], first: Session, out: Path, program: str
+        self,
+        targets: Sequence[Path | str],
+        first: Session,
+        out: Path,
+        program: str,
+        engines: Sequence[str] = (),
     ) -> None:
         """`first` is the open session of `targets[0]`."""
         self.targets, self.index, self.session = targets, 0, first
-        self.out, self._program = out, program
+        self.out, self._program, self._engines = out, program, engines
         self.time, self.playing, self.mode = 0.0, True, MODES[0]
         self.lod = configured(Camera(), first.settings).lod
         """-1 goes by distance."""
@@ -113,7 +119,7 @@ class Desk:
 
     def export(self) -> None:
         if not self._export:
-            words = self.session.build_words(self.out)
+            words = self.session.build_words(self.out, self._engines)
             self.command = f"{self._program} {quoted(words)}"
             print(self.command, flush=True)
             self._export = self._workers.submit(export.run, words)
@@ -121,7 +127,7 @@ class Desk:
     def save_screenshot(self, pixels: Array) -> None:
         folder = self.out / "screenshots"
         paths = (folder / f"{self.session.name}_{count:03}.png" for count in itertools.count(1))
-        path = next(each for each in paths if not each.exists())
+        path = next(each for each in paths if not os.path.lexists(each))
         replace_file(path, encode_png(pixels[..., :3]))
         self._say(f"Wrote {path}")
 

@@ -3,10 +3,12 @@
 import importlib.util
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from assetgen.authoring.settings import Settings
-from assetgen.commands.build import OUTPUTS
+from assetgen.commands.build import OUTPUTS, require_folder
+from assetgen.commands.rebuild import NO_ENGINE, engines_named
 from assetgen.commands.target import is_bundle
 from assetgen.commands.words import options, quoted
 from assetgen.errors import AssetgenError
@@ -22,14 +24,19 @@ def view(
     seed: int | str | None = None,
     settings: Settings | None = None,
     out: Path | str = OUTPUTS,
+    engines: Iterable[str] | str = (),
     program: str = "assetgen",
 ) -> None:
     """Shows a recipe's name, a `.py` file, a bundle or a library until the window is closed.
 
-    Exports and screenshots go to `out`. Printed commands start with `program`.
+    Exports and screenshots go to `out`, and exports take `engines` as `build` does. Printed
+    commands start with `program`.
     """
     if not isinstance(target, str | Path):
         raise AssetgenError("view takes a recipe's name, a .py file, a bundle or a library.")
+    named, keeps = engines_named(engines)
+    engines = (*[NO_ENGINE] * (not keeps), *named)
+    require_folder(typed_path(out))
     targets = _targets(target, tuned=seed is not None or bool(settings))
     instead = f"{program} {quoted(['render', str(targets[0]), '--out', 'still.png'])}"
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
@@ -44,6 +51,7 @@ def view(
     if not choose_window():
         # This process has drawn without a window, and PyOpenGL cannot change its mind.
         words = [str(target), *options(session.seed, session.settings), "--out", str(out)]
+        words += [word for name in engines for word in ("--engine", name)]
         export.run(["view", *words], capture=False)
         return
     import pyglet
@@ -54,7 +62,7 @@ def view(
     from assetgen.viewer.window import NoWindow, Window
 
     try:
-        Window(Desk(targets, session, typed_path(out), program))
+        Window(Desk(targets, session, typed_path(out), program, engines))
     except NoWindow as error:
         raise AssetgenError(f"No window could open: {error}. Draw a picture: {instead}") from error
 

@@ -1,6 +1,6 @@
 """One target and how it has been tuned. Rebuilds run on a thread, and the newest wish wins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from assetgen.authoring.settings import WIND_MAP, Settings, by_key, controls_of,
 from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
+from assetgen.commands.rebuild import NO_ENGINE
 from assetgen.commands.target import is_bundle, subject
 from assetgen.commands.words import options, windmap_words
 from assetgen.effects import EFFECTS
@@ -111,8 +112,14 @@ class Session:
             # A daemon, so that closing the window does not wait for a slow recipe.
             Thread(target=self._rebuild, args=job, daemon=True).start()
 
-    def build_words(self, out: Path) -> list[str]:
-        """The `build` command for the asset as tuned."""
+    def build_words(self, out: Path, engines: Sequence[str] = ()) -> list[str]:
+        """The command that builds the asset as tuned. A bundle's engines go where it goes."""
+        if not self.built.recipe and NO_ENGINE not in engines:
+            with open_bundle(self.target) as (_, manifest):
+                engines = sorted({*engines, *manifest.engines})
+        return [*self._words(out), *(word for name in engines for word in ("--engine", name))]
+
+    def _words(self, out: Path) -> list[str]:
         recipe, seed, settings, name = str(self.target), self.seed, self._applicable(), []
         if not self.built.recipe:
             with open_bundle(self.target) as (_, manifest):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assetgen
+from assetgen.bundle.manifest import read_manifest
 from assetgen.commands.words import options, quoted
 from assetgen.viewer import export
 from assetgen.viewer.session import Session
@@ -71,3 +72,16 @@ def test_a_bundle_exports_through_its_recipe():
 @given(st.text())
 def test_any_text_survives_quoting(text):
     assert shlex.split(quoted(options(None, {"a": text}))) == ["--set", f"a={text}"]
+
+
+@pytest.mark.slow
+def test_an_export_keeps_engines_and_takes_more():
+    saved = assetgen.build("grass_strand", engines="godot", preview=False).folder
+
+    def exported(target, out, *engines):
+        export.run([*Session(target, None, {}).build_words(Path(out), engines), "--no-preview"])
+        return read_manifest(Path(out, "grass_strand")).engines
+
+    assert exported("grass_strand", "outputs") == ["godot"]
+    assert exported(saved, "elsewhere", "three") == ["godot", "three"]
+    assert exported(saved, "elsewhere", "none") == []

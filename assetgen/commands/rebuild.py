@@ -1,0 +1,113 @@
+"""What a build keeps of the bundle that it replaces: its engines, and its place in a library."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
+from assetgen.bundle.pack import Packed
+from assetgen.bundle.staging import STAGING
+from assetgen.engines import chosen, equip, library_files
+from assetgen.errors import AssetgenError
+
+NO_ENGINE = "none"
+_STILL, _LOOP, _THUMBNAIL = "preview.png", "preview.webp", "thumbnail.jpg"
+
+
+@dataclass(frozen=True)
+class Rebuild:
+    folder: Path
+    engines: tuple[str, ...]
+    pictures: tuple[str, ...]
+    """Those that the bundle is to have. A loop is drawn only of what moves."""
+    draws: bool
+    """If not, the pictures are the earlier ones."""
+    in_library: bool
+
+    @property
+    def loop(self) -> bool:
+        return _LOOP in self.pictures
+
+    @property
+    def thumbnail(self) -> bool:
+        return _THUMBNAIL in self.pictures
+
+    def stand_ins(self, moves: bool) -> dict[str, bytes]:
+        """Empty pictures for a dry run, so that an edited one is in its way too."""
+        return {name: b"" for name in self.pictures if self.draws and (moves or name != _LOOP)}
+
+    def complete(self, packed: Packed) -> list[str]:
+        """Adds the engines' files and any pictures that stay. Returns notes for the user."""
+        library = self.folder.parent
+        # Before the engines' files, so that the manifest has the order that drawing gives it.
+        if carried := self.pictures and not self.draws:
+            self._carry_pictures(packed)
+        shared = [e for e in self.engines if self.in_library and library_files.has(library, e)]
+        equip(packed, tuple(shared), f"../{library_files.FOLDER}")
+        equip(packed, tuple(name for name in self.engines if name not in shared))
+        packed.manifest.engines = list(self.engines)
+        if not self.in_library:
+            return []
+        notes = [f"It is part of the library {library}, whose next run may build it again."]
+        if carried:
+            notes.append("Its earlier pictures stay for the gallery, and were not drawn again.")
+        return notes
+
+    def _carry_pictures(self, packed: Packed) -> None:
+        written = read_manifest(self.folder).files
+        for name in self.pictures:
+            # An edited picture stays anyway, and must not be taken for ours.
+            if name in written and digest_on_disk(self.folder, name) == written[name]:
+                packed.add({name: (self.folder / name).read_bytes()})
+
+
+def rebuild_of(folder: Path, engines: Iterable[str] | str, preview: bool) -> Rebuild:
+    """How to build into `folder`, whether or not a bundle is there."""
+    named, keeps = engines_named(engines)
+    # A build that was cut short is finished first, so it counts as the earlier one.
+    earlier = _manifest(folder / STAGING) or _manifest(folder)
+    if earlier and keeps:
+        named = chosen([*named, *earlier.engines])
+    pictures: tuple[str, ...] = (_STILL, _LOOP) if preview else ()
+    in_library = earlier is not None and _is_listed(folder)
+    if earlier and in_library:
+        pictures = tuple(name for name in earlier.files if name in (_STILL, _LOOP, _THUMBNAIL))
+    return Rebuild(folder, named, pictures, preview and bool(pictures), in_library)
+
+
+def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:
+    """The engines that a user named, and whether a bundle keeps those that it has."""
+    words = list(typed) if isinstance(typed, list | tuple | set | frozenset) else [typed]
+    split = [
+        each for word in words for each in (word.split(",") if isinstance(word, str) else [word])
+    ]
+    named = [each for each in split if str(each).strip().lower() != NO_ENGINE]
+    return chosen(named), len(named) == len(split)  # type: ignore[arg-type]
+
+
+def _manifest(folder: Path) -> Manifest | None:
+    try:
+        return read_manifest(folder)
+    except AssetgenError:
+        return None
+
+
+class _Listed(msgspec.Struct, gc=False):
+    name: str
+
+
+class _Index(msgspec.Struct):
+    """The little of a library's `index.json` that tells which bundles are its own."""
+
+    assets: list[_Listed]
+
+
+def _is_listed(folder: Path) -> bool:
+    try:
+        text = (folder.parent / "index.json").read_text("utf-8-sig")
+        names = (each.name for each in msgspec.json.decode(text, type=_Index).assets)
+    except (OSError, msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
+        return False
+    return folder.name in names
