@@ -22,7 +22,8 @@ WindmapSet: TypeAlias = Annotated[
 # Any character but controls and ASCII's punctuation, since \w leaves out combining marks.
 _IN_NAME = r"[^\x00-\x1f!-,/:-@\[-^`{|}\x7f-\xa0\u2028\u2029]"
 # Stale files are deleted by these paths, so none may lead out of the bundle.
-Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=rf"^\w{_IN_NAME}*(/\w{_IN_NAME}*)*\Z")]
+_INSIDE = rf"^\w{_IN_NAME}*(/\w{_IN_NAME}*)*(/\.gdignore)?\Z"
+Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=_INSIDE)]
 Point: TypeAlias = tuple[float, float, float]
 
 _TEXT_SUFFIXES = (
