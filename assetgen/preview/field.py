@@ -10,6 +10,7 @@ from assetgen.arrays import Array
 from assetgen.asset import Part, Scatter
 from assetgen.geometry import prototype
 from assetgen.preview.chunks import ALL_KEPT, FEWEST_KEPT, Chunks, Detail, batches
+from assetgen.preview.gpu import pairs_words
 from assetgen.preview.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.preview.stage import Prop
 from assetgen.preview.view import Camera
@@ -35,8 +36,8 @@ class Sight:
 class FieldPrimitive(Primitive):
     def __init__(self, part: Part, scatter: Scatter) -> None:
         self.across = prototype.across(part)
-        super().__init__(Prop(part))
         self.instances = scatter.instances
+        super().__init__(Prop(part))
         self.passes: dict[bool, tuple[Array, dict[str, Any]]] = {}
         """The spans and uniforms for this frame, by whether they are for the shadow map."""
         self._copies = max(1, _BATCH_VERTICES // len(self.across))
@@ -44,6 +45,8 @@ class FieldPrimitive(Primitive):
     def retune(self, prop: Prop) -> None:
         super().retune(prop)
         self.defines += ("FIELD", "BLADES") if self.across.any() else ("FIELD",)
+        if pairs_words(self.instances.records):
+            self.defines += ("PAIRED_WORDS",)
 
     def _add_to_context(self) -> None:
         part, copies = self.prop.part, self._copies

@@ -11,6 +11,8 @@ from assetgen.asset import Texture
 from assetgen.errors import AssetgenError
 
 SAMPLES = 4
+# The size limit of a buffer texture in Mesa's software renderer.
+USUAL_BUFFER_TEXELS = 2**27
 FLOAT_DEPTH = GL.GL_DEPTH_COMPONENT32F
 
 
@@ -65,11 +67,19 @@ class GpuTexture:
         GL.glDeleteTextures([self.id])
 
 
+def pairs_words(records: Array) -> bool:
+    """Whether a texel holds two words. One is quicker to read, but too few for the most copies."""
+    return records.nbytes > 4 * USUAL_BUFFER_TEXELS
+
+
 class GpuRecords(GpuTexture):
     """A field's records, byte for byte, for shaders to fetch as 32-bit words."""
 
     def __init__(self, records: Array) -> None:
-        most = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_BUFFER_SIZE)) * 4 // records.itemsize
+        paired = pairs_words(records)
+        texel_bytes = 8 if paired else 4
+        texels = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_BUFFER_SIZE))
+        most = texels * texel_bytes // records.itemsize
         if len(records) > most:
             raise AssetgenError(
                 f"The GL device can draw {most:,} copies of one prototype, not {len(records):,}. "
@@ -78,9 +88,11 @@ class GpuRecords(GpuTexture):
         self.id, self._buffer = GL.glGenTextures(1), GL.glGenBuffers(1)
         self.kind = GL.GL_TEXTURE_BUFFER
         GL.glBindBuffer(self.kind, self._buffer)
-        GL.glBufferData(self.kind, records.nbytes, records.view(np.uint32), GL.GL_STATIC_DRAW)
+        whole_texels = records.nbytes + records.nbytes % texel_bytes
+        GL.glBufferData(self.kind, whole_texels, None, GL.GL_STATIC_DRAW)
+        GL.glBufferSubData(self.kind, 0, records.nbytes, records.view(np.uint32))
         self.bind(0)
-        GL.glTexBuffer(self.kind, GL.GL_R32UI, self._buffer)
+        GL.glTexBuffer(self.kind, GL.GL_RG32UI if paired else GL.GL_R32UI, self._buffer)
 
     def delete(self) -> None:
         super().delete()
