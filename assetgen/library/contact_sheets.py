@@ -4,10 +4,10 @@ import hashlib
 import importlib.util
 import io
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from assetgen.bundle.manifest import digest_on_disk
 from assetgen.errors import AssetgenError
 from assetgen.library.index import Entry
 from assetgen.library.signed import is_due, source_of, write_signed
+from assetgen.limits import name_from
 from assetgen.version import __version__
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def sheets_of(folder: Path, entries: Iterable[Entry]) -> list[Sheet]:
     by_recipe: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.thumbnail:
-            by_recipe[re.sub(r"\W", "_", entry.recipe.casefold())[:40]].append(entry)
+            by_recipe[_group_of(entry.recipe)].append(entry)
     groups: defaultdict[str, list[Entry]] = defaultdict(list)
     for recipe, own in by_recipe.items():
         groups[recipe if len(own) >= PER_SHEET else _SHARED] += own
@@ -71,6 +72,11 @@ def write_sheets(folder: Path, sheets: Sequence[Sheet], force: bool) -> None:
     for path in set((folder / FOLDER).glob("*.jpg")) - {folder / sheet.file for sheet in sheets}:
         if source_of(path):
             path.unlink()
+
+
+@cache
+def _group_of(recipe: str) -> str:
+    return name_from(recipe.casefold(), "_", "")[:40]
 
 
 def _caption(entry: Entry) -> str:

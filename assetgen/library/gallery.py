@@ -11,9 +11,11 @@ import msgspec
 from assetgen.errors import AssetgenError
 from assetgen.library import contact_sheets
 from assetgen.library.index import Index
+from assetgen.library.page_data import page_data
 from assetgen.library.signed import is_due, write_signed
 
 PAGE = "index.html"
+_SCRIPTS = ("assets", "search", "view", "grid", "detail", "gallery")
 
 
 def require_own_page(folder: Path, force: bool) -> None:
@@ -25,29 +27,37 @@ def write_gallery(folder: Path, index: Index, force: bool = False) -> None:
     """Writes only what changed. `force` overwrites a page or sheet that is not ours."""
     try:
         sheets = contact_sheets.sheets_of(folder, index.assets)
-        page = _page(folder.resolve().name, index, [sheet.file for sheet in sheets])
-        source = hashlib.sha256(page).hexdigest()
+        title, sheet_files = folder.resolve().name, [sheet.file for sheet in sheets]
+        frame = _frame(title)
+        source = _source(frame, index, sheet_files)
         page_is_due = is_due(folder / PAGE, source, force)
         contact_sheets.write_sheets(folder, sheets, force)
         if page_is_due:
-            write_signed(folder / PAGE, page, source)
+            write_signed(folder / PAGE, _page(frame, page_data(title, index, sheet_files)), source)
     except OSError as error:
         raise AssetgenError(f"Cannot write the gallery in {folder}: {error}.") from error
 
 
-def _page(title: str, index: Index, sheets: list[str]) -> bytes:
-    """One file, because a page opened from disk may not fetch its data."""
+def _source(frame: bytes, index: Index, sheets: list[str]) -> str:
+    """A hash of what decides the page, which costs far less than making it."""
+    assets = [(entry.name, entry.digest, entry.command, entry.size) for entry in index.assets]
+    return hashlib.sha256(msgspec.msgpack.encode([frame, assets, sheets])).hexdigest()
+
+
+def _frame(title: str) -> bytes:
+    """The page, with a zero byte in place of its data."""
     parts = files(__package__) / "page"
-    data = msgspec.json.encode({"assets": index.assets, "sheets": sheets})
     page = Template((parts / "gallery.html").read_text("utf-8")).substitute(
         title=html.escape(title),
         style=(parts / "gallery.css").read_text("utf-8"),
-        script="\n".join(
-            (parts / f"{name}.js").read_text("utf-8")
-            for name in ("assets", "grid", "detail", "gallery")
-        ),
+        script="\n".join((parts / f"{name}.js").read_text("utf-8") for name in _SCRIPTS),
         data="\0",
     )
+    return page.encode(errors="replace")
+
+
+def _page(frame: bytes, data: bytes) -> bytes:
+    """One file, because a page opened from disk may not fetch its data."""
     # The data goes in as bytes, since as text it would take several times the memory.
     # With no "<", no text can end the element that holds it.
-    return page.encode(errors="replace").replace(b"\0", data.replace(b"<", rb"\u003c"))
+    return frame.replace(b"\0", data.replace(b"<", rb"\u003c"))

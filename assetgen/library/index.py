@@ -104,9 +104,7 @@ def digest_of(manifest: Manifest) -> str:
     return digest(FILE, manifest.encode())[:16]
 
 
-def entry_of(
-    manifest: Manifest, parameters: dict[str, Any], command: str, folder: Path | None = None
-) -> Entry:
+def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folder: Path) -> Entry:
     """`folder` is the bundle's, where its files are measured."""
 
     def path(file: str | None) -> str | None:
@@ -114,7 +112,7 @@ def entry_of(
 
     copies = sum(each.instances * each.levels[0].triangles for each in manifest.scatters)
     defaults = {k: v for k, v in manifest.origin.parameters.items() if k not in parameters}
-    sizes = {file: _size(folder / file) if folder else 0 for file in manifest.files}
+    sizes = {file: _size(folder / file) for file in manifest.files}
     return Entry(
         name=manifest.name,
         recipe=manifest.origin.recipe,

@@ -1,11 +1,37 @@
-// The library's data: searching it, and showing any of it as text or a picture.
+// The library's data, and showing any of it as text or a picture.
 
 const byId = (id) => document.getElementById(id);
 const library = JSON.parse(byId("data").textContent);
+for (const asset of library.assets) asset.defaults = library.defaults[asset.defaults];
+
 const counted = (number) => number.toLocaleString("en");
-const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? undefined) ?? "none");
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const plural = (number, noun) => `${counted(number)} ${noun}${number === 1 ? "" : "s"}`;
 const address = (path) => `./${path.split("/").map(encodeURIComponent).join("/")}`;
+const isColour = (text) => /^#([\da-f]{6}|[\da-f]{8})$/i.test(text);
+
+// A parameter without a value is one that the recipe works out.
+function asText(value) {
+  return typeof value === "string" ? value || "none" : value === null ? "auto" : JSON.stringify(value);
+}
+
+function asSize(bytes) {
+  const units = ["bytes", "kB", "MB", "GB"];
+  for (; bytes >= 999.5 && units.length > 1; units.shift()) bytes /= 1000;
+  return `${Number(bytes.toPrecision(3))} ${units[0]}`;
+}
+
+// Assets share lists of paths, which are stored in pieces with the asset's name cut out.
+const pathsOf = (asset) => library.layouts[asset.layout].map((pieces) => pieces?.join(asset.name));
+
+function picturesOf(asset) {
+  const [thumbnail, preview, loop] = pathsOf(asset);
+  return { thumbnail, preview, loop };
+}
+
+function filesOf(asset) {
+  const paths = pathsOf(asset).slice(3);
+  return asset.files.map(([size, triangles, width, height], at) => ({ path: paths[at], size, triangles, width, height }));
+}
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -20,40 +46,12 @@ function picture(path) {
   return image;
 }
 
-const searchable = new Map();
+const letters = new Intl.Segmenter();
 
-// Names and values, but not keys: every card has a `height`, so that word would find them all.
-function textOf(asset) {
-  if (!searchable.has(asset)) {
-    const texts = Object.values(asset.parameters).filter((value) => typeof value === "string");
-    searchable.set(asset, folded([asset.name, asset.recipe, ...texts].join("\n")));
-  }
-  return searchable.get(asset);
-}
-
-const COMPARISONS = {
-  "<": (value, wanted) => value < wanted,
-  ">": (value, wanted) => value > wanted,
-  "<=": (value, wanted) => value <= wanted,
-  ">=": (value, wanted) => value >= wanted,
-  "=": (value, wanted) => value === wanted,
-};
-
-// A test for one word of a search: plain text, or a comparison such as `height>0.5`.
-function testFor(word) {
-  const [, key, sign, wanted] = word.match(/^([\p{L}\d_.]+)(<=|>=|<|>|=)(.*)$/u) ?? [];
-  const text = folded(wanted ?? word);
-  if (!key) return (asset) => textOf(asset).includes(text);
-  return (asset) => {
-    const value = (["seed", "triangles", "recipe"].includes(key) ? asset : asset.parameters)[key];
-    if (value === undefined || !wanted) return value !== undefined;
-    if (typeof value === "number") return COMPARISONS[sign](value, Number(wanted));
-    return sign === "=" && folded(asText(value)) === text;
-  };
-}
-
-function search(query) {
-  const words = query.replace(/\s*(<=|>=|<|>|=)\s*/g, "$1").split(/\s+/).filter(Boolean);
-  const tests = words.map(testFor);
-  return library.assets.filter((asset) => tests.every((test) => test(asset)));
+// One line that gives way in the middle, since variants differ at the end.
+function shortenable(text) {
+  const all = Array.from(letters.segment(text), ({ segment }) => segment);
+  const tail = all.splice(-Math.min(10, Math.ceil(all.length / 2)));
+  const halves = [all, tail].map((half) => element("span", {}, half.join("")));
+  return element("span", { className: "shortenable" }, ...halves);
 }

@@ -1,59 +1,112 @@
-// One asset, large, with its parameters and its command.
+// One asset, large, with its files, its parameters and its command.
 
 function rowsOf(values) {
   return Object.entries(values).flatMap(([key, value]) => {
     const cell = element("dd", {}, asText(value));
-    if (/^#([\da-f]{6}|[\da-f]{8})$/i.test(asText(value))) {
-      cell.prepend(element("i", { style: `background: ${value}` }));
-    }
+    if (isColour(asText(value))) cell.prepend(element("i", { style: `background: ${value}` }));
     return [element("dt", {}, key), cell];
   });
 }
 
+function fileRow(asset, { path, size, triangles, width, height }) {
+  const link = element("a", { href: address(`${asset.name}/${path}`), title: path }, shortenable(path.split("/").pop()));
+  const measure = triangles ? plural(triangles, "tri") : width ? `${width} × ${height}` : "";
+  return element("li", {}, link, element("span", {}, measure), element("span", {}, size ? asSize(size) : ""));
+}
+
+// A heading with nothing under it is left out.
+function fillSection(id, rows) {
+  byId(id).replaceChildren(...rows);
+  byId(id).hidden = byId(id).previousElementSibling.hidden = !rows.length;
+}
+
 class Detail {
   #dialog = byId("detail");
-  #grid;
+  #asset;
+  #isSettled;
 
-  constructor(grid) {
-    this.#grid = grid;
-    byId("previous").onclick = () => this.#step(-1);
-    byId("next").onclick = () => this.#step(1);
-    byId("close").onclick = () => this.#dialog.close();
+  /** `step` is given -1 or 1, and whether a key is held down. `leave` is the wish to close. */
+  constructor({ step, leave }) {
+    const dialog = this.#dialog;
+    byId("previous").onclick = () => step(-1);
+    byId("next").onclick = () => step(1);
+    byId("close").onclick = () => dialog.close();
     byId("copy").onclick = () => this.#copy();
-    this.#dialog.onclose = () => {
-      byId("large").replaceChildren();
-      if (document.activeElement !== byId("search")) grid.focus(grid.current);
+    dialog.onclose = () => this.#asset && !dialog.open && leave();
+    dialog.onmousedown = (event) => {
+      const { left, right, top, bottom } = dialog.getBoundingClientRect(), { x, y } = event;
+      if (x < left || x > right || y < top || y > bottom) dialog.close();
     };
-    this.#dialog.onmousedown = (event) => event.target === this.#dialog && this.#dialog.close();
-    this.#dialog.onkeydown = (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key === "ArrowLeft") this.#step(-1);
-      if (event.key === "ArrowRight") this.#step(1);
-      if (event.key === "c") this.#copy();
-    };
+    // The second half of a double click on a card lands on whatever has opened over it.
+    for (const type of ["mousedown", "click"]) {
+      addEventListener(type, (event) => {
+        if (!dialog.open || (this.#isSettled ||= event.detail < 2)) return;
+        event.preventDefault();
+        event.stopPropagation();
+      }, { capture: true });
+    }
+    addEventListener("keydown", (event) => {
+      if (!dialog.open || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key === "ArrowLeft") step(-1, event.repeat);
+      if (event.key === "ArrowRight") step(1, event.repeat);
+      if (event.key.toLowerCase() === "c") this.#copy();
+    });
   }
 
-  open(place) {
-    const { assets } = this.#grid, asset = assets[(this.#grid.current = place)];
-    // The thumbnail has loaded already, and stands in until the larger picture has.
-    const pictures = [asset.thumbnail, asset.loop ?? asset.preview].filter(Boolean).map(picture);
-    byId("large").replaceChildren(...(pictures.length ? pictures : ["No preview"]));
-    byId("place").textContent = `${counted(place + 1)} of ${counted(assets.length)}`;
-    byId("name").textContent = asset.name;
-    const size = asset.triangles ? { Triangles: counted(asset.triangles) } : { Kind: "Texture" };
-    if (asset.instances) size.Instances = counted(asset.instances);
-    byId("facts").replaceChildren(...rowsOf({ Recipe: asset.recipe, Seed: asset.seed, ...size }));
-    byId("parameters").replaceChildren(...rowsOf(asset.parameters));
+  get isOpen() {
+    return this.#dialog.open;
+  }
+
+  show(asset, place) {
+    this.#asset = asset;
+    byId("place").textContent = place;
+    byId("name").replaceChildren(...asset.name.split(/(?<=_)/).flatMap((word) => [word, element("wbr")]));
+    this.#showPictures(asset);
+    const facts = { Recipe: asset.recipe, Seed: asset.seed };
+    if (asset.triangles) facts.Triangles = counted(asset.triangles);
+    else facts.Kind = "Texture";
+    if (asset.instances) facts.Instances = counted(asset.instances);
+    if (asset.size) facts["On disk"] = asSize(asset.size);
+    byId("facts").replaceChildren(...rowsOf(facts));
+    this.#showFiles(asset);
+    fillSection("parameters", rowsOf(asset.parameters));
+    fillSection("defaults", rowsOf(asset.defaults));
     byId("command").textContent = asset.command;
     byId("copy").textContent = "Copy command";
-    byId("manifest").href = address(`${asset.name}/manifest.json`);
-    byId("folder").href = `${address(asset.name)}/`;
-    if (!this.#dialog.open) this.#dialog.showModal();
+    if (this.isOpen) return;
+    this.#isSettled = false;
+    this.#dialog.showModal();
+    this.#dialog.scrollTop = byId("tables").scrollTop = 0;
   }
 
-  #step(step) {
-    const { current, assets } = this.#grid;
-    this.open((current + step + assets.length) % assets.length);
+  hide() {
+    this.#asset = null;
+    this.#dialog.close();
+    byId("large").replaceChildren();
+  }
+
+  #showPictures(asset) {
+    const { thumbnail, preview, loop } = picturesOf(asset), best = loop ?? preview ?? thumbnail;
+    // The thumbnail has loaded already, and stands in until the larger picture has.
+    byId("large").replaceChildren(...(best ? [thumbnail, best].filter(Boolean).map(picture) : ["No preview"]));
+    if (best) byId("large").href = address(best);
+    else byId("large").removeAttribute("href");
+  }
+
+  #showFiles(asset) {
+    const files = filesOf(asset), isPage = ({ path }) => path.endsWith(".html");
+    fillSection("files", files.filter((file) => !isPage(file)).map((file) => fileRow(asset, file)));
+    const links = {
+      "View in three.js": files.find(isPage)?.path,
+      Manifest: "manifest.json",
+      // A web server need not list folders.
+      Folder: location.protocol === "file:" ? "" : undefined,
+    };
+    byId("links").replaceChildren(
+      ...Object.entries(links)
+        .filter(([, path]) => path !== undefined)
+        .map(([label, path]) => element("a", { href: address(`${asset.name}/${path}`) }, label)),
+    );
   }
 
   async #copy() {
