@@ -27,6 +27,7 @@ def described(packed: Packed) -> dict[str, Any]:
     return {
         "name": manifest.name,
         "bounds": manifest.model.bounds,
+        "rest_bounds": manifest.model.rest_bounds,
         "shot": manifest.shot,
         "scene": scene_values(manifest),
         "wind_map": wind_map and _image(manifest, wind_map, tiles=True),

@@ -42,16 +42,19 @@ class Browser:
         """The result of a function body, which sees what harness.js has set up from `data`."""
         return self._ask(url=f"{self.address}/harness.html", script=script, data=data)
 
-    def visit(self, page, pointer=()):
-        """The page's title and a screenshot, after the pointer has gone through those pixels."""
-        seen = self._ask(url=self.url(page), pointer=pointer)
-        return seen["title"], decoded(seen["picture"])
+    def visit(self, page, *steps, **options):
+        """What each "read" and "look" among the steps saw. drive.cjs has the steps and options."""
+        url = page if isinstance(page, str) else self.url(page)
+        seen = self._ask(**{"url": url, "steps": steps, "webgl": True} | options)
+        kinds = [action for action, *_ in steps if action in ("read", "look")]
+        pairs = zip(kinds, seen, strict=True)
+        return [decoded(each) if kind == "look" else each for kind, each in pairs]
 
-    def _ask(self, **request):
+    def _ask(self, failing=False, **request):
         print(json.dumps(request), file=self._driver.stdin, flush=True)
         reply = json.loads(self._driver.stdout.readline())
         self.requests = reply["requests"]
-        assert not reply["errors"], "\n".join(reply["errors"])
+        assert reply["result"] if failing else not reply["errors"], "\n".join(reply["errors"])
         return reply["result"]
 
 

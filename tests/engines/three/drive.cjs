@@ -5,14 +5,60 @@ const { chromium } = require("playwright-core");
 // Reading pixels back is the test's own doing.
 const HARMLESS = /GPU stall due to ReadPixels/;
 
-async function visit(page, { url, pointer }) {
+const NO_WEBGL = () => (HTMLCanvasElement.prototype.getContext = () => null);
+
+// Software GL is slow, so a page draws only when it is about to be looked at.
+function drawOnDemand() {
+  const nextFrame = requestAnimationFrame.bind(window);
+  window.settle = () => new Promise(nextFrame);
+  const waiting = new Map();
+  let count = 0;
+  window.requestAnimationFrame = (callback) => (waiting.set(++count, callback), count);
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
+  window.drawFrame = () => {
+    const due = [...waiting.values()];
+    waiting.clear();
+    for (const callback of due) callback(performance.now());
+  };
+}
+
+async function visit(page, { url, steps, webgl, missing }) {
+  await page.addInitScript(drawOnDemand);
+  if (!webgl) await page.addInitScript(NO_WEBGL);
+  if (missing) await page.route(missing, (route) => route.fulfill({ status: 404 }));
   await page.goto(url);
-  await page.waitForSelector("canvas");
-  for (const [x, y] of pointer) await page.mouse.move(x, y);
-  await page.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
-  return { title: await page.title(), picture: (await page.screenshot()).toString("base64") };
+  await page.locator("canvas, p:not(:has-text('Loading'))").waitFor();
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...points) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
+  const actions = {
+    move: (pixel) => page.mouse.move(...pixel),
+    async drag(from, to, button = "left") {
+      await page.mouse.move(...from);
+      await page.mouse.down({ button });
+      await page.mouse.move(...to, { steps: 3 });
+      await page.mouse.up({ button });
+    },
+    wheel: (pixels) => page.mouse.wheel(0, pixels),
+    async touch(first, ...others) {
+      await touch("touchStart", first);
+      for (const pixel of others) await touch("touchMove", pixel);
+      await touch("touchEnd");
+    },
+    size: ([width, height]) => page.setViewportSize({ width, height }),
+    read: (expression) => page.evaluate(expression),
+    async look() {
+      await page.evaluate("drawFrame()");
+      return (await page.screenshot()).toString("base64");
+    },
+  };
+  const seen = [];
+  for (const [action, ...details] of steps) {
+    const result = await actions[action](...details);
+    if (["read", "look"].includes(action)) seen.push(result);
+    else await page.evaluate("settle()");
+  }
+  return seen;
 }
 
 async function run(page, { url, script, data }) {
@@ -26,19 +72,23 @@ async function run(page, { url, script, data }) {
 (async () => {
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-proxy-server"];
   const browser = await chromium.launch({ executablePath: process.argv[2], args });
-  const page = await browser.newPage({ viewport: { width: 640, height: 360 } });
-  page.setDefaultTimeout(90000);
   const [errors, requests] = [[], []];
-  page.on("console", (message) => HARMLESS.test(message.text()) || errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("request", (request) => requests.push(request.url()));
+  async function newPage({ size: [width, height] = [640, 360], touch = false } = {}) {
+    const page = await browser.newPage({ viewport: { width, height }, hasTouch: touch, isMobile: touch });
+    page.setDefaultTimeout(90000);
+    page.on("console", (message) => HARMLESS.test(message.text()) || errors.push(message.text()));
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("request", (request) => requests.push(request.url()));
+    return page;
+  }
+  const harness = await newPage();
   for await (const line of require("readline").createInterface({ input: process.stdin })) {
     const request = JSON.parse(line);
+    const page = request.script ? harness : await newPage(request);
     const result = await (request.script ? run : visit)(page, request).catch(
       (error) => void errors.push(error.message),
     );
-    // The example page would go on drawing.
-    if (!request.script) await page.goto("about:blank");
+    if (page !== harness) await page.close();
     console.log(
       JSON.stringify({
         result: result ?? null,

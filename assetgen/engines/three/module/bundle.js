@@ -19,7 +19,7 @@ class Bundle extends THREE.Group {
 
 export async function loadBundle(world, url) {
   const folder = new Folder(url);
-  const bundle = await (await folder.fetch("three.json")).json();
+  const bundle = await folder.read("three.json", (response) => response.json());
   const read = (model) => readModel(world, folder, bundle, model);
   const field = async (scatter) => {
     const [bytes, ...levels] = await Promise.all([
@@ -37,6 +37,7 @@ export async function loadBundle(world, url) {
   const group = new Bundle();
   group.name = bundle.name;
   group.userData.bounds = bundle.bounds;
+  group.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
   group.userData.shot = bundle.shot;
   for (const child of [...objectsOf(world, levels), ...fields]) group.add(child);
   return { group, tuned: bundle.scene, windMap };
@@ -53,7 +54,7 @@ async function readModel(world, folder, bundle, model) {
     },
     loadMaterial: async () => new THREE.MeshBasicMaterial(),
   }));
-  const { parser } = await loader.parseAsync(bytes, "");
+  const { parser } = await loader.parseAsync(bytes, "").catch(folder.blame(model.file));
   const { scenes, nodes, meshes, materials } = parser.json;
 
   async function part(primitive) {

@@ -1,8 +1,9 @@
 // The example page: one bundle in daylight, with a ball that follows the pointer through its plants.
 
 import * as THREE from "three";
-import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { World } from "./assetgen.js";
+import { Ball } from "./ball.js";
+import { Orbit } from "./orbit.js";
 
 /** The light of assetgen's previews, with shadows that reach `reach` metres from `centre`. */
 export function daylight(scene, centre, reach, [turn, rise] = [-38, 42]) {
@@ -25,53 +26,77 @@ export function daylight(scene, centre, reach, [turn, rise] = [-38, 42]) {
   return sun;
 }
 
-export async function show(folder) {
-  const renderer = new THREE.WebGLRenderer({ antialias: true });
-  renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-  renderer.shadowMap.enabled = true;
+/** Fills the page with a bundle. `fail` is told of anything that stops the drawing later. */
+export async function show(folder, fail) {
+  const renderer = newRenderer();
+  const canvas = renderer.domElement;
   const world = new World(renderer);
   const bundle = await world.load(folder);
 
-  const bounds = new THREE.Box3().setFromArray(bundle.userData.bounds.flat());
-  const { shot } = bundle.userData;
-  const centre = shot ? new THREE.Vector3(...shot.target) : bounds.getCenter(new THREE.Vector3());
-  const eye = shot && new THREE.Vector3(...shot.eye);
-  const extent = bounds.getSize(new THREE.Vector3());
-  const size = extent.length();
-  // A wide, level field is seen from within.
-  const isField = bundle.children.some((child) => child.isField);
-  const framed = eye?.distanceTo(centre) ?? (isField ? Math.min(size, 12 * extent.y) : size);
-
-  const scene = new THREE.Scene().add(bundle);
+  const bounds = new THREE.Box3().setFromArray(bundle.userData.restBounds.flat());
+  const ground = groundFor(bundle, bounds);
+  const scene = new THREE.Scene().add(bundle, ground);
   scene.background = world.sky.horizon;
-  const haze = shot ? framed : size;
-  scene.fog = new THREE.Fog(world.sky.horizon, 2 * haze, 20 * haze);
-  daylight(scene, centre, framed, shot?.sun);
-  scene.add(groundFor(bundle, bounds));
-
-  const camera = new THREE.PerspectiveCamera(shot?.field_of_view ?? 40, 1, framed / 50, 30 * size);
-  camera.position
-    .set(0.39, 0.27, 0.88)
-    .multiplyScalar(framed * (isField ? 0.7 : 0.9))
-    .add(centre);
-  if (eye) camera.position.copy(eye);
-  const orbit = new OrbitControls(camera, renderer.domElement);
-  orbit.target.copy(centre);
-  if (world.push.power) followPointer(world, scene, camera, framed);
+  scene.fog = new THREE.Fog(world.sky.horizon);
+  scene.updateMatrixWorld();
+  const orbit = new Orbit(canvas, bundle, bounds, ground);
+  const { camera } = orbit;
+  daylight(scene, orbit.target, orbit.framed, bundle.userData.shot?.sun);
+  const ball = world.push.power ? new Ball(world, scene, orbit) : null;
 
   function resize() {
+    renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.setSize(innerWidth, innerHeight);
-    camera.aspect = innerWidth / innerHeight;
-    camera.updateProjectionMatrix();
+    orbit.fit(innerWidth / innerHeight);
+  }
+  function draw(milliseconds) {
+    // The haze starts behind the subject, however far away the camera is.
+    scene.fog.near = orbit.distance + orbit.haze;
+    scene.fog.far = orbit.distance + 19 * orbit.haze;
+    world.update(milliseconds / 1000);
+    renderer.render(scene, camera);
+  }
+  function stop(error) {
+    renderer.setAnimationLoop(null);
+    fail(error);
   }
   addEventListener("resize", resize);
   resize();
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  if (isTouch) ball?.offer();
+  renderer.debug.onShaderError = (gl, program, ...shaders) => {
+    const logs = [gl.getProgramInfoLog(program), ...shaders.map((each) => gl.getShaderInfoLog(each))];
+    throw new Error(`This device could not compile a shader: ${logs.join(" ").trim()}`);
+  };
+  canvas.addEventListener("webglcontextlost", () =>
+    stop(new Error("The browser took WebGL away from this page. Reload it.")),
+  );
+  draw(performance.now());
   renderer.setAnimationLoop((milliseconds) => {
-    orbit.update();
-    world.update(milliseconds / 1000);
-    renderer.render(scene, camera);
+    try {
+      draw(milliseconds);
+    } catch (error) {
+      stop(error);
+    }
   });
-  document.body.replaceChildren(renderer.domElement);
+  const hints = isTouch
+    ? ["Drag to orbit", "pinch to zoom", ball && "drag the ball to push"]
+    : ["Drag to orbit", "scroll to zoom", "right-drag to pan", ball && "point at plants to push them"];
+  const help = document.createElement("footer");
+  help.textContent = hints.filter(Boolean).join(", ");
+  document.body.replaceChildren(canvas, help);
+  return { renderer, world, scene, camera, bundle, ball: ball?.mesh };
+}
+
+function newRenderer() {
+  try {
+    const renderer = new THREE.WebGLRenderer({ antialias: true });
+    renderer.shadowMap.enabled = true;
+    return renderer;
+  } catch (cause) {
+    const advice = "Turn on its hardware acceleration, or try another.";
+    throw new Error(`This browser gives no WebGL 2. ${advice}`, { cause });
+  }
 }
 
 /** Level earth; or for water alone, a basin that gives it a bed and a shore. */
@@ -87,7 +112,7 @@ function groundFor(bundle, { min, max }) {
       return new THREE.Vector2((radius * step) / 24, max.y + radius * (0.35 * rise - 0.32));
     });
   }
-  profile.push(new THREE.Vector2(25 * size, profile.at(-1).y));
+  profile.push(new THREE.Vector2(40 * size, profile.at(-1).y));
   const shape = new THREE.LatheGeometry(profile.reverse(), 96).translate(
     (min.x + max.x) / 2,
     0,
@@ -96,31 +121,4 @@ function groundFor(bundle, { min, max }) {
   const ground = new THREE.Mesh(shape, new THREE.MeshLambertMaterial({ color: "#c2ad84" }));
   ground.receiveShadow = true;
   return ground;
-}
-
-function followPointer(world, scene, camera, framed) {
-  const radius = Math.min(0.25 * world.push.radius, framed / 15);
-  const shape = new THREE.SphereGeometry(radius).translate(0, radius, 0);
-  const ball = new THREE.Mesh(
-    shape,
-    new THREE.MeshStandardMaterial({ color: "#e8763c", roughness: 0.5 }),
-  );
-  ball.castShadow = true;
-  ball.raycast = () => {};
-  const caster = new THREE.Raycaster();
-  addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
-    if (buttons) return;
-    caster.setFromCamera(
-      { x: (2 * clientX) / innerWidth - 1, y: 1 - (2 * clientY) / innerHeight },
-      camera,
-    );
-    const ground = caster
-      .intersectObject(scene)
-      .find(({ object }) => !object.geometry.attributes.a_wind1);
-    if (!ground) return;
-    ball.position.copy(ground.point);
-    if (ball.parent) return;
-    scene.add(ball);
-    world.addInteractor(ball);
-  });
 }

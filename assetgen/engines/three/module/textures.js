@@ -30,7 +30,9 @@ function solid(rgb) {
 async function read(folder, { file, srgb, tiles, green_down }) {
   // Premultiplying would lose the colour that is bled under transparent pixels.
   const untouched = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
-  const image = await createImageBitmap(await (await folder.fetch(file)).blob(), untouched);
+  const image = await folder.read(file, async (response) =>
+    createImageBitmap(await response.blob(), untouched),
+  );
   const texture = new THREE.Texture(green_down ? greenUp(image) : image);
   texture.flipY = false;
   texture.anisotropy = 8;
