@@ -32,8 +32,8 @@ def _python(*runs: list[str], dry: bool) -> None:
 def test(c: Context, only: str | None = None, quick: bool = False, dry: bool = False) -> None:
     """Run the tests. Those that need a missing program are skipped, except in CI."""
     arguments = ["-m", "pytest", *([only] if only else [])]
-    # Whole files go to one worker, so that each builds its shared fixtures once.
-    arguments += ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    arguments += ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup"]
+    arguments += ["--no-loadscope-reorder"]
     if quick:
         arguments += ["-m", "not slow and not unity and not blender"]
     _python(arguments, dry=dry)
