@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from assetgen.bundle.manifest import digest_on_disk
 from assetgen.errors import AssetgenError
 from assetgen.library.index import Entry
+from assetgen.library.ledger import stamp
 from assetgen.library.signed import is_due, source_of, write_signed
 from assetgen.limits import name_from
 from assetgen.version import __version__
@@ -56,7 +56,7 @@ def sheets_of(folder: Path, entries: Iterable[Entry]) -> list[Sheet]:
     for group, own in groups.items():
         for number, start in enumerate(range(0, len(own), PER_SHEET), 1):
             page = own[start : start + PER_SHEET]
-            shown = [(e.name, _caption(e), digest_on_disk(folder, e.thumbnail or "")) for e in page]
+            shown = [(e.name, _caption(e), e.digest, _size(folder, e)) for e in page]
             source = hashlib.sha256(msgspec.json.encode([__version__, shown])).hexdigest()
             sheets.append(Sheet(group, number, page, source))
     return sheets
@@ -72,6 +72,12 @@ def write_sheets(folder: Path, sheets: Sequence[Sheet], force: bool) -> None:
     for path in set((folder / FOLDER).glob("*.jpg")) - {folder / sheet.file for sheet in sheets}:
         if source_of(path):
             path.unlink()
+
+
+def _size(folder: Path, entry: Entry) -> int | None:
+    """Of the thumbnail, so that a sheet drawn while it was lost or cut short is drawn again."""
+    found = stamp(f"{folder}/{entry.thumbnail}")
+    return found[0] if found else None
 
 
 @cache

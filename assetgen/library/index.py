@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from assetgen.bundle.manifest import Inside, Manifest, MeshFile, digest, digest_on_disk
+from assetgen.bundle.manifest import Inside, Manifest, MeshFile, digest
 from assetgen.bundle.store import replace_file
 from assetgen.errors import AssetgenError
 
@@ -19,7 +20,7 @@ _EXAMPLE_PAGE = "three.html"
 class File(msgspec.Struct, omit_defaults=True, gc=False):
     """A file that a user may want on its own: a model, a texture or the three.js page."""
 
-    path: Inside
+    path: str
     """Within the bundle."""
     size: int
     triangles: int = 0
@@ -91,13 +92,22 @@ def write_index(folder: Path, index: Index) -> None:
     """One asset a line, for diffs. An equal file is left alone, so that engines do not reimport."""
 
     def lines() -> Iterator[bytes]:
-        yield b'{"format": %d, "assets": [' % index.format
-        for number, entry in enumerate(index.assets):
-            yield b"," * (number > 0) + b"\n" + msgspec.json.encode(entry)
-        yield b"\n]}\n"
+        yield b'{"format": %d, "assets": [\n' % index.format
+        for number, entry in enumerate(index.assets, 1):
+            yield msgspec.json.encode(entry) + (b",\n" if number < len(index.assets) else b"\n")
+        yield b"]}\n"
 
-    if digest(FILE, lines) != digest_on_disk(folder, FILE):
+    if not _holds(folder / FILE, lines()):
         replace_file(folder / FILE, lines)
+
+
+def _holds(path: Path, lines: Iterator[bytes]) -> bool:
+    """Version control rewrites line endings, and that is no difference."""
+    if not path.is_file():
+        return False
+    with path.open("rb", buffering=1 << 20) as file:
+        pairs = zip_longest(file, lines, fillvalue=b"")
+        return all(found.rstrip() == wanted.rstrip() for found, wanted in pairs)
 
 
 def digest_of(manifest: Manifest) -> str:

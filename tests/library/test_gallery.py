@@ -29,9 +29,10 @@ def test_only_changed_sheets_are_drawn_and_spare_ones_go():
     write([*grass, rock])
     assert written() == first
 
-    entry(grass[-1].name, "blue")
+    grass[-1] = entry(grass[-1].name, "blue", digest="rebuilt")
     write([*grass, rock])
-    assert [name for name in first if written()[name] != first[name]] == ["grass_002.jpg"]
+    changed = {name for name in first if written()[name] != first[name]}
+    assert changed == {"index.html", "grass_002.jpg"}
     with Image.open(SHEETS / "grass_002.jpg") as sheet:
         assert sheet.getpixel((100, 150)) == pytest.approx((0, 0, 255), abs=4)
         top = sheets.HEADING_HEIGHT + sheets.PICTURE[1] + 4
@@ -78,3 +79,14 @@ def test_variants_share_their_defaults_and_paths():
     one, other = read_index(FOLDER).assets
     assert one == variant("one")
     assert one.defaults is other.defaults
+
+
+def test_the_index_is_written_only_when_it_differs():
+    path, entries = FOLDER / "index.json", [entry("a"), entry("b")]
+    write_index(FOLDER, Index(assets=entries))
+    path.write_bytes(checked_out := path.read_bytes().replace(b"\n", b"\r\n"))
+    write_index(FOLDER, Index(assets=entries))
+    assert path.read_bytes() == checked_out
+    for listed in (entries[:1], [], entries, [entry("a"), entry("b", seed=2)]):
+        write_index(FOLDER, Index(assets=listed))
+        assert read_index(FOLDER).assets == listed

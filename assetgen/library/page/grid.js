@@ -148,7 +148,8 @@ class Grid {
       };
       card.onpointerleave = card.onblur = () => playing?.remove();
     }
-    card.onclick = () => this.#open(asset);
+    // The second half of a double click may be left over from closing the details.
+    card.onclick = (event) => event.detail < 2 && this.#open(asset);
     this.#cards.set(place, card);
     return this.#box.appendChild(card);
   }
