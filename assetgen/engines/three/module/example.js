@@ -43,11 +43,13 @@ export async function show(folder, fail) {
   const { camera } = orbit;
   daylight(scene, orbit.target, orbit.framed, bundle.userData.shot?.sun);
   const ball = world.push.power ? new Ball(world, scene, orbit) : null;
+  const isTouch = matchMedia("(pointer: coarse)").matches;
 
   function resize() {
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.setSize(innerWidth, innerHeight);
     orbit.fit(innerWidth / innerHeight);
+    if (isTouch) ball?.offer();
   }
   function draw(milliseconds) {
     // The haze starts behind the subject, however far away the camera is.
@@ -62,8 +64,6 @@ export async function show(folder, fail) {
   }
   addEventListener("resize", resize);
   resize();
-  const isTouch = matchMedia("(pointer: coarse)").matches;
-  if (isTouch) ball?.offer();
   renderer.debug.onShaderError = (gl, program, ...shaders) => {
     const logs = [gl.getProgramInfoLog(program), ...shaders.map((each) => gl.getShaderInfoLog(each))];
     throw new Error(`This device could not compile a shader: ${logs.join(" ").trim()}`);
