@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Container
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import load_recipe
@@ -19,6 +20,7 @@ from assetgen.paths import typed_path
 _ENTRY = re.compile(r"(.+?)\s*(?:\(\s*([\w.]+=[^()]*)\))?\s*(?::([^:/\\]*))?", re.DOTALL)
 _COMMA = re.compile(r",(?![^()]*\))")
 _SETTING = re.compile(r"([\w.]+)=(.*?)(?:[\s,]+(?=[\w.]+=)|\s*$)")
+_QUOTED = re.compile(r'(?<![^\s,=])".+?"(?![^\s,:()])')
 _OF_MATERIALS = by_key(*EFFECTS).keys() - by_key(SceneWind, Push).keys()
 _making: ContextVar[tuple[str, ...]] = ContextVar("making", default=())
 
@@ -54,8 +56,11 @@ def _among(settings: Settings, keys: Container[str]) -> dict[str, Any]:
 
 
 def mix_of(text: str) -> list[Ingredient]:
-    """Recipes with commas between. Each may have `(KEY=VALUE ...)`, and then `:WEIGHT`."""
-    mix = [ingredient(entry) for entry in _COMMA.split(text) if entry.strip()]
+    """Recipes with commas between. Each may have `(KEY=VALUE ...)`, and then `:WEIGHT`.
+
+    A path that holds brackets, commas or `=` goes between double quotes.
+    """
+    mix = [ingredient(text[entry]) for entry in _entries(text)]
     if not any(each.weight for each in mix):
         raise AssetgenError(f"{text!r} names no recipe with a weight above 0, as in rock:1.")
     names = [each.name for each in mix]
@@ -81,38 +86,71 @@ def maker(rng: Random, **shared: Any) -> Callable[..., Asset]:
 
 def files_named(text: str) -> list[str]:
     """The recipe files in a mix, and the files among their settings, as typed."""
-    return [word for word in words_in(text) if "." in word and typed_path(word).is_file()]
+    words = (word.text for entry in _entries(text) for word in _words(text[entry]).all)
+    return [word for word in words if "." in word and typed_path(word).is_file()]
 
 
-def words_in(text: str) -> list[str]:
-    """The recipes in a mix, and the values of their settings."""
-    return [
-        word
-        for entry in _entries(text)
-        for word in (entry[1], *dict(_SETTING.findall(entry[2] or "")).values())
-    ]
+def reworded(text: str, change: Callable[[str, bool], str | None]) -> str:
+    """The mix with some of its words replaced. `change` is told whether the word is a recipe."""
+    for entry in reversed(_entries(text)):
+        words = _words(text[entry])
+        for word in reversed(words.all):
+            if (changed := change(word.text, word is words.recipe)) is not None:
+                text = text[: entry.start + word.start] + changed + text[entry.start + word.end :]
+    return text
 
 
-def reworded(text: str, change: Callable[[str, bool], str]) -> str:
-    """The mix with each of its words changed. `change` is told whether the word is a recipe."""
-    entries = []
-    for entry in _entries(text):
-        name, settings, weight = entry.groups()
-        pairs = [f"{key}={change(word, False)}" for key, word in _SETTING.findall(settings or "")]
-        brackets = f"({' '.join(pairs)})" if pairs else ""
-        entries.append(change(name, True) + brackets + ("" if weight is None else f":{weight}"))
-    return ",".join(entries)
+def quoted(path: str, always: bool = False) -> str:
+    """A path as a word of a mix."""
+    return f'"{path}"' if always or re.search(r"[(),=]", path) else path
 
 
-def _entries(text: str) -> list[re.Match[str]]:
-    return [match for entry in _COMMA.split(text) if (match := _ENTRY.fullmatch(entry.strip()))]
+class _Word(NamedTuple):
+    text: str
+    """Without its quotes."""
+    start: int
+    end: int
+
+
+class _Words(NamedTuple):
+    recipe: _Word
+    settings: dict[str, _Word]
+    weight: str | None
+
+    @property
+    def all(self) -> list[_Word]:
+        return [self.recipe, *sorted(self.settings.values(), key=lambda word: word.start)]
+
+
+def _masked(text: str) -> str:
+    """At the same length, with no punctuation left between quotes."""
+    return _QUOTED.sub(lambda found: "_" * len(found[0]), text)
+
+
+def _entries(text: str) -> list[slice]:
+    commas = [found.start() for found in _COMMA.finditer(_masked(text))]
+    entries = (slice(start + 1, end) for start, end in pairwise([-1, *commas, len(text)]))
+    return [entry for entry in entries if text[entry].strip()]
+
+
+def _words(entry: str) -> _Words:
+    masked = _masked(entry)
+    match = _ENTRY.fullmatch(masked, len(masked) - len(masked.lstrip()), len(masked.rstrip()))
+    if not match:
+        raise AssetgenError("A recipe's name cannot be empty.")
+
+    def word(start: int, end: int) -> _Word:
+        text = entry[start:end]
+        return _Word(text[1:-1] if _QUOTED.fullmatch(text) else text, start, end)
+
+    pairs = _SETTING.finditer(masked, *match.span(2)) if match[2] else ()
+    return _Words(word(*match.span(1)), {pair[1]: word(*pair.span(2)) for pair in pairs}, match[3])
 
 
 def ingredient(entry: str) -> Ingredient:
     """One entry of a mix."""
-    if not (match := _ENTRY.fullmatch(entry.strip())):
-        raise AssetgenError("A recipe's name cannot be empty.")
-    name, settings, typed = match.groups()
+    words = _words(entry)
+    name, typed = words.recipe.text, words.weight
     try:
         weight = 1.0 if typed is None else float(typed)
     except ValueError:
@@ -120,7 +158,8 @@ def ingredient(entry: str) -> Ingredient:
     if not 0 <= weight < math.inf:
         raise AssetgenError(f"The weight in {entry!r} must be a number, 0 or more.")
     recipe = load_recipe(typed_path(name) if name.lower().endswith(".py") else name)
-    parsed = parse_settings(dict(_SETTING.findall(settings or "")), recipe.parameters.values())
+    given = {key: word.text for key, word in words.settings.items()}
+    parsed = parse_settings(given, recipe.parameters.values())
     for key in parsed.keys() - recipe.parameters.keys() - _OF_MATERIALS:
         raise AssetgenError(f"{key} belongs to the whole scene. Set it outside the brackets.")
     return Ingredient(recipe, parsed, weight, recipe.name)

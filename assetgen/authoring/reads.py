@@ -39,6 +39,8 @@ class Reads:
     def __init__(self) -> None:
         self.stamps: dict[Read, Stamp | None] = {}
         """As each path was when first read, so that a save during the build can be told."""
+        self.listings: dict[str, list[str] | None] = {}
+        """What each folder held when it was first listed."""
         self._written: set[str] = set()
 
     @property
@@ -55,11 +57,13 @@ class Reads:
     def add(self, read: Read) -> None:
         if read not in self.stamps and read.path not in self._written:
             self.stamps[read] = stamp_of(read.path)
+            if read.kind == "listing":
+                self.listings[read.path] = entries_of(read.path)
 
 
 _current: ContextVar[tuple[Reads, ...] | None] = ContextVar("reads", default=None)
 # Each recording, with the threads that ran before it. Any later thread may be the recipe's.
-_under_way: list[tuple[Reads, set[int | None]]] = []
+_under_way: list[tuple[Reads, set[threading.Thread]]] = []
 
 
 @contextmanager
@@ -67,7 +71,7 @@ def recording(reads: Reads | None = None) -> Iterator[Reads]:
     """Adds what is read inside to `reads`, and to any recording around this one."""
     _install_hook()
     reads = reads or Reads()
-    entry = reads, {thread.ident for thread in threading.enumerate()}
+    entry = reads, set(threading.enumerate())
     token = _current.set((*(_current.get() or ()), reads))
     _under_way.append(entry)
     try:
@@ -111,6 +115,16 @@ def stamp_of(path: str) -> Stamp | None:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+def entries_of(folder: str) -> list[str] | None:
+    """The names in a folder, with a slash after each folder's."""
+    try:
+        with unrecorded(), os.scandir(folder) as entries:
+            names = (each.name + "/" * each.is_dir() for each in entries)
+            return sorted(name for name in names if name != "__pycache__/")
+    except OSError:
+        return None
+
+
 def is_installed(path: str) -> bool:
     """Whether an absolute path belongs to the system, Python, a package or assetgen's own code."""
     folded = os.path.normcase(path + os.sep)
@@ -145,7 +159,7 @@ def watch_existence_checks() -> None:
 def _listeners() -> tuple[Reads, ...]:
     if (own := _current.get()) is not None:
         return own
-    return tuple(reads for reads, older in _under_way if threading.get_ident() not in older)
+    return tuple(reads for reads, older in _under_way if threading.current_thread() not in older)
 
 
 @cache
@@ -163,6 +177,8 @@ def _hook(event: str, arguments: tuple[Any, ...]) -> None:
             _wrote(path)
         else:
             _saw("content", path)
+    elif event == "sqlite3.connect" and arguments[0] not in ("", ":memory:"):
+        _saw("content", arguments[0])
     elif event == "os.mkdir":
         _wrote(arguments[0])
     elif event in ("os.listdir", "os.scandir"):

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
-from assetgen.authoring.mixes import files_named
+from assetgen.authoring.mixes import files_named, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
-from assetgen.authoring.reads import Reads, note, recording
+from assetgen.authoring.reads import Reads, note, recording, unrecorded
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
 from assetgen.bundle.images import load_image
@@ -50,8 +50,8 @@ class Order:
             if path.is_file():
                 inputs[key] = digest(path.name, path.read_bytes())
         for key, words in self._files_in_mixes().items():
-            for word in sorted(words, key=len, reverse=True):
-                parameters[key] = parameters[key].replace(word, Path(word).name)
+            if words:
+                parameters[key] = _with_names_alone(parameters[key], words)
         return Origin(
             recipe=self.recipe.name,
             seed=self.seed,
@@ -80,9 +80,11 @@ class Order:
 
     @one_blas_thread()
     def run(self) -> Asset:
+        with unrecorded():
+            named = self.inputs
         with recording(self.reads), using_palette(self.settings):
             # The bundle records their hashes, whether or not the recipe opens them.
-            for path in self.inputs.values():
+            for path in named.values():
                 note("content", path)
             asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
             asset = adjusted(asset, self.settings)
@@ -92,6 +94,10 @@ class Order:
 
     def _among(self, keys: Iterable[str]) -> dict[str, Any]:
         return {key: self.settings[key] for key in keys if key in self.settings}
+
+
+def _with_names_alone(mix: str, paths: list[str]) -> str:
+    return reworded(mix, lambda word, _: quoted(Path(word).name) if word in paths else None)
 
 
 def adjusted(asset: Asset, settings: Settings) -> Asset:

@@ -1,21 +1,24 @@
 """Builds on a dask.distributed cluster that shares no disk with this machine."""
 
+import logging
 import pickle
 import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from assetgen.errors import AssetgenError
+from assetgen.library.delivery import Delivery, Needs, reads_of
 from assetgen.library.executor import TIMEOUT, Executor, Outcome, stored
 from assetgen.library.job import Job
-from assetgen.library.parcel import Parcel
-from assetgen.library.sources import tool_digest
+from assetgen.library.mirror import Shipment
+from assetgen.library.observations import Observer
+from assetgen.library.tool import tool_digest
 from assetgen.version import __version__
 
 CONNECT_SECONDS = 10.0
@@ -23,7 +26,7 @@ CONNECT_SECONDS = 10.0
 NO_WORKER_SECONDS = 300.0
 # Jobs handed out for each of the cluster's threads. Their bundles may all wait in our memory.
 AHEAD = 3
-_FILES_KEPT = 256
+_SHIPMENTS_KEPT = 256
 
 
 class DaskExecutor(Executor):
@@ -41,21 +44,32 @@ class DaskExecutor(Executor):
         """A cluster's processes start with their first job."""
 
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
-        pending: dict[Future[Any], Job] = {}
         cluster = None
         with self._runs.enter_context(ExitStack()) as run:
             for job in jobs:
                 if cluster is None:
+                    run.enter_context(_dask_silenced())
                     cluster = _Cluster(self.address, self.timeout)
                     run.callback(cluster.close)
-                try:
-                    pending[cluster.submit(job)] = job
-                except OSError as error:
-                    yield Outcome(job, error=f"Cannot send its files: {error}.")
-                while len(pending) >= AHEAD * max(1, cluster.threads):
-                    yield from cluster.collect(pending, out)
-            while cluster and pending:
-                yield from cluster.collect(pending, out)
+                yield from cluster.submit(Delivery(job, cluster.observer))
+                while len(cluster.pending) >= AHEAD * max(1, cluster.threads):
+                    yield from cluster.collect(out)
+            while cluster and cluster.pending:
+                yield from cluster.collect(out)
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask logs a lost connection with tracebacks, and the run reports it in one line."""
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
 
 
 class _Cluster:
@@ -76,50 +90,69 @@ class _Cluster:
             ) from error
         self._pool = self._client.get_executor(pure=False)
         self._task, self._tool = _task(), tool_digest()
-        self._sent = lru_cache(_FILES_KEPT)(self._send)
+        self._sent = lru_cache(_SHIPMENTS_KEPT)(self._send)
         self._counted = self._staffed = time.monotonic()
-        self.threads = 0
+        self.threads, self.observer = 0, Observer()
+        self.pending: dict[Future[Any], Delivery] = {}
         self._count_threads()
 
     def close(self) -> None:
-        self._client.close(timeout=CONNECT_SECONDS)
+        # The reason that the run ended matters more than a scheduler that does not say goodbye.
+        with suppress(OSError):
+            self._client.close(timeout=CONNECT_SECONDS)
 
-    def submit(self, job: Job) -> Future[Any]:
-        self._require_scheduler()
-        parcel = Parcel.of(job)
-        files = map(self._sent, parcel.places)
-        order = pickle.dumps((self._run, self._tool, self._timeout, parcel))
-        return self._pool.submit(self._task, __version__, order, *files)
+    def submit(self, delivery: Delivery) -> Iterator[Outcome]:
+        """Yields an outcome only if the job cannot be sent."""
+        order = pickle.dumps((self._run, self._tool, self._timeout, delivery.remote))
+        try:
+            shipments = [self._sent(needs) for needs in delivery.needs]
+            future = self._pool.submit(self._task, __version__, order, *shipments)
+            self.pending[future] = delivery
+        except Exception as error:
+            # Dask raises several kinds of error once its scheduler has gone.
+            self._require_scheduler()
+            if not isinstance(error, OSError):
+                raise
+            yield Outcome(delivery.job, error=f"Cannot send its files: {error}.")
 
-    def _send(self, path: str) -> Any:
+    def _send(self, needs: Needs) -> Any:
         """Once for all jobs. As a task, which unlike scattered data outlives a lost worker."""
+        data = pickle.dumps(Shipment.answering(reads_of(needs)))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(bytes, Path(path).read_bytes(), pure=False)
+            return self._client.submit(bytes, data, pure=False)
 
-    def collect(self, pending: dict[Future[Any], Job], out: Path) -> Iterator[Outcome]:
+    def collect(self, out: Path) -> Iterator[Outcome]:
         """Stores what has finished, after waiting up to a second for something to."""
-        done = wait(pending, 1, FIRST_COMPLETED).done
+        done = wait(self.pending, 1, FIRST_COMPLETED).done
         while done:
             future = done.pop()
-            yield self._outcome(pending.pop(future), future, out)
+            delivery = self.pending.pop(future)
+            outcome = self._outcome(delivery, future, out)
+            yield from [outcome] if outcome else self.submit(delivery)
         self._require_scheduler()
         if time.monotonic() - self._counted > 1:
             self._count_threads()
 
-    def _outcome(self, job: Job, future: Future[Any], out: Path) -> Outcome:
+    def _outcome(self, delivery: Delivery, future: Future[Any], out: Path) -> Outcome | None:
+        """None if the job needs more of the user's files."""
         from distributed import KilledWorker
 
+        job = delivery.job
         if future.cancelled():
             raise self._lost()
         if isinstance(error := future.exception(), KilledWorker):
             return Outcome(job, error="Each Dask worker that took it died.")
         if error:
+            self._require_scheduler()
             raise AssetgenError(f"A worker of {self._address} cannot build. {error}") from error
-        if isinstance(result := future.result(), str):
-            return Outcome(job, error=result)
+        attempt = future.result()
         try:
-            return Outcome(job, stored(job, result, out))
+            if (observations := delivery.accepted(attempt)) is None:
+                return None
+            if attempt.packed is None:
+                return Outcome(job, error=attempt.error)
+            return stored(job, attempt.packed, observations, out)
         except AssetgenError as refusal:
             return Outcome(job, error=str(refusal))
 
@@ -148,8 +181,7 @@ class _Cluster:
 def _task() -> Callable[..., Any]:
     """A nested function travels as code, so it can speak up where assetgen is absent or differs."""
 
-    def assetgen_build(version: str, order: bytes, *files: bytes) -> Any:
-        import pickle
+    def assetgen_build(version: str, order: bytes, *shipments: bytes) -> Any:
         import socket
 
         try:
@@ -163,7 +195,6 @@ def _task() -> Callable[..., Any]:
             )
         from assetgen.library.cluster_worker import build
 
-        run, tool, timeout, parcel = pickle.loads(order)
-        return build(run, tool, timeout, parcel, files)
+        return build(order, shipments)
 
     return assetgen_build

@@ -1,5 +1,6 @@
 """What runs inside a Dask worker. Recipes run in its children, as they do in a local build."""
 
+import pickle
 import shutil
 import socket
 import tempfile
@@ -10,12 +11,10 @@ from pathlib import Path
 
 from distributed import get_worker
 
-from assetgen.bundle.pack import Packed
-from assetgen.bundle.store import replace_file
 from assetgen.errors import AssetgenError
 from assetgen.library.capacity import cores
-from assetgen.library.parcel import Parcel, produce_whole
-from assetgen.library.sources import tool_digest
+from assetgen.library.mirror import Attempt
+from assetgen.library.tool import tool_digest
 from assetgen.library.worker import CallFailed, Workers
 
 _IDLE_SECONDS = 5
@@ -30,6 +29,8 @@ class _Visit:
         self.run, self.host = run, get_worker()
         self.tool = tool_digest()
         self.root = Path(tempfile.mkdtemp(prefix="assetgen-", dir=self.host.local_directory))
+        self.root = self.root.resolve()
+        self.unpacked: set[int] = set()
         self.workers = Workers(draw_threads=max(1, cores() // self.host.state.nthreads))
         self.tasks: set[object] = set()
         self.last_used = time.monotonic()
@@ -52,10 +53,8 @@ class _Visit:
         shutil.rmtree(self.root, ignore_errors=True)
 
 
-def build(
-    run: str, tool: str, timeout: float, parcel: Parcel, files: Sequence[bytes]
-) -> Packed | str:
-    """The bundle, or why there is none."""
+def build(order: bytes, shipments: Sequence[bytes]) -> Attempt:
+    run, tool, timeout, remote = pickle.loads(order)
     task = get_worker().get_current_task()
     with _lock:
         visit = _visits[run] = _visits.get(run) or _Visit(run)
@@ -68,14 +67,15 @@ def build(
                 "machine's, and so could its bundles. Install the same of both on every worker."
             )
         with _lock:
-            (root / parcel.folder).mkdir(parents=True, exist_ok=True)
-            for place, data in zip(parcel.places.values(), files, strict=True):
-                if not (root / place).exists():
-                    replace_file(root / place, data)
-        job = parcel.job_below(root)
-        return visit.workers.call(root / parcel.folder, timeout, produce_whole, job)
+            (root / remote.folder).mkdir(parents=True, exist_ok=True)
+            for shipment in shipments:
+                # Python keeps the hash of a bytes object, so a large one costs only once.
+                if hash(shipment) not in visit.unpacked:
+                    pickle.loads(shipment).unpack(root)
+                    visit.unpacked.add(hash(shipment))
+        return visit.workers.call(root / remote.folder, timeout, remote.attempt, root)
     except CallFailed as error:
-        return parcel.as_at_home(str(error), root)
+        return Attempt(error=remote.as_at_home(str(error), root))
     finally:
         with _lock:
             visit.tasks.discard(task)

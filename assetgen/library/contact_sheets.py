@@ -15,8 +15,8 @@ import msgspec
 
 from assetgen.errors import AssetgenError
 from assetgen.library.index import Entry
-from assetgen.library.ledger import stamp
 from assetgen.library.signed import is_due, source_of, write_signed
+from assetgen.library.stamps import stamp
 from assetgen.limits import name_from
 from assetgen.version import __version__
 

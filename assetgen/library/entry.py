@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,16 +12,17 @@ from typing import Annotated, Any
 import msgspec.inspect as types
 
 from assetgen.authoring.discovery import load_recipe
-from assetgen.authoring.mixes import mix_of, reworded
+from assetgen.authoring.folders import STOCK
+from assetgen.authoring.mixes import files_named, mix_of, quoted, reworded
 from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.project import RECIPES
+from assetgen.authoring.reads import Reads, absolute, recording
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import known_settings, parse_settings
 from assetgen.commands.build import BUILD_SETTINGS
 from assetgen.commands.make import SEED
 from assetgen.errors import AssetgenError, unknown
 from assetgen.library.group import Group, Span, Value
-from assetgen.library.sources import Sources, is_stock, looks_like_file
 from assetgen.limits import MAX_ASSETS, require_name
 from assetgen.parameters import Parameter, param
 from assetgen.paths import typed_path
@@ -31,6 +33,7 @@ _OWN = (
     SEED,
     Parameter("numbered", bool, True),
 )
+_FILE_LIKE = re.compile(r"[^\n\0]{1,250}\.[A-Za-z]\w{0,4}")
 _TABLES = ("set", "sweep", "random")
 _KEYS = ("recipe", "inputs", *_TABLES, *(each.name for each in _OWN))
 
@@ -38,12 +41,12 @@ _KEYS = ("recipe", "inputs", *_TABLES, *(each.name for each in _OWN))
 class EntryReader:
     """Reads entries whose paths start at `base`, and gathers their mistakes."""
 
-    def __init__(self, base: Path, sources: Sources) -> None:
+    def __init__(self, base: Path) -> None:
         self.mistakes: list[str] = []
         self.where = ""
-        self._base, self._sources = base, sources
-        self._named = RECIPES.all() | RECIPES.within(base / RECIPES.subfolder)
-        self._loaded: dict[Path, Recipe] = {}
+        self._base, self._named = base, RECIPES.all()
+        self._loaded: dict[Path, tuple[Recipe, tuple[str, ...]]] = {}
+        self._matches: dict[str, tuple[str, ...]] = {}
 
     @contextmanager
     def at(self, key: str) -> Iterator[None]:
@@ -54,13 +57,13 @@ class EntryReader:
 
     def read(self, entry: Mapping[str, Any]) -> Group | None:
         earlier = len(self.mistakes)
-        own, recipe = {}, None
+        own, recipe, inputs = {}, None, {}
         for parameter in _OWN:
             with self.at(parameter.name):
                 own[parameter.name] = parameter.parse(entry.get(parameter.name, parameter.default))
         with self.at("recipe"):
             file = self._recipe_file(entry.get("recipe"))
-            recipe = self._loaded[file] = self._loaded.get(file) or load_recipe(file)
+            recipe, files = self._load(file)
         declared = recipe.parameters.values() if recipe else ()
         known = known_settings([*BUILD_SETTINGS, *PALETTE.values(), *declared])
         for key in (key for key in entry if key not in _KEYS):
@@ -73,9 +76,8 @@ class EntryReader:
         if not recipe:
             return None
         tables = self._tables(entry, recipe, known)
-        files = [file]
         with self.at("inputs"):
-            files += self._inputs(entry.get("inputs", []))
+            inputs = self._inputs(entry.get("inputs", []))
         if len(self.mistakes) > earlier:
             return None
         # A file's own name, so that a copy of another recipe does not take its bundles.
@@ -87,10 +89,22 @@ class EntryReader:
             if own["count"] > 1 and not own["numbered"]:
                 raise AssetgenError("Several seeds need numbered names. Remove numbered = false.")
         seeds = range(own["seed"], own["seed"] + own["count"])
-        written = file.stem if is_stock(file) else str(entry["recipe"])
-        source = Value(written, self._for_worker(file), tuple(self._sources.needed_by(files)))
-        group = Group(source, name, seeds, own["numbered"], *tables)
+        typed = str(entry["recipe"])
+        by_name = typed in self._named or (_is_stock(file) and self._named.get(file.stem) == file)
+        located = RECIPES.name_of(file.name) if by_name else str(file)
+        source = Value(file.stem if _is_stock(file) else typed, located, files)
+        fixed, sweep, random = tables
+        if _is_stock(file) and not by_name:
+            source = source._replace(files=(located,))
+        group = Group(source, name, seeds, own["numbered"], fixed, sweep, random, inputs)
         return group if len(self.mistakes) == earlier else None
+
+    def _load(self, file: Path) -> tuple[Recipe, tuple[str, ...]]:
+        """The recipe, and the user's files that loading it reads."""
+        if file not in self._loaded:
+            with recording() as reads:
+                self._loaded[file] = load_recipe(file), _users_files(reads)
+        return self._loaded[file]
 
     def _tables(
         self, entry: Mapping[str, Any], recipe: Recipe, known: dict[str, Parameter]
@@ -116,16 +130,21 @@ class EntryReader:
         if parameter.is_file and given and isinstance(given, str | os.PathLike):
             path = self._path(given)
             parse_settings({parameter.name: path}, [parameter])
-            return Value(str(given), str(path), (path,))
+            return Value(str(given), str(path), (str(path),))
         value = parameter.parse(given)
         if parameter.holds != "recipes" or not value:
             return Value(value, value)
         located = reworded(value, self._word_in_mix)
-        # A recipe may give a word its own meaning, as a field does to `flat`.
-        if value not in self._sources.texts(Path(recipe.file)):
-            mix_of(located)
-        named = self._sources.named_in([located], self._base)
-        return Value(value, located, tuple(self._sources.needed_by(named)))
+        with recording() as reads:
+            try:
+                mix_of(located)
+            except AssetgenError:
+                # A recipe may give a word its own meaning, as a field does to `flat`.
+                source = Path(recipe.file).read_bytes()
+                if not any(f"{quote}{value}{quote}".encode() in source for quote in "'\""):
+                    raise
+        named = filter(os.path.isabs, files_named(located))
+        return Value(value, located, tuple(dict.fromkeys((*named, *_users_files(reads)))))
 
     def _values(self, recipe: Recipe, parameter: Parameter, given: Any) -> list[Value]:
         if not isinstance(given, list | tuple | range) or not given:
@@ -143,14 +162,17 @@ class EntryReader:
             raise AssetgenError(f"Write [lowest, highest], not {given}. For a list, use sweep.")
         return Span(*ends)
 
-    def _inputs(self, patterns: Any) -> Iterator[Path]:
+    def _inputs(self, patterns: Any) -> dict[str, tuple[str, ...]]:
         if not isinstance(patterns, list) or not all(isinstance(each, str) for each in patterns):
             raise AssetgenError('Write a list of files, as in inputs = ["leaves/*.png"].')
         for pattern in patterns:
-            found = glob.glob(pattern, root_dir=self._base, recursive=True)  # noqa: PTH207
-            if not (files := list(filter(Path.is_file, map(self._path, found)))):
+            if pattern not in self._matches:
+                found = glob.glob(pattern, root_dir=self._base, recursive=True)  # noqa: PTH207
+                files = filter(Path.is_file, map(self._path, found))
+                self._matches[pattern] = tuple(sorted(map(str, files)))
+            if not self._matches[pattern]:
                 raise AssetgenError(f"No file in {self._base} matches {pattern}.")
-            yield from files
+        return {pattern: self._matches[pattern] for pattern in patterns}
 
     def _recipe_file(self, recipe: object) -> Path:
         if not isinstance(recipe, str | os.PathLike):
@@ -159,20 +181,25 @@ class EntryReader:
             return self._path(name)
         if name not in self._named:
             raise unknown("recipe", name, self._named)
-        return self._named[name].absolute()
+        return self._named[name]
 
-    def _for_worker(self, file: Path) -> str:
-        by_name = RECIPES.all().get(file.stem)
-        return file.stem if is_stock(file) and by_name and is_stock(by_name) else str(file)
-
-    def _word_in_mix(self, word: str, is_recipe: bool) -> str:
-        if is_recipe and word in self._named:
-            return self._for_worker(self._named[word].absolute())
-        return str(self._path(word)) if looks_like_file(word) else word
+    def _word_in_mix(self, word: str, is_recipe: bool) -> str | None:
+        if (is_recipe and word in self._named) or not _FILE_LIKE.fullmatch(word):
+            return None
+        # Always in quotes, since a cluster's worker puts a folder of its own in front.
+        return quoted(str(self._path(word)), always=True)
 
     def _path(self, typed: os.PathLike[str] | str) -> Path:
         """Either slash, so that one file serves a whole team."""
-        return self._base / typed_path(os.fspath(typed).replace("\\", "/"))
+        return Path(absolute(self._base / typed_path(os.fspath(typed).replace("\\", "/"))))
+
+
+def _is_stock(file: Path) -> bool:
+    return file.parent.resolve() == STOCK.resolve()
+
+
+def _users_files(reads: Reads) -> tuple[str, ...]:
+    return tuple(sorted(str(file) for file in reads.files if not _is_stock(file)))
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

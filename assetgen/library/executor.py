@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,10 @@ from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.store import save
 from assetgen.errors import AssetgenError
+from assetgen.library.index import digest_of
 from assetgen.library.job import Job
+from assetgen.library.ledger import Claim, Ledger
+from assetgen.library.observations import Observations, files_among
 
 TIMEOUT = 600.0
 """Seconds that one job may take."""
@@ -25,6 +28,10 @@ class Outcome:
     job: Job
     manifest: Manifest | None = None
     error: str | None = None
+    observations: Observations = field(default_factory=dict)
+    """What the build read."""
+    replaced: list[Path] = field(default_factory=list)
+    """The copies that were kept of files in its way."""
 
 
 class Executor(ABC):
@@ -50,6 +57,8 @@ class Executor(ABC):
         self._runs.close()
 
 
-def stored(job: Job, packed: Packed, out: Path) -> Manifest:
-    save(out / job.name, packed, job.force)
-    return packed.manifest
+def stored(job: Job, packed: Packed, observations: Observations, out: Path) -> Outcome:
+    if job.owner:
+        Ledger(out).claim(job.name, Claim(job.owner, digest_of(packed.manifest)))
+    kept = save(out / job.name, packed, job.force, (*job.protected, *files_among(observations)))
+    return Outcome(job, packed.manifest, observations=observations, replaced=kept)

@@ -1,18 +1,18 @@
 """Reads a library's TOML file, and validates all of it before any work."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import palette_setting
+from assetgen.authoring.project import project_folder, project_of, using_project
 from assetgen.engines import chosen
 from assetgen.errors import AssetgenError, unknown
 from assetgen.library.entry import EntryReader
 from assetgen.library.group import Group, Value
 from assetgen.library.names import Names
-from assetgen.library.sources import Sources
 from assetgen.limits import MAX_ASSETS
 from assetgen.paths import typed_path
 
@@ -27,10 +27,16 @@ class Library:
     file: Path | None
     base: Path
     """Where its paths start."""
+    project: Path
     groups: list[Group]
     names: Names
-    sources: Sources
     engines: tuple[str, ...] = ()
+
+    def files(self) -> Iterator[str]:
+        """The user's files that it names."""
+        patterns = {each: files for group in self.groups for each, files in group.inputs.items()}
+        named = (value.files for group in self.groups for value in group.values())
+        yield from {file for files in (*named, *patterns.values()) for file in files}
 
 
 def read_library(library: LibraryLike) -> Library:
@@ -83,9 +89,23 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
     except AssetgenError as error:
         raise AssetgenError(f"{title}: palette: {error}") from None
 
-    base = file.absolute().parent if file else Path.cwd()
-    library = Library(file, base, [], Names(), Sources(), engines)
-    reader, total = EntryReader(base, library.sources), 0
+    # A stock library is built for the user's project, as a dict is.
+    own_file = file and file != STOCK / file.name
+    base = file.absolute().parent.resolve() if file and own_file else Path.cwd()
+    project = project_of(base) if own_file else project_folder()
+    library = Library(file, base, project, [], Names(), engines)
+    with using_project(project):
+        mistakes = _add_entries(library, entries, palette)
+    if mistakes:
+        raise AssetgenError("\n".join(f"{title}: {mistake}" for mistake in mistakes))
+    return library
+
+
+def _add_entries(
+    library: Library, entries: Sequence[Mapping[str, Any]], palette: dict[str, Value]
+) -> list[str]:
+    """Returns their mistakes."""
+    reader, total = EntryReader(library.base), 0
     for number, entry in enumerate(entries, 1):
         reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"
         if not (group := reader.read(entry)):
@@ -99,6 +119,4 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
         library.groups.append(replace(group, fixed=palette | group.fixed))
         with reader.at("name"):
             library.names.claim(group, number)
-    if reader.mistakes:
-        raise AssetgenError("\n".join(f"{title}: {mistake}" for mistake in reader.mistakes))
-    return library
+    return reader.mistakes

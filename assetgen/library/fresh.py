@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+from assetgen.authoring.reads import Stamp
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import digest_on_disk, read_manifest
 from assetgen.bundle.staging import STAGING
 from assetgen.errors import AssetgenError
 from assetgen.library.index import digest_of
-from assetgen.library.ledger import Record, Stamp, stamp
+from assetgen.library.ledger import Record
+from assetgen.library.stamps import stamp, vouches
+
+_MOST_NAMED = 6
 
 
 def stamps_of(out: Path, name: str, files: dict[str, str]) -> dict[str, Stamp | None]:
@@ -15,19 +19,30 @@ def stamps_of(out: Path, name: str, files: dict[str, str]) -> dict[str, Stamp | 
 
 
 def why_stale(
-    out: Path, record: Record, key: dict[str, str], stamps: dict[str, Stamp | None]
+    out: Path,
+    record: Record,
+    key: dict[str, str],
+    reads: list[str],
+    stamps: dict[str, Stamp | None],
 ) -> str | None:
-    """In words, or None if it is up to date. `stamps` are those of its files now."""
-    if record.key != key:
-        changed = [part for part in key | record.key if key.get(part) != record.key.get(part)]
-        return f"{', '.join(changed)} changed"
+    """In words, or None if it is up to date.
+
+    `reads` are those that have changed, and `stamps` are those of its files now.
+    """
+    if not record.key:
+        return "a run was cut short"
+    if record.key != key or reads:
+        parts = [part for part in key | record.key if key.get(part) != record.key.get(part)]
+        changed = list(dict.fromkeys(parts + reads))
+        more = f" and {len(changed) - _MOST_NAMED:,} more" * (len(changed) > _MOST_NAMED)
+        return f"{', '.join(changed[:_MOST_NAMED])}{more} changed"
     for file, found in stamps.items():
         if file == STAGING:
             if found:
                 return "a build was cut short"
         elif found is None:
             return f"{file} is missing"
-        elif found != record.stamps.get(file) and not is_intact(out, record, file):
+        elif not vouches(found, record.stamps.get(file)) and not is_intact(out, record, file):
             return f"{file} is damaged or edited"
     return None
 

@@ -18,11 +18,6 @@ PAGE = "index.html"
 _SCRIPTS = ("assets", "search", "view", "grid", "detail", "gallery")
 
 
-def require_own_page(folder: Path, force: bool) -> None:
-    """Refuses before a build what `write_gallery` would refuse after it."""
-    is_due(folder / PAGE, "", force)
-
-
 def write_gallery(folder: Path, index: Index, force: bool = False) -> None:
     """Writes only what changed. `force` overwrites a page or sheet that is not ours."""
     try:

@@ -3,12 +3,11 @@
 import hashlib
 import itertools
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from assetgen.limits import name_from
 from assetgen.parameters import as_typed
 
 _LONGEST_LABEL = 40
@@ -18,7 +17,8 @@ class Value(NamedTuple):
     written: Any
     """Paths in it are as the library's file has them, so the project can move."""
     located: Any
-    files: tuple[Path, ...] = ()
+    files: tuple[str, ...] = ()
+    """The absolute paths of the user's files that it names."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,13 @@ class Group:
     fixed: dict[str, Value]
     sweep: dict[str, list[Value]]
     random: dict[str, Span | list[Value]]
+    inputs: dict[str, tuple[str, ...]]
+    """The files of each pattern."""
+
+    def values(self) -> Iterator[Value]:
+        yield from (self.recipe, *self.fixed.values())
+        for choices in (*self.sweep.values(), *self.random.values()):
+            yield from () if isinstance(choices, Span) else choices
 
     @property
     def count(self) -> int:
@@ -80,7 +87,7 @@ def _draw(seed: int, key: str, among: Span | list[Value]) -> Value:
 
 def _label(key: str, value: Value) -> str:
     text = as_typed(value.written).removesuffix(".0")
-    label = re.sub(r"[^\w.-]+", "-", text.removeprefix("#")).rstrip(".-")
+    label = name_from(text.removeprefix("#"), "-", ".-").rstrip(".-")
     if len(label) > _LONGEST_LABEL:
         label = f"{label[: _LONGEST_LABEL - 9]}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
     return f"{key}-{label}"

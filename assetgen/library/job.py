@@ -1,11 +1,17 @@
 """One bundle of a library, as a worker receives it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from assetgen.authoring.project import project_folder, using_project
+from assetgen.authoring.reads import Reads, recording, watch_existence_checks
+from assetgen.authoring.siblings import forgetting_imports
 from assetgen.bundle.pack import Packed
 from assetgen.commands.build import BUILD_SETTINGS, packed_order
-from assetgen.commands.make import order
+from assetgen.commands.make import Order, order
 from assetgen.commands.words import options, quoted
 from assetgen.engines import equip
 from assetgen.library import engine_files
@@ -16,7 +22,7 @@ Preview: TypeAlias = Literal["none", "still", "loop"]
 @dataclass(frozen=True)
 class Job:
     recipe: str
-    """A stock recipe's name, or the absolute path of a file."""
+    """A name, or the absolute path of a file."""
     name: str
     seed: int = 0
     settings: dict[str, Any] = field(default_factory=dict)
@@ -24,20 +30,42 @@ class Job:
     preview: Preview = "none"
     force: bool = False
     inputs: tuple[str, ...] = ()
-    """Absolute paths of the user's files that it reads: recipes, their imports, images, models."""
+    """Absolute paths of the files that it is known to need. A cluster asks for any others."""
     engines: tuple[str, ...] = ()
+    input_sets: tuple[tuple[str, ...], ...] = ()
+    """The files of each pattern in the entry's `inputs`. Jobs share these tuples."""
+    project: str = field(default_factory=lambda: str(project_folder()))
+    """The folder in which names are looked up."""
+    owner: str = ""
+    """The library that it is built for."""
+    protected: tuple[str, ...] = ()
+    """Files in its bundle that the library reads, and so must not change."""
 
-    def command(self, program: str = "assetgen") -> str:
+    def command(self, program: str = "assetgen", out: str = "") -> str:
         """The line that builds this bundle alone."""
         words = ["build", self.recipe, "--name", self.name, *options(self.seed, self.settings)]
         words += [word for name in self.engines for word in ("--engine", name)]
-        return f"{program} {quoted(words + ['--no-preview'] * (self.preview == 'none'))}"
+        words += ["--no-preview"] * (self.preview == "none") + ["--out", out] * bool(out)
+        return f"{program} {quoted(words)}"
+
+    def order(self) -> Order:
+        return order(self.recipe, self.seed, self.settings, *BUILD_SETTINGS)
 
 
-def produce(job: Job) -> Packed:
-    """Builds in memory, and writes nothing."""
-    ordered = order(job.recipe, job.seed, job.settings, *BUILD_SETTINGS)
-    drawn = job.preview != "none"
-    packed, _ = packed_order(ordered, job.name, drawn, loop=job.preview == "loop", thumbnail=True)
+def produce(job: Job, reads: Reads | None = None) -> Packed:
+    """Builds in memory, and writes nothing. What the recipe reads is added to `reads`."""
+    with using_project(Path(job.project), in_every_thread=True):
+        with recording(reads) as reads:
+            ordered = replace(job.order(), reads=reads)
+        drawn, loop = job.preview != "none", job.preview == "loop"
+        packed, _ = packed_order(ordered, job.name, drawn, loop=loop, thumbnail=True)
     equip(packed, job.engines, f"../{engine_files.FOLDER}")
     return packed
+
+
+@contextmanager
+def watched() -> Iterator[Reads]:
+    """For one build in a worker process, of which an earlier build hides no read."""
+    watch_existence_checks()
+    with forgetting_imports():
+        yield Reads()

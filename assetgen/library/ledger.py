@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
 
 import msgspec
 
+from assetgen.authoring.reads import Stamp
 from assetgen.bundle.manifest import Inside
 from assetgen.bundle.store import replace_file
 from assetgen.library.index import Entry
@@ -17,8 +17,6 @@ from assetgen.library.index import Entry
 STATE = ".assetgen-library"
 # A file lock belongs to the whole process, so it does not keep threads apart.
 _ONE_THREAD = threading.Lock()
-
-Stamp: TypeAlias = tuple[int, int, int]
 
 
 class Record(msgspec.Struct, kw_only=True):
@@ -30,24 +28,34 @@ class Record(msgspec.Struct, kw_only=True):
     files: dict[Inside, str]
     stamps: dict[str, Stamp | None]
     """A file whose stamp is unchanged is not hashed again."""
+    reads: list[str] = []
+    """The hashes of the lists of what its build read."""
+    origin: str = ""
+    """A hash of its recipe's name, seed and settings."""
+    way_out: str = ""
+    """The `--out` in its entry's command."""
 
 
-def stamp(path: str) -> Stamp | None:
-    try:
-        status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call.
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+class Claim(msgspec.Struct):
+    """Written before a bundle is stored, and removed once it has a record."""
+
+    owner: str
+    digest: str
 
 
 class Ledger:
-    def __init__(self, out: Path) -> None:
-        self.out = out
-        self._folder = out / STATE / "records"
+    """In a dry run, records change only in memory."""
+
+    def __init__(self, out: Path, dry_run: bool = False) -> None:
+        self.out, self.dry_run = out, dry_run
+        self._folder, self._claims = out / STATE / "records", out / STATE / "claims"
         self._decoder = msgspec.json.Decoder(Record)
+        self._unwritten: dict[str, Record] = {}
 
     def get(self, name: str) -> Record | None:
         """A damaged record counts as none, so its bundle is built again."""
+        if name in self._unwritten:
+            return self._unwritten[name]
         try:
             with open(f"{self._folder}/{name}.json", "rb", buffering=0) as file:  # noqa: PTH123
                 record = self._decoder.decode(file.read())
@@ -56,15 +64,37 @@ class Ledger:
         return record if record.entry.name.casefold() == name.casefold() else None
 
     def put(self, record: Record) -> None:
-        replace_file(self._folder / f"{record.entry.name}.json", msgspec.json.encode(record))
+        if self.dry_run:
+            self._unwritten[record.entry.name] = record
+        else:
+            replace_file(self._folder / f"{record.entry.name}.json", msgspec.json.encode(record))
 
     def forget(self, name: str) -> None:
         (self._folder / f"{name}.json").unlink(missing_ok=True)
 
     def names(self) -> Iterator[str]:
-        if self._folder.is_dir():
-            with os.scandir(self._folder) as files:
-                yield from (file.name[:-5] for file in files if file.name.endswith(".json"))
+        yield from self._unwritten
+        yield from (name for name in _names_in(self._folder) if name not in self._unwritten)
+
+    def has_records(self) -> bool:
+        return self._folder.is_dir()
+
+    def claim(self, name: str, claim: Claim) -> None:
+        self._claims.mkdir(parents=True, exist_ok=True)
+        (self._claims / f"{name}.json").write_bytes(msgspec.json.encode(claim))
+
+    def claims(self) -> Iterator[tuple[str, Claim]]:
+        for name in list(_names_in(self._claims)):
+            data = (self._claims / f"{name}.json").read_bytes()
+            try:
+                yield name, msgspec.json.decode(data, type=Claim)
+            except (msgspec.MsgspecError, UnicodeDecodeError):
+                # Cut short, and so before its bundle was stored.
+                self.release(name)
+
+    def release(self, name: str) -> None:
+        if not self.dry_run:
+            (self._claims / f"{name}.json").unlink(missing_ok=True)
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
@@ -84,3 +114,9 @@ class Ledger:
                 yield
             finally:
                 lock.release()
+
+
+def _names_in(folder: Path) -> Iterator[str]:
+    if folder.is_dir():
+        with os.scandir(folder) as files:
+            yield from (file.name[:-5] for file in files if file.name.endswith(".json"))

@@ -1,17 +1,19 @@
 """Builds on this machine's cores."""
 
+import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from queue import SimpleQueue
 
-from assetgen.bundle.manifest import Manifest
 from assetgen.errors import AssetgenError
 from assetgen.library.capacity import cores, default_workers
 from assetgen.library.executor import TIMEOUT, Executor, Outcome, stored
-from assetgen.library.job import Job, produce
+from assetgen.library.job import Job, produce, watched
+from assetgen.library.observations import observations_of
 from assetgen.library.worker import CallFailed, Workers
 
 # Jobs handed out for each worker, so that none waits while the caller is busy with an outcome.
@@ -51,7 +53,9 @@ class LocalExecutor(Executor):
 
         def attempt(job: Job) -> Outcome:
             try:
-                return Outcome(job, workers.call(here, self.timeout, _build, job, out))
+                # The worker has this disk, and the sets of inputs may be long.
+                sent = replace(job, input_sets=())
+                return replace(workers.call(here, self.timeout, _build, sent, out), job=job)
             except CallFailed as error:
                 return Outcome(job, error=str(error))
 
@@ -70,5 +74,10 @@ class LocalExecutor(Executor):
                 yield finished.get().result()
 
 
-def _build(job: Job, out: Path) -> Manifest:
-    return stored(job, produce(job), out)
+def _build(job: Job, out: Path) -> Outcome:
+    here = Path.cwd()
+    with watched() as reads:
+        packed = produce(job, reads)
+    # The recipe may have left it.
+    os.chdir(here)
+    return stored(job, packed, observations_of(reads), out)

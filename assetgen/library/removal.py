@@ -1,72 +1,84 @@
 """Takes files out of a library's bundles, and never loses one that the user made or changed."""
 
+import os
+import re
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from assetgen.bundle import manifest
-from assetgen.bundle.manifest import digest_on_disk, read_manifest
-from assetgen.bundle.staging import STAGING, leads_out
-from assetgen.bundle.store import locked, settle
+from assetgen.bundle.manifest import Manifest, digest_on_disk
+from assetgen.bundle.obstacles import inputs_among
+from assetgen.bundle.staging import STAGING, leads_out, recover
+from assetgen.bundle.store import locked
 from assetgen.errors import AssetgenError
-from assetgen.library.fresh import is_intact
-from assetgen.library.ledger import STATE, Record
+from assetgen.library.executor import Outcome
+from assetgen.library.ledger import Record
+from assetgen.library.observations import files_among
+from assetgen.library.ownership import is_as_recorded, manifest_in
+
+# What Godot and Unity keep beside a file, which means nothing without it.
+_SIDECARS = (".import", ".uid", ".meta")
+# As `replace_file` names a file that it has not finished.
+_UNFINISHED = re.compile(r"\.(.+)\.\d+")
 
 
 def prune(out: Path, record: Record) -> None:
     """Removes the files that are still as the library wrote them, and folders left empty."""
     folder = out / record.entry.name
-    with suppress(AssetgenError):
-        settle(folder)
-    ours = is_intact(out, record, manifest.FILE)
-    if folder.is_symlink() or (not ours and _files_of(folder) is not None):
+    if folder.is_symlink():
+        return
+    with suppress(AssetgenError), locked(folder):
+        recover(folder, force=False)
+    found = manifest_in(folder)
+    if found and not is_as_recorded(found, record):
         # Something else has built here since.
         return
-    _remove_intact(out, record)
-    if ours:
-        (folder / manifest.FILE).unlink()
-    for path in sorted({folder, *((folder / file).parent for file in record.files)}, reverse=True):
+    files = found.files if found else record.files
+    _remove_intact(folder, files)
+    if found:
+        _remove(folder / manifest.FILE)
+    inner = {folder / parent for file in files for parent in Path(file).parents}
+    for path in sorted({folder, *inner}, reverse=True):
         with suppress(OSError):
             path.rmdir()
+        if not os.path.lexists(path) and not leads_out(out, str(path.relative_to(out))):
+            path.with_name(f"{path.name}.meta").unlink(missing_ok=True)
 
 
 def prune_unfinished(out: Path) -> None:
-    """Removes what first builds had written when they were killed."""
+    """Removes what first builds, and runs that were writing the index, left when killed."""
     for staging in out.glob(f".?*{STAGING}"):
         # A single `build` may be writing this one now.
         with locked(out / staging.name[1:].removesuffix(STAGING)):
             if staging.is_dir() and not staging.is_symlink():
                 shutil.rmtree(staging)
+    for file in out.glob(".index.*"):
+        if (found := _UNFINISHED.fullmatch(file.name)) and found[1] in ("index.json", "index.html"):
+            file.unlink()
 
 
-def set_aside(out: Path, record: Record) -> list[Path]:
-    """Clears the way for a rebuild. Damage looks just like an edit, so both are kept."""
-    folder = out / record.entry.name
-    with suppress(AssetgenError):
-        settle(folder)
-    if (files := _files_of(folder)) is None:
-        # With no manifest, the build could not tell that these are ours.
-        _remove_intact(out, record)
-        files = record.files | {manifest.FILE: ""}
-    kept = []
-    for file, written in files.items():
-        found = digest_on_disk(folder, file)
-        if found and found != written and not leads_out(folder, file):
-            kept.append(out / STATE / "replaced" / folder.name / found[:8] / file)
-            kept[-1].parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(folder / file, kept[-1])
-    return kept
+def remove_outdated(out: Path, earlier: Record, built: Manifest, outcome: Outcome) -> None:
+    """Removes the earlier bundle's files that a rebuild missed because its manifest was damaged."""
+    folder, wanted = out / built.name, set(map(str.casefold, built.files))
+    files = {name: each for name, each in earlier.files.items() if name.casefold() not in wanted}
+    inputs = (*outcome.job.protected, *files_among(outcome.observations))
+    read = [each.path for each in inputs_among((folder / name for name in files), inputs)]
+    _remove_intact(folder, files, read)
 
 
-def _files_of(folder: Path) -> dict[str, str] | None:
-    try:
-        return read_manifest(folder).files
-    except AssetgenError:
-        return None
+def _remove_intact(folder: Path, files: dict[str, str], spared: Iterable[Path] = ()) -> None:
+    for name, written in files.items():
+        path = folder / name
+        gone = not os.path.lexists(path)
+        ours = gone or digest_on_disk(folder, name) == written
+        if ours and path not in spared and path.parent.is_dir() and not leads_out(folder, name):
+            _remove(path)
 
 
-def _remove_intact(out: Path, record: Record) -> None:
-    folder = out / record.entry.name
-    for file in record.files:
-        if not leads_out(folder, file) and is_intact(out, record, file):
-            (folder / file).unlink()
+def _remove(path: Path) -> None:
+    """The file goes last, so that a run killed here still knows its sidecars."""
+    for each in (*(path.with_name(path.name + suffix) for suffix in _SIDECARS), path):
+        if each.is_file():
+            each.unlink()

@@ -1,22 +1,33 @@
 """One run of a library, start to finish."""
 
+import os
 from pathlib import Path
 from typing import Annotated, TextIO
 
 from assetgen.bundle import manifest
+from assetgen.bundle.obstacles import (
+    NOT_OURS,
+    Obstacle,
+    in_place_of,
+    inputs_among,
+    keep_copies,
+    refuse,
+)
 from assetgen.commands.build import OUTPUTS, require_folder
 from assetgen.errors import AssetgenError
 from assetgen.library import index
 from assetgen.library.capacity import cores
-from assetgen.library.engine_files import write_engine_files
+from assetgen.library.engine_files import engine_obstacles, write_engine_files
 from assetgen.library.executor import TIMEOUT, Executor
 from assetgen.library.file import LibraryLike, read_library
 from assetgen.library.job import Preview
 from assetgen.library.ledger import STATE, Ledger
+from assetgen.library.ownership import owner_of
 from assetgen.library.plan import Plan
 from assetgen.library.progress import Progress
 from assetgen.library.result import LibraryResult
-from assetgen.library.update import Update, owner_of
+from assetgen.library.survey import Survey
+from assetgen.library.update import Update
 from assetgen.parameters import Parameter, param
 from assetgen.paths import typed_path
 from assetgen.preview.backend import best_backend
@@ -53,44 +64,106 @@ def build_library(
     read = read_library(library)
     default = Path(OUTPUTS, read.file.stem if read.file else "library")
     folder = default if out is None else typed_path(out)
-    _require_room(folder, force)
-
-    from assetgen.library.gallery import require_own_page, write_gallery
-
-    require_own_page(folder, force)
+    _require_room(folder)
     kind: Preview = "loop" if loops else "still" if preview else "none"
-    ledger, shown = Ledger(folder), Progress(progress)
+    plan, shown = Plan(read, kind, force, folder), Progress(progress)
     owner = f"<{owner}>" if owner else owner_of(read.file, folder)
-    update = Update(Plan(read, kind, force), ledger, owner, dry_run)
-    if dry_run:
-        write_engine_files(folder, read.engines, force, dry_run)
-        update.survey()
-        update.find_unlisted()
-        return update.result
+    # A first run that is refused leaves no trace in a folder of the user's.
+    if dry_run or (folder.is_dir() and not (folder / STATE).is_dir()):
+        survey = Survey(plan, Ledger(folder, dry_run=True), owner)
+        survey.find_unlisted()
+        survey.find_stale()
+        _require_clear_way(survey)
+        if dry_run:
+            write_engine_files(folder, read.engines, force, dry_run)
+            return survey.result
 
+    ledger = Ledger(folder)
     try:
         with ledger.locked(lambda: shown.say(f"Waiting for another run on {folder} to finish.")):
-            write_engine_files(folder, read.engines, force, dry_run)
-            update.find_unlisted()
-            if first := update.survey(enough=workers or cores()):
+            survey = Survey(plan, ledger, owner)
+            update = Update(survey)
+            survey.find_unlisted()
+            if first := survey.find_stale(enough=workers or cores()):
                 with _executor(workers, scheduler, seconds) as executor:
                     executor.prepare(first)
                     if preview and not scheduler:
                         # No GL is one error, rather than a failure of every asset.
                         best_backend()
-                    shown.start(update.survey())
+                    survey.find_stale()
+                    _require_clear_way(survey)
+                    _write_engine_files(survey)
+                    shown.start(survey.stale_count)
                     update.build(executor, shown)
-            update.retire(prune)
-            listing = update.index()
-            index.write_index(folder, listing)
-            write_gallery(folder, listing, force)
+            elif survey.result.unlisted or force or _index_obstacles(ledger):
+                _require_clear_way(survey)
+            try:
+                if not first:
+                    _write_engine_files(survey)
+                update.retire(prune)
+                _write_listing(survey, update.index())
+            except AssetgenError:
+                # A run with nothing to build has not looked yet, to stay quick.
+                if not first:
+                    _require_clear_way(survey)
+                raise
     except OSError as error:
         raise AssetgenError(
             f"Cannot write {folder}: {error}. Finished bundles are kept, and the next run resumes."
         ) from error
     finally:
         shown.clear()
-    return update.result
+    return survey.result
+
+
+def _engines(survey: Survey) -> tuple[str, ...]:
+    return tuple(sorted(set(survey.plan.library.engines).union(*survey.added_engines.values())))
+
+
+def _require_clear_way(survey: Survey) -> None:
+    """One refusal names everything that the run would replace."""
+    from assetgen.library.gallery_obstacles import gallery_obstacles
+
+    out, force = survey.out, survey.plan.force
+    found = _index_obstacles(survey.ledger) + gallery_obstacles(out)
+    found += engine_obstacles(out, _engines(survey))
+    if found:
+        found += inputs_among([each.path for each in found], survey.plan.library.files())
+    found += survey.in_the_way()
+    if not all(force and each.forcible for each in found):
+        refuse(out, survey.edited() + found, force)
+    if not survey.ledger.dry_run:
+        survey.result.replaced += keep_copies(out, _index_obstacles(survey.ledger))
+
+
+def _index_obstacles(ledger: Ledger) -> list[Obstacle]:
+    """Beside a library's records, an index that cannot be read is only a damaged one."""
+    path = ledger.out / index.FILE
+    if not os.path.lexists(path) or (ledger.has_records() and path.is_file()):
+        return []
+    try:
+        index.read_index(ledger.out)
+    except AssetgenError:
+        return [in_place_of(path, NOT_OURS)]
+    return []
+
+
+def _write_engine_files(survey: Survey) -> None:
+    force = survey.plan.force
+    survey.result.replaced += write_engine_files(survey.out, _engines(survey), force, False)
+
+
+def _write_listing(survey: Survey, listing: index.Index) -> None:
+    from assetgen.library.gallery import write_gallery
+    from assetgen.library.gallery_obstacles import gallery_obstacles
+
+    out, force = survey.out, survey.plan.force
+    index.write_index(out, listing)
+    if force or survey.stale_count:
+        found = gallery_obstacles(out, listing.assets)
+        refuse(out, found, force)
+        survey.result.replaced += keep_copies(out, found)
+    write_gallery(out, listing, force)
 
 
 def _executor(workers: int | None, scheduler: str | None, timeout: float) -> Executor:
@@ -103,18 +176,9 @@ def _executor(workers: int | None, scheduler: str | None, timeout: float) -> Exe
     return LocalExecutor(workers, timeout=timeout)
 
 
-def _require_room(folder: Path, force: bool) -> None:
+def _require_room(folder: Path) -> None:
     require_folder(folder)
     if (folder / manifest.FILE).exists() and not (folder / STATE).is_dir():
         raise AssetgenError(
             f"{folder} has a {manifest.FILE}, as a bundle has. Choose another --out."
         )
-    taken = [name for name in (index.FILE, "index.html") if (folder / name).exists()]
-    if taken and not force and not (folder / STATE).is_dir():
-        try:
-            index.read_index(folder)
-        except AssetgenError:
-            raise AssetgenError(
-                f"Building into {folder} would overwrite {', '.join(taken)} (not written by "
-                "assetgen).\nMove what you want to keep, or pass --force."
-            ) from None

@@ -6,14 +6,20 @@ from assetgen import build_library
 
 RECIPE = """
 import os, time
+from contextlib import suppress
 from pathlib import Path
 import numpy as np
 import assetgen as ag
 from _tones import DARKEST
 
+def told(name):
+    # Unlike exists(), lstat is not recorded, so the signal leaves the bundle up to date.
+    with suppress(FileNotFoundError):
+        return os.lstat(name)
+
 @ag.recipe
 def speck(rng: ag.Random, side: int = 16, image: ag.ImageFile = "") -> ag.Asset:
-    while os.environ.get("SPECK_WAITS") == str(rng.seed) and not Path("go").exists():
+    while os.environ.get("SPECK_WAITS") == str(rng.seed) and not told("go"):
         Path("waiting").touch()
         time.sleep(0.02)
     if os.environ.get("SPECK_FAILS") == str(rng.seed):
@@ -45,4 +51,4 @@ def bundles(out="out"):
 
 
 def texture(name, out="out"):
-    return next(Path(out, name, "textures").iterdir())
+    return next(Path(out, name, "textures").glob("*.png"))

@@ -14,11 +14,17 @@ import psutil
 import pytest
 from PIL import Image
 
-from assetgen import AssetgenError
+from assetgen import AssetgenError, build_library
+from assetgen.bundle.manifest import read_manifest
 from assetgen.library import cluster as module
+from assetgen.library import delivery
 from assetgen.library.cluster import AHEAD, DaskExecutor
 from assetgen.library.job import Job
 from assetgen.library.local import LocalExecutor
+from assetgen.library.mirror import Shipment
+from tests.authoring.samples import write
+from tests.library.planning import pending
+from tests.library.reading import WAYS, ground, lighten, own_blade, shade_project, shades
 from tests.library.trouble import (
     assert_failures_stay_alone,
     files_of,
@@ -27,6 +33,9 @@ from tests.library.trouble import (
     trouble,
     until,
 )
+from tests.tools import ROOT
+
+pytestmark = pytest.mark.slow
 
 OUT = Path("out")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -41,6 +50,13 @@ def refuse(event, arguments):
     if event == "socket.connect" and arguments[1][0] != "127.0.0.1":
         raise OSError(f"{arguments[1]} is not loopback")
 sys.addaudithook(refuse)
+def stat(path, *arguments, real=os.stat, **options):
+    if re.match(os.environ["HIDDEN"], str(path)):
+        raise FileNotFoundError(2, "No such file or directory", str(path))
+    return real(path, *arguments, **options)
+for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+    able.add(stat)
+os.stat = stat
 """
 MEADOW = """
 from _sizes import SIDE
@@ -56,7 +72,7 @@ class Cluster:
     def __init__(self, folder, hidden):
         self.folder, self.processes = folder, []
         (folder / "sitecustomize.py").write_text(BLINDFOLD)
-        self.env = {**os.environ, "PYTHONPATH": str(folder), "HIDDEN": hidden}
+        self.env = {**os.environ, "PYTHONPATH": f"{folder}{os.pathsep}{ROOT}", "HIDDEN": hidden}
 
     def __enter__(self):
         file = self.folder / "scheduler.json"
@@ -87,7 +103,9 @@ class Cluster:
 
 
 def new_cluster(folders):
-    return Cluster(folders.mktemp("cluster"), f"{folders.getbasetemp()}/test_[^/]*/(client|out)")
+    return Cluster(
+        folders.mktemp("cluster"), f"{folders.getbasetemp()}/test_[^/]*/(client|out|art|h\\.txt)"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +126,10 @@ def run(address, jobs):
         return list(executor.run(jobs, OUT))
 
 
+def on(cluster, library):
+    return build_library(library, OUT, preview=False, scheduler=cluster.address)
+
+
 def test_the_users_files_travel_and_the_bytes_equal_a_local_runs(cluster):
     folder = Path("client/prés verts").absolute()
     folder.mkdir(parents=True)
@@ -126,14 +148,101 @@ def test_the_users_files_travel_and_the_bytes_equal_a_local_runs(cluster):
     assert all(each.manifest for each in LocalExecutor(1).run(jobs, Path("local")))
     assert files_of(OUT) == files_of("local")
 
-    (unsent,) = run(cluster.address, [Job(meadow, "unsent")])
-    assert "FileNotFoundError" in unsent.error
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_worker_gets_every_file_however_it_is_reached(cluster, way):
+    body, files, changed = WAYS[way]
+    library = shade_project(body, files)
+    for expected in (0.2, 0.8):
+        assert on(cluster, library).failures == []
+        assert shades() == [expected] * 2 and not pending(library)
+        lighten(changed)
+
+
+def test_a_worker_uses_the_users_recipe_and_a_models_buffer_and_gets_nothing_else(
+    cluster, monkeypatch
+):
+    own_blade("art (2)")
+    ground("art (2)/land.gltf", 2)
+    write("art (2)/recipes/unused.py", "secret")
+    write("art (2)/.env", "secret")
+    Image.new("RGBA", (8, 8), "green").save("art (2)/leaf.png")
+    text = "[[assets]]\nrecipe = 'grass_field'\nset = { count = 9, mesh = 'land.gltf' }\n"
+    text += "[[assets]]\nrecipe = 'grass_field'\nname = 'cards'\nset.count = 9\n"
+    library = write("art (2)/l.toml", text + "set.plants = 'grass_card(texture=leaf.png)'")
+    sent, answering = set(), Shipment.answering
+
+    def watched(reads):
+        shipment = answering(reads)
+        sent.update(Path(place).name for place in shipment.files)
+        return shipment
+
+    monkeypatch.setattr(Shipment, "answering", watched)
+    assert on(cluster, library).failures == []
+    assert sent == {"grass_strand.py", "land.gltf", "vertices.bin", "leaf.png"}
+    assert build_library(library, "local", preview=False, jobs=1).ok
+    for name in ("grass_field_0000", "cards_0000"):
+        assert files_of(OUT / name) == files_of(f"local/{name}")
+    own_blade("art (2)", 3)
+    assert list(pending(library)) == ["grass_field_0000"]
+
+
+@pytest.mark.parametrize("path", ["art/h.txt", "absolute"])
+def test_a_file_named_by_a_text_setting_travels(cluster, path):
+    path = str(Path("art/h.txt").absolute()) if path == "absolute" else path
+    library = shade_project("value = number(table)", ["h.txt"], f"set.table = '{path}'")
+    assert on(cluster, library).failures == [] and shades() == [0.2, 0.2]
+    assert read_manifest(OUT / "shade_0000").origin.parameters["table"] == path
+
+
+def test_inputs_travel_for_a_program_that_no_hook_sees(cluster):
+    body = "value = float(__import__('subprocess').check_output(['cat', HERE / 'data/h.txt']))"
+    library = shade_project(body, ["data/h.txt"], "inputs = ['data/*']")
+    assert on(cluster, library).failures == [] and shades() == [0.2, 0.2]
+
+
+def test_a_file_that_cannot_travel_fails_its_asset_by_name(cluster):
+    light = Path("art/light").absolute()
+    library = shade_project(f"value = 0.8 if os.path.exists({str(light)!r}) else 0.2", ["light"])
+    first, _ = on(cluster, library).failures
+    assert f"{light} by its absolute path" in first.error and shades() == []
+
+
+def test_a_recipe_that_asks_for_file_after_file_is_told_to_use_inputs(cluster, monkeypatch):
+    monkeypatch.setattr(delivery, "MAX_ATTEMPTS", 2)
+    files = [f"{number}.txt" for number in range(9)]
+    library = shade_project(f"value = max(number(HERE / name) for name in {files})", files)
+    first, _ = on(cluster, library).failures
+    assert "List them in the entry's inputs" in first.error
+
+
+@pytest.mark.parametrize("ending", ["kill", "terminate"])
+def test_a_lost_scheduler_is_one_line(empty_cluster, ending):
+    empty_cluster.add_worker()
+    job = trouble("one", "wait", "note")
+    settings = ", ".join(f"{key} = '{value}'" for key, value in job.settings.items())
+    write("l.toml", f"[[assets]]\nrecipe = '{job.recipe}'\ncount = 9\nset = {{ {settings} }}")
+    words = ["library", "l.toml", "--no-preview", "--scheduler", empty_cluster.address]
+    with subprocess.Popen(
+        [sys.executable, "-m", "assetgen", *words], stderr=subprocess.PIPE, text=True
+    ) as command:
+        try:
+            until(Path("note").exists, 60)
+            getattr(empty_cluster.scheduler, ending)()
+            (line,) = command.communicate(timeout=60)[1].splitlines()
+        finally:
+            command.kill()
+    assert "Lost the Dask scheduler" in line and command.returncode
 
 
 def test_workers_draw_previews_and_listen_only_on_loopback(cluster, gl):
     (outcome,) = run(cluster.address, [Job("grass_card", "card", 0, {"size": 64}, "still")])
     assert outcome.error is None and (OUT / "card/preview.png").is_file()
-    sockets = [each for process in cluster.family() for each in process.net_connections()]
+    sockets = []
+    for process in cluster.family():
+        # An earlier run's processes may be ending just now.
+        with suppress(psutil.NoSuchProcess):
+            sockets += process.net_connections()
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
 
 

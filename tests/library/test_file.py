@@ -121,7 +121,7 @@ def test_paths_start_at_the_file():
     speck, field = jobs(file).values()
     assert speck.settings["image"] == str(image)
     assert {Path(each).name for each in speck.inputs} == {"speck.py", "_tones.py", image.name}
-    assert field.settings["plants"] == f"grass_card(texture={image}):2"
+    assert field.settings["plants"] == f'grass_card(texture="{image}"):2'
     assert field.inputs == (str(image),)
 
 

@@ -12,6 +12,8 @@ from assetgen.library.index import read_index
 from assetgen.library.progress import Progress
 from tests.library.planning import bundles, pending, project, run, texture
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["speck_0000", "speck_0001", "speck_0002"]
 
 
