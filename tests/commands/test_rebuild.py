@@ -11,6 +11,7 @@ from PIL import Image
 from assetgen import AssetgenError, build, build_library, check, render, windmap
 from assetgen.bundle import retries
 from assetgen.bundle.obstacles import KEPT
+from tests.bundle.failing import failing
 from tests.bundle.samples import contents
 from tests.bundle.test_store import link
 
@@ -240,3 +241,43 @@ def test_shared_files_of_another_version_are_not_relied_on():
     assert contents(again(preview=False).folder) == contents(
         build("grass_strand", name="blade", engines="godot", preview=False).folder
     )
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("gl")
+def test_a_library_names_and_keeps_its_page_sheet_and_shared_files():
+    library()
+    pack = Path("pack")
+    shared = next(pack.glob("engine_files/godot/*.gd"))
+    edited = [pack / "index.html", pack / "contact_sheets/assets_001.jpg", shared]
+    for path in [*edited, pack / "contact_sheets/holiday.jpg"]:
+        path.write_text(path.name)
+    with pytest.raises(AssetgenError) as refusal:
+        library()
+    assert all(str(path) in str(refusal.value) for path in edited)
+    assert "holiday" not in str(refusal.value)
+    library(force=True)
+    copies = {path.name: path.read_text() for path in (pack / KEPT).rglob("*.*")}
+    assert copies == {path.name: path.name for path in edited}
+    assert (pack / "contact_sheets/holiday.jpg").read_text() == "holiday.jpg"
+
+
+@pytest.mark.slow
+def test_a_crash_while_the_earlier_bundle_is_put_back_is_recovered(monkeypatch):
+    whole = [contents(card(seed, ()).folder) for seed in (1, 0)]
+    folder, crash = Path("outputs/grass_card"), OSError(5, "Input/output error")
+
+    def fail():
+        raise crash
+
+    for step in itertools.count():
+        with failing(folder, step, fail, ["replace"]), monkeypatch.context() as patch:
+            hold(patch, folder / "manifest.json")
+            with pytest.raises(AssetgenError) as refusal:
+                card(1, ())
+        assert check(folder).ok
+        assert contents(folder) in whole
+        if refusal.value.__cause__ is not crash:
+            break
+        card(0, ())
+    assert step > 10

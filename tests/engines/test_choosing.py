@@ -13,13 +13,15 @@ from assetgen.library.plan import Plan
 ASSETS = [{"recipe": "grass_strand", "count": 2}]
 
 
-def test_the_option_adds_files_and_a_build_without_it_removes_them(toy, tmp_path):
+def test_the_option_adds_files_and_only_none_removes_them(toy, tmp_path):
     options = ["--engine", "toy", "--engine", "Toy", "--no-preview", "--out", str(tmp_path)]
     program.run(["assetgen", "build", "grass_strand", *options], exit=False)
     folder = tmp_path / "grass_strand"
     assert json.loads((folder / "manifest.json").read_text())["engines"] == ["toy"]
     assert (folder / "toy/all.glsl").is_file() and assetgen.check(folder).ok
     assetgen.build("grass_strand", out=tmp_path, preview=False)
+    assert (folder / "toy/all.glsl").is_file() and (folder / "toy.json").is_file()
+    assetgen.build("grass_strand", out=tmp_path, engines="none", preview=False)
     assert not (folder / "toy").exists() and not (folder / "toy.json").exists()
 
 
