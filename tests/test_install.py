@@ -11,6 +11,7 @@ import pytest
 from assetgen import check
 from tests.tools import ROOT, missing, program
 
+pytestmark = pytest.mark.slow
 PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir")
 
@@ -46,7 +47,7 @@ def test_the_installed_copy_builds_a_card(package, tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in ("assetgen", "recipes"):
         shutil.copytree(ROOT / folder, source / folder)
-    for file in ("pyproject.toml", "README.md", ".gitignore", ".gitattributes"):
+    for file in ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore", ".gitattributes"):
         shutil.copy(ROOT / file, source)
     run(*PIP, "install", *OFFLINE, "--target", site, package(source))
     assert files_in(source / "assetgen") <= files_in(site / "assetgen")
