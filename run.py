@@ -3,6 +3,8 @@
 import hashlib
 import importlib.util
 import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +15,9 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Written after an install succeeds, so a failed or interrupted one is tried again.
 STAMP = VENV / "assetgen-installed"
 OLDEST = (3, 11)
+DEV = {"dev", "dask", "viewer"}
+# A task installs only what it needs: some systems have no wheel of the viewer's imgui-bundle.
+EXTRAS = {"view": {"viewer"}, "test": DEV, "lint": DEV, "docs": DEV, "bench": {*DEV, "bench"}}
 
 
 def succeeds(*command: object, quiet: bool = False) -> bool:
@@ -40,13 +45,31 @@ def set_up(extras: set[str]) -> None:
     # An extra that fails to install leaves a good environment good.
     if wanted not in stamp:
         STAMP.unlink(missing_ok=True)
+        stamp = []
     pip = (PYTHON, "-P", "-m", "pip", "--disable-pip-version-check")
     if not (PYTHON.exists() and succeeds(*pip, "--version", quiet=True)):
         make_venv()
-    project = f"{ROOT}[{','.join(sorted(extras))}]"
+        stamp = []
+    project = f"{ROOT}[{','.join(sorted(extras))}]" if extras else ROOT
     if not succeeds(*pip, "install", "--quiet", "--editable", project):
         sys.exit("The install failed; pip says why above. Put that right and run this again.")
-    STAMP.write_text(" ".join([wanted, *sorted(extras)]))
+    STAMP.write_text(" ".join(sorted({wanted, *stamp, *extras})))
+
+
+def extras_for(words: list[str]) -> set[str]:
+    task = next((word for word in words if not word.startswith("-")), "")
+    on_cluster = any(word.startswith("--scheduler") for word in words)
+    return EXTRAS.get(task, set()) | ({"dask"} if on_cluster else set())
+
+
+def typed_as() -> str:
+    """How the commands that we print should start."""
+    script = sys.argv[0]
+    if os.name != "nt":
+        script = shlex.quote(script)
+    elif not re.fullmatch(r"[\w.:/\\-]+", script):
+        script = f'"{script}"'
+    return f"{Path(sys.executable).name.removesuffix('.exe')} {script}"
 
 
 def main() -> int:
@@ -55,14 +78,14 @@ def main() -> int:
             f"assetgen needs Python {OLDEST[0]}.{OLDEST[1]} or newer, and this is "
             f"{sys.version.split()[0]}. Run run.py with a newer one."
         )
-    # The benchmarks' peers are large, so only that task installs them.
-    task = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
-    set_up({"dev", "bench"} if task == "bench" else {"dev"})
+    # Printed commands may start with this, for PowerShell. cmd passes it on.
+    words = sys.argv[2:] if sys.argv[1:2] == ["--%"] else sys.argv[1:]
+    set_up(extras_for(words))
     # The working folder stays the user's, so that relative paths mean what they say.
     invoke = [str(PYTHON), "-P", "-m", "invoke", "--search-root", str(ROOT)]
-    typed = f"{Path(sys.executable).name.removesuffix('.exe')} {sys.argv[0]}"
-    arguments = sys.argv[1:] if sys.argv[1:] not in ([], ["--help"], ["-h"]) else ["--list"]
-    return subprocess.call([*invoke, *arguments], env={**os.environ, "ASSETGEN_TYPED_AS": typed})
+    arguments = words if words not in ([], ["--help"], ["-h"]) else ["--list"]
+    environment = {**os.environ, "ASSETGEN_TYPED_AS": typed_as()}
+    return subprocess.call([*invoke, *arguments], env=environment)
 
 
 if __name__ == "__main__":

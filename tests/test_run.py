@@ -10,6 +10,7 @@ import pytest
 
 from tests.tools import ROOT
 
+pytestmark = pytest.mark.slow
 PROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 # Its wheel holds an `invoke` that echoes its arguments and exits with 3.
 BACKEND = """
@@ -45,7 +46,7 @@ def python(*words):
 
 def test_it_installs_only_when_it_has_to(clone):
     def attempt():
-        ran = python(clone / "run.py", "build", "a b")
+        ran = python(clone / "run.py", "--%", "build", "a b")
         return ran.returncode, ran.stdout.splitlines()[-1:], "Setting up" in ran.stderr
 
     invoked = (3, ["['build', 'a b']"])
@@ -57,9 +58,17 @@ def test_it_installs_only_when_it_has_to(clone):
     (clone / "pyproject.toml").write_text(f"{PROJECT}# changed\n")
     assert attempt() == (*invoked, True)
 
-    # pip names the extra because this project lacks it.
-    assert "'bench'" in python(clone / "run.py", "bench").stderr
-    assert "Setting up" not in python(clone / "run.py", "bench").stderr
+    def installed(*words):
+        """pip names each extra because this project lacks it."""
+        said = python(clone / "run.py", *words).stderr
+        return {name for name in ("viewer", "dask", "dev", "bench") if f"'{name}'" in said}
+
+    assert "Setting up" not in python(clone / "run.py", "--%", "demo").stderr
+    assert installed("view") == {"viewer"}
+    assert installed("library", "--scheduler=somewhere") == {"dask"}
+    assert installed("view") == set()
+    assert installed("bench") == {"viewer", "dask", "dev", "bench"}
+    assert installed("test") == set()
     assert attempt() == (*invoked, False)
 
 
