@@ -6,8 +6,16 @@ from functools import cache
 from threading import Lock
 
 import numpy  # noqa: F401  (loads the BLAS that the controller looks for)
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController, register
 
+
+class _WindowsOpenBLAS(OpenBLASController):
+    """NumPy's own on Windows, whose file threadpoolctl does not know by name."""
+
+    filename_prefixes = ("scipy_openblas",)
+
+
+register(_WindowsOpenBLAS)
 # Finding the libraries takes far longer than setting them.
 _controller = cache(ThreadpoolController)
 _lock, _limit = Lock(), ExitStack()

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -13,9 +14,10 @@ def threads():
 
 @pytest.fixture(autouse=True)
 def host_with_three_threads():
+    if np.show_config("dicts")["Build Dependencies"]["blas"]["name"] != "scipy-openblas":
+        pytest.skip("This NumPy does not bring its own OpenBLAS.")
     with threadpool_limits(3):
-        if threads() != [3]:
-            pytest.skip("NumPy has no BLAS of its own whose threads can be set")
+        assert threads() == [3]
         yield
 
 
