@@ -44,7 +44,7 @@ def shared_files(engines: Iterable[str]) -> dict[str, bytes]:
     return {
         f"{name}/{path}": data
         for name in engines
-        for path, data in engine(name).shared_files().items()
+        for path, data in _ordered(engine(name).shared_files()).items()
     }
 
 
@@ -55,5 +55,11 @@ def equip(packed: Packed, engines: tuple[str, ...], shared_in: str = "") -> None
         return
     files = {} if shared_in else shared_files(engines)
     for name in engines:
-        files |= engine(name).asset_files(packed, f"{shared_in}/{name}" if shared_in else name)
+        shared_path = f"{shared_in}/{name}" if shared_in else name
+        files |= _ordered(engine(name).asset_files(packed, shared_path))
     packed.add(files)
+
+
+def _ordered(files: dict[str, bytes]) -> dict[str, bytes]:
+    """The manifest keeps this order. Sorting `Path`s would ignore letter case on Windows only."""
+    return dict(sorted(files.items()))
