@@ -1,14 +1,22 @@
 """Commands as words, so that what is run is what is printed."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from assetgen.authoring.settings import Settings
 from assetgen.bundle.manifest import Origin
 from assetgen.parameters import as_typed
+
+_BARE = re.compile(r"--[a-z-]+|(?!-)[\w+=.:/\\-]+")
+# What must stand outside double quotes, with a quote after it. That keeps $, % and ! from starting
+# a variable's name, and backslashes from escaping a quote.
+_OUTSIDE = re.compile(r"(\\*[$%!]|\\+\Z)")
+_BARE_START = re.compile(r"(?:[\w.:/\\]*\w)?")
+# No spelling of these means the same in both shells.
+_ONLY_VERBATIM = re.compile(r'[`"\u201c-\u201e]|\A\Z')
 
 
 def options(seed: int | None, settings: Settings) -> list[str]:
@@ -30,4 +38,37 @@ def windmap_words(
 
 
 def quoted(words: Sequence[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    """The words that follow a program's name, for this system's shells."""
+    return quoted_for_windows(words) if os.name == "nt" else shlex.join(words)
+
+
+def quoted_for_windows(words: Sequence[str]) -> str:
+    """One line that means the same in cmd and in PowerShell.
+
+    Where there is no such line it starts with `--%`, after which Windows PowerShell reads as cmd
+    does. cmd passes that word on, and our commands drop it.
+    """
+    # No command can hold a line break, and pasting one would run the rest by itself.
+    words = [re.sub(r"[\r\n]+", " ", word) for word in words]
+    line = list(map(_quoted_word, words))
+    # PowerShell ends a word that starts with a quote at the next one.
+    split = any(word.startswith('"') and '"' in word[1:-1] for word in line)
+    verbatim = split or any(map(_ONLY_VERBATIM.search, words))
+    return " ".join(["--%"] * verbatim + line)
+
+
+def _quoted_word(word: str) -> str:
+    if _BARE.fullmatch(word):
+        return word
+    if not _OUTSIDE.search(word):
+        return _in_quotes(word)
+    start = _BARE_START.match(word)[0]  # type: ignore[index]
+    pieces = _OUTSIDE.split(word.removeprefix(start))
+    pieces[::2] = map(_in_quotes, pieces[::2])
+    first, last = pieces[0] == '""', pieces[-1] == '""' and word.endswith("\\")
+    return start + "".join(pieces[first : len(pieces) - last])
+
+
+def _in_quotes(text: str) -> str:
+    """Unlike a backslash before a quote, doubling it leaves cmd inside the quotes."""
+    return '"{}"'.format(re.sub(r'(\\*)"', r'\1\1""', text))
