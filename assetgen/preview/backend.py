@@ -10,8 +10,9 @@ from types import ModuleType
 from typing import Literal
 
 from assetgen.errors import AssetgenError
-from assetgen.preview import egl
+from assetgen.preview import cocoa, egl
 
+NEEDED_VERSION = (4, 1)
 _VARIABLE = "PYOPENGL_PLATFORM"
 _SOFTWARE_NAMES = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
@@ -34,14 +35,23 @@ class Device:
         return any(name in self.renderer.lower() for name in _SOFTWARE_NAMES)
 
 
-def no_gl(cause: object) -> AssetgenError:
+class NoOpenGL(AssetgenError):
+    """This machine cannot draw any preview."""
+
+
+def no_gl(cause: object) -> NoOpenGL:
     fix = "Install a graphics driver with OpenGL 4.1"
     if sys.platform == "linux":
         fix = (
             "Install Mesa (Debian, Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri; "
             "Fedora: dnf install mesa-libEGL mesa-libGL mesa-dri-drivers)"
         )
-    return AssetgenError(f"Previews need OpenGL: {cause}.\n{fix}, or build with --no-preview.")
+    return NoOpenGL(f"Previews need OpenGL: {cause}.\n{fix}, or build with --no-preview.")
+
+
+def brief(error: Exception) -> str:
+    """A driver's complaint, on one short line."""
+    return " ".join(str(error).split())[:200] or type(error).__name__
 
 
 @cache
@@ -52,6 +62,8 @@ def choose_backend() -> Backend:
     if backend.kind != "window":
         os.environ[_VARIABLE] = backend.kind
     try:
+        if sys.platform == "darwin":
+            cocoa.start_in_background()
         _import_pyrender()
     except (ImportError, OSError, AttributeError) as error:
         raise no_gl(f"pyrender did not load ({error})") from error

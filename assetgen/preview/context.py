@@ -8,10 +8,8 @@ from typing import Any
 import pyrender
 from OpenGL import GL
 
-from assetgen.preview.backend import Backend, Device, choose_backend, no_gl
+from assetgen.preview.backend import NEEDED_VERSION, Backend, Device, brief, choose_backend, no_gl
 from assetgen.preview.renderer import Renderer
-
-_NEEDED_VERSION = (4, 1)
 
 
 class Context(pyrender.OffscreenRenderer):
@@ -26,11 +24,11 @@ class Context(pyrender.OffscreenRenderer):
                 self._platform.make_current()
                 version = tuple(map(GL.glGetIntegerv, (GL.GL_MAJOR_VERSION, GL.GL_MINOR_VERSION)))
             except Exception as error:  # pyrender, pyglet and PyOpenGL each raise their own kinds
-                cause = f"{name} gave no context ({' '.join(str(error).split())[:200]})"
+                cause = f"{name} gave no context ({brief(error)})"
                 continue
             text = (GL.glGetString(key).decode() for key in (GL.GL_RENDERER, GL.GL_VERSION))
             self.device = Device(name, *text)
-            if version >= _NEEDED_VERSION:
+            if version >= NEEDED_VERSION:
                 self._renderer = Renderer(1, 1)
                 return
             cause = f"{self.device.renderer} has only version {self.device.version}"

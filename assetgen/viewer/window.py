@@ -1,13 +1,20 @@
 """pyrender's Viewer, with our renderer and a panel."""
 
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
 import pyglet
 import pyrender
-from imgui_bundle import imgui
+from imgui_bundle import ImVec2, imgui
 from imgui_bundle.python_backends import pyglet_backend
 from OpenGL import GL
 
+from assetgen.preview import cocoa
+from assetgen.preview.backend import NEEDED_VERSION, brief
 from assetgen.viewer import theme
 from assetgen.viewer.canvas import Canvas
 from assetgen.viewer.desk import Desk
@@ -22,6 +29,35 @@ class NoWindow(Exception):
     """The display, or OpenGL on it, is out of reach."""
 
 
+class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):
+    """pyglet counts pixels on every system. The panel counts points, to follow display scale."""
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        window = self._window
+        self.io.add_mouse_pos_event(x / window.scale, (window.height - y) / window.scale)
+
+
+@contextmanager
+def _ctrl_c_after_loop() -> Iterator[None]:
+    """Cocoa calls us back through ctypes, which would swallow a KeyboardInterrupt."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def leave(*_: object) -> None:
+        # The next one is not put off, in case this frame never ends.
+        signal.signal(signal.SIGINT, earlier)
+        pyglet.app.exit()
+
+    earlier = signal.signal(signal.SIGINT, leave)
+    try:
+        yield
+    finally:
+        pressed = signal.signal(signal.SIGINT, earlier) is not leave
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
+
+
 class Window(pyrender.Viewer):
     def __init__(self, desk: Desk) -> None:
         """Returns when the window has closed."""
@@ -33,16 +69,22 @@ class Window(pyrender.Viewer):
     def _init_and_start_app(self) -> None:
         # Until there is a canvas, this turns away the events of a window that is opening.
         self._renderer = None
+        if sys.platform == "darwin":
+            cocoa.come_forward()
         try:
             config = pyglet.gl.Config(double_buffer=True, major_version=4, minor_version=1)
             pyglet.window.Window.__init__(self, *_SIZE, "assetgen", resizable=True, config=config)
         except Exception as error:  # Each of pyglet's platforms raises its own kinds.
-            raise NoWindow(str(error) or "the display has no OpenGL 4.1") from error
-        self.set_minimum_size(*_SMALLEST)
+            raise NoWindow(f"it needs a display with OpenGL 4.1 ({brief(error)})") from error
+        if not (driver := self.context.get_info()).have_version(*NEEDED_VERSION):
+            cause = f"{driver.get_renderer()} has only version {driver.get_version_string()}"
+            self.close()
+            raise NoWindow(f"it needs a display with OpenGL 4.1 ({cause})")
+        self._fit_display()
         gui = imgui.create_context()
         imgui.get_io().set_ini_filename(None)
         theme.apply()
-        self._gui = pyglet_backend.create_renderer(self)  # type: ignore[attr-defined]
+        self._gui = _Gui(self)  # type: ignore[no-untyped-call]
         self._canvas = Canvas()
         self._renderer = self._canvas.renderer
         self._viewport = Viewport(self._desk, self._canvas, pyglet.app.exit)
@@ -50,12 +92,22 @@ class Window(pyrender.Viewer):
         self._last_frame = perf_counter()
         pyglet.clock.schedule_interval(self._look_at_files, _WATCH_SECONDS)
         try:
-            pyglet.app.run(_FRAME_SECONDS)
+            with _ctrl_c_after_loop():
+                pyglet.app.run(_FRAME_SECONDS)
         finally:
             pyglet.clock.unschedule(self._look_at_files)
             self._gui.shutdown()
             imgui.destroy_context(gui)
             super().on_close()
+
+    def _fit_display(self) -> None:
+        # Only macOS takes a window's size in points.
+        scale = 1 if sys.platform == "darwin" else self.scale
+        self.set_minimum_size(*(round(side * scale) for side in _SMALLEST))
+        if scale != 1:
+            room = (0.9 * self.screen.width, 0.9 * self.screen.height)
+            sides = zip(_SIZE, room, strict=True)
+            self.set_size(*(round(min(side * scale, most)) for side, most in sides))
 
     def _look_at_files(self, seconds: float) -> None:
         self._desk.session.look_at_files()
@@ -67,7 +119,9 @@ class Window(pyrender.Viewer):
         desk.update(io.delta_time)
         if desk.session is not self._session:
             self._session, self._canvas.orbit = desk.session, None
-        width, height = max(self.width, _SMALLEST[0]), max(self.height, _SMALLEST[1])
+        io.display_size = ImVec2(self.width / self.scale, self.height / self.scale)
+        io.display_framebuffer_scale = ImVec2(self.scale, self.scale)
+        width, height = max(io.display_size.x, _SMALLEST[0]), max(io.display_size.y, _SMALLEST[1])
         imgui.new_frame()
         with theme.pane("side", 0, 0, WIDTH, height):
             self._panel.side(desk)

@@ -1,16 +1,20 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import assetgen
 from tests.tools import ROOT, program
-from tests.viewer.screen import FIRST_CONTROL, FIRST_LABEL, MIDDLE, difference, until
+from tests.viewer.screen import FIND, FIRST_CONTROL, FIRST_LABEL, MIDDLE, difference, until
+
+pytestmark = pytest.mark.slow
 
 
 def blue(picture):
@@ -138,6 +142,41 @@ def test_python_can_view_after_it_has_drawn_without_a_window(python, tuft):
     screen = python("-c", script, tuft)
     screen.titled("tuft, seed 4")
     screen.quit()
+
+
+def test_the_panel_and_the_pointer_follow_the_display_scale(python, tuft):
+    script = """
+import sys, assetgen, pyglet
+pyglet.options["shadow_window"] = False
+from pyglet.display.xlib import XlibScreen, XlibScreenXinerama, XlibScreenXrandr
+for screen in (XlibScreen, XlibScreenXinerama, XlibScreenXrandr):
+    screen.get_dpi = lambda self: 144
+assetgen.view(sys.argv[1])
+"""
+    screen = python("-c", script, tuft)
+    # On this small screen the window has its least width and nine tenths of the height.
+    assert screen.shot().shape[:2] == pytest.approx((684 - 70, 1200 - 540), abs=1)
+    screen.retype([round(1.5 * each) for each in FIND], "twin")
+    screen.click((248, round(1.5 * FIRST_CONTROL[1])))
+    screen.export()
+    screen.quit()
+    assert "twin=true" in screen.printed
+
+
+def test_ctrl_c_closes_the_window_and_then_reaches_the_caller(python, tuft):
+    script = """
+import signal, sys, assetgen
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    assetgen.view(sys.argv[1])
+except KeyboardInterrupt:
+    import pyglet
+    print(len(pyglet.app.windows), "open", signal.getsignal(signal.SIGINT).__name__)
+"""
+    screen = python("-c", script, tuft)
+    screen.process.send_signal(signal.SIGINT)
+    assert screen.process.wait(90) == 0
+    assert screen.printed.strip() == "0 open default_int_handler"
 
 
 def test_a_display_that_is_not_there_points_to_render(gl, tuft):
