@@ -1,7 +1,9 @@
 """How many workers this machine, or the container that we are in, can carry."""
 
+import ctypes
 import math
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,6 +31,11 @@ def free_memory(root: Path = _ROOT) -> float:
     limits = [_field(root / "proc/meminfo", "MemAvailable:", math.inf) * 1024]
     if hasattr(os, "sysconf"):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    elif sys.platform == "win32":
+        # MEMORYSTATUSEX: its own size, then the physical memory in all and that which is free.
+        status = (ctypes.c_uint64 * 8)(64)
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            limits.append(status[2])
     for group in _groups(root, "memory"):
         for limit, held in (("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")):
             if (words := _words(group / limit)) and words[0].isdecimal():

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from assetgen.errors import AssetgenError
+from assetgen.library.family import Family
 
 T = TypeVar("T")
 
@@ -23,10 +24,10 @@ _MAIN = Path(__file__).with_name("worker_main.py")
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-# Its input closes however we die. A thread in the worker would not do: a recipe can hold the GIL.
-_GUARD = ("/bin/sh", "-c", "trap '' HUP; read line; kill -s KILL 0")
 _TICK = 0.1
 _START_SECONDS = 120.0
+# Windows reports a crash as an exit code from here up.
+_CRASHES = 0xC0000000
 
 
 class CallFailed(AssetgenError):
@@ -38,32 +39,30 @@ class Worker:
         self._lock, self._ended = threading.Lock(), threading.Event()
         self._seconds_left: float | None = None
         self._overdue = self._ready = False
-        # A process group of their own keeps Ctrl-C for us, and takes in what a recipe starts.
-        self._guard = None
-        if sys.platform != "win32":
-            self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0)
+        self._family = Family()
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-u", _MAIN],
+            self._process = self._family.start(
+                [sys.executable, "-P", "-u", str(_MAIN)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={"LP_NUM_THREADS": str(draw_threads), **os.environ, **_ONE_THREAD},
-                process_group=self._guard.pid if self._guard else None,
             )
         except BaseException:
-            if self._guard:
-                self._guard.communicate()
+            self._family.close()
             raise
         threading.Thread(target=self._watch, daemon=True).start()
         # It imports assetgen as soon as it has this.
-        self._send((os.getpid(), [os.path.abspath(each) for each in sys.path]))  # noqa: PTH100
+        self._send([os.path.abspath(each) for each in sys.path])  # noqa: PTH100
 
     @property
     def alive(self) -> bool:
         return not self._ended.is_set() and self._process.poll() is None
 
     def call(self, folder: Path, timeout: float, function: Callable[..., T], *arguments: Any) -> T:
-        """`function(*arguments)`, with `folder` as the working one."""
+        """`function(*arguments)`, with `folder` as the working one.
+
+        Raises CallFailed if this call failed, and another AssetgenError if every call would.
+        """
         if not self._ready:
             try:
                 self._seconds_left = _START_SECONDS
@@ -97,6 +96,8 @@ class Worker:
             raise CallFailed(self._cause_of_death(timeout)) from None
         with self._lock:
             self._seconds_left = None
+        if isinstance(error, AssetgenError):
+            raise error
         if error is not None:
             raise CallFailed(error)
         return value
@@ -105,6 +106,8 @@ class Worker:
         code = self._process.wait()
         if self._overdue:
             return f"It was stopped after {timeout:g} s. If it needs longer, raise the timeout."
+        if code >= _CRASHES:
+            return f"Its worker crashed with status 0x{code:X}."
         if code >= 0:
             return f"Its worker exited with code {code}."
         hint = " If memory ran out, build with fewer jobs." * (-code == signal.SIGKILL)
@@ -126,18 +129,16 @@ class Worker:
         with self._lock:
             if not self._ended.is_set():
                 self._ended.set()
-                if self._guard:
-                    with suppress(ProcessLookupError, PermissionError):
-                        os.killpg(self._guard.pid, signal.SIGKILL)
+                self._family.kill()
                 self._process.kill()
 
     def close(self) -> None:
         self.kill()
-        for process in filter(None, (self._process, self._guard)):
-            for pipe in filter(None, (process.stdin, process.stdout)):
-                with suppress(OSError):
-                    pipe.close()
-            process.wait()
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+        self._process.wait()
+        self._family.close()
 
 
 class Workers:

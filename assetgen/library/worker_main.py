@@ -1,5 +1,7 @@
 """A worker process: answers each pickled call on its input with a pickled `(value, error)`.
 
+The error is text if only that call failed, and an exception if every call would.
+
 Run by path, so that nothing is imported until the pipes are out of reach of `print` and `input`.
 """
 
@@ -7,7 +9,6 @@ import faulthandler
 import os
 import pickle
 import sys
-import threading
 from typing import BinaryIO
 
 
@@ -18,25 +19,12 @@ def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
     return pipes
 
 
-def _end_with(parent: int) -> None:
-    """Elsewhere a guard process sees to this."""
-    if sys.platform == "win32":
-        import _winapi
-
-        def wait() -> None:
-            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
-            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
-            os._exit(1)
-
-        threading.Thread(target=wait, daemon=True).start()
-
-
 def serve() -> None:
     calls, replies = _take_pipes()
     faulthandler.enable()
-    parent, sys.path[:] = pickle.load(calls)
-    _end_with(parent)
+    sys.path[:] = pickle.load(calls)
     from assetgen.errors import AssetgenError
+    from assetgen.preview.backend import NoOpenGL
 
     def answer(folder: str, call: bytes) -> bytes:
         try:
@@ -44,6 +32,8 @@ def serve() -> None:
             os.chdir(folder)
             function, arguments = pickle.loads(call)
             return pickle.dumps((function(*arguments), None))
+        except NoOpenGL as error:
+            return pickle.dumps((None, error))
         except AssetgenError as error:
             return pickle.dumps((None, str(error)))
         except BaseException as error:

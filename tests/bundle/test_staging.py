@@ -116,7 +116,7 @@ def test_an_edit_made_after_a_crash_is_kept(bundle):
     cut_short(bundle)
     (bundle / "plant.glb").write_bytes(b"mine")
     for action in (lambda: check(bundle), lambda: save(bundle, LATER)):
-        with pytest.raises(AssetgenError, match=r"plant\.glb changed since"):
+        with pytest.raises(AssetgenError, match=r"plant\.glb \(changed since"):
             action()
     assert (bundle / "plant.glb").read_bytes() == b"mine"
     assert check(save(bundle, plant(2), force=True)).ok

@@ -1,3 +1,4 @@
+import os
 import pickle
 import signal
 import subprocess
@@ -21,12 +22,14 @@ from tests.library.trouble import (
     until,
 )
 
+pytestmark = pytest.mark.slow
 OUT = Path("out")
 # With no `__main__` guard.
 SCRIPT = """
-import pickle
+import pickle, signal
 from pathlib import Path
 from assetgen.library.local import LocalExecutor
+signal.signal(signal.SIGINT, signal.default_int_handler)  # As in a terminal.
 print("started")
 with LocalExecutor(2) as executor:
     for outcome in executor.run(pickle.loads(Path("jobs").read_bytes()), Path("out")):
@@ -122,18 +125,19 @@ def test_a_plain_script_runs_once_and_keeps_its_output_to_itself():
     assert err.count(b"chatter") == 2
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_nothing_outlives_the_parent(stop):
-    def as_in_a_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+# Windows has one way to end a process, which Python calls SIGTERM.
+STOPS = ["SIGTERM"] if os.name == "nt" else ["SIGINT", "SIGTERM", "SIGKILL"]
 
-    parent = script(trouble("a", "hang", "note"), trouble("b"), preexec_fn=as_in_a_terminal)
+
+@pytest.mark.parametrize("stop", [signal.Signals[name] for name in STOPS])
+def test_nothing_outlives_the_parent(stop):
+    parent = script(trouble("a", "hang", "note"), trouble("b"))
     try:
         noted("note")
         family = [child.pid for child in psutil.Process(parent.pid).children(recursive=True)]
         assert set(noted("note")["pids"]) < set(family)
         parent.send_signal(stop)
-        assert parent.wait(10) == -stop
+        assert parent.wait(10) == (1 if os.name == "nt" else -stop)
         until(lambda: not any(map(running, family)), 10)
     finally:
         parent.kill()

@@ -1,7 +1,6 @@
 """The command in real processes that are stopped, starved or run side by side."""
 
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -13,7 +12,9 @@ import pytest
 from assetgen import check
 from tests.library.planning import bundles, pending, project, run
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="Uses POSIX signals and limits.")
+pytestmark = pytest.mark.slow
+POSIX = os.name != "nt"
+posix_only = pytest.mark.skipif(not POSIX, reason="Needs POSIX signals or limits.")
 COMMAND = [sys.executable, "-m", "assetgen"]
 LIBRARY = ["library", "pack/lib.toml", "--out", "out", "--no-preview", "--jobs", "1"]
 
@@ -35,7 +36,7 @@ def start():
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
-            preexec_fn=in_child,
+            preexec_fn=in_child if POSIX else None,
         )
         started.append(process)
         return process
@@ -53,18 +54,23 @@ def until(condition):
         time.sleep(0.02)
 
 
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", [pytest.param("interrupted", marks=posix_only), "killed"])
 def test_a_stopped_run_resumes(start, stop):
     project(5)
     process = start(SPECK_WAITS="2")
     until(lambda: len(pending()) == 3)
-    os.killpg(process.pid, signal.Signals[stop])
+    if stop == "killed":
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+    # The worker shares this pipe, so it has ended too when this returns.
     assert "Traceback" not in process.communicate(timeout=60)[0]
-    assert process.returncode == {"SIGINT": 130, "SIGKILL": -9}[stop]
+    assert process.returncode == {"interrupted": 130, "killed": -9 if POSIX else 1}[stop]
     result = run()
     assert (result.built, result.unchanged, check("out").ok) == (3, 2, True)
 
 
+@posix_only
 def test_a_run_resumes_after_the_system_refuses_a_write(start):
     import resource
 
@@ -119,5 +125,6 @@ def test_a_failure_comes_with_a_command_that_reproduces_it(start):
     assert (process.returncode, bundles()) == (1, ["speck_0000", "speck_0002"])
     assert "2 built, 1 failed" in said
     command = said.split("Reproduce it with: python -m assetgen ")[1].splitlines()[0]
-    assert "unlucky" in start(shlex.split(command), SPECK_FAILS="1").communicate(timeout=60)[0]
+    line, failing = f'"{sys.executable}" -m assetgen {command}', os.environ | {"SPECK_FAILS": "1"}
+    assert b"unlucky" in subprocess.run(line, shell=True, env=failing, capture_output=True).stderr
     assert list(pending()) == ["speck_0001"]

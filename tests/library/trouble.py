@@ -1,6 +1,7 @@
 """A recipe that misbehaves on request, and ways to watch the processes that run it."""
 
 import json
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ import psutil
 from assetgen.library.job import Job
 
 RECIPE = """
-import ctypes, json, os, re, subprocess, sys, time
+import faulthandler, json, os, re, subprocess, sys, time
 from pathlib import Path
 from threadpoolctl import threadpool_info
 from assetgen import Asset, Random, load_recipe, recipe
@@ -36,7 +37,7 @@ def trouble(rng: Random, how: str = "", note: str = "") -> Asset:
     if how == "exit":
         os._exit(7)
     if how == "crash":
-        ctypes.string_at(0)
+        faulthandler._sigsegv()
     if how == "talk":
         print("chatter")
         os.write(1, b"\\x80\\x04N." * 20)
@@ -89,7 +90,7 @@ def assert_failures_stay_alone(executor):
     assert errors.keys() == {"raise", "exit", "crash", "hang"}
     assert errors["raise"].startswith(jobs[0].recipe) and "ValueError: no luck" in errors["raise"]
     assert "code 7" in errors["exit"]
-    assert "Segmentation fault" in errors["crash"]
+    assert ("code 3" if os.name == "nt" else "Segmentation fault") in errors["crash"]
     assert "stopped after" in errors["hang"]
     built = {path.parent.name for path in Path("out").glob("*/manifest.json")}
     assert built == {job.name for job in jobs} - errors.keys()
