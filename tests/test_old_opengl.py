@@ -25,8 +25,8 @@ def refusal(version, *words, under=()):
 
 @pytest.fixture(autouse=True)
 def mesa(gl):
-    if "Mesa" not in gl.version:
-        pytest.skip("Needs Mesa.")
+    if sys.platform != "linux" or "Mesa" not in gl.version:
+        pytest.skip("Needs Mesa on Linux.")
 
 
 def test_a_library_stops_with_one_message():
@@ -37,5 +37,5 @@ def test_a_library_stops_with_one_message():
 
 @pytest.mark.parametrize("version", ["2.1", "3.3"])
 def test_the_viewer_names_the_version_that_it_needs(version):
-    under = (program("xvfb-run"), "-a") if sys.platform == "linux" else ()
+    under = (program("xvfb-run"), "-a")
     assert refusal(version, "view", "grass_strand", under=under).count("OpenGL 4.1") == 1

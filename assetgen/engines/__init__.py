@@ -52,6 +52,10 @@ def equip(packed: Packed, engines: tuple[str, ...], shared_in: str = "") -> None
     """Adds the engines' files. `shared_in` leads to shared files that are kept outside it."""
     packed.manifest.engines = list(engines)
     if not packed.manifest.model:
+        for name in engines:
+            # Optional, as most engines take textures as they are.
+            if settings := getattr(engine(name), "import_settings", None):
+                packed.add(_ordered(settings(packed)))
         return
     files = {} if shared_in else shared_files(engines)
     for name in engines:

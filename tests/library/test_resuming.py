@@ -87,7 +87,7 @@ def test_a_full_disk_stops_the_run_at_once(start):
     recipe = Path("pack/speck.py")
     # From the third bundle on, the worker's writes go to a device with no space.
     recipe.write_text(
-        recipe.read_text() + "if os.environ.get('FULL') and Path('out/speck_0001').exists():\n"
+        recipe.read_text() + "if os.environ.get('FULL') and told('out/speck_0001'):\n"
         "    Path.open = lambda self, mode='r', *a, **k: "
         "open('/dev/full' if 'w' in mode else self, mode, *a, **k)\n"
     )

@@ -87,7 +87,7 @@ def assert_failures_stay_alone(executor):
         outcomes = list(executor.run(jobs, Path("out")))
     errors = {each.job.name: each.error for each in outcomes if not each.manifest}
     assert len(outcomes) == len(jobs)
-    assert errors.keys() == {"raise", "exit", "crash", "hang"}
+    assert errors.keys() == {"raise", "exit", "crash", "hang"}, errors
     assert errors["raise"].startswith(jobs[0].recipe) and "ValueError: no luck" in errors["raise"]
     assert "code 7" in errors["exit"]
     assert ("code 3" if os.name == "nt" else "Segmentation fault") in errors["crash"]
