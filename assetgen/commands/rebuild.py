@@ -8,12 +8,14 @@ import msgspec
 
 from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
+from assetgen.bundle.png import decode_png
 from assetgen.bundle.staging import STAGING
 from assetgen.engines import chosen, equip, library_files
 from assetgen.errors import AssetgenError
 
 NO_ENGINE = "none"
 _STILL, _LOOP, _THUMBNAIL = "preview.png", "preview.webp", "thumbnail.jpg"
+_ROUNDING = 2  # Of 255.
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Rebuild:
     draws: bool
     """If not, the pictures are the earlier ones."""
     in_library: bool
+    written: dict[str, str]
+    """The hashes of the earlier bundle's files."""
 
     @property
     def loop(self) -> bool:
@@ -53,13 +57,26 @@ class Rebuild:
         notes = [f"It is part of the library {library}, whose next run may build it again."]
         if carried:
             notes.append("Its earlier pictures stay for the gallery, and were not drawn again.")
+        elif self._differs_only_by_rounding(packed):
+            self._carry_pictures(packed)
         return notes
 
+    def _differs_only_by_rounding(self, packed: Packed) -> bool:
+        """GL rounds a few pixels another way on other threads, and the index would call it new."""
+        written, now = self.written, packed.manifest.files
+        changed = {name for name, _ in written.items() ^ now.items()}
+        if _STILL not in now or not changed or not changed.issubset(self.pictures):
+            return False
+        if digest_on_disk(self.folder, _STILL) != written[_STILL]:
+            return False
+        earlier = decode_png((self.folder / _STILL).read_bytes(), _STILL)
+        later = decode_png(packed.read(_STILL), _STILL).astype("int16")
+        return earlier.shape == later.shape and bool(abs(later - earlier).max() <= _ROUNDING)
+
     def _carry_pictures(self, packed: Packed) -> None:
-        written = read_manifest(self.folder).files
         for name in self.pictures:
             # An edited picture stays anyway, and must not be taken for ours.
-            if name in written and digest_on_disk(self.folder, name) == written[name]:
+            if digest_on_disk(self.folder, name) == self.written[name]:
                 packed.add({name: (self.folder / name).read_bytes()})
 
 
@@ -74,7 +91,8 @@ def rebuild_of(folder: Path, engines: Iterable[str] | str, preview: bool) -> Reb
     in_library = earlier is not None and _is_listed(folder)
     if earlier and in_library:
         pictures = tuple(name for name in earlier.files if name in (_STILL, _LOOP, _THUMBNAIL))
-    return Rebuild(folder, named, pictures, preview and bool(pictures), in_library)
+    written = earlier.files if earlier else {}
+    return Rebuild(folder, named, pictures, preview and bool(pictures), in_library, written)
 
 
 def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:

@@ -233,6 +233,18 @@ def test_a_librarys_bundle_is_rebuilt_as_the_library_made_it(kind):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("gl")
+def test_the_renderers_rounding_does_not_make_a_librarys_bundle_new(monkeypatch):
+    from assetgen.preview import pictures
+
+    before, still = library(), pictures.still
+    monkeypatch.setattr(pictures, "still", lambda *arguments: still(*arguments) | 1)
+    assert contents(again().folder) == before
+    turned = again(settings={"camera.azimuth": 100})
+    assert contents(turned.folder)["preview.png"] != before["preview.png"]
+
+
+@pytest.mark.slow
 def test_shared_files_of_another_version_are_not_relied_on():
     library(preview=False)
     record = Path("pack/engine_files/.hashes.json")
