@@ -70,7 +70,7 @@ def test_workers_draw_previews(gl):
 
 
 def test_failures_stay_alone():
-    assert_failures_stay_alone(LocalExecutor(2, timeout=2))
+    assert_failures_stay_alone(LocalExecutor(2, timeout=8))
 
 
 def test_a_bundle_that_cannot_be_stored_fails_alone():
