@@ -61,3 +61,17 @@ def test_a_library_file_still_asks_for_the_same_assets(stored):
 
     ag.build_library(stored / "pack.toml", "again", preview=False, jobs=1)
     assert asked(Path("again")) == asked(stored / "pack")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("with_records", [True, False])
+def test_a_built_library_rebuilds_in_place(stored, with_records):
+    pack, file = stored / "pack", stored / "pack.toml"
+    shutil.copy(stored / "pack_state/index.html", pack)
+    if with_records:
+        shutil.copytree(stored / "pack_state/records", pack / ".assetgen-library/records")
+    file.write_text(file.read_text("utf-8").replace("count = 2", "count = 1"), "utf-8")
+    result = ag.build_library(file, pack, preview=False, jobs=1, prune=True)
+    assert (result.built, result.replaced, ag.check(pack).faults) == (2, [], [])
+    assert (pack / "moss_frequency-3_0008").exists() != with_records
+    assert ag.build_library(file, pack, preview=False).unchanged == 2

@@ -10,6 +10,7 @@ import msgspec
 from assetgen.authoring.project import using_project
 from assetgen.bundle.manifest import Manifest, Origin, read_manifest
 from assetgen.bundle.store import settle
+from assetgen.commands.build import WINDMAP_SET
 from assetgen.errors import AssetgenError
 from assetgen.library.index import digest_of, entry_of
 from assetgen.library.job import Job
@@ -48,6 +49,9 @@ def is_as_recorded(found: Manifest, record: Record) -> bool:
 
 def is_as_ordered(found: Manifest, job: Job) -> bool:
     """Whether it has the job's recipe, seed, settings and inputs."""
+    windmap_set = job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default)
+    if found.model and found.model.windmap_set != windmap_set:
+        return False
     try:
         with using_project(Path(job.project)):
             return origin_digest(found.origin) == origin_digest(job.order().origin)
