@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
+from types import FrameType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from assetgen.authoring.folders import PACKAGE, STOCK
@@ -16,12 +17,7 @@ Kind: TypeAlias = Literal["content", "listing", "existence", "name", "working fo
 Stamp: TypeAlias = tuple[int, int, int]
 
 _STOCK = f"{STOCK}{os.sep}"
-_PYTHON = (Path(sys.base_prefix, part) for part in ("lib", "DLLs"))
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share")
-_INSTALLED = tuple(
-    os.path.normcase(f"{folder}{os.sep}")
-    for folder in (PACKAGE, Path(os.__file__).parent, *_PYTHON, *_SYSTEM)
-)
 _PACKAGES = (f"{os.sep}site-packages{os.sep}", f"{os.sep}dist-packages{os.sep}")
 _stat = os.stat
 
@@ -93,6 +89,8 @@ def unrecorded() -> Iterator[None]:
 
 def note(kind: Kind, path: os.PathLike[str] | str) -> None:
     """Records a read that no hook sees."""
+    if kind in ("existence", "listing") and _is_a_package_starting():
+        return
     for reads in _listeners():
         if not os.path.isabs(path):  # noqa: PTH117
             reads.add(Read("working folder", str(Path.cwd())))
@@ -125,10 +123,22 @@ def entries_of(folder: str) -> list[str] | None:
         return None
 
 
+@cache
+def _installed_folders() -> tuple[str, ...]:
+    import numpy as np
+
+    folders = [PACKAGE, Path(os.__file__).parent, *map(Path, _SYSTEM)]
+    folders += [Path(sys.base_prefix, part) for part in ("lib", "DLLs")]
+    # Packages may be in a folder of any name, as after `pip install --target`.
+    if not Path.cwd().is_relative_to(packages := Path(np.__file__).parents[1]):
+        folders.append(packages)
+    return tuple(os.path.normcase(f"{folder}{os.sep}") for folder in folders)
+
+
 def is_installed(path: str) -> bool:
     """Whether an absolute path belongs to the system, Python, a package or assetgen's own code."""
     folded = os.path.normcase(path + os.sep)
-    return folded.startswith(_INSTALLED) or any(part in folded for part in _PACKAGES)
+    return folded.startswith(_installed_folders()) or any(part in folded for part in _PACKAGES)
 
 
 @cache
@@ -162,9 +172,24 @@ def _listeners() -> tuple[Reads, ...]:
     return tuple(reads for reads, older in _under_way if threading.current_thread() not in older)
 
 
+def _is_a_package_starting() -> bool:
+    """Whether an installed module is being imported. Many look for optional ones everywhere."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        code = frame.f_code
+        if not code.co_filename.startswith("<"):
+            if not is_installed(code.co_filename):
+                return False
+            if code.co_name == "<module>":
+                return frame.f_globals.get("__name__") != "__main__"
+        frame = frame.f_back
+    return False
+
+
 @cache
 def _install_hook() -> None:
     """Only once there is a build, since a hook cannot be removed."""
+    _installed_folders()
     sys.addaudithook(_hook)
 
 

@@ -1,5 +1,6 @@
 """A bundle is built again exactly when something that its build read has changed."""
 
+import json
 import os
 import pickle
 import shutil
@@ -137,3 +138,11 @@ def test_inputs_cover_what_no_hook_sees_and_cost_the_sum_and_not_the_product(mon
     assert len(hashed) == len(set(hashed)) == len(files) + 1
     os.rename("art/unseen/7.txt", "art/unseen/seven.txt")  # noqa: PTH104
     assert set(pending(library).values()) == {"the input unseen/*.txt changed"}
+
+
+def test_what_installed_packages_look_for_as_they_start_is_no_dependency(monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    library = shade_project("import scipy.ndimage, trimesh; value = 0.2")
+    assert run(library).ok
+    (only,) = files_of("out/.assetgen-library/reads").values()
+    assert [path for _, path, _ in json.loads(only)] == ["shade.py"]
