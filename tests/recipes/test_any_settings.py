@@ -10,7 +10,8 @@ import re
 import pytest
 
 import assetgen as ag
-from assetgen.authoring.discovery import STOCK, files_in
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import STOCK
 from assetgen.authoring.settings import controls_of
 from assetgen.commands.build import WINDMAP_SET
 from tests.recipes.drawing import any_settings

@@ -7,7 +7,7 @@ import pytest
 
 import assetgen as ag
 from assetgen import AssetgenError, Grid, Random, Shot, geometry
-from assetgen.authoring.discovery import STOCK
+from assetgen.authoring.folders import STOCK
 
 SMALL = {"size": 256, "blades": 4000}
 
