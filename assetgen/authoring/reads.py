@@ -128,7 +128,8 @@ def _installed_folders() -> tuple[str, ...]:
     import numpy as np
 
     folders = [PACKAGE, Path(os.__file__).parent, *map(Path, _SYSTEM)]
-    folders += [Path(sys.base_prefix, part) for part in ("lib", "DLLs")]
+    archive = f"python{sys.version_info.major}{sys.version_info.minor}.zip"
+    folders += [Path(sys.base_prefix, part) for part in ("lib", "DLLs", archive)]
     # Packages may be in a folder of any name, as after `pip install --target`.
     if not Path.cwd().is_relative_to(packages := Path(np.__file__).parents[1]):
         folders.append(packages)
@@ -218,7 +219,7 @@ def _saw(kind: Kind, path: object) -> None:
         return
     text = os.fsdecode(path)
     # Python opens `<string>` and the like to quote a line of code that has no file.
-    if "\0" in text or "__pycache__" in text or text.startswith("<"):
+    if "\0" in text or "__pycache__" in text or text.startswith("<") or text == os.devnull:
         return
     whole = absolute(text)
     if kind == "content" if f"{whole}{os.sep}".startswith(_STOCK) else not is_installed(whole):

@@ -47,7 +47,7 @@ class Update:
 
     def retire(self, prune: bool) -> None:
         """Takes the unlisted bundles out of the index, and with `prune` off the disk."""
-        for name in self._result.unlisted:
+        for name in list(self._result.unlisted):
             record = self._ledger.get(name)
             # Where letter case does not count, a renamed bundle has taken over the record.
             if not record or record.entry.name != name:
@@ -55,7 +55,11 @@ class Update:
             if prune and not self._survey.inputs_in(name):
                 removal.prune(self._out, record)
                 self._ledger.forget(name)
-            elif record.listed:
+                continue
+            if prune:
+                # It is spared as an input, so it must not be reported as removed.
+                self._result.unlisted.remove(name)
+            if record.listed:
                 record.listed = False
                 self._ledger.put(record)
         if prune:

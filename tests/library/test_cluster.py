@@ -208,6 +208,12 @@ def test_a_file_that_cannot_travel_fails_its_asset_by_name(cluster):
     assert f"{light} by its absolute path" in first.error and shades() == []
 
 
+def test_a_workers_other_stock_recipe_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr("assetgen.library.mirror.STOCK", own_blade("client").parent.absolute())
+    (outcome,) = run(cluster.address, [Job("grass_strand", "blade")])
+    assert "stock grass_strand.py differs" in outcome.error and not OUT.exists()
+
+
 def test_a_recipe_that_asks_for_file_after_file_is_told_to_use_inputs(cluster, monkeypatch):
     monkeypatch.setattr(delivery, "MAX_ATTEMPTS", 2)
     files = [f"{number}.txt" for number in range(9)]

@@ -103,7 +103,8 @@ def test_no_run_changes_or_moves_its_input(how, force):
 def test_prune_spares_a_bundle_that_the_library_reads():
     run(project(2))
     project(1, f"set.image = '../{texture('speck_0001').as_posix()}'")
-    assert run(prune=True).ok
+    result = run(prune=True)
+    assert (result.ok, result.unlisted) == (True, [])
     assert (bundles(), indexed()) == (["speck_0000", "speck_0001"], ["speck_0000"])
 
 
