@@ -29,7 +29,7 @@ class NoWindow(Exception):
     """The display, or OpenGL on it, is out of reach."""
 
 
-class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):
+class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):  # type: ignore[name-defined]
     """pyglet counts pixels on every system. The panel counts points, to follow display scale."""
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
@@ -84,7 +84,7 @@ class Window(pyrender.Viewer):
         gui = imgui.create_context()
         imgui.get_io().set_ini_filename(None)
         theme.apply()
-        self._gui = _Gui(self)  # type: ignore[no-untyped-call]
+        self._gui = _Gui(self)
         self._canvas = Canvas()
         self._renderer = self._canvas.renderer
         self._viewport = Viewport(self._desk, self._canvas, pyglet.app.exit)
