@@ -73,6 +73,7 @@ def run_page(page, added):
                     program.run([*words, *added.get(words[1], [])])
 
 
+@pytest.mark.slow
 def test_the_tutorial_as_written(gl, no_window):
     run_page(DOCS / "tutorial.md", {})
     promised = [
@@ -87,6 +88,7 @@ def test_the_tutorial_as_written(gl, no_window):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if page.stem != "tutorial"], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_a_pages_commands_and_code_run(page, gl, users_files, no_window):
     """Loops and large libraries take minutes, so those are only planned."""
     if page.stem == "cluster":

@@ -9,6 +9,8 @@ from manual.screenshots import REFERENCES, SIZE, TIME, NoSoftwareGL, mismatch, t
 from manual.tables import RECIPES
 from tests.tools import ROOT, missing
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def taken(gl, tmp_path_factory):

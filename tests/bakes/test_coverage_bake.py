@@ -52,6 +52,7 @@ def assert_alike(part, mode, **view):
 @pytest.mark.parametrize("mode", ["unlit", "normals"])
 @pytest.mark.parametrize("triplanar", [False, True])
 @pytest.mark.parametrize("uv_scale", [(1, 1), (-2, 1.5)], ids=["in the square", "mirrored beyond"])
+@pytest.mark.slow
 def test_the_bake_matches_the_shader(gl, uv_scale, triplanar, mode):
     mesh = replace(ball(), uvs=ball().uvs * uv_scale)
     assert_alike(ag.Part(mesh, material(triplanar=triplanar)), mode, azimuth=30, elevation=15)

@@ -50,6 +50,7 @@ def mean_colour(rgba):
         ("willow", {}, 0.65),
     ],
 )
+@pytest.mark.slow
 def test_it_looks_like_the_tree_from_far_away(gl, recipe, settings, overlap):
     parts = plant(recipe, **settings)
     cards = impostor(parts, size=256)

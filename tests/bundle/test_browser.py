@@ -17,6 +17,8 @@ from assetgen import Asset, Material, Mesh, Part, Scatter, build, geometry, text
 from tests.bundle.samples import bumps, copies, save
 from tests.tools import node_package, program, serving
 
+pytestmark = pytest.mark.slow
+
 MODELS = {
     "card": {},
     "uncut": {"trim": False},

@@ -15,6 +15,8 @@ from assetgen.bundle.png import decode_png, encode_png
 from tests.bundle.samples import edit_manifest, field, mixed, pixels, save, with_document
 from tests.caps import capped
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = 150
 ODD = [None, True, -1, 0, 1, 3, 2**70, 0.5, 1e308, "", "VEC4", "\0", "x" * 300, 5123, [], [0], {}]
 # Counts that a reader could believe, and make room for.

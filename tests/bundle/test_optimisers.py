@@ -15,6 +15,8 @@ from assetgen import build, geometry
 from tests.bundle import samples
 from tests.tools import ROOT, node_package, program
 
+pytestmark = pytest.mark.slow
+
 PAGE = (ROOT / "docs/blender.md").read_text("utf-8")
 SAFE = {
     tool: re.search(rf"^npx \S+ (?={start})(.*)", PAGE.replace("\\\n", ""), re.MULTILINE)[1]

@@ -24,6 +24,7 @@ def test_loading_gives_back_the_asset(tmp_path, windmap_set):
 
 
 @pytest.mark.parametrize("recipe", samples.STOCK_RECIPES)
+@pytest.mark.slow
 def test_stock_recipe_loads_as_built(recipe):
     settings = samples.small(recipe)
     loaded = load_bundle(build(recipe, settings=settings, preview=False).folder)

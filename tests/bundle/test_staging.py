@@ -57,6 +57,7 @@ def cut_short(folder, step=AFTER_ONE_FILE_MOVED, force=False):
 
 @pytest.mark.parametrize("error", [FULL, KeyboardInterrupt()], ids=["full", "interrupt"])
 @pytest.mark.parametrize("first", [False, True], ids=["rebuild", "first build"])
+@pytest.mark.slow
 def test_failure_at_every_step(tmp_path, whole, error, first):
     for step in itertools.count():
         folder = tmp_path / str(step)

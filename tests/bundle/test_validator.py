@@ -11,6 +11,8 @@ from assetgen.bundle.glb import GlbReader
 from tests.bundle import samples
 from tests.tools import node_package, program
 
+pytestmark = pytest.mark.slow
+
 ERROR, WARNING = 0, 1
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from tests.tools import ROOT
 
+pytestmark = pytest.mark.slow
+
 ASSETGEN = ("-m", "assetgen")
 INVOKE = ("-m", "invoke", "--search-root", str(ROOT))
 

@@ -55,6 +55,7 @@ def test_new_prints_a_command_that_builds_it(runner):
     assert runner("assetgen", "check", "outputs/reed").code == 0
 
 
+@pytest.mark.slow
 def test_demo_builds_every_stock_recipe(assetgen):
     stock = set(recipes())
     assetgen("new", "mine")
@@ -137,5 +138,6 @@ def test_the_checkouts_own_tasks(runner, line, expected):
     assert all(each in out for each in expected)
 
 
+@pytest.mark.slow
 def test_a_failing_tool_fails_its_task(runner):
     assert runner("invoke", "test", "--only", "tests/absent.py").code == 1

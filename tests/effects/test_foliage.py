@@ -95,6 +95,7 @@ def test_the_stock_cards_top_edge_is_clear():
     [{}, {"strands": 12}, {"strands": 300, "thickness": 0.01}, {"foliage.alpha_clip": 0.75}],
 )
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.slow
 def test_a_card_16_pixels_tall_keeps_its_coverage(seed, settings):
     asset = card(seed, size=1024, width=0.6, **settings)
     stage = replace(stage_for(asset), subject=np.array([[-0.3, 0, 0], [0.3, 0.6, 0]]))

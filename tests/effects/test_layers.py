@@ -169,6 +169,7 @@ def test_scattered_copies_take_the_layers():
 
 @pytest.mark.parametrize("surface", [Foliage(), Plain(), Coverage()])
 @pytest.mark.parametrize("show", [Asset, scattered])
+@pytest.mark.slow
 def test_vertex_tints_show(surface, show):
     def colour(tint):
         mesh = replace(slab(), tints=np.broadcast_to(tint, REST.shape))

@@ -10,7 +10,10 @@ import pytest
 from assetgen.preview import backend
 from tests.tools import missing, program
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a choice")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a choice"),
+    pytest.mark.slow,
+]
 
 # Stands in for a machine that lacks the libraries whose names hold any of these words.
 WITHOUT = """

@@ -10,7 +10,7 @@ from assetgen.preview.staging import stage_for
 from assetgen.preview.view import View
 from tests.shader import picture
 
-pytestmark = pytest.mark.usefixtures("gl")
+pytestmark = [pytest.mark.usefixtures("gl"), pytest.mark.slow]
 
 
 def sample(use, seed):

@@ -16,6 +16,8 @@ from assetgen.authoring.settings import controls_of
 from assetgen.commands.build import WINDMAP_SET
 from tests.recipes.drawing import any_settings
 
+pytestmark = pytest.mark.slow
+
 DRAWS = int(os.environ.get("DRAWS", "10"))
 
 

@@ -9,6 +9,8 @@ import assetgen as ag
 from assetgen import AssetgenError, Grid, Random, Shot, geometry
 from assetgen.authoring.folders import STOCK
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"size": 256, "blades": 4000}
 
 

@@ -68,6 +68,7 @@ def test_colour_repaints_petals_and_leaves_the_leaves():
 
 
 @each_plant
+@pytest.mark.slow
 def test_lods_keep_the_silhouette(gl, recipe, chosen):
     asset = plant(recipe, **chosen | ({} if recipe == "reeds" else {"size": 256}))
     assert silhouettes(asset).min() >= 0.85

@@ -51,6 +51,7 @@ def test_a_bundle_keeps_its_budget_at_every_level(tmp_path, kind, season):
 
 @pytest.mark.parametrize("season", ["summer", "winter"])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_lods_keep_the_silhouette(gl, kind, season):
     asset = make(kind, season=season)
     for azimuth in (0, 110):

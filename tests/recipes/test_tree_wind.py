@@ -45,6 +45,7 @@ def edges(mesh):
 
 @pytest.mark.parametrize("response", [{}, GALE], ids=["breeze", "gale"])
 @pytest.mark.parametrize("species", SPECIES)
+@pytest.mark.slow
 def test_a_tree_holds_together(species, response):
     parts = grown(species).parts
     assert len({part.material.wind for part in parts}) == 1

@@ -7,6 +7,8 @@ import assetgen
 from assetgen.library.index import Entry, Index
 from tests.viewer.screen import difference, until
 
+pytestmark = pytest.mark.slow
+
 PREVIOUS, NEXT = (195, 55), (300, 55)
 
 

@@ -184,6 +184,7 @@ def test_an_empty_material_file_is_named():
 
 
 @pytest.mark.parametrize("kind", ["json", "glb", "obj", "ply", "stl"])
+@pytest.mark.slow
 def test_any_damage_gives_a_sound_bundle_or_a_message(kind):
     rng, rounds, refused = random.Random(1), 300 if kind == "json" else 60, 0
     sound = (

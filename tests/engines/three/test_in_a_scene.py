@@ -8,6 +8,8 @@ from tests.bundle.samples import kit
 from tests.engines.three.pair import colour_gap, overlap, picture
 from tests.engines.three.scenes import pond, pond_with_plants
 
+pytestmark = pytest.mark.slow
+
 # The plant draws nothing, so the floor shows only its shadow.
 SHADOWS = """
     const floor = new THREE.Mesh(new THREE.PlaneGeometry(9, 9), new THREE.MeshLambertMaterial());

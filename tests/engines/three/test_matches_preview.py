@@ -12,6 +12,8 @@ from tests.bundle.samples import bumps
 from tests.engines.three.pair import ISOTROPIC, colour_gap, overlap
 from tests.engines.three.scenes import pond, pond_with_plants
 
+pytestmark = pytest.mark.slow
+
 GALE = {"wind.lean": 0.35, "wind.direction": 200}
 PATCH = {"count": 60, "width": 1, "ground": "flat"}
 # Add a recipe here to have its wind compared.

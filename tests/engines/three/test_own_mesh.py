@@ -7,6 +7,8 @@ from tests.bundle.supplied.models import HALF, built, model, ribbon
 from tests.engines.three.pair import overlap
 from tests.engines.three.test_matches_preview import LARGE, unbent
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("hanging", [(), "vine"])
 def test_a_model_in_nested_nodes_moves_as_in_the_preview(pair, hanging):
