@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import assetgen
+from assetgen.asset.instances import RECORD
 from assetgen.bundle.glb import GlbReader
+from assetgen.bundle.transforms import CHUNK
 from assetgen.engines import unity
 
 SHARED = {PurePosixPath(path).name: data.decode() for path, data in unity.shared_files().items()}
@@ -111,3 +113,8 @@ def test_a_field_comes_as_bare_ground_and_prototypes(tmp_path):
     assert bundle["fields"][0]["thins"]
     for level in bundle["fields"][0]["levels"]:
         assert len(level["across"]) == positions(level["file"])[1].size
+
+
+def test_the_field_script_knows_the_transforms_files_sizes():
+    sizes = dict(re.findall(r"(\w+)Bytes = (\d+)", SHARED["Field.cs"]))
+    assert sizes == {"Header": "16", "Chunk": str(CHUNK.itemsize), "Record": str(RECORD.itemsize)}
