@@ -105,7 +105,9 @@ def _shaders(asset: Asset) -> dict[str, bytes]:
     if paths := [path for path in paths if path.is_file()]:
         paths.append(effects.FOLDER / "prelude.hlsl")
     paths += stage_files(*(stage for stage, maths in STAGES.items() if names.issuperset(maths)))
-    return {
+    files = {
         f"shaders/{path.relative_to(effects.FOLDER).as_posix()}": path.read_bytes()
         for path in paths
     }
+    # Godot would import each .glsl as a compute shader, whatever engine the bundle was built for.
+    return files | {"shaders/.gdignore": b""} if files else {}
