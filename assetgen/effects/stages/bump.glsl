@@ -8,6 +8,7 @@ vec3 bump_normal(vec3 position, vec3 normal, vec3 texel, vec2 uv) {
     vec3 right = across_y * dFdx(uv.x) + across_x * dFdy(uv.x);
     vec3 up = -(across_y * dFdx(uv.y) + across_x * dFdy(uv.y));
     vec3 tilt = texel * 2.0 - 1.0;
-    vec3 aside = tilt.x * right / max(length(right), 1e-30) + tilt.y * up / max(length(up), 1e-30);
+    // Flat UVs leave both at zero. Godot's compiler rounds a much smaller guard to zero too.
+    vec3 aside = tilt.x * right / max(length(right), 1e-12) + tilt.y * up / max(length(up), 1e-12);
     return normalize(aside * handed + normal * tilt.z);
 }

@@ -1,15 +1,13 @@
 """Godot 4: shaders and scripts, and for each bundle a scene, materials and import settings."""
 
-from pathlib import Path
-
 from assetgen.bundle.pack import Packed
 from assetgen.engines.godot.materials import import_settings, material_files
 from assetgen.engines.godot.scene import scene_files
-from assetgen.engines.godot.shaders import stage_includes
+from assetgen.engines.godot.shaders import PROJECT, stage_includes
 
 
 def shared_files() -> dict[str, bytes]:
-    written = sorted(Path(__file__).with_name("project").iterdir())
+    written = sorted(PROJECT.iterdir())
     return {file.name: file.read_bytes() for file in written} | stage_includes()
 
 

@@ -7,7 +7,7 @@ from assetgen.bundle.pack import Packed
 from assetgen.effects import Foliage, Grid, Water
 from assetgen.effects.uniforms import Sampler
 from assetgen.engines.common import TunedMaterial, document_of, is_layered, materials_of, models_of
-from assetgen.engines.godot.shaders import READS, as_picked
+from assetgen.engines.godot.shaders import INCLUDES, READS, as_picked
 from assetgen.engines.godot.text import Document, built, section
 
 _MODEL = {
@@ -31,6 +31,8 @@ _TEXTURE = {
     "mipmaps/generate": True,
     "process/fix_alpha_border": False,
 }
+_PREVIEWS = ("preview.png", "preview.webp")
+_SKIP = section("remap", {"importer": "skip"}).encode()
 
 
 def material_path(key: str) -> str:
@@ -56,6 +58,8 @@ def import_settings(packed: Packed) -> dict[str, bytes]:
         if not entry.baked:
             flip = {"process/normal_map_invert_y": entry.green == "down"}
             files[_texture_path(entry)] = _settings("texture", _TEXTURE | flip)
+    # Godot cannot read a loop, and a game needs neither.
+    files |= {name: _SKIP for name in packed.files if name in _PREVIEWS}
     return {f"{path}.import": data for path, data in files.items()}
 
 
@@ -113,9 +117,10 @@ def _encoded(material: TunedMaterial, layered: bool, shared_path: str) -> bytes:
                 colors=built("PackedColorArray", (*each.empty, 1)),
             )
             values[each.name] = document.inner("GradientTexture2D", gradient=flat)
-    properties = {
+    properties: dict[str, Any] = {
         # weather.gd shares materials by this.
         "resource_name": material.key + "_layered" * layered,
         "shader": document.external("Shader", f"../{shared_path}/{_shader(material)}.gdshader"),
     } | {f"shader_parameter/{name}": value for name, value in values.items()}
+    properties |= document.needing("ShaderInclude", f"../{shared_path}", INCLUDES)
     return document.encode(section("resource", properties))

@@ -58,7 +58,7 @@ def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
         "wind": wind,
         "levels": _levels(document, [_surfaces(packed, each, tuned) for each in own]),
         "fields": [_field(document, packed, each, tuned) for each in manifest.scatters],
-    }
+    } | document.needing("Script", shared_path, ("field.gd", "weather.gd"))
     if (model := manifest.model) and model.supplied:
         paths = {name: material_path(key) for name, key in model.materials.items()}
         root["by_name"] = {name: document.external("Material", paths[name]) for name in paths}

@@ -1,5 +1,6 @@
 """The shared stages as Godot's include files, each after its uniforms and maths."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,11 @@ READS: dict[str, tuple[Uniform | Sampler, ...]] = {
     "plain": tuple(each for each in UNIFORMS if each.group == "plain")
     + tuple(each for each in SAMPLERS if not each.group)
 }
+PROJECT = Path(__file__).with_name("project")
+INCLUDES = (
+    *sorted(file.name for file in PROJECT.glob("*.gdshaderinc")),
+    *(f"stages/{name}.gdshaderinc" for name in READS),
+)
 
 
 def stage_includes() -> dict[str, bytes]:
@@ -33,10 +39,29 @@ def stage_includes() -> dict[str, bytes]:
     } | {"plain": (FOLDER / "bump.glsl").read_text("utf-8")}
     return {
         f"stages/{name}.gdshaderinc": "\n".join(
-            [*(_declared(each, repeats=name != "foliage") for each in READS[name]), "", body]
+            [
+                '#include "../colour.gdshaderinc"\n',
+                *(_declared(each, repeats=name != "foliage") for each in READS[name]),
+                "",
+                _reading_linear(body),
+            ]
         ).encode()
         for name, body in bodies.items()
     }
+
+
+def _reading_linear(source: str) -> str:
+    """With `from_godot` round each read of a colour or a colour texture."""
+    names = "|".join(each.name for each in UNIFORMS if each.is_colour)
+    samplers = "|".join(each.name for each in SAMPLERS if each.srgb)
+    source = re.sub(rf"\b({names})\b", r"from_godot(\1)", source)
+    reads = re.finditer(rf"\btexture(Grad|Lod)?\(\s*({samplers})\b", source)
+    for start in reversed([read.start() for read in reads]):
+        end = source.index(")", start) + 1
+        while source.count("(", start, end) > source.count(")", start, end):
+            end = source.index(")", end) + 1
+        source = f"{source[:start]}from_godot({source[start:end]}){source[end:]}"
+    return source
 
 
 def as_picked(colour: Any) -> Array:

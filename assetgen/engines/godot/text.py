@@ -1,7 +1,7 @@
 """Godot's text format, for scenes, resources and import settings."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,10 @@ class Document:
     def external(self, kind: str, path: str) -> Verbatim:
         number = self._external.setdefault((kind, path), str(len(self._external) + 1))
         return Verbatim(f'ExtResource("{number}")')
+
+    def needing(self, kind: str, folder: str, names: Iterable[str]) -> dict[str, list[Verbatim]]:
+        """A hidden property that names files, as an export follows no `preload` or `#include`."""
+        return {"metadata/_needs": [self.external(kind, f"{folder}/{name}") for name in names]}
 
     def inner(self, kind: str, **properties: Any) -> Verbatim:
         number = str(len(self._inner) + 1)

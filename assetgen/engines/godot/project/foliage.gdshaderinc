@@ -12,7 +12,7 @@ void fragment() {
 	if (foliage_cut(leaf)) {
 		discard;
 	}
-	ALBEDO = leaf.albedo;
+	ALBEDO = to_godot(leaf.albedo);
 	NORMAL = mat3(VIEW_MATRIX) * foliage_calmed(leaf.normal, v_calm);
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
@@ -23,5 +23,10 @@ void light() {
 	float share = LIGHT_IS_DIRECTIONAL
 		? foliage_sun(NORMAL, LIGHT, ATTENUATION)
 		: foliage_sun(NORMAL, LIGHT, 1.0) * ATTENUATION;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// A sun with shadows is added to the picture in sRGB, where dim light counts for far more.
+	// With ambient light a third as strong, a sixth of what leaks into shade looks as it should.
+	share *= LIGHT_IS_DIRECTIONAL ? mix(1.0 / 6.0, 1.0, ATTENUATION * ATTENUATION) : 1.0;
+#endif
 	DIFFUSE_LIGHT += LIGHT_COLOR * (share / PI);
 }

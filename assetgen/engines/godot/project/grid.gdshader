@@ -5,5 +5,5 @@ render_mode skip_vertex_transform, unshaded;
 #include "stages/grid.gdshaderinc"
 
 void fragment() {
-	ALBEDO = grid_stage(v_world, v_normal, v_local, v_local_normal).rgb;
+	ALBEDO = to_godot(grid_stage(v_world, v_normal, v_local, v_local_normal).rgb);
 }

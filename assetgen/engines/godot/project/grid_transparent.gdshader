@@ -6,6 +6,6 @@ render_mode skip_vertex_transform, unshaded, cull_disabled;
 
 void fragment() {
 	vec4 lines = grid_stage(v_world, v_normal, v_local, v_local_normal);
-	ALBEDO = lines.rgb;
+	ALBEDO = to_godot(lines.rgb);
 	ALPHA = lines.a;
 }

@@ -41,17 +41,17 @@ void fragment() {
 	vec3 beside = unprojected(aside, textureLod(u_depth, aside, 0.0).r, INV_PROJECTION_MATRIX);
 	WaterSurface water = water_surface_stage(
 		ripples, v_world,
-		vec4(textureLod(u_screen, SCREEN_UV, 0.0).rgb, VERTEX.z - under.z),
+		vec4(from_godot(textureLod(u_screen, SCREEN_UV, 0.0)).rgb, VERTEX.z - under.z),
 		(INV_VIEW_MATRIX * vec4(under, 1.0)).xyz,
-		vec4(textureLod(u_screen, aside, 0.0).rgb, VERTEX.z - beside.z),
+		vec4(from_godot(textureLod(u_screen, aside, 0.0)).rgb, VERTEX.z - beside.z),
 		(INV_VIEW_MATRIX * vec4(beside, 1.0)).xyz,
 		TIME, 3600.0);
 
 	// The bed is lit already. Godot lights the rest, and adds the sky and glints.
 	vec3 to_eye = mat3(INV_VIEW_MATRIX) * VIEW;
 	vec3 bed = water_lit(water, to_eye, vec3(0.0), vec3(0.0));
-	EMISSION = bed;
-	ALBEDO = water_lit(water, to_eye, vec3(1.0), vec3(0.0)) - bed;
+	EMISSION = to_godot(bed);
+	ALBEDO = to_godot(water_lit(water, to_eye, vec3(1.0), vec3(0.0)) - bed);
 	NORMAL = mat3(VIEW_MATRIX) * water.normal;
 	ROUGHNESS = mix(1.0 - u_water_smoothness, 1.0, water.foam);
 	SPECULAR = 0.35 * u_water_smoothness;
