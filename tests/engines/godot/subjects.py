@@ -1,0 +1,105 @@
+"""What a test may ask for by name. Each writes a bundle into a folder, and returns its asset."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import assetgen
+from assetgen import Asset, Coverage, Material, Part, Push, engines, geometry, make, textures
+from assetgen.bundle.load import load_bundle
+from assetgen.bundle.store import store
+from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
+from tests.engines.three.scenes import pond
+from tests.engines.three.test_matches_preview import GALE, plant
+
+# Whatever the subject, its paths have a space, an accent and a dot.
+NAME = "pré vert.2"
+_FEWER = {"pond": {"blades": 2000}, "grass_field": {"count": 2000}}
+# Any other recipe, a new one too, has to draw.
+_TEXTURES = ("caustics", "coverage_mask", "foam_mask", "packed_masks", "surface")
+_TEXTURES += ("water_normal", "wind_noise")
+_STORM = GALE | {"wind.lean": 0.7, "wind.trunk_sway": 1, "size": 256}
+
+
+def stock(recipe, out, **options):
+    settings = small(recipe) | _FEWER.get(recipe, {})
+    options = {"engines": "godot", "preview": False} | options
+    return load_bundle(
+        assetgen.build(recipe, settings=settings, name=NAME, out=out, **options).folder
+    )
+
+
+def made(source, windmap_set=1):
+    """`source` returns any asset."""
+
+    def write(out):
+        asset = source()
+        files = packed(asset, NAME, windmap_set)
+        engines.equip(files, ("godot",))
+        store(out / NAME, files, False)
+        return asset
+
+    return write
+
+
+def users_model(out):
+    """Three upright blades in two colours, from an OBJ file with a texture."""
+    rows = np.linspace(0, 1, 9)
+    lines = ["mtllib blades.mtl", "usemtl leaf"]
+    for blade, x in enumerate((-0.4, 0, 0.3)):
+        for up in rows:
+            for side in (0, 1):
+                lines += [f"v {x + 0.12 * side} {up * (1 + x)} {x * side / 4}", f"vt {side} {up}"]
+        for first in 1 + 2 * (blade * len(rows) + np.arange(len(rows) - 1)):
+            lines.append("f " + " ".join(f"{each}/{each}" for each in np.add(first, (0, 1, 3, 2))))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "blades.obj").write_text("\n".join(lines))
+        (folder / "blades.mtl").write_text("newmtl leaf\nKd 1 1 1\nmap_Kd leaf.png\n")
+        colours = np.uint8([[[200, 60, 30]], [[40, 140, 60]]]).repeat(16, 0).repeat(32, 1)
+        Image.fromarray(colours).save(folder / "leaf.png")
+        settings = GALE | {"wind.max_bend": 1}
+        options = {"name": NAME, "out": out, "engines": "godot", "preview": False}
+        bundle = assetgen.windmap(folder / "blades.obj", settings=settings, **options)
+    return load_bundle(bundle.folder)
+
+
+def library(out):
+    """With its shared files outside the bundles, its gallery, and the loop of a texture."""
+    rock = {"recipe": "rock", "name": NAME, "set": small("rock")}
+    gusts = {"recipe": "wind_noise", "set": small("wind_noise")}
+    result = assetgen.build_library(
+        {"engines": ["godot"], "assets": [rock, gusts]}, out, loops=True
+    )
+    assert result.ok
+    return load_bundle(*out.glob(f"{NAME}*"))
+
+
+def ledges(green):
+    """Moss that only the normal map places."""
+    normals = textures.normal_map(3 * bumps(), green=green)
+    cover = Coverage(direction=(0, 0.5, 1), break_up=1, overlay_tint="#206010", bake_size=16)
+    sheet = geometry.heightfield(np.zeros((2, 2)), 1, 1)
+    return Asset(Part(sheet, Material(cover, normal_map=normals)))
+
+
+STOCK = {f"stock_{recipe}": partial(stock, recipe) for recipe in STOCK_RECIPES}
+MODELS = [name for name in STOCK if name.removeprefix("stock_") not in _TEXTURES]
+SUBJECTS = STOCK | {
+    "every_file": partial(stock, "grass_strand", engines=engines.names(), preview=True),
+    "library": library,
+    "card": made(lambda: plant("card")),
+    "card_set_2": made(lambda: plant("card"), windmap_set=2),
+    "field": made(lambda: plant("field", Push(recovery=4))),
+    "field_set_2": made(lambda: plant("field"), windmap_set=2),
+    "tree": made(lambda: make("tree", settings=_STORM)),
+    "willow_set_2": made(lambda: make("willow", settings=_STORM), windmap_set=2),
+    "rock": made(lambda: make("rock", settings={"size": 256})),
+    "green_down": made(lambda: ledges("down")),
+    "water": made(pond),
+    "grid": made(lambda: make("grid")),
+    "users_model": users_model,
+}
