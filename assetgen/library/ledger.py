@@ -35,6 +35,11 @@ class Record(msgspec.Struct, kw_only=True):
     way_out: str = ""
     """The `--out` in its entry's command."""
 
+    def __post_init__(self) -> None:
+        # Format 1 spelt it with the system's separator.
+        if not self.owner.startswith("<"):
+            self.owner = self.owner.replace(os.sep, "/")
+
 
 class Claim(msgspec.Struct):
     """Written before a bundle is stored, and removed once it has a record."""

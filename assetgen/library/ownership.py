@@ -22,8 +22,8 @@ def owner_of(file: Path | None, out: Path) -> str:
     if file is None:
         return "<python>"
     if file.resolve().anchor != out.resolve().anchor:
-        return str(file.resolve())
-    return os.path.relpath(file.resolve(), out.resolve())
+        return file.resolve().as_posix()
+    return os.path.relpath(file.resolve(), out.resolve()).replace(os.sep, "/")
 
 
 def has_lost_its_file(owner: str, out: Path) -> bool:
