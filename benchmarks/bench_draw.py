@@ -22,11 +22,11 @@ from assetgen import (
     geometry,
     textures,
 )
-from assetgen.arrays import unit
+from assetgen.core.arrays import unit
 from assetgen.effects.push import Footprint, Interactor
-from assetgen.preview import framing
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import Camera, View
+from assetgen.renderer import framing
+from assetgen.renderer.view import Camera, View
 from benchmarks.timing import compare, medians, note
 
 EYE = np.array([0.0, 4.0, 9.0])
@@ -45,7 +45,7 @@ def field(count):
 
 
 def scene_of(stage, size, lod, **options):
-    from assetgen.preview.scene import Scene
+    from assetgen.renderer.scene import Scene
 
     camera = Camera(lod=lod, shadow_distance=16)
     scene = Scene(stage, View(size, camera=camera, supersample=False, **options), repeats=True)
@@ -57,7 +57,7 @@ def scene_of(stage, size, lod, **options):
 
 def frame(scene, number):
     """A player crosses the picture, with two seconds of trail behind them."""
-    from assetgen.preview.context import context
+    from assetgen.renderer.context import context
 
     times = number / 60 - np.arange(20)[::-1] / 10
     trail = tuple(Footprint(Interactor((1.4 * time, 0.0, 3.0)), time) for time in times.tolist())

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from assetgen.library.capacity import cores
+from assetgen.library.execute.capacity import cores
 from benchmarks.timing import note, verdict
 
 CARDS = int(os.environ.get("BENCH_CARDS", "1000"))

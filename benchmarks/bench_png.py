@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 import assetgen
-from assetgen.bundle.png import encode_png
+from assetgen.formats.png import encode_png
 from benchmarks.timing import compare, note
 
 MOST_SIZE = 1.05

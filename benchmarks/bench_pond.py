@@ -2,7 +2,7 @@
 
 import assetgen
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import View
+from assetgen.renderer.view import View
 from benchmarks.timing import medians, note, verdict
 
 MOST_MS = 16
@@ -10,8 +10,8 @@ MOST_MS = 16
 
 def run():
     device = assetgen.doctor()
-    from assetgen.preview.context import context
     from assetgen.preview.pictures import frames
+    from assetgen.renderer.context import context
 
     blades, size, rounds = 1_000_000, (1920, 1080), 200
     if device.software:

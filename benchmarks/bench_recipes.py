@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import assetgen
 from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
-from assetgen.library.capacity import default_workers
+from assetgen.library.execute.capacity import default_workers
 
 # What makes ten times the work: ten times as many things, and about ten times the area.
 GROWTH = {"count": 10, "blades": 10, "triangles": 10, "size": 3.125, "segments": 3.125}

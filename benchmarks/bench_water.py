@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import assetgen
-from assetgen.textures.waves import SEAS
+from assetgen.nature.water.waves import SEAS
 from benchmarks import plain_water
 from benchmarks.timing import compare, note, peak_bytes
 

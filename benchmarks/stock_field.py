@@ -7,7 +7,7 @@ way. It has no wind, push, tint or sky to draw. Its shadow map always spans the 
 import numpy as np
 import pyrender
 
-from assetgen.preview.context import context
+from assetgen.renderer.context import context
 
 _FLAGS = pyrender.RenderFlags.OFFSCREEN | pyrender.RenderFlags.SHADOWS_DIRECTIONAL
 

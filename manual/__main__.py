@@ -2,7 +2,7 @@
 
 import sys
 
-from assetgen.errors import AssetgenError, unknown
+from assetgen.core.errors import AssetgenError, unknown
 from manual import pages, pictures, screenshots
 
 PARTS = {"tables": pages.update, "screenshots": screenshots.update, "pictures": pictures.update}

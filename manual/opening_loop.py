@@ -6,7 +6,7 @@ from PIL import Image
 
 from assetgen import doctor, make
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import View
+from assetgen.renderer.view import View
 
 _SIZE, _FRAME_MS, _MOST_BYTES = (896, 504), 62, 2_950_000
 

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 
 from assetgen import AssetgenError, doctor, render
-from assetgen.arrays import Array
-from assetgen.preview import egl
+from assetgen.core.arrays import Array
+from assetgen.renderer import egl
 from manual import ROOT
 from manual.tables import RECIPES
 

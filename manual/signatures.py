@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import assetgen
-from assetgen.parameters import Controls
+from assetgen.core.parameters import Controls
 
 _WIDTH = 100
 # The packages whose names each section takes. `recipes` takes every other.
 _PACKAGES = {
-    "commands": ("commands", "library", "viewer", "errors"),
+    "commands": ("commands", "library", "viewer", "core.errors"),
     "data": ("asset", "effects"),
 }
 
@@ -39,8 +39,8 @@ def section(title: str) -> str:
 
 
 def _section_of(value: Any) -> str:
-    package = value.__module__.split(".")[1]
-    return next((title for title, own in _PACKAGES.items() if package in own), "recipes")
+    home = value.__module__.removeprefix("assetgen.")
+    return next((title for title, own in _PACKAGES.items() if home.startswith(own)), "recipes")
 
 
 def _described(value: Any) -> str:

@@ -7,9 +7,9 @@ from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.settings import by_key
+from assetgen.core.parameters import Parameter, as_typed
 from assetgen.effects import EFFECTS
-from assetgen.parameters import Parameter, as_typed
-from assetgen.preview.view import Camera
+from assetgen.renderer.view import Camera
 
 RECIPES = {name: load_recipe(file) for name, file in files_in(STOCK).items()}
 CONTROLS = by_key(*EFFECTS, Camera)

@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 
 from assetgen import SceneWind, Texture, geometry
-from assetgen.preview.stage import Prop, Stage, default_wind_map
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import Camera, View
+from assetgen.renderer.stage import Prop, Stage, default_wind_map
+from assetgen.renderer.view import Camera, View
 
 
 def steady(gust):
@@ -24,8 +24,8 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     """World positions and normals, each (instances, vertices, 3), after the vertex shader."""
     from OpenGL import GL
 
-    from assetgen.preview.context import context
-    from assetgen.preview.scene import Scene
+    from assetgen.renderer.context import context
+    from assetgen.renderer.scene import Scene
 
     prop = Prop(part, geometry.poses() if poses is None else poses)
     stage = Stage(
@@ -60,7 +60,7 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
 def _scratch_target():
     from OpenGL import GL
 
-    from assetgen.preview.gpu import Target
+    from assetgen.renderer.gpu import Target
 
     return Target((1, 1), GL.GL_RGBA8, None)
 
@@ -69,7 +69,7 @@ def _scratch_target():
 def _recording_program(defines):
     from OpenGL import GL
 
-    from assetgen.preview.program import Program
+    from assetgen.renderer.program import Program
 
     program = Program("mesh.vert", "wire.frag", defines)
     names = (ctypes.c_char_p * 2)(b"v_position", b"v_normal")

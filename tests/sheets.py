@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from assetgen import Asset, Material, Mesh, Part, colours, geometry
-from assetgen.geometry.grid import grid_triangles
-from assetgen.preview.framing import corners
-from assetgen.preview.stage import Prop, Stage
-from assetgen.preview.view import View
+from assetgen import Asset, Material, Mesh, Part, geometry
+from assetgen.core import colours
+from assetgen.meshes.grid import grid_triangles
+from assetgen.renderer.framing import corners
+from assetgen.renderer.stage import Prop, Stage
+from assetgen.renderer.view import View
 from tests.shader import picture
 
 
@@ -26,7 +27,7 @@ def ball(rows=24):
 
 def facing(mesh, material, *, span=2.0, pose=None, side=200, mode="unlit", **view):
     """The picture from +Z of about `span` metres, and the X of its columns on the plane Z = 0."""
-    from assetgen.preview.scene import Scene
+    from assetgen.renderer.scene import Scene
 
     material = material if isinstance(material, Material) else Material(material)
     prop = Prop(Part(mesh, material), geometry.poses() if pose is None else pose)

@@ -10,10 +10,10 @@ from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.limits import require_instances, require_vertices
+from assetgen.core.parameters import Controls
 from assetgen.effects import Foliage, Plain, Push, SceneWind, Surface, Water, Wind
-from assetgen.errors import AssetgenError, unknown
-from assetgen.limits import require_instances, require_vertices
-from assetgen.parameters import Controls
 
 _CONTENTS = "a Scatter, a Part or a Texture"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset.asset import Part, Scatter
 from assetgen.asset.layer_travel import layer_travel
 from assetgen.asset.mesh import Sway
+from assetgen.core.arrays import Array
 from assetgen.effects import Water, Wind
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetgen.arrays import Array, bands, unit
-from assetgen.errors import AssetgenError
-from assetgen.limits import require_instances
+from assetgen.core.arrays import Array, bands, unit
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_instances
 
 RECORD = np.dtype(
     [("position", "<f4", 3), ("rotation", "<i2", 4), ("scale", "<f4"), ("tint", "u1", 4)]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset.mesh import Sway
+from assetgen.core.arrays import Array
 from assetgen.effects import Wind
 
 

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.arrays import Array, unit
-from assetgen.errors import AssetgenError
-from assetgen.limits import require_vertices
+from assetgen.core.arrays import Array, unit
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_vertices
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.arrays import Array
+from assetgen.core.arrays import Array
 
 
 @dataclass(frozen=True)

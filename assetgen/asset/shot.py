@@ -4,7 +4,7 @@ import math
 
 import msgspec
 
-from assetgen.errors import AssetgenError
+from assetgen.core.errors import AssetgenError
 
 
 class Shot(msgspec.Struct, frozen=True):

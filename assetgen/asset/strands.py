@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assetgen.arrays import Array
+from assetgen.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

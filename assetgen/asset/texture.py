@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from assetgen.arrays import Array, bands
-from assetgen.errors import AssetgenError, unknown
-from assetgen.limits import require_name, require_side
+from assetgen.core.arrays import Array, bands
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.limits import require_name, require_side
 
 Use: TypeAlias = Literal[
     "colour", "mask", "height", "normal", "wind", "water_normal", "foam", "caustics", "coverage"

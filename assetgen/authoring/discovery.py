@@ -10,8 +10,8 @@ from assetgen.authoring.project import RECIPES, project_folder
 from assetgen.authoring.reads import note, unrecorded
 from assetgen.authoring.recipe import Recipe, blaming
 from assetgen.authoring.siblings import compiled, importing_beside
-from assetgen.errors import AssetgenError
-from assetgen.limits import require_name
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_name
 
 RecipeLike: TypeAlias = Recipe | Path | str
 

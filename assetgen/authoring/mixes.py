@@ -12,9 +12,9 @@ from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings, tuned
+from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import typed_path
 from assetgen.effects import EFFECTS, Push, SceneWind
-from assetgen.errors import AssetgenError
-from assetgen.paths import typed_path
 
 # A colon before a slash is a Windows drive's, and brackets without `=` are part of a file's name.
 _ENTRY = re.compile(r"(.+?)\s*(?:\(\s*([\w.]+=[^()]*)\))?\s*(?::([^:/\\]*))?", re.DOTALL)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Annotated, Any
 
-from assetgen.errors import unknown
-from assetgen.parameters import Colour, Parameter, param
+from assetgen.core.errors import unknown
+from assetgen.core.parameters import Colour, Parameter, param
 
 _MEANINGS = {
     "grass": "Tips of blades",

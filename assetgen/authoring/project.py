@@ -11,7 +11,7 @@ from pathlib import Path
 
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.reads import note, unrecorded
-from assetgen.errors import unknown
+from assetgen.core.errors import unknown
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from assetgen.asset import Asset, Random
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import palette_defaults, palette_setting
 from assetgen.authoring.siblings import importing_beside
-from assetgen.errors import AssetgenError, unknown
-from assetgen.parameters import Parameter
-from assetgen.threads import one_blas_thread
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.parameters import Parameter
+from assetgen.core.threads import one_blas_thread
 
 _RESERVED = {
     "seed": "Take `rng: Random`, whose streams and `rng.seed` follow --seed.",

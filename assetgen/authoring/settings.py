@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 import msgspec
 
 from assetgen.asset import Asset, Material
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.parameters import Controls, ImageFile, Parameter, param, parameters_of
 from assetgen.effects import EFFECTS
-from assetgen.errors import AssetgenError, unknown
-from assetgen.parameters import Controls, ImageFile, Parameter, param, parameters_of
 
 Settings: TypeAlias = Mapping[str, Any]
 ControlsT = TypeVar("ControlsT", bound=Controls)

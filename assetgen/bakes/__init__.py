@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from assetgen import colours
 from assetgen.asset import Asset, Part
 from assetgen.bakes.coverage import coverage_look
 from assetgen.bakes.grid import grid_look
 from assetgen.bakes.lods import shares_atlas
 from assetgen.bakes.look import Look
 from assetgen.bakes.water import water_look
+from assetgen.core import colours
 from assetgen.effects import Coverage, Foliage, Grid, Plain, Water
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset import Mesh, Part, Texture
 from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
-from assetgen.colours import to_srgb
+from assetgen.core.arrays import Array
+from assetgen.core.colours import to_srgb
 from assetgen.effects import Coverage
-from assetgen.geometry.tangents import tangents
-from assetgen.textures.bleed import bleed
+from assetgen.images.filters.bleed import bleed
+from assetgen.meshes.tangents import tangents
 
 # The share of the surface that may lack texels of its own.
 _SLACK = 0.005

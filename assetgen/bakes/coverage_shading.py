@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assetgen import colours
-from assetgen.arrays import Array, mix, smoothstep
 from assetgen.asset import Material, Texture
 from assetgen.bakes.sampler import Sampler
+from assetgen.core import colours
+from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.effects import Coverage
-from assetgen.geometry.box_uvs import TRIPLANAR_AXES
+from assetgen.meshes.box_uvs import TRIPLANAR_AXES
 
 
 def dot(a: Array, b: Array) -> Array:

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from assetgen import colours
-from assetgen.arrays import Array, mix, unit
 from assetgen.asset import Part, Texture
 from assetgen.bakes.look import Look
+from assetgen.core import colours
+from assetgen.core.arrays import Array, mix, unit
 from assetgen.effects import Grid
-from assetgen.geometry.box_uvs import box_uvs
+from assetgen.meshes.box_uvs import box_uvs
 
 _SIDE = 512
 

@@ -6,15 +6,17 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from assetgen import geometry
-from assetgen.arrays import Array, mix, smoothstep, unit
 from assetgen.asset import Material, Mesh, Part, Sway, Texture
 from assetgen.bakes.side_view import SideView, Subject
-from assetgen.colours import to_srgb
+from assetgen.core.arrays import Array, mix, smoothstep, unit
+from assetgen.core.colours import to_srgb
+from assetgen.core.errors import AssetgenError
 from assetgen.effects import Foliage
-from assetgen.errors import AssetgenError
-from assetgen.textures import bleed
-from assetgen.textures.surfaces.shapes import blurred
+from assetgen.images.filters.bleed import bleed
+from assetgen.images.painting.shapes import blurred
+from assetgen.meshes.cards import crossed_cards
+from assetgen.meshes.edit import merge, sway_by_height
+from assetgen.meshes.placement import poses
 
 MIN_SIDE, MAX_SIDE, MAX_PLANES = 64, 2048, 4
 # Share of a cell kept clear at its top and sides.
@@ -64,7 +66,7 @@ def impostor(
         raise AssetgenError(
             "The parts cover no pixel of the impostor. Are they wholly transparent?"
         )
-    return _part(geometry.merge(*cards), Texture(bleed(atlas), name=name), parts)
+    return _part(merge(*cards), Texture(bleed(atlas), name=name), parts)
 
 
 def _spine(subjects: list[Subject]) -> Array:
@@ -104,7 +106,7 @@ class _Canopy:
 
 def _projection(points: Array, turn: float) -> Array:
     """Fits the points to a cell, standing on its bottom edge. Depth is in metres."""
-    right, _, towards = geometry.poses(turn=turn)[0, :3, :3].T
+    right, _, towards = poses(turn=turn)[0, :3, :3].T
     across, up = points @ right, points[:, 1]
     # Texels stay square, since mipmapping would blur stretched ones.
     scale = (1 - 2 * _MARGIN) / max(np.ptp(across), np.ptp(up))
@@ -142,7 +144,7 @@ def _picture(
 def _card(picture: Texture, projection: Array, spine: Array) -> Mesh:
     """It passes through the spine, so that a leaning trunk is in one place on all the cards."""
     # Two metres make two columns of quads, whose normals can then fan out from the middle.
-    flat = geometry.crossed_cards(width=2, planes=1, segments=_ROWS, trim_to=picture)
+    flat = crossed_cards(width=2, planes=1, segments=_ROWS, trim_to=picture)
     positions = _unprojected(np.pad(flat.uvs, ((0, 0), (0, 1))), projection)
     away = projection[:3, 2]
     positions += np.outer(_on_spine(spine, positions[:, 1]) @ away, away)
@@ -159,7 +161,7 @@ def _part(mesh: Mesh, texture: Texture, parts: list[Part]) -> Part:
     swaying = next((part for part in parts if part.material.wind), None)
     if swaying is None or swaying.material.wind is None:
         return Part(mesh, Material(surface, texture))
-    mesh = geometry.sway_by_height(mesh)
+    mesh = sway_by_height(mesh)
     if mesh.sway and swaying.mesh.sway and swaying.mesh.sway.layered:
         own, still = mesh.sway, 0 * mesh.positions
         mesh.sway = Sway(own.weight, still, own.curl, own.hanging, still, own.stem[:, 1])

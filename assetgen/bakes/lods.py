@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset import Mesh
 from assetgen.bakes.coverage import atlas_corners, is_atlas
 from assetgen.bakes.coverage_shading import dot, normalised
 from assetgen.bakes.raster import rasterise
+from assetgen.core.arrays import Array
 
 _SIDE = 128
 # A texel agrees if it lies within this share of the mesh's size, and faces within 45 degrees.

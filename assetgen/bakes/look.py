@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from assetgen.arrays import Array
 from assetgen.asset import Mesh, Texture
+from assetgen.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.arrays import BAND_PIXELS, Array, runs
+from assetgen.core.arrays import BAND_PIXELS, Array, runs
 
 
 @dataclass(frozen=True, eq=False)

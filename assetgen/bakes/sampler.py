@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from assetgen import colours
-from assetgen.arrays import Array
 from assetgen.asset import Texture
+from assetgen.core import colours
+from assetgen.core.arrays import Array
 
 
 class Sampler:

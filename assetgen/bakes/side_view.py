@@ -5,14 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from assetgen import colours
-from assetgen.arrays import Array, mix, smoothstep
 from assetgen.asset import Part
 from assetgen.bakes.coverage_shading import Shading, normalised
 from assetgen.bakes.raster import Fragments, rasterise, signed_areas
 from assetgen.bakes.sampler import Sampler
+from assetgen.core import colours
+from assetgen.core.arrays import Array, mix, smoothstep
+from assetgen.core.errors import AssetgenError
 from assetgen.effects import Coverage, Foliage, Plain
-from assetgen.errors import AssetgenError
 
 # Leaves let the sun through and wood does not, so on a card that is lit as a leaf it needs dimming.
 _SOLID_LIGHT = 0.8

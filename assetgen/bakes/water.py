@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from assetgen import colours
-from assetgen.arrays import mix
 from assetgen.asset import Part
 from assetgen.bakes.look import Look
+from assetgen.core import colours
+from assetgen.core.arrays import mix
 from assetgen.effects import Water
 
 _TYPICAL_FADE = 0.7

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from assetgen.asset import Asset, Mesh, Scatter, Texture
-from assetgen.bundle.gltf_read import Materials, StoredModel, decode_collider, decode_glb, reading
 from assetgen.bundle.manifest import Manifest, MeshFile, Model, ScatterEntry, read_manifest
-from assetgen.bundle.png import decode_png
-from assetgen.bundle.store import settle
-from assetgen.bundle.transforms import Transforms, decode_transforms
-from assetgen.errors import AssetgenError
-from assetgen.paths import typed_path
+from assetgen.bundle.models.read import Materials, StoredModel, decode_collider, decode_glb
+from assetgen.bundle.storage.store import settle
+from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import typed_path
+from assetgen.formats.damage import reading
+from assetgen.formats.png import decode_png
+from assetgen.formats.transforms import Transforms, decode_transforms
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from assetgen.asset import Shot, Use
-from assetgen.bundle.contents import Contents, pieces_of
-from assetgen.bundle.retries import patiently
+from assetgen.bundle.storage.retries import patiently
+from assetgen.core.errors import AssetgenError
+from assetgen.core.parameters import param
 from assetgen.effects import Push, SceneWind
-from assetgen.errors import AssetgenError
-from assetgen.parameters import param
+from assetgen.formats.contents import Contents, pieces_of
 
 FILE = "manifest.json"
 FORMAT = 1

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from assetgen import effects
 from assetgen.asset import Asset
-from assetgen.bundle.contents import Contents, joined
-from assetgen.bundle.gltf_write import encode_collider
 from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
-from assetgen.bundle.model_files import ModelFiles, Saver
+from assetgen.bundle.models.files import ModelFiles, Saver
+from assetgen.bundle.models.write import encode_collider
 from assetgen.bundle.texture_files import TextureFiles
+from assetgen.core.errors import AssetgenError
+from assetgen.core.threads import one_blas_thread
 from assetgen.effects.stages import STAGES, stage_files
 from assetgen.effects.wind import DEFAULT_MAP
-from assetgen.errors import AssetgenError
-from assetgen.threads import one_blas_thread
+from assetgen.formats.contents import Contents, joined
 from assetgen.version import __version__
 
 _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"

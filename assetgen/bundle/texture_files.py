@@ -9,11 +9,11 @@ import numpy as np
 
 from assetgen.asset import Asset, Material, Texture
 from assetgen.bundle.manifest import TextureEntry
-from assetgen.bundle.png import encode_png
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_name
 from assetgen.effects.wind import DEFAULT_MAP
-from assetgen.errors import AssetgenError
-from assetgen.limits import require_name
-from assetgen.textures.alpha_gain import alpha_gain
+from assetgen.formats.png import encode_png
+from assetgen.images.filters.alpha_gain import alpha_gain
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ from typing import Any
 from invoke import Collection, Context, Exit, ParseError, Program, Task
 
 from assetgen.cli import printing
-from assetgen.errors import AssetgenError, unknown
-from assetgen.paths import is_loop, loop_message
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.paths import is_loop, loop_message
 
 _HELP_FLAGS = ("--help", "-h")
 _REPEATABLE = {

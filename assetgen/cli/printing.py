@@ -7,8 +7,8 @@ from pathlib import Path
 
 import assetgen
 from assetgen import AssetgenError, Bundle, Recipe
-from assetgen.parameters import Parameter, as_typed
-from assetgen.preview.backend import Device
+from assetgen.core.parameters import Parameter, as_typed
+from assetgen.renderer.backend import Device
 
 
 def binary() -> str:

@@ -8,8 +8,8 @@ import assetgen
 from assetgen.cli import printing
 from assetgen.cli.plumbing import command, split_settings
 from assetgen.commands.build import OUTPUTS
-from assetgen.library.executor import TIMEOUT
-from assetgen.preview.view import MODES
+from assetgen.library.execute.executor import TIMEOUT
+from assetgen.renderer.view import MODES
 
 _SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.speed=2."
 _SEED = "Picks the random choices (default 0)."

@@ -8,17 +8,17 @@ from assetgen.asset import Asset
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.settings import Settings, by_key, configured
 from assetgen.bundle.manifest import Manifest, WindmapSet
-from assetgen.bundle.obstacles import refuse
 from assetgen.bundle.pack import Packed, pack
-from assetgen.bundle.store import save, survey
+from assetgen.bundle.storage.obstacles import refuse
+from assetgen.bundle.storage.store import save, survey
 from assetgen.commands.make import Order, order
 from assetgen.commands.rebuild import Rebuild, rebuild_of
-from assetgen.errors import AssetgenError
-from assetgen.limits import require_name, require_portable
-from assetgen.parameters import Parameter
-from assetgen.paths import require_no_loop, typed_path
-from assetgen.preview.backend import choose_backend
-from assetgen.preview.view import Camera, View
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_name, require_portable
+from assetgen.core.parameters import Parameter
+from assetgen.core.paths import require_no_loop, typed_path
+from assetgen.renderer.backend import choose_backend
+from assetgen.renderer.view import Camera, View
 
 OUTPUTS = "outputs"
 WINDMAP_SET = Parameter("windmap_set", WindmapSet, 1)

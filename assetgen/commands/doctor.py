@@ -1,6 +1,6 @@
 """Which GL the previews use."""
 
-from assetgen.preview.backend import Device, choose_backend
+from assetgen.renderer.backend import Device, choose_backend
 
 
 def doctor() -> Device:

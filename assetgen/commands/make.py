@@ -12,14 +12,14 @@ from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import Reads, note, recording, unrecorded
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
-from assetgen.bundle.images import load_image
+from assetgen.bundle.checks.measures import measure_asset
 from assetgen.bundle.manifest import Origin, digest
-from assetgen.bundle.measures import measure_asset
+from assetgen.core.errors import AssetgenError
+from assetgen.core.parameters import Parameter, param
+from assetgen.core.paths import typed_path
+from assetgen.core.threads import one_blas_thread
 from assetgen.effects import EFFECTS
-from assetgen.errors import AssetgenError
-from assetgen.parameters import Parameter, param
-from assetgen.paths import typed_path
-from assetgen.threads import one_blas_thread
+from assetgen.formats.images import load_image
 
 # JavaScript reads the manifest too, and holds whole numbers exactly up to here.
 SEED = Parameter("seed", Annotated[int, param("Picks the random choices", 0, 2**53 - 1)], 0)

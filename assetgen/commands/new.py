@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from assetgen.authoring.project import RECIPES, project_folder
-from assetgen.errors import AssetgenError
-from assetgen.limits import require_name
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_name
 
 TEMPLATE = Path(__file__).with_name("_new_recipe.py")
 _PLACEHOLDER = "my_recipe"

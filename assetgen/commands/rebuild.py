@@ -8,10 +8,10 @@ import msgspec
 
 from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.png import decode_png
-from assetgen.bundle.staging import STAGING
+from assetgen.bundle.storage.staging import STAGING
+from assetgen.core.errors import AssetgenError
 from assetgen.engines import chosen, equip, library_files
-from assetgen.errors import AssetgenError
+from assetgen.formats.png import decode_png
 
 NO_ENGINE = "none"
 _STILL, _LOOP, _THUMBNAIL = "preview.png", "preview.webp", "thumbnail.jpg"

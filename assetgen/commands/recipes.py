@@ -7,8 +7,8 @@ from assetgen.authoring.project import RECIPES
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, controls_of
 from assetgen.commands.build import WINDMAP_SET
-from assetgen.errors import AssetgenError
-from assetgen.parameters import Parameter, parameters_of
+from assetgen.core.errors import AssetgenError
+from assetgen.core.parameters import Parameter, parameters_of
 
 
 def recipes() -> dict[str, Recipe | AssetgenError]:

@@ -9,16 +9,16 @@ from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.reads import recording
 from assetgen.authoring.settings import Settings, configured
 from assetgen.bundle.load import open_bundle
-from assetgen.bundle.obstacles import inputs_among, refuse
-from assetgen.bundle.store import replace_file
+from assetgen.bundle.storage.obstacles import inputs_among, refuse
+from assetgen.bundle.storage.store import replace_file
 from assetgen.commands.target import is_bundle, subject
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.limits import require_portable, require_side
+from assetgen.core.parameters import Parameter, param
+from assetgen.core.paths import typed_path
 from assetgen.effects import ENGINE_LOOP_SECONDS
-from assetgen.errors import AssetgenError, unknown
-from assetgen.limits import require_portable, require_side
-from assetgen.parameters import Parameter, param
-from assetgen.paths import typed_path
-from assetgen.preview.backend import choose_backend
-from assetgen.preview.view import LOOP_SIZE, MODES, STILL_SIZE, Camera, View
+from assetgen.renderer.backend import choose_backend
+from assetgen.renderer.view import LOOP_SIZE, MODES, STILL_SIZE, Camera, View
 
 TIME = Parameter("time", Annotated[float, param("Clock", 0, ENGINE_LOOP_SECONDS, "s")], 0.0)
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")

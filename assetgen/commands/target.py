@@ -8,8 +8,8 @@ from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, by_key, parse_settings
 from assetgen.bundle.load import load_bundle
 from assetgen.commands.make import adjusted, order
-from assetgen.errors import AssetgenError
-from assetgen.preview.view import Camera
+from assetgen.core.errors import AssetgenError
+from assetgen.renderer.view import Camera
 
 
 def subject(

@@ -6,14 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from assetgen.authoring.settings import WIND_MAP, Settings, by_key, configured, parse_settings
-from assetgen.bundle.gltf_read import reading
 from assetgen.bundle.manifest import Origin, digest
-from assetgen.bundle.meshes import no_triangles
+from assetgen.bundle.models.supplied import Weighted, limbs_of, swaying
 from assetgen.bundle.pack import pack
-from assetgen.bundle.supplied.materials import live_materials, uv_sets_read
-from assetgen.bundle.supplied.model import Weighted, limbs_of, swaying
-from assetgen.bundle.supplied.opening import open_model
-from assetgen.bundle.supplied.wind_sets import displaced_sets, earlier_sways, earlier_wind, own_sets
 from assetgen.commands.build import (
     BUILD_SETTINGS,
     OUTPUTS,
@@ -25,12 +20,17 @@ from assetgen.commands.build import (
 )
 from assetgen.commands.make import adjusted
 from assetgen.commands.rebuild import rebuild_of
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import name_from
+from assetgen.core.parameters import Parameter
+from assetgen.core.paths import typed_path
 from assetgen.effects import EFFECTS, Wind
-from assetgen.errors import AssetgenError
-from assetgen.limits import name_from
-from assetgen.parameters import Parameter
-from assetgen.paths import typed_path
-from assetgen.preview.backend import choose_backend
+from assetgen.formats.damage import reading
+from assetgen.formats.models.materials import live_materials, uv_sets_read
+from assetgen.formats.models.meshes import no_triangles
+from assetgen.formats.models.opening import open_model
+from assetgen.formats.models.wind_sets import displaced_sets, earlier_sways, earlier_wind, own_sets
+from assetgen.renderer.backend import choose_backend
 
 MODE = Parameter("mode", Literal["surface", "height", "hanging", "keep"], "surface")
 UP = Parameter("up", Literal["y", "z"], "y")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assetgen.authoring.settings import Settings
 from assetgen.bundle.manifest import Origin
-from assetgen.parameters import as_typed
+from assetgen.core.parameters import as_typed
 
 _BARE = re.compile(r"--[a-z-]+|(?!-)[\w+=.:/\\-]+")
 # What must stand outside double quotes, with a quote after it. That keeps $, % and ! from starting

@@ -2,8 +2,8 @@
 
 from typing import Annotated, ClassVar, TypeAlias
 
+from assetgen.core.parameters import Colour, param
 from assetgen.effects.surface import SurfaceControls
-from assetgen.parameters import Colour, param
 
 _Component: TypeAlias = Annotated[float, param("", -10, 10)]
 _Repeats: TypeAlias = Annotated[float, param("", 0.001, 1000)]

@@ -2,8 +2,8 @@
 
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
+from assetgen.core.parameters import Colour, param
 from assetgen.effects.surface import SurfaceControls
-from assetgen.parameters import Colour, param
 
 _Cell: TypeAlias = Annotated[float, param("", 0.001, 1000)]
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated, ClassVar
 
+from assetgen.core.parameters import Colour, param
 from assetgen.effects.surface import SurfaceControls
-from assetgen.parameters import Colour, param
 
 
 class Plain(SurfaceControls, frozen=True, kw_only=True):

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from assetgen.errors import AssetgenError
-from assetgen.parameters import Controls, param
+from assetgen.core.errors import AssetgenError
+from assetgen.core.parameters import Controls, param
 
 MAX_INTERACTORS = 32
 

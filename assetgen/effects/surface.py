@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from assetgen.parameters import Controls
+from assetgen.core.parameters import Controls
 
 
 class SurfaceControls(Controls, frozen=True, kw_only=True):

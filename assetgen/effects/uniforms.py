@@ -7,9 +7,9 @@ from typing import Any, get_args
 import numpy as np
 from msgspec.inspect import LiteralType
 
-from assetgen import colours
+from assetgen.core import colours
+from assetgen.core.parameters import Controls, Parameter, parameters_of
 from assetgen.effects import EFFECTS, SURFACES, Push, SceneWind
-from assetgen.parameters import Controls, Parameter, parameters_of
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from typing import Annotated, ClassVar, Self, TypeAlias
 
-from assetgen.colours import srgb
+from assetgen.core.colours import srgb
+from assetgen.core.parameters import Colour, param
 from assetgen.effects.surface import SurfaceControls
-from assetgen.parameters import Colour, param
 
 _Degrees: TypeAlias = Annotated[float, param("", -360, 360)]
 

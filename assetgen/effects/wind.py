@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, ClassVar
 
-from assetgen.parameters import Controls, param
+from assetgen.core.parameters import Controls, param
 
 # The weight of a free tip. Below 1, so that a full bend leaves the tip above the ground.
 TIP_WEIGHT = 0.9

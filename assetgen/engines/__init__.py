@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Protocol, cast
 
 from assetgen.bundle.pack import Packed
-from assetgen.errors import AssetgenError, unknown
+from assetgen.core.errors import AssetgenError, unknown
 
 
 class Engine(Protocol):

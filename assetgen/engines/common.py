@@ -8,12 +8,12 @@ import msgspec
 import numpy as np
 
 from assetgen.asset import Sway
-from assetgen.bundle.contents import pieces_of
-from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import Manifest, Model, TextureEntry
 from assetgen.bundle.pack import Packed
 from assetgen.effects import SURFACES, Surface, Wind
 from assetgen.effects.uniforms import uniforms_of
+from assetgen.formats.contents import pieces_of
+from assetgen.formats.gltf.glb import GlbReader
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from assetgen.arrays import Array
-from assetgen.asset import Part, Scatter, Texture
-from assetgen.bundle.gltf_read import Materials, decode_glb
+from assetgen.asset import Part, Scatter, Texture, prototype
 from assetgen.bundle.manifest import ScatterEntry
+from assetgen.bundle.models.read import Materials, decode_glb
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.png import decode_png
-from assetgen.bundle.transforms import decode_transforms
-from assetgen.geometry import prototype
+from assetgen.core.arrays import Array
+from assetgen.formats.png import decode_png
+from assetgen.formats.transforms import decode_transforms
 
 
 def scatter_of(packed: Packed, entry: ScatterEntry) -> Scatter:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from assetgen.bundle import checks
-from assetgen.bundle.checks import Report
-from assetgen.bundle.finding import Finding
+from assetgen.bundle.checks import report as checks
+from assetgen.bundle.checks.finding import Finding
+from assetgen.bundle.checks.report import Report
 from assetgen.bundle.manifest import read_manifest
-from assetgen.errors import AssetgenError
+from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import typed_path
 from assetgen.library import index
 from assetgen.library.index import Entry
-from assetgen.paths import typed_path
 
 
 def check(path: Path | str) -> Report:

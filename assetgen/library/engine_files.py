@@ -5,12 +5,11 @@ from pathlib import Path
 import msgspec
 
 from assetgen.bundle.manifest import digest, digest_on_disk
-from assetgen.bundle.obstacles import Obstacle, keep_copies, refuse
-from assetgen.bundle.staging import leads_out
-from assetgen.bundle.store import replace_file, survey_files
-from assetgen.engines.library_files import FOLDER as FOLDER
-from assetgen.engines.library_files import HASHES, files_for, hashes_in
-from assetgen.errors import AssetgenError
+from assetgen.bundle.storage.obstacles import Obstacle, keep_copies, refuse
+from assetgen.bundle.storage.staging import leads_out
+from assetgen.bundle.storage.store import replace_file, survey_files
+from assetgen.core.errors import AssetgenError
+from assetgen.engines.library_files import FOLDER as FOLDER, HASHES, files_for, hashes_in
 
 
 def engine_obstacles(out: Path, engines: tuple[str, ...]) -> list[Obstacle]:

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from assetgen.bundle.manifest import Inside, Manifest, MeshFile, digest
-from assetgen.bundle.store import replace_file
-from assetgen.errors import AssetgenError
+from assetgen.bundle.storage.store import replace_file
+from assetgen.core.errors import AssetgenError
 
 FILE = "index.json"
 FORMAT = 1

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import Manifest, digest_on_disk
-from assetgen.bundle.obstacles import inputs_among
-from assetgen.bundle.staging import STAGING, leads_out, recover
-from assetgen.bundle.store import locked
-from assetgen.errors import AssetgenError
-from assetgen.library.executor import Outcome
-from assetgen.library.ledger import Record
-from assetgen.library.observations import files_among
-from assetgen.library.ownership import is_as_recorded, manifest_in
+from assetgen.bundle.storage.obstacles import inputs_among
+from assetgen.bundle.storage.staging import STAGING, leads_out, recover
+from assetgen.bundle.storage.store import locked
+from assetgen.core.errors import AssetgenError
+from assetgen.library.execute.executor import Outcome
+from assetgen.library.records.ledger import Record
+from assetgen.library.records.observations import files_among
+from assetgen.library.records.ownership import is_as_recorded, manifest_in
 
 # What Godot and Unity keep beside a file, which means nothing without it.
 _SIDECARS = (".import", ".uid", ".meta")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, TextIO
 
 from assetgen.bundle import manifest
-from assetgen.bundle.obstacles import (
+from assetgen.bundle.storage.obstacles import (
     NOT_OURS,
     Obstacle,
     in_place_of,
@@ -14,23 +14,23 @@ from assetgen.bundle.obstacles import (
     refuse,
 )
 from assetgen.commands.build import OUTPUTS, require_folder
-from assetgen.errors import AssetgenError
+from assetgen.core.errors import AssetgenError
+from assetgen.core.parameters import Parameter, param
+from assetgen.core.paths import typed_path
 from assetgen.library import index
-from assetgen.library.capacity import cores
 from assetgen.library.engine_files import engine_obstacles, write_engine_files
-from assetgen.library.executor import TIMEOUT, Executor
-from assetgen.library.file import LibraryLike, read_library
+from assetgen.library.execute.capacity import cores
+from assetgen.library.execute.executor import TIMEOUT, Executor
 from assetgen.library.job import Preview
-from assetgen.library.ledger import STATE, Ledger
-from assetgen.library.ownership import owner_of
-from assetgen.library.plan import Plan
+from assetgen.library.plan.file import LibraryLike, read_library
+from assetgen.library.plan.jobs import Plan
+from assetgen.library.plan.survey import Survey
 from assetgen.library.progress import Progress
+from assetgen.library.records.ledger import STATE, Ledger
+from assetgen.library.records.ownership import owner_of
 from assetgen.library.result import LibraryResult
-from assetgen.library.survey import Survey
 from assetgen.library.update import Update
-from assetgen.parameters import Parameter, param
-from assetgen.paths import typed_path
-from assetgen.preview.backend import best_backend
+from assetgen.renderer.backend import best_backend
 
 _JOBS = Parameter("jobs", Annotated[int | None, param("Workers", 1, 1024)], None)
 _TIMEOUT = Parameter("timeout", Annotated[float, param("For one asset", 0.1, 1e6, "s")], TIMEOUT)
@@ -122,7 +122,7 @@ def _engines(survey: Survey) -> tuple[str, ...]:
 
 def _require_clear_way(survey: Survey) -> None:
     """One refusal names everything that the run would replace."""
-    from assetgen.library.gallery_obstacles import gallery_obstacles
+    from assetgen.library.gallery.obstacles import gallery_obstacles
 
     out, force = survey.out, survey.plan.force
     found = _index_obstacles(survey.ledger) + gallery_obstacles(out)
@@ -154,8 +154,8 @@ def _write_engine_files(survey: Survey) -> None:
 
 
 def _write_listing(survey: Survey, listing: index.Index) -> None:
-    from assetgen.library.gallery import write_gallery
-    from assetgen.library.gallery_obstacles import gallery_obstacles
+    from assetgen.library.gallery.obstacles import gallery_obstacles
+    from assetgen.library.gallery.writing import write_gallery
 
     out, force = survey.out, survey.plan.force
     index.write_index(out, listing)
@@ -168,10 +168,10 @@ def _write_listing(survey: Survey, listing: index.Index) -> None:
 
 def _executor(workers: int | None, scheduler: str | None, timeout: float) -> Executor:
     if scheduler:
-        from assetgen.library.cluster import DaskExecutor
+        from assetgen.library.execute.cluster import DaskExecutor
 
         return DaskExecutor(scheduler, timeout=timeout)
-    from assetgen.library.local import LocalExecutor
+    from assetgen.library.execute.local import LocalExecutor
 
     return LocalExecutor(workers, timeout=timeout)
 

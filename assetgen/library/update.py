@@ -10,19 +10,19 @@ from pathlib import Path
 from assetgen.authoring.project import project_folder
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import Manifest
-from assetgen.bundle.obstacles import NOT_OURS, Obstacle, keep_copies
+from assetgen.bundle.storage.obstacles import NOT_OURS, Obstacle, keep_copies
 from assetgen.library import removal
-from assetgen.library.executor import Executor, Outcome
-from assetgen.library.fresh import stamps_of
+from assetgen.library.execute.executor import Executor, Outcome
 from assetgen.library.index import Index, entry_of
 from assetgen.library.job import Job
-from assetgen.library.ledger import Record
-from assetgen.library.ownership import origin_digest
-from assetgen.library.plan import Planned
+from assetgen.library.plan.jobs import Planned
+from assetgen.library.plan.survey import Survey
 from assetgen.library.progress import Progress
+from assetgen.library.records.fresh import stamps_of
+from assetgen.library.records.ledger import Record
+from assetgen.library.records.ownership import origin_digest
+from assetgen.library.records.stamps import stamp
 from assetgen.library.result import Failure
-from assetgen.library.stamps import stamp
-from assetgen.library.survey import Survey
 
 
 class Update:

@@ -1,4 +1,1 @@
-"""Pictures drawn with pyrender and the effects' own shaders.
-
-`backend` and `view` import no GL. Call `backend.choose_backend()` before importing `pictures`.
-"""
+"""Stills and loops of an asset: its scenery, its framing and the figure that walks through it."""

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset import Mesh
 from assetgen.asset.bounds import box
-from assetgen.geometry.grid import grid_triangles, repeat_triangles
+from assetgen.core.arrays import Array
+from assetgen.meshes.grid import grid_triangles, repeat_triangles
 
 _RINGS = 20
 

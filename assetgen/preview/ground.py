@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.arrays import Array
+from assetgen.core.arrays import Array
 from assetgen.effects import Foliage
-from assetgen.preview.stage import Stage
+from assetgen.renderer.stage import Stage
 
 _MOST_ROOTS = 20_000
 

@@ -9,19 +9,19 @@ import numpy as np
 from PIL import Image
 
 from assetgen import geometry
-from assetgen.arrays import Array
 from assetgen.asset import Asset, Material, Part
-from assetgen.bundle.png import encode_png
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
 from assetgen.effects import Foliage, Wind
-from assetgen.errors import AssetgenError
-from assetgen.preview.backend import Device, no_gl
-from assetgen.preview.context import context
-from assetgen.preview.scene import Scene
-from assetgen.preview.stage import Stage
+from assetgen.formats.png import encode_png
 from assetgen.preview.staging import stage_for
 from assetgen.preview.swatch import swatch
-from assetgen.preview.view import LOOP_SIZE, View
 from assetgen.preview.walker import LAP_SECONDS, Walker, walks
+from assetgen.renderer.backend import Device, no_gl
+from assetgen.renderer.context import context
+from assetgen.renderer.scene import Scene
+from assetgen.renderer.stage import Stage
+from assetgen.renderer.view import LOOP_SIZE, View
 
 _SHORTEST_LOOP, _WATER_LOOP, _LONGEST_LOOP = 2.5, 4.8, 6.0
 _SHOT_LOOPS = (4.0, 6.0)

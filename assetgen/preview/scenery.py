@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from assetgen import colours, geometry, textures
-from assetgen.arrays import Array, mix
+from assetgen import geometry, textures
 from assetgen.asset import Material, Mesh, Part, Random, Texture
+from assetgen.core import colours
+from assetgen.core.arrays import Array, mix
 from assetgen.effects import Coverage, Foliage, Plain, Wind
 
 _CLUMPS, _BLADES_PER_CLUMP = 300, 18

@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from assetgen import colours, geometry, textures
-from assetgen.arrays import Array, mix, smoothstep
+from assetgen import geometry, textures
 from assetgen.asset import Material, Mesh, Part, Random, Texture
+from assetgen.core import colours
+from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.effects import Foliage, Plain
 
 FLOOR = -5.0

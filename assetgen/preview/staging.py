@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from assetgen import geometry, textures
-from assetgen.arrays import Array
-from assetgen.asset import Asset, Material, Part, Random, Scatter, Shot, Texture
+from assetgen.asset import Asset, Material, Part, Random, Scatter, Shot, Texture, prototype
 from assetgen.asset.bounds import box, chunk_rest_bounds, wave_rise
+from assetgen.core.arrays import Array
 from assetgen.effects import Foliage, Plain, Water
-from assetgen.geometry import prototype
 from assetgen.preview import edges, scenery, shore
-from assetgen.preview.framing import corners
-from assetgen.preview.stage import Prop, Stage, default_wind_map
+from assetgen.renderer.framing import corners
+from assetgen.renderer.stage import Prop, Stage, default_wind_map
 
 _CALM_RISE = 0.2
 _HORIZON = 2500.0

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from assetgen.arrays import Array, mix
 from assetgen.asset import Texture
+from assetgen.core.arrays import Array, mix
 
 
 def swatch(texture: Texture, width: int, height: int) -> Array:

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset.bounds import box
+from assetgen.core.arrays import Array
 from assetgen.effects.push import Footprint, Interactor
-from assetgen.preview import framing
 from assetgen.preview.ground import Ground, roots
-from assetgen.preview.stage import Stage
-from assetgen.preview.view import View
+from assetgen.renderer import framing
+from assetgen.renderer.stage import Stage
+from assetgen.renderer.view import View
 
 LAP_SECONDS = 8.0
 _STEPS = 200

@@ -6,18 +6,18 @@ from time import perf_counter
 from OpenGL import GL
 
 from assetgen import effects
-from assetgen.arrays import Array
 from assetgen.asset import Asset, Texture
 from assetgen.asset.bounds import box
-from assetgen.errors import AssetgenError
-from assetgen.preview import program
-from assetgen.preview.gpu import GpuTexture, Target
-from assetgen.preview.renderer import Renderer
-from assetgen.preview.scene import Scene
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
 from assetgen.preview.staging import stage_for
 from assetgen.preview.swatch import swatch
-from assetgen.preview.trail import TrailMap
-from assetgen.preview.view import View
+from assetgen.renderer import program
+from assetgen.renderer.gpu import GpuTexture, Target
+from assetgen.renderer.renderer import Renderer
+from assetgen.renderer.scene import Scene
+from assetgen.renderer.trail import TrailMap
+from assetgen.renderer.view import View
 from assetgen.viewer.orbit import Orbit
 from assetgen.viewer.session import Built
 from assetgen.viewer.watch import Watch
@@ -96,7 +96,7 @@ class Canvas:
             self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
         self._scene.view = view
         if asset.effects != self._effects:
-            self._scene.retune(asset)
+            self._scene.retune(stage_for(asset, view.camera.lod))
             self._effects = asset.effects
         return self._scene
 

@@ -10,14 +10,14 @@ from time import monotonic
 
 import msgspec
 
-from assetgen.arrays import Array
 from assetgen.authoring.settings import configured
-from assetgen.bundle.png import encode_png
-from assetgen.bundle.store import replace_file
+from assetgen.bundle.storage.store import replace_file
 from assetgen.commands.words import quoted
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
 from assetgen.effects import ENGINE_LOOP_SECONDS
-from assetgen.errors import AssetgenError
-from assetgen.preview.view import MODES, Camera, View
+from assetgen.formats.png import encode_png
+from assetgen.renderer.view import MODES, Camera, View
 from assetgen.viewer import export
 from assetgen.viewer.player import Player
 from assetgen.viewer.session import Session

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from assetgen.errors import AssetgenError
+from assetgen.core.errors import AssetgenError
 
 
 def run(words: Sequence[str], capture: bool = True) -> str:

@@ -11,10 +11,10 @@ from assetgen.commands.build import OUTPUTS, require_folder
 from assetgen.commands.rebuild import NO_ENGINE, engines_named
 from assetgen.commands.target import is_bundle
 from assetgen.commands.words import options, quoted
-from assetgen.errors import AssetgenError
+from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import typed_path
 from assetgen.library.index import is_library, read_index
-from assetgen.paths import typed_path
-from assetgen.preview.backend import choose_window
+from assetgen.renderer.backend import choose_window
 from assetgen.viewer import export
 
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from assetgen.arrays import Array
-from assetgen.preview import framing
+from assetgen.core.arrays import Array
+from assetgen.renderer import framing
 
 _DEGREES_A_PIXEL = 0.3
 _ZOOM_A_NOTCH = 0.87

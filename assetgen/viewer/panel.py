@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from imgui_bundle import ImVec2, imgui
 
-from assetgen.parameters import Parameter
-from assetgen.preview.view import MODES
+from assetgen.core.parameters import Parameter
+from assetgen.renderer.view import MODES
 from assetgen.viewer import theme, widgets
 from assetgen.viewer.desk import Desk
 

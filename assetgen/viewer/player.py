@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from assetgen.arrays import Array
 from assetgen.asset.bounds import box
+from assetgen.core.arrays import Array
 from assetgen.effects.push import Footprint, Interactor, Push
-from assetgen.preview import framing
-from assetgen.preview.stage import Stage
 from assetgen.preview.walker import ground_height
+from assetgen.renderer import framing
+from assetgen.renderer.stage import Stage
 
 _SPEED = 1.6
 _FOOTPRINTS_A_SECOND = 15

@@ -17,10 +17,10 @@ from assetgen.commands.make import SEED, order
 from assetgen.commands.rebuild import NO_ENGINE
 from assetgen.commands.target import is_bundle, subject
 from assetgen.commands.words import options, windmap_words
+from assetgen.core.parameters import Parameter, parameters_of
 from assetgen.effects import EFFECTS
-from assetgen.parameters import Parameter, parameters_of
-from assetgen.preview.stage import Stage
 from assetgen.preview.staging import stage_for
+from assetgen.renderer.stage import Stage
 from assetgen.viewer.watch import Watch
 
 _EFFECTS = by_key(*EFFECTS)

@@ -6,8 +6,8 @@ import msgspec.inspect as types
 import numpy as np
 from imgui_bundle import imgui
 
-from assetgen import colours
-from assetgen.parameters import Parameter, as_typed
+from assetgen.core import colours
+from assetgen.core.parameters import Parameter, as_typed
 
 # imgui's sliders hold half the range of 32 bits.
 _LARGEST = 2**30

@@ -13,8 +13,8 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle.python_backends import pyglet_backend
 from OpenGL import GL
 
-from assetgen.preview import cocoa
-from assetgen.preview.backend import NEEDED_VERSION, brief
+from assetgen.renderer import cocoa
+from assetgen.renderer.backend import NEEDED_VERSION, brief
 from assetgen.viewer import theme
 from assetgen.viewer.canvas import Canvas
 from assetgen.viewer.desk import Desk

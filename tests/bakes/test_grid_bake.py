@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from assetgen import Asset, Grid, Material, Part, check, colours, geometry, load_bundle
+from assetgen import Asset, Grid, Material, Part, check, geometry, load_bundle
 from assetgen.bakes import look_of
-from assetgen.bundle.glb import GlbReader
+from assetgen.core import colours
+from assetgen.formats.gltf.glb import GlbReader
 from tests.bundle.samples import packed, save
 from tests.shader import picture
 from tests.sheets import ball, plain_view

@@ -16,7 +16,7 @@ from assetgen import (
     impostor,
     make,
 )
-from assetgen.bundle.measures import measure_asset
+from assetgen.bundle.checks.measures import measure_asset
 from assetgen.preview.staging import stage_for
 from tests.shader import picture
 

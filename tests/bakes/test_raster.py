@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from assetgen.bakes.raster import rasterise, signed_areas
-from assetgen.geometry.grid import grid_triangles
+from assetgen.meshes.grid import grid_triangles
 
 
 def hits(corners, width, height):

@@ -23,10 +23,10 @@ from assetgen import (
 from assetgen.asset.instances import RECORD, ROTATION_ONE
 from assetgen.authoring.discovery import files_in, load_recipe
 from assetgen.authoring.folders import STOCK
-from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.pack import pack
-from assetgen.bundle.store import store
+from assetgen.bundle.storage.store import store
+from assetgen.formats.gltf.glb import GlbReader
 
 STOCK_RECIPES = list(files_in(STOCK))
 

@@ -10,7 +10,7 @@ import pytest
 from scipy.spatial import KDTree
 
 from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, build, load_bundle
-from assetgen.bundle import gltf_write
+from assetgen.bundle.models import write as gltf_write
 from tests.bundle import samples
 
 pytestmark = pytest.mark.blender

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from assetgen import AssetgenError, Random, Texture, check, make, textures
-from assetgen.bundle.measures import measure_texture
-from assetgen.bundle.png import encode_png
+from assetgen.bundle.checks.measures import measure_texture
+from assetgen.formats.png import encode_png
 from tests.bundle.samples import edit_manifest, plant, rewrite, save, setting, with_values
 
 TILE = "textures/plant_mask.png"

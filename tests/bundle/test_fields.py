@@ -11,9 +11,9 @@ import pytest
 from assetgen import Asset, AssetgenError, Part, Scatter, check, load_bundle
 from assetgen.asset.bounds import chunk_bounds
 from assetgen.asset.instances import RECORD
-from assetgen.bundle.glb import GlbReader
 from assetgen.bundle.manifest import read_manifest
-from assetgen.bundle.transforms import CHUNK
+from assetgen.formats.gltf.glb import GlbReader
+from assetgen.formats.transforms import CHUNK
 from tests.bundle import samples
 from tests.bundle.samples import contents, edit_manifest, field, rewrite, save
 

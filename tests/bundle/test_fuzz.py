@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from assetgen import AssetgenError, build_library, check, load_bundle
-from assetgen.bundle.png import decode_png, encode_png
+from assetgen.formats.png import decode_png, encode_png
 from tests.bundle.samples import edit_manifest, field, mixed, pixels, save, with_document
 from tests.caps import capped
 

@@ -17,8 +17,8 @@ from assetgen import (
 )
 from assetgen.bakes.look import Look
 from assetgen.bundle import texture_files
-from assetgen.bundle.glb import GlbReader
-from assetgen.bundle.png import decode_png
+from assetgen.formats.gltf.glb import GlbReader
+from assetgen.formats.png import decode_png
 from tests.bundle.samples import bumps, kit, packed, pixels, plant, save
 
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from assetgen import Random, Texture, check, textures
-from assetgen.bundle.measures import measure_texture
-from assetgen.bundle.normal_measures import green_up_score
-from assetgen.bundle.png import encode_png
+from assetgen.bundle.checks.measures import measure_texture
+from assetgen.bundle.checks.normal_maps import green_up_score
+from assetgen.formats.png import encode_png
 from tests.bundle import samples
 from tests.bundle.samples import bumps, edit_manifest, rewrite, setting
 

@@ -5,8 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from assetgen import Asset, AssetgenError, Texture, build, limits, load_bundle, make
-from assetgen.bundle.glb import GlbReader
+from assetgen import Asset, AssetgenError, Texture, build, load_bundle, make
+from assetgen.core import limits
+from assetgen.formats.gltf.glb import GlbReader
 from tests.bundle import samples
 from tests.bundle.samples import contents, packed, pixels, plant, save
 

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from assetgen import AssetgenError, build, check
-from assetgen.bundle.staging import STAGING
-from assetgen.bundle.store import replace_file
+from assetgen.bundle.storage.staging import STAGING
+from assetgen.bundle.storage.store import replace_file
 from tests.bundle.failing import EARLIER, LATER, failing
 from tests.bundle.samples import contents, plant, save
 from tests.tools import ROOT

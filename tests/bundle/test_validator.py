@@ -7,7 +7,7 @@ import pytest
 
 from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, bakes, build, check, geometry
 from assetgen.bakes.look import Look
-from assetgen.bundle.glb import GlbReader
+from assetgen.formats.gltf.glb import GlbReader
 from tests.bundle import samples
 from tests.tools import node_package, program
 

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from assetgen import AssetgenError, build, build_library, check, render, windmap
-from assetgen.bundle import retries
-from assetgen.bundle.obstacles import KEPT
+from assetgen.bundle.storage import retries
+from assetgen.bundle.storage.obstacles import KEPT
 from tests.bundle.failing import failing
 from tests.bundle.samples import contents
 from tests.bundle.test_store import link

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from PIL import Image
 
 from assetgen import AssetgenError, build, check, engines, geometry, load_bundle, render
 from assetgen.cli import program
 from assetgen.commands.words import windmap_words
-from assetgen.geometry.weights import Limb, weigh
+from assetgen.meshes.wind_weights import Limb, weigh
 from assetgen.viewer.session import Session
 from tests.bundle.supplied.models import (
     HALF,

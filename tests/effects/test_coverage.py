@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from assetgen import Coverage, Material, Texture, colours, geometry
+from assetgen import Coverage, Material, Texture, geometry
+from assetgen.core import colours
 from tests.sheets import ball, facing, linear, sheet
 
 pytestmark = pytest.mark.usefixtures("gl")

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from assetgen import Asset, Foliage, Material, Part, Texture, geometry, make, render
-from assetgen.colours import srgb
+from assetgen.core.colours import srgb
 from assetgen.preview.staging import stage_for
 from tests.shader import picture, steady
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from assetgen import Asset, Coverage, Foliage, Plain, Random, Scatter, SceneWind, geometry
 from assetgen.asset.bounds import chunk_bounds, swaying_bounds

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from assetgen import AssetgenError, Push, geometry
 from assetgen.asset.bounds import swaying_bounds
 from assetgen.effects.push import MAX_INTERACTORS, Footprint, Interactor
-from assetgen.preview.view import View
+from assetgen.renderer.view import View
 from tests.effects.test_wind import blowing, length, placed, stock_card, stock_strand, straight
 from tests.shader import steady, vertices
 

@@ -4,27 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from msgspec.structs import replace as changed
 
-from assetgen import (
-    Material,
-    Mesh,
-    Part,
-    Plain,
-    Random,
-    Texture,
-    Water,
-    colours,
-    geometry,
-    textures,
-)
+from assetgen import Material, Mesh, Part, Plain, Random, Texture, Water, geometry, textures
 from assetgen.asset.bounds import swaying_bounds
-from assetgen.parameters import parameters_of
-from assetgen.preview.framing import corners
-from assetgen.preview.stage import Prop, Stage
-from assetgen.preview.view import View
+from assetgen.core import colours
+from assetgen.core.parameters import parameters_of
+from assetgen.renderer.framing import corners
+from assetgen.renderer.stage import Prop, Stage
+from assetgen.renderer.view import View
 from tests.shader import picture, vertices
 
 pytestmark = pytest.mark.usefixtures("gl")
@@ -63,7 +52,7 @@ def shot(*parts, mode="unlit", elevation=60, **view):
 
 def rays(elevation=60):
     """The eye, and each pixel's ray, scaled to one metre of eye depth."""
-    from assetgen.preview.scene import Scene
+    from assetgen.renderer.scene import Scene
 
     camera = Scene(stage(bed(0), elevation=elevation), View(size=(SIDE, SIDE))).uniforms()
     across = (np.arange(SIDE) + 0.5) / SIDE * 2 - 1
@@ -254,7 +243,7 @@ def test_smooth_water_mirrors_more_sky_at_a_slant():
 
 def test_the_second_light_glints_only_from_ahead():
     from assetgen.preview.pictures import still
-    from assetgen.preview.view import Camera
+    from assetgen.renderer.view import Camera
 
     water = changed(FLAT, depth_distance=0.5)
     sea = replace(stage(tile(water, 400, normal_map=RIPPLES), elevation=20), floor=-3)

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from assetgen import Foliage, Material, Part, SceneWind, Texture, Wind, geometry, make
 from assetgen.asset.bounds import swaying_bounds

@@ -6,9 +6,9 @@ import assetgen
 from assetgen import AssetgenError, engines
 from assetgen.cli import program
 from assetgen.library.engine_files import write_engine_files
-from assetgen.library.file import read_library
 from assetgen.library.job import produce
-from assetgen.library.plan import Plan
+from assetgen.library.plan.file import read_library
+from assetgen.library.plan.jobs import Plan
 
 ASSETS = [{"recipe": "grass_strand", "count": 2}]
 

@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 
 import assetgen
-from assetgen import Asset, Material, Part, Push, SceneWind, Wind, colours, effects, engines
+from assetgen import Asset, Material, Part, Push, SceneWind, Wind, effects, engines
 from assetgen.bundle.manifest import Origin
 from assetgen.bundle.pack import pack
+from assetgen.core import colours
+from assetgen.core.parameters import parameters_of
 from assetgen.effects.stages import STAGES, read_by
 from assetgen.effects.uniforms import SAMPLERS, UNIFORMS, uniforms_of
-from assetgen.parameters import parameters_of
 
 # A plain surface is the importer's own material, and a bake is finished before any engine runs.
 PARAMETERS = {

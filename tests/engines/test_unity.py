@@ -9,9 +9,9 @@ import pytest
 
 import assetgen
 from assetgen.asset.instances import RECORD
-from assetgen.bundle.glb import GlbReader
-from assetgen.bundle.transforms import CHUNK
 from assetgen.engines import unity
+from assetgen.formats.gltf.glb import GlbReader
+from assetgen.formats.transforms import CHUNK
 
 SHARED = {PurePosixPath(path).name: data.decode() for path, data in unity.shared_files().items()}
 FIELD = {"count": 300}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from assetgen.library import contact_sheets as sheets
-from assetgen.library.gallery import write_gallery
+from assetgen.library.gallery import contact_sheets as sheets
+from assetgen.library.gallery.writing import write_gallery
 from assetgen.library.index import Entry, Index
 
 FOLDER = Path("Zoë's #1 & 100% pack")

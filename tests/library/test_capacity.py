@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from assetgen.library.capacity import default_workers
+from assetgen.library.execute.capacity import default_workers
 
 GIB = 1 << 30
 V2 = {"proc/self/cgroup": "0::/pod/app"}

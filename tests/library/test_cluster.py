@@ -16,12 +16,11 @@ from PIL import Image
 
 from assetgen import AssetgenError, build_library
 from assetgen.bundle.manifest import read_manifest
-from assetgen.library import cluster as module
-from assetgen.library import delivery
-from assetgen.library.cluster import AHEAD, DaskExecutor
+from assetgen.library.execute import cluster as module, delivery
+from assetgen.library.execute.cluster import AHEAD, DaskExecutor
+from assetgen.library.execute.local import LocalExecutor
+from assetgen.library.execute.mirror import Shipment
 from assetgen.library.job import Job
-from assetgen.library.local import LocalExecutor
-from assetgen.library.mirror import Shipment
 from tests.authoring.samples import write
 from tests.library.planning import pending
 from tests.library.reading import WAYS, ground, lighten, own_blade, shade_project, shades
@@ -209,7 +208,9 @@ def test_a_file_that_cannot_travel_fails_its_asset_by_name(cluster):
 
 
 def test_a_workers_other_stock_recipe_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr("assetgen.library.mirror.STOCK", own_blade("client").parent.absolute())
+    monkeypatch.setattr(
+        "assetgen.library.execute.mirror.STOCK", own_blade("client").parent.absolute()
+    )
     (outcome,) = run(cluster.address, [Job("grass_strand", "blade")])
     assert "stock grass_strand.py differs" in outcome.error and not OUT.exists()
 

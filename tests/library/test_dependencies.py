@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 from assetgen import load_bundle
-from assetgen.library import observations
-from assetgen.library.worker import Workers
+from assetgen.library.execute.worker import Workers
+from assetgen.library.records import observations
 from tests.authoring.samples import write
 from tests.library.planning import pending, run
 from tests.library.reading import WAYS, ground, lighten, own_blade, shade_project, shades

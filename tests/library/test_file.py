@@ -2,16 +2,15 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from PIL import Image
 
 from assetgen import AssetgenError
 from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
-from assetgen.library.file import read_library
-from assetgen.library.group import Span
-from assetgen.library.plan import Plan
+from assetgen.library.plan.file import read_library
+from assetgen.library.plan.group import Span
+from assetgen.library.plan.jobs import Plan
 from tests.library.planning import project
 from tests.tools import ROOT
 

@@ -5,7 +5,7 @@ from msgspec import Raw
 from PIL import Image
 
 from assetgen import AssetgenError
-from assetgen.library import contact_sheets as sheets
+from assetgen.library.gallery import contact_sheets as sheets
 from assetgen.library.index import File, Index, read_index, write_index
 from tests.library.galleries import FOLDER, PAGE, SHEETS, entry, write, write_few
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from assetgen import AssetgenError, build, check
+from assetgen.library.execute.local import AHEAD, LocalExecutor
 from assetgen.library.job import Job
-from assetgen.library.local import AHEAD, LocalExecutor
 from tests.library.trouble import (
     assert_failures_stay_alone,
     files_of,
@@ -28,7 +28,7 @@ OUT = Path("out")
 SCRIPT = """
 import pickle, signal
 from pathlib import Path
-from assetgen.library.local import LocalExecutor
+from assetgen.library.execute.local import LocalExecutor
 signal.signal(signal.SIGINT, signal.default_int_handler)  # As in a terminal.
 print("started")
 with LocalExecutor(2) as executor:

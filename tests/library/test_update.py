@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 
 from assetgen import AssetgenError, build, build_library, check, demo
-from assetgen.library import fresh, plan
 from assetgen.library.index import read_index
+from assetgen.library.plan import jobs as plan
 from assetgen.library.progress import Progress
+from assetgen.library.records import fresh
 from tests.library.planning import bundles, pending, project, run, texture
 
 pytestmark = pytest.mark.slow

@@ -12,9 +12,9 @@ from PIL import Image
 
 from assetgen import AssetgenError, build, build_library, check
 from assetgen.bundle.manifest import read_manifest
-from assetgen.library import fresh, stamps
 from assetgen.library.index import read_index
-from assetgen.library.ledger import Ledger
+from assetgen.library.records import fresh, stamps
+from assetgen.library.records.ledger import Ledger
 from tests.authoring.samples import write
 from tests.library.planning import bundles, pending, project, run, texture
 from tests.library.reading import own_blade

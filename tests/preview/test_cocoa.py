@@ -4,7 +4,7 @@ import signal
 import sys
 from pathlib import Path
 
-from assetgen.preview import cocoa
+from assetgen.renderer import cocoa
 
 PYGLET_APP = """
 import signal

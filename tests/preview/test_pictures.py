@@ -6,7 +6,7 @@ from PIL import Image
 
 from assetgen import Asset, AssetgenError, SceneWind, Texture, build, effects, make, render
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import MODES, View
+from assetgen.renderer.view import MODES, View
 from tests.shader import picture
 
 pytestmark = pytest.mark.usefixtures("gl")
@@ -114,7 +114,7 @@ def test_still_air_gets_no_loop():
 
 def test_every_wind_and_foliage_control_reaches_the_shader():
     from assetgen.effects.uniforms import uniforms_of
-    from assetgen.preview.context import context
+    from assetgen.renderer.context import context
 
     program = context().current_renderer().program
     kinds = (("WIND", "CUT_OUT"), ("WIND", "LAYERED"))

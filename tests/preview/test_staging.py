@@ -7,7 +7,7 @@ import pytest
 from assetgen import Asset, Material, Part, Random, Texture, Water, geometry, make, textures
 from assetgen.asset import Use
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import View
+from assetgen.renderer.view import View
 from tests.shader import picture
 
 pytestmark = [pytest.mark.usefixtures("gl"), pytest.mark.slow]
@@ -57,7 +57,7 @@ def test_ground_is_centred_and_has_no_gap_under_its_rim(side):
 
 
 def test_a_big_asset_gets_a_finer_shadow_map():
-    from assetgen.preview.scene import Scene
+    from assetgen.renderer.scene import Scene
 
     small, big = (Scene(stage_for(Asset(hills(side))), View()) for side in (1, 60))
     assert (small.shadow_side, big.shadow_side) == (1024, 4096)

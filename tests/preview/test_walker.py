@@ -20,8 +20,8 @@ from assetgen import (
 )
 from assetgen.effects.push import Interactor
 from assetgen.preview.staging import stage_for
-from assetgen.preview.view import View
 from assetgen.preview.walker import Walker, ground_height, walks
+from assetgen.renderer.view import View
 from tests.shader import picture
 
 

@@ -5,13 +5,13 @@ import pytest
 
 import assetgen
 from assetgen.asset.instances import RECORD
-from assetgen.limits import MAX_INSTANCES
+from assetgen.core.limits import MAX_INSTANCES
 
 pytestmark = [pytest.mark.usefixtures("gl"), pytest.mark.slow]
 
 
 def test_paired_words_draw_the_same_picture(monkeypatch):
-    from assetgen.preview import gpu
+    from assetgen.renderer import gpu
 
     def drawn(name):
         # An odd count ends in half a texel.
@@ -25,8 +25,8 @@ def test_paired_words_draw_the_same_picture(monkeypatch):
 def test_the_device_takes_the_stated_limit():
     from OpenGL import GL
 
-    from assetgen.preview import gpu
-    from assetgen.preview.context import context
+    from assetgen.renderer import gpu
+    from assetgen.renderer.context import context
 
     context().current_renderer()
     records = gpu.GpuRecords(np.zeros(MAX_INSTANCES, RECORD))

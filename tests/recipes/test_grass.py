@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 from PIL import Image, ImageDraw
 
 from assetgen import AssetgenError, make
-from assetgen.preview.stage import default_wind_map
+from assetgen.renderer.stage import default_wind_map
 
 
 def card(seed=0, **settings):

@@ -3,7 +3,7 @@ import pytest
 
 import assetgen as ag
 from assetgen.bakes import look_of
-from assetgen.bundle.measures import measure_asset
+from assetgen.bundle.checks.measures import measure_asset
 
 grid = ag.load_recipe("grid")
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import assetgen as ag
-from assetgen.textures.waves import SEAS
+from assetgen.nature.water.waves import SEAS
 from tests.recipes.drawing import any_settings
 
 

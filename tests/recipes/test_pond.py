@@ -66,10 +66,10 @@ def test_the_season_reaches_the_plants_and_moves_none(pond):
 
 def test_the_preview_is_from_the_shot_with_no_bare_backdrop_below_the_skyline(pond, gl):
     from assetgen.preview.pictures import still
-    from assetgen.preview.scene import Scene
     from assetgen.preview.staging import stage_for
-    from assetgen.preview.view import View
     from assetgen.preview.walker import Walker
+    from assetgen.renderer.scene import Scene
+    from assetgen.renderer.view import View
 
     stage, view = stage_for(pond), View((160, 90), supersample=False, backdrop=False)
     np.testing.assert_allclose(Scene(stage, view).uniforms()["u_camera_pose"][:3, 3], pond.shot.eye)

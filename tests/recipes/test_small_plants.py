@@ -78,7 +78,7 @@ def silhouettes(asset):
     """Each LOD's area over LOD 0's, from three sides."""
     from assetgen.preview.pictures import still
     from assetgen.preview.staging import stage_for
-    from assetgen.preview.view import Camera, View
+    from assetgen.renderer.view import Camera, View
 
     def area(lod, azimuth, elevation):
         camera = Camera(azimuth=azimuth, elevation=elevation)

@@ -23,7 +23,7 @@ def silhouette(asset, lod=0, azimuth=0):
     """Coverage of each pixel, with the camera where it stands for LOD 0."""
     from assetgen.preview.pictures import still
     from assetgen.preview.staging import stage_for
-    from assetgen.preview.view import Camera, View
+    from assetgen.renderer.view import Camera, View
 
     stage = replace(stage_for(asset, lod), subject=stage_for(asset, 0).subject)
     view = View((160, 160), camera=Camera(azimuth=azimuth), backdrop=False, supersample=False)

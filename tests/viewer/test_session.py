@@ -3,8 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import assetgen
 from assetgen.bundle.manifest import read_manifest

@@ -118,7 +118,7 @@ def test_saved_files_reload_and_a_mistake_keeps_the_last_good_asset(view, tuft):
     shutil.copytree(ROOT / "assetgen", "assetgen")
     screen = view(tuft)
     good = screen.pause_at_zero()
-    shader = Path("assetgen/preview/shaders/finish.frag")
+    shader = Path("assetgen/renderer/shaders/finish.frag")
     enlarged = ("0.5 * v_screen", "0.25 * v_screen")
     for file, edit in ((tuft, ("#3050e0", "#e0d030")), (shader, enlarged)):
         source = file.read_text("utf-8")

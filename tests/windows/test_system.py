@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from assetgen.commands.words import quoted
-from assetgen.library.capacity import free_memory
+from assetgen.library.execute.capacity import free_memory
 from tests.shells import ECHO, QUOTABLE, VERBATIM, echoed
 
 pytestmark = pytest.mark.slow

@@ -6,18 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from assetgen.arrays import Array
-from assetgen.asset import Material, Part
+from assetgen.asset import Material, Part, prototype
 from assetgen.asset.bounds import box, swaying_bounds
-from assetgen.bundle.gltf_read import Materials, decode_collider, decode_glb
 from assetgen.bundle.manifest import Model, ScatterEntry
+from assetgen.bundle.models.read import Materials, decode_collider, decode_glb
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.transforms import decode_transforms
+from assetgen.core.arrays import Array
 from assetgen.engines.common import TunedMaterial, materials_of, scene_values, sway_margin
 from assetgen.engines.godot.materials import material_path
 from assetgen.engines.godot.text import Document, Verbatim, built, section
 from assetgen.engines.unpacked import scatter_of, stored_across
-from assetgen.geometry import prototype
+from assetgen.formats.transforms import decode_transforms
 
 # In sizes of the object, where LOD 0 ends. Each further LOD reaches twice as far.
 _DETAIL = 6

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from assetgen import colours
-from assetgen.arrays import Array
+from assetgen.core import colours
+from assetgen.core.arrays import Array
 from assetgen.effects.stages import FOLDER, maths_source, read_by, stage_source
 from assetgen.effects.uniforms import SAMPLERS, UNIFORMS, Sampler, Uniform
 

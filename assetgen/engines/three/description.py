@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from assetgen.asset import Part
-from assetgen.bundle.gltf_instances import INSTANCING
+from assetgen.asset import Part, prototype
 from assetgen.bundle.manifest import Manifest, Model, ScatterEntry, TextureEntry
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.supplied.scene import placed_in, world_mesh
 from assetgen.effects import Foliage
 from assetgen.effects.uniforms import SAMPLERS
 from assetgen.engines.common import TunedMaterial, document_of, glb_of, materials_of, scene_values
 from assetgen.engines.unpacked import scatter_of, stored_across
-from assetgen.geometry import prototype
+from assetgen.formats.gltf.instances import INSTANCING
+from assetgen.formats.models.scene import placed_in, world_mesh
 
 _WORTH_HANGING_UP = 2**22
 

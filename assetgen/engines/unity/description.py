@@ -5,7 +5,6 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from assetgen.bundle.gltf_instances import INSTANCING
 from assetgen.bundle.pack import Packed
 from assetgen.effects import Foliage, Plain
 from assetgen.engines.common import (
@@ -18,6 +17,7 @@ from assetgen.engines.common import (
     sway_margin,
 )
 from assetgen.engines.unity.fields import field_entry, ground_of
+from assetgen.formats.gltf.instances import INSTANCING
 
 _DESCRIPTION = "assetgen.unity.json"
 _GROUND = "unity_ground/ground.glb"

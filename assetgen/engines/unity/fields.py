@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from assetgen.asset import Part
-from assetgen.bundle.contents import joined
-from assetgen.bundle.glb import INDICES, VERTICES, GlbWriter
+from assetgen.asset import Part, prototype
 from assetgen.bundle.manifest import Model, ScatterEntry
 from assetgen.bundle.pack import Packed
 from assetgen.engines.common import glb_of
 from assetgen.engines.unpacked import scatter_of, stored_across
-from assetgen.geometry import prototype
+from assetgen.formats.contents import joined
+from assetgen.formats.gltf.glb import INDICES, VERTICES, GlbWriter
 
 # At 1080p and 60 degrees, a plant is 200 pixels tall at so many of its sizes from the camera,
 # and a blade is 4 pixels wide at so many of its widths.

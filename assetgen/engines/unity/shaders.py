@@ -6,7 +6,7 @@ from textwrap import indent
 
 import numpy as np
 
-from assetgen import colours
+from assetgen.core import colours
 from assetgen.effects import ENGINE_LOOP_SECONDS, SURFACES
 from assetgen.effects.stages import STAGES, maths_files, maths_source, read_by, stage_source
 from assetgen.effects.uniforms import SAMPLERS, UNIFORMS, Sampler, Uniform

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from assetgen import Mesh, load_bundle, windmap
-from assetgen.bundle.glb import GlbReader, GlbWriter
-from assetgen.bundle.gltf_write import primitive_entry
-from assetgen.bundle.png import encode_png
+from assetgen.formats.gltf.glb import GlbReader, GlbWriter
+from assetgen.formats.gltf.writing import primitive_entry
+from assetgen.formats.png import encode_png
 
 PNG = encode_png(np.full((4, 4, 3), (40, 160, 60), np.uint8))
 HALF = 0.5**0.5

@@ -10,7 +10,7 @@ from PIL import Image
 import assetgen
 from assetgen import Asset, Coverage, Material, Part, Push, engines, geometry, make, textures
 from assetgen.bundle.load import load_bundle
-from assetgen.bundle.store import store
+from assetgen.bundle.storage.store import store
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.three.scenes import pond
 from tests.engines.three.test_matches_preview import GALE, plant

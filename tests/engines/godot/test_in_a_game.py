@@ -9,7 +9,7 @@ import pytest
 from assetgen import Asset, Push, SceneWind
 from assetgen.bundle.manifest import read_manifest
 from assetgen.effects.push import Interactor
-from assetgen.preview.view import Camera
+from assetgen.renderer.view import Camera
 from tests.engines.godot.marks import IN_GODOT, subjects
 from tests.engines.godot.pair import Pair
 from tests.engines.godot.session import Shot

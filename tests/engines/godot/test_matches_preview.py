@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from assetgen.effects.push import Footprint, Interactor
-from assetgen.preview.view import Camera
+from assetgen.renderer.view import Camera
 from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects
 from tests.engines.godot.subjects import ledges
 from tests.engines.three.pair import colour_gap, overlap

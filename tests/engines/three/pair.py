@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from assetgen import Asset, engines, geometry, make
-from assetgen.bundle.store import store
+from assetgen.bundle.storage.store import store
 from tests.bundle.samples import packed
 from tests.engines.three.browser import decoded
 
@@ -34,7 +34,7 @@ class Pair:
 
     def preview(self, asset=None, **view):
         """`view` holds fields of a View. Another `asset` is seen from the same camera."""
-        from assetgen.preview.context import context
+        from assetgen.renderer.context import context
 
         return context().current_renderer().frame(self._scene(view, asset)).astype(float)
 
@@ -61,11 +61,11 @@ class Pair:
         return self.browser.run(script, data)
 
     def _scene(self, view, asset=None):
-        from assetgen.preview.context import context
-        from assetgen.preview.scene import Scene
-        from assetgen.preview.stage import Prop
         from assetgen.preview.staging import stage_for
-        from assetgen.preview.view import View
+        from assetgen.renderer.context import context
+        from assetgen.renderer.scene import Scene
+        from assetgen.renderer.stage import Prop
+        from assetgen.renderer.view import View
 
         context()
         asset = asset or self.asset

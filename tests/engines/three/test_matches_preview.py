@@ -156,7 +156,7 @@ def test_a_green_down_normal_map_is_turned_up(pair):
     "renderer", [{}, {"reversedDepthBuffer": True}, {"logarithmicDepthBuffer": True}], ids=str
 )
 def test_water(pair, renderer):
-    from assetgen.preview.view import Camera
+    from assetgen.renderer.view import Camera
 
     both, view = pair(pond()), {"camera": Camera(zoom=2.5, elevation=15)}
     drawn = both.three(renderer=renderer, **view)

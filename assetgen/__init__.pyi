@@ -1,0 +1,58 @@
+from . import geometry as geometry, textures as textures
+from .asset import (
+    Asset as Asset,
+    Instances as Instances,
+    Material as Material,
+    Mesh as Mesh,
+    Part as Part,
+    Random as Random,
+    Scatter as Scatter,
+    Shot as Shot,
+    Strands as Strands,
+    Sway as Sway,
+    Texture as Texture,
+)
+from .authoring.discovery import load_recipe as load_recipe
+from .authoring.mixes import ingredient as ingredient, maker as maker, mix_of as mix_of
+from .authoring.recipe import Recipe as Recipe, recipe as recipe
+from .bakes.impostor import impostor as impostor
+from .bundle.checks.report import Report as Report
+from .bundle.load import load_bundle as load_bundle
+from .commands.build import Bundle as Bundle, build as build
+from .commands.doctor import doctor as doctor
+from .commands.make import make as make
+from .commands.new import new as new
+from .commands.recipes import recipes as recipes, settings_of as settings_of
+from .commands.render import render as render
+from .commands.windmap import windmap as windmap
+from .core.arrays import Array as Array, smoothstep as smoothstep
+from .core.errors import AssetgenError as AssetgenError
+from .core.parameters import (
+    Bits as Bits,
+    Colour as Colour,
+    ImageFile as ImageFile,
+    MeshFile as MeshFile,
+    Recipes as Recipes,
+    Size as Size,
+    TextureSeed as TextureSeed,
+    param as param,
+)
+from .effects import (
+    Coverage as Coverage,
+    Foliage as Foliage,
+    Grid as Grid,
+    Plain as Plain,
+    Push as Push,
+    SceneWind as SceneWind,
+    Water as Water,
+    Wind as Wind,
+)
+from .formats.images import load_image as load_image
+from .formats.models.meshes import load_mesh as load_mesh
+from .library.checks import check as check
+from .library.demo import demo as demo
+from .library.result import LibraryResult as LibraryResult
+from .library.run import build_library as build_library
+from .nature.plants.trees.assembly import tree_asset as tree_asset
+from .version import __version__ as __version__
+from .viewer.launch import view as view

@@ -1,0 +1,89 @@
+"""What drawing a field has to know of the thing that it repeats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from assetgen.asset import Part, Scatter
+from assetgen.core.arrays import Array
+from assetgen.effects import Foliage
+
+# Fitted to the screen coverage of rendered fields.
+_HIDING = 0.3
+
+
+def across(part: Part) -> Array:
+    """From the spine to each vertex, if the part is blades: rungs of two vertices. Else zeros."""
+    mesh, material = part.mesh, part.material
+    cut_out = material.texture is not None and material.texture.alpha is not None
+    solid_foliage = isinstance(material.surface, Foliage) and not cut_out
+    if mesh.sway is None or mesh.sway.layered or not solid_foliage:
+        return np.zeros_like(mesh.positions)
+    keys = np.column_stack([mesh.positions - mesh.sway.stem, mesh.sway.weight])
+    # The odd offset keeps round coordinates clear of the steps.
+    steps = np.floor(keys.astype(float) * 1e4 + 0.37)
+    _, rung, sizes = np.unique(steps, axis=0, return_inverse=True, return_counts=True)
+    if sizes.max() > 2:
+        return np.zeros_like(mesh.positions)
+    middles = np.zeros((len(sizes), 3))
+    np.add.at(middles, rung.ravel(), mesh.positions)
+    return mesh.positions - (middles / sizes[:, None])[rung.ravel()]
+
+
+def leaf_area(parts: Iterable[Part]) -> float:
+    """Square metres of foliage, less what is cut away."""
+    total = 0.0
+    for part in parts:
+        if isinstance(part.material.surface, Foliage):
+            texture = part.material.texture
+            solid = 1.0
+            if texture is not None and texture.alpha is not None:
+                solid = float(texture.pixels[::4, ::4, -1].mean()) / texture.peak
+            total += solid * float(part.mesh.areas().sum())
+    return total
+
+
+def seen_area(parts: Iterable[Part]) -> float:
+    """For comparing LODs of blades. Area near the root counts for less, as neighbours hide it."""
+    total = 0.0
+    for mesh in (part.mesh for part in parts):
+        from_root = np.linalg.norm(mesh.positions[mesh.triangles].mean(axis=1), axis=1)
+        total += float(mesh.areas() @ from_root**_HIDING)
+    return total
+
+
+def height(parts: Iterable[Part]) -> float:
+    return max(1e-3, *(float(part.mesh.positions[:, 1].max()) for part in parts))
+
+
+@dataclass(frozen=True)
+class Measures:
+    height: float
+    """Of the prototype, unscaled."""
+    size: float
+    width: float
+    """Of a typical copy, and of one of its blades."""
+    thins: bool
+    """Whether it is all blades, so that fewer and wider ones can stand in."""
+    fullness: list[float]
+    """For each level, the widening that makes up for the area that it lacks."""
+    leaf_area: float
+    """Per area of ground."""
+
+
+def measures_of(scatter: Scatter) -> Measures:
+    records, finest = scatter.instances.records, scatter.levels[0]
+    scale = float(records["scale"][:: 1 + len(records) // 4096].mean())
+    tall = height(finest)
+    size = scale * max(tall, *(float(np.ptp(part.mesh.positions, 0).max()) for part in finest))
+    thins = all(across(part).any() for part in scatter.all_parts)
+    # A tuft's blades are about a twentieth of its size.
+    width = size / 20
+    if thins:
+        width = 2 * scale * max(float(np.linalg.norm(across(p), axis=1).max()) for p in finest)
+    seen = [seen_area(level) if thins else 1.0 for level in scatter.levels]
+    low, high = scatter.instances.spread.boxes.astype(float).swapaxes(0, 1)
+    ground = float(np.maximum(high - low, size)[:, ::2].prod(axis=1).sum())
+    leaves = leaf_area(finest) * scale**2 * len(records) / ground
+    return Measures(tall, size, width, thins, [seen[0] / area for area in seen], leaves)

@@ -1,0 +1,1 @@
+"""Measures assets and saved bundles."""

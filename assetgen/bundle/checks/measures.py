@@ -1,0 +1,111 @@
+"""What is measured on meshes and textures, both before a build is written and by `check`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from assetgen.asset import Asset, Material, Mesh, Sway, Texture
+from assetgen.bundle.checks.finding import Finding
+from assetgen.bundle.checks.instances import measure_instances
+from assetgen.bundle.checks.normal_maps import green_up_score, length_error
+from assetgen.core.arrays import Array
+
+_TOLERANCE = 1e-4
+_SEAM_SAMPLES = 512
+# In standard errors. On a short edge, a few contrasting pixels can raise the mean by chance.
+_SEAM_DOUBT = 3
+
+
+def measure_asset(asset: Asset) -> Iterator[Finding]:
+    for number, part in enumerate(asset.all_parts, 1):
+        sets = part.mesh.sway.packed() if part.mesh.sway else None
+        yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material, sets)
+    for number, scatter in enumerate(asset.scatters, 1):
+        yield from measure_instances(f"scatter {scatter.name or number}", scatter.instances)
+    if asset.collider:
+        yield from measure_mesh("collider", asset.collider, Material(), None)
+    for number, texture in enumerate(asset.textures, 1):
+        yield from measure_texture(f"texture {texture.name or number}", texture)
+
+
+def measure_mesh(
+    subject: str, mesh: Mesh, material: Material, wind_sets: Array | None
+) -> Iterator[Finding]:
+    tables = [mesh.positions, mesh.normals, mesh.uvs, mesh.tints, wind_sets]
+    bad = sum(np.count_nonzero(~np.isfinite(table)) for table in tables if table is not None)
+    yield Finding("finite values", subject, f"{bad} NaN or infinite", not bad)
+    if bad:
+        return
+
+    error = np.abs(np.linalg.norm(mesh.normals.astype(np.float64), axis=1) - 1).max()
+    yield Finding("unit normals", subject, f"length off by up to {error:.1g}", error < 5e-4)
+    flat = np.count_nonzero(mesh.slivers())
+    yield Finding("degenerate triangles", subject, f"{flat} of {len(mesh.triangles)}", not flat)
+    if wind_sets is not None:
+        yield _wind_weights(subject, wind_sets, anchored=material.wind is not None)
+
+
+def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:
+    weight, flipped = sets[:, 0], sets[:, 1]
+    low, high = weight.min(), weight.max()
+    fault = ""
+    if low < 0 or high > 1:
+        fault = ", outside 0 to 1"
+    elif np.abs(weight + flipped - 1).max() > _TOLERANCE:
+        fault = ", but V is not 1 - U"
+    # A layered part, such as a crown, may be carried by another.
+    elif anchored and low > _TOLERANCE and not Sway.unpacked(sets).layered:
+        fault = ", so nothing is anchored"
+    elif anchored and high <= _TOLERANCE:
+        fault = ", so nothing moves"
+    return Finding("wind weights", subject, f"{low:.3g} to {high:.3g}{fault}", not fault)
+
+
+def measure_tangents(subject: str, mesh: Mesh, tangents: Array | None) -> Finding:
+    if tangents is None:
+        return Finding("tangents", subject, "none, though it has a normal map", ok=False)
+    if not (np.isfinite(tangents).all() and np.isfinite(mesh.normals).all()):
+        return Finding("tangents", subject, "NaN or infinite", ok=False)
+    along, sign = tangents[:, :3].astype(np.float64), tangents[:, 3]
+    tilt = np.einsum("ij,ij->i", along, mesh.normals)
+    error = np.abs([np.linalg.norm(along, axis=1) - 1, np.abs(sign) - 1, tilt]).max()
+    measured = f"length or right angle off by up to {error:.1g}"
+    return Finding("tangents", subject, measured, error < 5e-4)
+
+
+def measure_texture(subject: str, texture: Texture) -> Iterator[Finding]:
+    for finding in _texture_findings(subject, texture):
+        if finding.ok or not texture.imported:
+            yield finding
+        else:
+            yield replace(finding, measured=f"{finding.measured}; flawed as supplied", ok=True)
+
+
+def _texture_findings(subject: str, texture: Texture) -> Iterator[Finding]:
+    if texture.tiles:
+        steps = (_steps(texture.pixels), _steps(texture.pixels.swapaxes(0, 1)))
+        worst = max(steps, key=lambda each: each[0] - each[2])
+        seam, inside, allowed = (step / texture.peak for step in worst)
+        measured = f"mean step {seam:.2%} across the edge, up to {inside:.2%} inside"
+        yield Finding("seams", subject, measured, seam <= allowed + 1 / 255)
+    if texture.is_normal_map:
+        error = length_error(texture)
+        yield Finding("normal map length", subject, f"off by up to {error:.2g}", error < 0.02)
+        yield _green(subject, texture)
+
+
+def _green(subject: str, texture: Texture) -> Finding:
+    score = green_up_score(texture)
+    found = "unclear" if abs(score) < 0.5 else "up" if score > 0 else "down"
+    measured = f"{found} (score {score:.2f}), and it is marked {texture.green}"
+    return Finding("normal map green", subject, measured, found in ("unclear", texture.green))
+
+
+def _steps(pixels: Array) -> tuple[float, float, float]:
+    """The mean step from the last row round to the first, the largest inside, and the limit."""
+    sample = pixels[:, :: max(1, pixels.shape[1] // _SEAM_SAMPLES)].astype(np.float32)
+    steps = np.abs(sample - np.roll(sample, 1, axis=0)).mean(axis=2)
+    edge, inside = steps[0], float(steps[1:].mean(axis=1).max(initial=0))
+    chance = _SEAM_DOUBT * float(edge.std()) / len(edge) ** 0.5
+    return float(edge.mean()), inside, 1.5 * inside + chance

@@ -1,0 +1,141 @@
+"""A user's model with wind weights, as an asset and as the GLB of its bundle."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from assetgen.asset import Asset, Material, Part, Sway
+from assetgen.asset.bounds import rest_bounds, swaying_bounds
+from assetgen.bundle.manifest import Model, WindmapSet
+from assetgen.bundle.models.files import Saver, corners
+from assetgen.bundle.models.materials import live_extras
+from assetgen.bundle.texture_files import TextureFiles
+from assetgen.core.arrays import unit
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.effects import SceneWind
+from assetgen.formats.contents import Contents
+from assetgen.formats.gltf.glb import GlbReader, GlbWriter
+from assetgen.formats.models.materials import name_materials
+from assetgen.formats.models.scene import Placed, placed_in, without_lod, world_mesh
+from assetgen.formats.models.wind_sets import add_wind_sets, painted_weights, set_extras
+from assetgen.meshes.wind_weights import Limb, weigh
+
+_UP = (0, 1, 0)
+
+
+def limbs_of(glb: GlbReader) -> list[dict[Placed, Limb]]:
+    """Those of each scene, the default one first. Every one gets a named material."""
+    document, scenes = glb.document, []
+    done: set[int] = set()
+    for scene in dict.fromkeys([document.get("scene", 0), *range(len(document["scenes"]))]):
+        meshes = {
+            each: world_mesh(glb, each) for each in placed_in(glb, scene) if each.node not in done
+        }
+        scenes.append({each: Limb(mesh, each.lod) for each, mesh in meshes.items() if mesh})
+        done |= {each.node for each in meshes}
+    name_materials(document, (each.primitive for scene in scenes for each in scene))
+    return scenes
+
+
+def hung(glb: GlbReader, limbs: dict[Placed, Limb], names: Sequence[str]) -> set[Placed]:
+    """A name means a material, or failing that a mesh, or a node and all under it, in any LOD."""
+    worn = {each: glb.document["materials"][each.primitive["material"]]["name"] for each in limbs}
+    found = set()
+    for name in names:
+        wanted = _plain(name)
+        matches = {each for each in limbs if wanted == _plain(worn[each])} or {
+            each for each in limbs if wanted in map(_plain, each.names)
+        }
+        if not matches or not name:
+            known = {*worn.values()}.union(*(each.names for each in limbs))
+            raise unknown("material or node", name, known - {""})
+        found |= matches
+    return found
+
+
+def _plain(name: str) -> str:
+    return without_lod(name).casefold()
+
+
+def swaying(
+    glb: GlbReader, scenes: list[dict[Placed, Limb]], mode: str, hanging: Sequence[str]
+) -> dict[Placed, Sway]:
+    limbs = {placed: limb for scene in scenes for placed, limb in scene.items()}
+    hangs = set(limbs) if mode == "hanging" and not hanging else hung(glb, limbs, hanging)
+    limbs = {placed: replace(limb, hangs=placed in hangs) for placed, limb in limbs.items()}
+    if mode == "keep":
+        painted = {placed: painted_weights(glb, placed.primitive) for placed in limbs}
+        if not any(weights is not None and weights.any() for weights in painted.values()):
+            raise AssetgenError(
+                "There is no windmap to keep in the second UV set. Choose another --mode."
+            )
+        for placed, weights in painted.items():
+            still = np.zeros(len(limbs[placed].mesh.positions))
+            limbs[placed] = replace(limbs[placed], painted=still if weights is None else weights)
+    sways: dict[Placed, Sway] = {}
+    for scene in filter(None, scenes):
+        found = weigh([limbs[placed] for placed in scene], mode in ("surface", "hanging"))
+        sways |= zip(scene, found, strict=True)
+    if not all(np.allclose(unit(placed.matrix[:3, 1]), _UP, atol=1e-4) for placed in sways):
+        return {placed: _as_branch(sway) for placed, sway in sways.items()}
+    return sways
+
+
+def _as_branch(sway: Sway) -> Sway:
+    """A trunk runs along its node's Y. A limb can run any way, so it serves for turned nodes."""
+    if sway.rise is None:
+        return sway
+    return replace(sway, limb=sway.rise[:, None] * _UP, rise=0 * sway.rise)
+
+
+@dataclass(frozen=True)
+class Weighted:
+    glb: GlbReader
+    shown: dict[Placed, Limb]
+    """The default scene."""
+    sways: dict[Placed, Sway]
+    materials: list[Material]
+    """For each of the document's."""
+
+    def asset(self) -> Asset:
+        levels: dict[int, list[Part]] = {}
+        for placed, limb in self.shown.items():
+            mesh = replace(limb.mesh, sway=self.sways[placed])
+            part = Part(mesh, self.materials[placed.primitive["material"]])
+            levels.setdefault(placed.lod, []).append(part)
+        parts, *lods = (levels[lod] for lod in sorted(levels))
+        textures = (texture for material in self.materials for texture in material.textures)
+        return Asset(*parts, *dict.fromkeys(textures), lods=lods)
+
+    def saver(self, asset: Asset, name: str, windmap_set: WindmapSet) -> Saver:
+        """What `pack` calls in place of writing a GLB of its own."""
+
+        def save(files: TextureFiles, wind: SceneWind | None) -> tuple[Model, Contents]:
+            glb = GlbWriter.extending(self.glb)
+            document, keys = glb.document, {}
+            add_wind_sets(glb, self.sways, windmap_set)
+            for entry, material in zip(document["materials"], self.materials, strict=True):
+                set_extras(entry, live_extras(material, files, windmap_set))
+                live = live_extras(material, files, windmap_set, lambda file: file.identity)
+                drawn = msgspec.json.encode(entry | {"name": "", "extras": live}, order="sorted")
+                keys[entry["name"]] = hashlib.sha256(drawn).hexdigest()[:16]
+            scene = document["scenes"][document.get("scene", 0)]
+            set_extras(scene, {"wind": msgspec.to_builtins(wind)})
+            parts = asset.all_parts
+            model = Model(
+                file=f"{name}.glb",
+                supplied=True,
+                materials=keys,
+                windmap_set=windmap_set,
+                parts=[],
+                triangles=sum(len(part.mesh.triangles) for part in parts),
+                vertices=sum(len(part.mesh.positions) for part in parts),
+                bounds=corners(swaying_bounds(parts)),
+                rest_bounds=corners(rest_bounds(parts)),
+            )
+            return model, glb.encode()
+
+        return save

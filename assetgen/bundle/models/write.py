@@ -1,0 +1,146 @@
+"""Parts, or a collider, as a self-contained GLB."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+import msgspec
+import numpy as np
+
+from assetgen.asset import Mesh, Part, Scatter
+from assetgen.bakes.look import Look
+from assetgen.bundle.models.materials import live_extras, look_entry, material_key
+from assetgen.bundle.texture_files import TextureFile, TextureFiles
+from assetgen.effects import SceneWind
+from assetgen.formats.contents import Contents
+from assetgen.formats.gltf.glb import GlbWriter
+from assetgen.formats.gltf.instances import INSTANCING, chunk_extensions
+from assetgen.formats.gltf.writing import new_writer, primitive_entry
+from assetgen.meshes.tangents import tangents
+
+_LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
+BACK_FACE_GAP = 1e-4
+
+Looks: TypeAlias = list[tuple[Part, Look]]
+
+
+@dataclass(frozen=True)
+class Instanced:
+    title: str
+    scatter: Scatter
+    looks: Looks
+    """Of the prototype's LOD 0."""
+
+
+def encode_glb(
+    looks: Looks,
+    instanced: Iterable[Instanced],
+    name: str,
+    files: TextureFiles,
+    windmap_set: int,
+    wind: SceneWind | None,
+    shared: bool,
+) -> tuple[Contents, dict[str, str]]:
+    """The file, and its materials' keys by name. `shared` names them by key, not after the model.
+
+    Adds to `files` the textures that the parts' looks bake.
+    """
+    glb = new_writer()
+    materials: dict[str, int] = {}
+    keys: dict[str, str] = {}
+    extensions: set[str] = set()
+
+    @cache
+    def embedded(file: TextureFile) -> int:
+        image = {"name": file.title, "mimeType": "image/png", "bufferView": glb.view(file.png)}
+        wrap = _REPEAT if file.entry.tiles else _CLAMP
+        sampler = {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap}
+        entry = {"source": glb.add("images", image), "sampler": glb.add("samplers", sampler)}
+        return glb.add("textures", entry)
+
+    def material_index(part: Part, look: Look) -> int:
+        key = material_key(part.material, look, files, windmap_set)
+        if key not in materials:
+            entry, used = look_entry(look, lambda each: embedded(files.shown(each, part.material)))
+            extensions.update(used)
+            entry["extras"] = {"assetgen": live_extras(part.material, files, windmap_set)}
+            title = f"{name}_{len(materials)}" if materials else name
+            title = f"{files.recipe}_{key}" if shared else title
+            materials[key], keys[title] = glb.add("materials", {"name": title} | entry), key
+        return materials[key]
+
+    def primitive(part: Part, look: Look) -> dict[str, Any]:
+        return _part(glb, part, look, windmap_set) | {"material": material_index(part, look)}
+
+    groups: dict[tuple[str, tuple[float, ...]], list[dict[str, Any]]] = {}
+    for part, look in looks:
+        groups.setdefault((part.name, part.at), []).append(primitive(part, look))
+    for (title, at), primitives in groups.items():
+        node = _node(glb, title or name, primitives)
+        if title:
+            node["extras"] = {"assetgen": {"part": title}}
+        if any(at):
+            node["translation"] = at
+    for each in instanced:
+        extensions.add(INSTANCING)
+        primitives = [primitive(part, look) for part, look in each.looks]
+        mesh = glb.add("meshes", {"name": each.title, "primitives": primitives})
+        for chunk, extension in enumerate(chunk_extensions(glb, each.scatter.instances)):
+            glb.add(
+                "nodes", {"name": f"{each.title}_{chunk}", "mesh": mesh, "extensions": extension}
+            )
+    if extensions:
+        glb.document["extensionsUsed"] = sorted(extensions)
+    return _finished(glb, name, wind), keys
+
+
+def encode_collider(mesh: Mesh, name: str) -> Contents:
+    glb = new_writer()
+    columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
+    _node(glb, name, [primitive_entry(glb, columns, mesh.triangles)])
+    return _finished(glb, name, None)
+
+
+def _node(glb: GlbWriter, name: str, primitives: list[dict[str, Any]]) -> dict[str, Any]:
+    node = {"name": name, "mesh": glb.add("meshes", {"name": name, "primitives": primitives})}
+    glb.add("nodes", node)
+    return node
+
+
+def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> Contents:
+    scene: dict[str, Any] = {"name": name, "nodes": [*range(len(glb.document["nodes"]))]}
+    if wind:
+        scene["extras"] = {"assetgen": {"wind": msgspec.to_builtins(wind)}}
+    glb.add("scenes", scene)
+    return glb.encode()
+
+
+def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str, Any]:
+    mesh = look.mesh or part.mesh
+    sets = [mesh.uvs]
+    if mesh.sway:
+        # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.
+        wind = mesh.sway.packed()
+        sets = [mesh.uvs] * windmap_set + np.hsplit(wind, wind.shape[1] // 2)
+    columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
+    columns |= {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
+    if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):
+        # A negative scale mirrors the map, and viewers do not turn stored tangents to match.
+        columns["TANGENT"] = tangents(mesh, mesh.uvs * np.sign(look.uv_scale))
+    colours = look.vertex_colours
+    if mesh.tints is not None:
+        # glTF's own colours stop at 1.
+        columns["_TINT"] = mesh.tints
+        colours = mesh.tints if colours is None else colours * mesh.tints
+    if colours is not None:
+        columns["COLOR_0"] = colours.clip(0, 1).astype(np.float32)
+    triangles = mesh.triangles
+    if part.material.copies_back_faces:
+        # The copy has its own vertices, or importers would drop it as duplicate faces.
+        triangles = np.concatenate([triangles, triangles[:, ::-1] + len(mesh.positions)])
+        columns = {key: np.tile(values, (2, 1)) for key, values in columns.items()}
+        # Ray tracers cull nothing, and render faces that coincide black.
+        facing = Mesh(mesh.positions, mesh.triangles).normals
+        columns["POSITION"][len(facing) :] -= BACK_FACE_GAP * facing
+    return primitive_entry(glb, columns, triangles)

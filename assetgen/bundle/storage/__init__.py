@@ -1,0 +1,1 @@
+"""Writes into a user's folder without losing a file."""

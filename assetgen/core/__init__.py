@@ -1,0 +1,1 @@
+"""What every package shares: parameters, errors, limits, colours and array helpers."""

@@ -1,0 +1,32 @@
+"""Colours are typed as sRGB hex and shaded linear."""
+
+import re
+
+import numpy as np
+
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
+
+HEX_PATTERN = r"^#?[0-9a-fA-F]{6}([0-9a-fA-F]{2})?\Z"
+
+
+def srgb(colour: str) -> Array:
+    """RGBA in 0..1, as typed."""
+    if not re.match(HEX_PATTERN, colour):
+        raise AssetgenError(f"{colour!r} is not a colour. Write it like #6fa83a.")
+    channels = bytes.fromhex(colour.removeprefix("#").ljust(8, "f"))
+    return np.frombuffer(channels, np.uint8) / np.float32(255)
+
+
+def linear(colour: str) -> Array:
+    """RGBA in linear light. Alpha is linear already."""
+    rgba = srgb(colour)
+    return np.append(to_linear(rgba[:3]), rgba[3])
+
+
+def to_linear(values: Array) -> Array:
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
+
+
+def to_srgb(values: Array) -> Array:
+    return np.where(values <= 0.0031308, values * 12.92, 1.055 * values ** (1 / 2.4) - 0.055)

@@ -1,0 +1,1 @@
+"""The GLB container, and the parts of glTF that any model uses."""

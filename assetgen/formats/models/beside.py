@@ -1,0 +1,38 @@
+"""The files that a model names, which must be in or under its folder."""
+
+import base64
+from pathlib import Path
+from urllib.parse import unquote
+
+from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import require_no_loop
+
+
+class Beside:
+    def __init__(self, model: Path) -> None:
+        self.model, self.folder = model, model.parent.resolve()
+        self.read = [model]
+
+    def file(self, name: str) -> bytes:
+        if "://" in name and not name.startswith("file:"):
+            raise AssetgenError(
+                f"{self.model} refers to the URL {name!r}, and nothing is downloaded. "
+                "Put that file beside it, or export one GLB."
+            )
+        path = self.folder / name.replace("\\", "/")
+        require_no_loop(path)
+        path = path.resolve()
+        if ":" in name or not path.is_relative_to(self.folder):
+            raise AssetgenError(
+                f"{self.model} refers to {name!r}, outside its own folder. "
+                "Put that file beside it, or export one GLB."
+            )
+        if not path.is_file():
+            raise AssetgenError(f"{self.model} needs the file {name!r}, which is missing.")
+        self.read.append(path)
+        return path.read_bytes()
+
+    def uri(self, uri: str) -> bytes:
+        if uri.startswith("data:"):
+            return base64.b64decode(uri.partition(",")[2], validate=True)
+        return self.file(unquote(uri))

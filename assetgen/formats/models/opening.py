@@ -1,0 +1,113 @@
+"""Any supported model file as a glTF document with one buffer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from assetgen.core.errors import AssetgenError
+from assetgen.formats.gltf.glb import GlbReader, GlbWriter
+from assetgen.formats.models.beside import Beside
+from assetgen.formats.models.converted import converted, mime_type
+
+_FORMATS = ("glb", "gltf", "obj", "ply", "stl")
+_COMPRESSION = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
+# A quarter turn about X, which takes +Z to +Y.
+_Z_UP = [-(0.5**0.5), 0.0, 0.0, 0.5**0.5]
+
+
+@dataclass(frozen=True)
+class Opened:
+    glb: GlbReader
+    files: list[Path]
+    """The model, and every file that it names."""
+
+
+def open_model(path: Path, *, z_up: bool = False, materials: bool = True) -> Opened:
+    """Without `materials`, no image or MTL file is read."""
+    if not path.is_file():
+        raise AssetgenError(f"There is no model file {path}.")
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        cause = "is FBX, not" if kind == "fbx" else "is not"
+        raise AssetgenError(f"{path} {cause} a GLB, glTF, OBJ, PLY or STL file. Export it as GLB.")
+    if not (data := path.read_bytes()):
+        raise AssetgenError(f"{path} is empty. Export it again.")
+    if data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04")):
+        raise AssetgenError(f"{path} is a compressed archive. Unpack it first.")
+    beside = Beside(path)
+    try:
+        if kind in ("glb", "gltf"):
+            writer = _gathered(data, kind, beside, materials)
+            if z_up:
+                _stand_up(writer)
+        else:
+            writer = converted(data, kind, beside, z_up, materials)
+        return Opened(writer.reader(), beside.read)
+    except (AssetgenError, MemoryError):
+        raise
+    except UnicodeDecodeError as error:
+        raise AssetgenError(f"{path} or its MTL file is not UTF-8. Save it as UTF-8.") from error
+    except Exception as error:
+        # trimesh's readers fail in every way on a damaged file.
+        raise AssetgenError(
+            f"{path} cannot be read as {kind.upper()}: it is damaged or truncated ({error})."
+        ) from error
+
+
+def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter:
+    """Moves every buffer and image into one buffer. Every other index keeps its meaning."""
+    if kind == "glb":
+        source = GlbReader.decode(data)
+    else:
+        text = data.decode("utf-8-sig")
+        source = GlbReader(msgspec.json.decode(text, type=dict[str, Any]), memoryview(b""))
+    document = source.document
+    if not (version := document["asset"]["version"]).startswith("2."):
+        raise AssetgenError(f"{beside.model} is glTF {version}. Export it as glTF 2.0.")
+    for name in set(_COMPRESSION).intersection(document.get("extensionsUsed", ())):
+        raise AssetgenError(
+            f"{beside.model} is compressed with {name}. Export it without compression, "
+            "and compress the result."
+        )
+    writer, spans = GlbWriter(), []
+    writer.document = document
+    for buffer in document.get("buffers", ()):
+        content = beside.uri(buffer.pop("uri")) if "uri" in buffer else source.buffer
+        if len(content) < buffer["byteLength"]:
+            raise ValueError(f"a buffer has {len(content):,} of its {buffer['byteLength']:,} bytes")
+        spans.append((writer.append(content, len(content)), len(content)))
+    for view in document.get("bufferViews", ()):
+        (start, length), offset = spans[view["buffer"]], view.get("byteOffset", 0)
+        if not 0 <= offset <= length - view["byteLength"]:
+            raise ValueError("a view reaches past its buffer")
+        view.update(buffer=0, byteOffset=start + offset)
+    for image in document.get("images", ()) if images else ():
+        if uri := image.pop("uri", None):
+            content = beside.uri(uri)
+            if not (mime := mime_type(content)):
+                raise AssetgenError(
+                    f"{beside.model}: {uri[:60]!r} is not a PNG, JPEG or WebP image."
+                )
+            image.update(bufferView=writer.view(content), mimeType=mime)
+    if not document.get("scenes"):
+        nodes = document.get("nodes", [])
+        children = {child for node in nodes for child in node.get("children", ())}
+        document.update(scene=0, scenes=[{"nodes": sorted({*range(len(nodes))} - children)}])
+    return writer
+
+
+def _stand_up(writer: GlbWriter) -> None:
+    """Gives each root a turned parent, so that animations and skins hold as they are."""
+    parents: dict[int, int] = {}
+    for scene in writer.document["scenes"]:
+        for place, root in enumerate(scene.get("nodes", ())):
+            node = writer.document["nodes"][root]
+            # A skinned mesh follows its joints, and should stay a root.
+            if "skin" in node and "children" not in node:
+                continue
+            if root not in parents:
+                parent = {"name": "Z up", "rotation": _Z_UP, "children": [root]}
+                parents[root] = writer.add("nodes", parent)
+            scene["nodes"][place] = parents[root]

@@ -1,0 +1,48 @@
+from .meshes.box_uvs import box_uvs as box_uvs
+from .meshes.cards import card_levels as card_levels, crossed_cards as crossed_cards
+from .meshes.edit import (
+    hang as hang,
+    merge as merge,
+    normals_up as normals_up,
+    sway_by_height as sway_by_height,
+    transform as transform,
+)
+from .meshes.heightfield import heightfield as heightfield, skirt as skirt
+from .meshes.placement import poses as poses
+from .meshes.solids import (
+    box as box,
+    cylinder as cylinder,
+    ramp as ramp,
+    slab as slab,
+    stairs as stairs,
+)
+from .meshes.sweep import sweep as sweep
+from .nature.land.land import Land as Land, swell as swell
+from .nature.planting.blockout import blocked_out as blocked_out
+from .nature.planting.merged import merge_scatters as merge_scatters
+from .nature.planting.scatter import scatter as scatter, scatter_mix as scatter_mix
+from .nature.planting.variety import Variety as Variety
+from .nature.plants.branches import (
+    Branches as Branches,
+    Sites as Sites,
+    arcs as arcs,
+    bearings as bearings,
+    branch as branch,
+)
+from .nature.plants.budget import within as within
+from .nature.plants.ferns import fronds as fronds
+from .nature.plants.flowers.clump import flowers as flowers
+from .nature.plants.grass.blades import blades as blades, blades_like as blades_like
+from .nature.plants.grass.strands import strands as strands, tuft as tuft
+from .nature.plants.leaf_cards import sprays as sprays
+from .nature.plants.reeds import reeds as reeds
+from .nature.plants.trees.tree import Tree as Tree
+from .nature.plants.trees.wood import Habit as Habit
+from .nature.plants.vines import vines as vines
+from .nature.rocks.paint import paint_rock as paint_rock
+from .nature.rocks.shape import (
+    Rock as Rock,
+    RockKind as RockKind,
+    carve_rock as carve_rock,
+    rock as rock,
+)

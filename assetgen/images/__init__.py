@@ -1,0 +1,1 @@
+"""General operations on images, in NumPy."""

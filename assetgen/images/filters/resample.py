@@ -1,0 +1,29 @@
+"""A field of numbers at another resolution."""
+
+import numpy as np
+
+from assetgen.core.arrays import Array, bands
+
+
+def resample(field: Array, shape: tuple[int, int]) -> Array:
+    """Float32 samples of a smooth surface through `field`, with the corner samples in place."""
+    across = _rows(np.ascontiguousarray(field.T), shape[1])
+    return _rows(np.ascontiguousarray(across.T), shape[0])
+
+
+def _rows(field: Array, count: int) -> Array:
+    """Catmull-Rom, with the ends carried on straight."""
+    field = field.astype(np.float32, copy=False)
+    if len(field) == count:
+        return field
+    at = np.linspace(0, len(field) - 1, count)
+    before = at.astype(int)
+    t = (at - before).astype(np.float32)[:, None]
+    s = 1 - t
+    weights = (-t * s * s / 2, s + t * s * (1 - 1.5 * t), t + t * s * (1 - 1.5 * s), -s * t * t / 2)
+    padded = np.pad(field, ((1, 2), (0, 0)), "reflect", reflect_type="odd")
+    result = np.zeros((count, field.shape[1]), np.float32)
+    for rows in bands(*result.shape):
+        for offset, weight in enumerate(weights):
+            result[rows] += padded[before[rows] + offset] * weight[rows]
+    return result

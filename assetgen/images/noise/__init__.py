@@ -1,0 +1,1 @@
+"""Noise that tiles, and masks made from it."""

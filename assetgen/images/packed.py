@@ -1,0 +1,24 @@
+"""RGBA pixels as single 32-bit words, which NumPy moves four times as fast as bytes."""
+
+import numpy as np
+
+from assetgen.core.arrays import Array
+
+RGB = np.uint32(0x00FFFFFF)
+OPAQUE = np.uint32(0xFF000000)
+_RED_BLUE, _GREEN = np.uint32(0x00FF00FF), np.uint32(0x0000FF00)
+
+
+def pack(rgba: Array) -> Array:
+    return np.ascontiguousarray(rgba, np.uint8).view("<u4")[..., 0]
+
+
+def unpack(words: Array) -> Array:
+    return words[..., None].view(np.uint8)
+
+
+def darken(words: Array, factor: Array) -> Array:
+    """RGB times `factor` / 256, with an alpha of zero."""
+    red_blue = (words & _RED_BLUE) * factor >> 8
+    green = (words & _GREEN) * factor >> 8
+    return red_blue & _RED_BLUE | green & _GREEN

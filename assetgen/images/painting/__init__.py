@@ -1,0 +1,1 @@
+"""Strokes, ribbons and shapes, and their rasteriser."""

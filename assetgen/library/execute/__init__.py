@@ -1,0 +1,1 @@
+"""Runs a library's jobs, on this machine or on a cluster."""

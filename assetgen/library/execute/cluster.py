@@ -1,0 +1,200 @@
+"""Builds on a dask.distributed cluster that shares no disk with this machine."""
+
+import logging
+import pickle
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from assetgen.core.errors import AssetgenError
+from assetgen.library.execute.delivery import Delivery, Needs, reads_of
+from assetgen.library.execute.executor import TIMEOUT, Executor, Outcome, stored
+from assetgen.library.execute.mirror import Shipment
+from assetgen.library.job import Job
+from assetgen.library.records.observations import Observer
+from assetgen.library.records.tool import tool_digest
+from assetgen.version import __version__
+
+CONNECT_SECONDS = 10.0
+# Long enough for a cluster that starts machines on demand.
+NO_WORKER_SECONDS = 300.0
+# Jobs handed out for each of the cluster's threads. Their bundles may all wait in our memory.
+AHEAD = 3
+_SHIPMENTS_KEPT = 256
+
+
+class DaskExecutor(Executor):
+    """Connects only once there is work."""
+
+    def __init__(self, address: str, timeout: float = TIMEOUT) -> None:
+        try:
+            import distributed  # noqa: F401
+        except ImportError as error:
+            raise AssetgenError('A scheduler needs Dask: pip install "assetgen[dask]".') from error
+        self.address = address
+        super().__init__(timeout)
+
+    def prepare(self, count: int) -> None:
+        """A cluster's processes start with their first job."""
+
+    def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
+        cluster = None
+        with self._runs.enter_context(ExitStack()) as run:
+            for job in jobs:
+                if cluster is None:
+                    run.enter_context(_dask_silenced())
+                    cluster = _Cluster(self.address, self.timeout)
+                    run.callback(cluster.close)
+                yield from cluster.submit(Delivery(job, cluster.observer))
+                while len(cluster.pending) >= AHEAD * max(1, cluster.threads):
+                    yield from cluster.collect(out)
+            while cluster and cluster.pending:
+                yield from cluster.collect(out)
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask logs a lost connection with tracebacks, and the run reports it in one line."""
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)
+
+
+class _Cluster:
+    """One run's connection."""
+
+    def __init__(self, address: str, timeout: float) -> None:
+        from distributed import Client
+
+        self._address, self._timeout, self._run = address, timeout, uuid.uuid4().hex
+        if not address.strip():
+            raise AssetgenError("The scheduler's address is empty. Give one like tcp://HOST:8786.")
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise AssetgenError(
+                f"Cannot reach a Dask scheduler at {address}: {error}.\n"
+                "Start one with `dask scheduler`, and give the address that it prints."
+            ) from error
+        self._pool = self._client.get_executor(pure=False)
+        self._task, self._tool = _task(), tool_digest()
+        self._sent = lru_cache(_SHIPMENTS_KEPT)(self._send)
+        self._counted = self._staffed = time.monotonic()
+        self.threads, self.observer = 0, Observer()
+        self.pending: dict[Future[Any], Delivery] = {}
+        self._count_threads()
+
+    def close(self) -> None:
+        # The reason that the run ended matters more than a scheduler that does not say goodbye.
+        with suppress(OSError):
+            self._client.close(timeout=CONNECT_SECONDS)
+
+    def submit(self, delivery: Delivery) -> Iterator[Outcome]:
+        """Yields an outcome only if the job cannot be sent."""
+        order = pickle.dumps((self._run, self._tool, self._timeout, delivery.remote))
+        try:
+            shipments = [self._sent(needs) for needs in delivery.needs]
+            future = self._pool.submit(self._task, __version__, order, *shipments)
+            self.pending[future] = delivery
+        except Exception as error:
+            # Dask raises several kinds of error once its scheduler has gone.
+            self._require_scheduler()
+            if not isinstance(error, OSError):
+                raise
+            yield Outcome(delivery.job, error=f"Cannot send its files: {error}.")
+
+    def _send(self, needs: Needs) -> Any:
+        """Once for all jobs. As a task, which unlike scattered data outlives a lost worker."""
+        data = pickle.dumps(Shipment.answering(reads_of(needs)))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(bytes, data, pure=False)
+
+    def collect(self, out: Path) -> Iterator[Outcome]:
+        """Stores what has finished, after waiting up to a second for something to."""
+        done = wait(self.pending, 1, FIRST_COMPLETED).done
+        while done:
+            future = done.pop()
+            delivery = self.pending.pop(future)
+            outcome = self._outcome(delivery, future, out)
+            yield from [outcome] if outcome else self.submit(delivery)
+        self._require_scheduler()
+        if time.monotonic() - self._counted > 1:
+            self._count_threads()
+
+    def _outcome(self, delivery: Delivery, future: Future[Any], out: Path) -> Outcome | None:
+        """None if the job needs more of the user's files."""
+        from distributed import KilledWorker
+
+        job = delivery.job
+        if future.cancelled():
+            raise self._lost()
+        if isinstance(error := future.exception(), KilledWorker):
+            return Outcome(job, error="Each Dask worker that took it died.")
+        if error:
+            self._require_scheduler()
+            raise AssetgenError(f"A worker of {self._address} cannot build. {error}") from error
+        attempt = future.result()
+        try:
+            if (observations := delivery.accepted(attempt)) is None:
+                return None
+            if attempt.packed is None:
+                return Outcome(job, error=attempt.error)
+            return stored(job, attempt.packed, observations, out)
+        except AssetgenError as refusal:
+            return Outcome(job, error=str(refusal))
+
+    def _count_threads(self) -> None:
+        try:
+            self.threads = sum(self._client.nthreads().values())
+        except (OSError, AttributeError) as error:  # Dask drops its handle on a lost scheduler.
+            raise self._lost() from error
+        self._counted = time.monotonic()
+        if self.threads:
+            self._staffed = self._counted
+        elif self._counted - self._staffed > NO_WORKER_SECONDS:
+            raise AssetgenError(
+                f"The scheduler has had no workers for {NO_WORKER_SECONDS:g} s. "
+                f"Start some with `dask worker {self._address}`."
+            )
+
+    def _require_scheduler(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> AssetgenError:
+        return AssetgenError(f"Lost the Dask scheduler at {self._address}. Run again to resume.")
+
+
+def _task() -> Callable[..., Any]:
+    """A nested function travels as code, so it can speak up where assetgen is absent or differs."""
+
+    def assetgen_build(version: str, order: bytes, *shipments: bytes) -> Any:
+        import socket
+
+        try:
+            from assetgen.version import __version__ as found
+        except ImportError as error:
+            found = f"missing ({error})"
+        if found != version:
+            raise RuntimeError(
+                f"On {socket.gethostname()} assetgen is {found}, and here it is {version}. "
+                "Install the same version on every worker, and restart them."
+            )
+        from assetgen.library.execute.cluster_worker import build
+
+        return build(order, shipments)
+
+    return assetgen_build

@@ -1,0 +1,64 @@
+"""The seam between a library's plan and whatever builds its jobs."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from assetgen.bundle.manifest import Manifest
+from assetgen.bundle.pack import Packed
+from assetgen.bundle.storage.store import save
+from assetgen.core.errors import AssetgenError
+from assetgen.library.index import digest_of
+from assetgen.library.job import Job
+from assetgen.library.records.ledger import Claim, Ledger
+from assetgen.library.records.observations import Observations, files_among
+
+TIMEOUT = 600.0
+"""Seconds that one job may take."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Has either a manifest or an error."""
+
+    job: Job
+    manifest: Manifest | None = None
+    error: str | None = None
+    observations: Observations = field(default_factory=dict)
+    """What the build read."""
+    replaced: list[Path] = field(default_factory=list)
+    """The copies that were kept of files in its way."""
+
+
+class Executor(ABC):
+    def __init__(self, timeout: float) -> None:
+        if math.isnan(timeout) or timeout <= 0:
+            raise AssetgenError(f"The timeout must be more than 0 seconds, not {timeout}.")
+        self.timeout = timeout
+        self._runs = ExitStack()
+
+    @abstractmethod
+    def prepare(self, count: int) -> None:
+        """At least this many jobs are coming, so workers can load while the caller plans."""
+
+    @abstractmethod
+    def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
+        """One outcome a job, as soon as `out/job.name` is stored. Reads `jobs` as it needs them."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        """Ends any work that is still going on."""
+        self._runs.close()
+
+
+def stored(job: Job, packed: Packed, observations: Observations, out: Path) -> Outcome:
+    if job.owner:
+        Ledger(out).claim(job.name, Claim(job.owner, digest_of(packed.manifest)))
+    kept = save(out / job.name, packed, job.force, (*job.protected, *files_among(observations)))
+    return Outcome(job, packed.manifest, observations=observations, replaced=kept)

@@ -1,0 +1,83 @@
+"""Builds on this machine's cores."""
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from queue import SimpleQueue
+
+from assetgen.core.errors import AssetgenError
+from assetgen.library.execute.capacity import cores, default_workers
+from assetgen.library.execute.executor import TIMEOUT, Executor, Outcome, stored
+from assetgen.library.execute.worker import CallFailed, Workers
+from assetgen.library.job import Job, produce, watched
+from assetgen.library.records.observations import observations_of
+
+# Jobs handed out for each worker, so that none waits while the caller is busy with an outcome.
+AHEAD = 4
+
+
+class LocalExecutor(Executor):
+    """`jobs` is the number of workers: by default one a core, or as many as memory allows."""
+
+    def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT) -> None:
+        if jobs is not None and jobs < 1:
+            raise AssetgenError(f"The number of jobs must be 1 or more, not {jobs}.")
+        self.workers = jobs or default_workers()
+        super().__init__(timeout)
+        self._prepared: Workers | None = None
+
+    def __exit__(self, *raised: object) -> None:
+        self._prepared = None
+        super().__exit__(*raised)
+
+    def prepare(self, count: int) -> None:
+        self._prepared = self._started(min(count, self.workers))
+
+    def _started(self, count: int) -> Workers:
+        workers = Workers(draw_threads=max(1, cores() // count))
+        self._runs.callback(workers.close)
+        workers.start(count)
+        return workers
+
+    def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
+        jobs, out, here = iter(jobs), out.absolute(), Path.cwd()
+        first = list(islice(jobs, self.workers))
+        if not first:
+            return
+        workers, self._prepared = self._prepared or self._started(len(first)), None
+        finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+
+        def attempt(job: Job) -> Outcome:
+            try:
+                # The worker has this disk, and the sets of inputs may be long.
+                sent = replace(job, input_sets=())
+                return replace(workers.call(here, self.timeout, _build, sent, out), job=job)
+            except CallFailed as error:
+                return Outcome(job, error=str(error))
+
+        with self._runs.enter_context(ExitStack()) as run:
+            # Each thread only waits on its worker's pipe.
+            threads = run.enter_context(ThreadPoolExecutor(self.workers))
+            run.callback(workers.close)
+            pending = 0
+            for job in chain(first, jobs):
+                threads.submit(attempt, job).add_done_callback(finished.put)
+                pending += 1
+                while pending >= AHEAD * self.workers or not finished.empty():
+                    pending -= 1
+                    yield finished.get().result()
+            for _ in range(pending):
+                yield finished.get().result()
+
+
+def _build(job: Job, out: Path) -> Outcome:
+    here = Path.cwd()
+    with watched() as reads:
+        packed = produce(job, reads)
+    # The recipe may have left it.
+    os.chdir(here)
+    return stored(job, packed, observations_of(reads), out)

@@ -1,0 +1,1 @@
+"""The page and contact sheets that show a library."""

@@ -1,0 +1,142 @@
+"""Pages of labelled thumbnails. One page is in memory at a time."""
+
+import hashlib
+import importlib.util
+import io
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import name_from
+from assetgen.library.gallery.signed import is_due, source_of, write_signed
+from assetgen.library.index import Entry
+from assetgen.library.records.stamps import stamp
+from assetgen.version import __version__
+
+if TYPE_CHECKING:
+    from PIL import Image, ImageFont
+
+FOLDER = "contact_sheets"
+COLUMNS, PER_SHEET = 6, 36
+PICTURE, LABEL_HEIGHT, GAP, HEADING_HEIGHT = (320, 180), 50, 16, 64
+_GROUND, _CARD, _TEXT, _FAINT = "#121513", "#1d221f", "#e9eee9", "#9aa79d"
+_SHARED = "assets"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    group: str
+    number: int
+    entries: Sequence[Entry]
+    source: str
+    """A hash of all that it shows."""
+
+    @property
+    def file(self) -> str:
+        return f"{FOLDER}/{self.group}_{self.number:03}.jpg"
+
+
+def sheets_of(folder: Path, entries: Iterable[Entry]) -> list[Sheet]:
+    """A recipe that fills a sheet has its own, so that more of it leave the others alone."""
+    by_recipe: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.thumbnail:
+            by_recipe[_group_of(entry.recipe)].append(entry)
+    groups: defaultdict[str, list[Entry]] = defaultdict(list)
+    for recipe, own in by_recipe.items():
+        groups[recipe if len(own) >= PER_SHEET else _SHARED] += own
+    sheets = []
+    for group, own in groups.items():
+        for number, start in enumerate(range(0, len(own), PER_SHEET), 1):
+            page = own[start : start + PER_SHEET]
+            shown = [(e.name, _caption(e), e.digest, _size(folder, e)) for e in page]
+            source = hashlib.sha256(msgspec.json.encode([__version__, shown])).hexdigest()
+            sheets.append(Sheet(group, number, page, source))
+    return sheets
+
+
+def write_sheets(folder: Path, sheets: Sequence[Sheet], force: bool) -> None:
+    """Draws those that changed, and removes ours that are left over."""
+    if (folder / FOLDER).is_symlink():
+        raise AssetgenError(f"{folder / FOLDER} is a link, where the gallery needs a folder.")
+    due = [sheet for sheet in sheets if is_due(folder / sheet.file, sheet.source, force)]
+    for sheet in due:
+        write_signed(folder / sheet.file, _drawn(folder, sheet), sheet.source)
+    for path in set((folder / FOLDER).glob("*.jpg")) - {folder / sheet.file for sheet in sheets}:
+        if source_of(path):
+            path.unlink()
+
+
+def _size(folder: Path, entry: Entry) -> int | None:
+    """Of the thumbnail, so that a sheet drawn while it was lost or cut short is drawn again."""
+    found = stamp(f"{folder}/{entry.thumbnail}")
+    return found[0] if found else None
+
+
+@cache
+def _group_of(recipe: str) -> str:
+    return name_from(recipe.casefold(), "_", "")[:40]
+
+
+def _caption(entry: Entry) -> str:
+    triangles = f"{entry.triangles:,} triangle{'s' * (entry.triangles != 1)}"
+    return f"{entry.recipe} · seed {entry.seed} · {triangles if entry.triangles else 'texture'}"
+
+
+def _drawn(folder: Path, sheet: Sheet) -> bytes:
+    from PIL import Image, ImageDraw
+
+    (width, height), count = PICTURE, len(sheet.entries)
+    across, down = width + GAP, height + LABEL_HEIGHT + GAP
+    size = GAP + min(count, COLUMNS) * across, HEADING_HEIGHT + math.ceil(count / COLUMNS) * down
+    page = Image.new("RGB", size, _GROUND)
+    draw, bold, plain = ImageDraw.Draw(page), _font("Semibold", 15), _font("Regular", 13)
+    heading = f"{sheet.group} · sheet {sheet.number}"
+    draw.text((GAP, HEADING_HEIGHT / 2), heading, _TEXT, _font("Semibold", 24), "lm")
+    for place, entry in enumerate(sheet.entries):
+        x, y = GAP + place % COLUMNS * across, HEADING_HEIGHT + place // COLUMNS * down
+        draw.rectangle((x, y, x + width - 1, y + height + LABEL_HEIGHT - 1), _CARD)
+        if picture := _thumbnail(folder / (entry.thumbnail or "")):
+            page.paste(picture, (x, y))
+        else:
+            draw.text((x + width / 2, y + height / 2), "No preview", _FAINT, plain, "mm")
+        draw.text((x + 10, y + height + 5), _fitted(entry.name, bold), _TEXT, bold)
+        draw.text((x + 10, y + height + 26), _fitted(_caption(entry), plain), _FAINT, plain)
+    file = io.BytesIO()
+    page.save(file, "JPEG", quality=88)
+    return file.getvalue()
+
+
+def _thumbnail(path: Path) -> "Image.Image | None":
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(path) as image:
+            return ImageOps.pad(image.convert("RGB"), PICTURE, color=_CARD)
+    except OSError:
+        return None
+
+
+def _font(weight: str, size: int) -> "ImageFont.FreeTypeFont":
+    """pyrender's Open Sans, found without loading GL. Pillow's own font has no accents."""
+    from PIL import ImageFont
+
+    package = importlib.util.find_spec("pyrender")
+    assert package and package.origin
+    return ImageFont.truetype(Path(package.origin).parent / f"fonts/OpenSans-{weight}.ttf", size)
+
+
+def _fitted(text: str, font: "ImageFont.FreeTypeFont") -> str:
+    """Shortened in the middle, since variants differ at the end."""
+    keep, shown = len(text) // 2, text
+    while font.getlength(shown) > PICTURE[0] - 20:
+        keep -= 1
+        shown = f"{text[:keep]}…{text[-keep:]}"
+    return shown

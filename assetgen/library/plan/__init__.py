@@ -1,0 +1,1 @@
+"""Reads a library's file, and works out what to build."""

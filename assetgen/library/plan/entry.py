@@ -1,0 +1,211 @@
+"""Validates one `[[assets]]` entry."""
+
+import glob
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec.inspect as types
+
+from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.folders import STOCK
+from assetgen.authoring.mixes import files_named, mix_of, quoted, reworded
+from assetgen.authoring.palette import PALETTE
+from assetgen.authoring.project import RECIPES
+from assetgen.authoring.reads import Reads, absolute, recording
+from assetgen.authoring.recipe import Recipe
+from assetgen.authoring.settings import known_settings, parse_settings
+from assetgen.commands.build import BUILD_SETTINGS
+from assetgen.commands.make import SEED
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.limits import MAX_ASSETS, require_name
+from assetgen.core.parameters import Parameter, param
+from assetgen.core.paths import typed_path
+from assetgen.library.plan.group import Group, Span, Value
+
+_OWN = (
+    Parameter("name", str, ""),
+    Parameter("count", Annotated[int, param("Seeds for each sweep value", 1, MAX_ASSETS)], 1),
+    SEED,
+    Parameter("numbered", bool, True),
+)
+_FILE_LIKE = re.compile(r"[^\n\0]{1,250}\.[A-Za-z]\w{0,4}")
+_TABLES = ("set", "sweep", "random")
+_KEYS = ("recipe", "inputs", *_TABLES, *(each.name for each in _OWN))
+
+
+class EntryReader:
+    """Reads entries whose paths start at `base`, and gathers their mistakes."""
+
+    def __init__(self, base: Path) -> None:
+        self.mistakes: list[str] = []
+        self.where = ""
+        self._base, self._named = base, RECIPES.all()
+        self._loaded: dict[Path, tuple[Recipe, tuple[str, ...]]] = {}
+        self._matches: dict[str, tuple[str, ...]] = {}
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except AssetgenError as error:
+            self.mistakes.append(f"{self.where}, {key}: {error}")
+
+    def read(self, entry: Mapping[str, Any]) -> Group | None:
+        earlier = len(self.mistakes)
+        own, recipe, inputs = {}, None, {}
+        for parameter in _OWN:
+            with self.at(parameter.name):
+                own[parameter.name] = parameter.parse(entry.get(parameter.name, parameter.default))
+        with self.at("recipe"):
+            file = self._recipe_file(entry.get("recipe"))
+            recipe, files = self._load(file)
+        declared = recipe.parameters.values() if recipe else ()
+        known = known_settings([*BUILD_SETTINGS, *PALETTE.values(), *declared])
+        for key in (key for key in entry if key not in _KEYS):
+            with self.at(key):
+                if key in ("engine", "engines"):
+                    raise AssetgenError('Write engines = ["godot"] above the first [[assets]].')
+                if key in known:
+                    raise AssetgenError(f"That is a setting. Write set = {{ {key} = ... }}.")
+                raise unknown("key", str(key), _KEYS)
+        if not recipe:
+            return None
+        tables = self._tables(entry, recipe, known)
+        with self.at("inputs"):
+            inputs = self._inputs(entry.get("inputs", []))
+        if len(self.mistakes) > earlier:
+            return None
+        # A file's own name, so that a copy of another recipe does not take its bundles.
+        name = unicodedata.normalize("NFC", own["name"] or file.stem)
+        with self.at("name"):
+            require_name("bundle", name)
+        with self.at("count"):
+            SEED.parse(own["seed"] + own["count"] - 1)
+            if own["count"] > 1 and not own["numbered"]:
+                raise AssetgenError("Several seeds need numbered names. Remove numbered = false.")
+        seeds = range(own["seed"], own["seed"] + own["count"])
+        typed = str(entry["recipe"])
+        by_name = typed in self._named or (_is_stock(file) and self._named.get(file.stem) == file)
+        located = RECIPES.name_of(file.name) if by_name else str(file)
+        source = Value(file.stem if _is_stock(file) else typed, located, files)
+        fixed, sweep, random = tables
+        if _is_stock(file) and not by_name:
+            source = source._replace(files=(located,))
+        group = Group(source, name, seeds, own["numbered"], fixed, sweep, random, inputs)
+        return group if len(self.mistakes) == earlier else None
+
+    def _load(self, file: Path) -> tuple[Recipe, tuple[str, ...]]:
+        """The recipe, and the user's files that loading it reads."""
+        if file not in self._loaded:
+            with recording() as reads:
+                self._loaded[file] = load_recipe(file), _users_files(reads)
+        return self._loaded[file]
+
+    def _tables(
+        self, entry: Mapping[str, Any], recipe: Recipe, known: dict[str, Parameter]
+    ) -> list[dict[str, Any]]:
+        readers: list[Callable[..., Any]] = [self._value, self._values, self._random]
+        tables: list[dict[str, Any]] = [{} for _ in _TABLES]
+        for title, read, table in zip(_TABLES, readers, tables, strict=True):
+            with self.at(title):
+                if not isinstance(given := entry.get(title, {}), Mapping):
+                    raise AssetgenError(f"Write a table, as in {title} = {{ height = ... }}.")
+                for key, value in _flat(given):
+                    with self.at(f"{title}.{key}"):
+                        if key == SEED.name:
+                            raise AssetgenError("Choose seeds with the entry's seed and count.")
+                        if key not in known:
+                            raise unknown("parameter", key, known)
+                        if any(key in other for other in tables):
+                            raise AssetgenError("Give it once, in set, sweep or random.")
+                        table[key] = read(recipe, known[key], value)
+        return tables
+
+    def _value(self, recipe: Recipe, parameter: Parameter, given: Any) -> Value:
+        if parameter.is_file and given and isinstance(given, str | os.PathLike):
+            path = self._path(given)
+            parse_settings({parameter.name: path}, [parameter])
+            return Value(str(given), str(path), (str(path),))
+        value = parameter.parse(given)
+        if parameter.holds != "recipes" or not value:
+            return Value(value, value)
+        located = reworded(value, self._word_in_mix)
+        with recording() as reads:
+            try:
+                mix_of(located)
+            except AssetgenError:
+                # A recipe may give a word its own meaning, as a field does to `flat`.
+                source = Path(recipe.file).read_bytes()
+                if not any(f"{quote}{value}{quote}".encode() in source for quote in "'\""):
+                    raise
+        named = filter(os.path.isabs, files_named(located))
+        return Value(value, located, tuple(dict.fromkeys((*named, *_users_files(reads)))))
+
+    def _values(self, recipe: Recipe, parameter: Parameter, given: Any) -> list[Value]:
+        if not isinstance(given, list | tuple | range) or not given:
+            raise AssetgenError("Write a list of values in [brackets], or move it to set.")
+        if len(given) > MAX_ASSETS:
+            raise AssetgenError(f"A library may have up to {MAX_ASSETS:,} assets.")
+        return [self._value(recipe, parameter, each) for each in given]
+
+    def _random(self, recipe: Recipe, parameter: Parameter, given: Any) -> Span | list[Value]:
+        values = self._values(recipe, parameter, given)
+        if not isinstance(parameter.kind, types.IntType | types.FloatType):
+            return values
+        ends = [value.written for value in values]
+        if len(ends) != 2 or None in ends or ends[0] > ends[1]:
+            raise AssetgenError(f"Write [lowest, highest], not {given}. For a list, use sweep.")
+        return Span(*ends)
+
+    def _inputs(self, patterns: Any) -> dict[str, tuple[str, ...]]:
+        if not isinstance(patterns, list) or not all(isinstance(each, str) for each in patterns):
+            raise AssetgenError('Write a list of files, as in inputs = ["leaves/*.png"].')
+        for pattern in patterns:
+            if pattern not in self._matches:
+                found = glob.glob(pattern, root_dir=self._base, recursive=True)  # noqa: PTH207
+                files = filter(Path.is_file, map(self._path, found))
+                self._matches[pattern] = tuple(sorted(map(str, files)))
+            if not self._matches[pattern]:
+                raise AssetgenError(f"No file in {self._base} matches {pattern}.")
+        return {pattern: self._matches[pattern] for pattern in patterns}
+
+    def _recipe_file(self, recipe: object) -> Path:
+        if not isinstance(recipe, str | os.PathLike):
+            raise AssetgenError('Name a recipe or a .py file, as in recipe = "grass_card".')
+        if (name := str(recipe)).lower().endswith(".py"):
+            return self._path(name)
+        if name not in self._named:
+            raise unknown("recipe", name, self._named)
+        return self._named[name]
+
+    def _word_in_mix(self, word: str, is_recipe: bool) -> str | None:
+        if (is_recipe and word in self._named) or not _FILE_LIKE.fullmatch(word):
+            return None
+        # Always in quotes, since a cluster's worker puts a folder of its own in front.
+        return quoted(str(self._path(word)), always=True)
+
+    def _path(self, typed: os.PathLike[str] | str) -> Path:
+        """Either slash, so that one file serves a whole team."""
+        return Path(absolute(self._base / typed_path(os.fspath(typed).replace("\\", "/"))))
+
+
+def _is_stock(file: Path) -> bool:
+    return file.parent.resolve() == STOCK.resolve()
+
+
+def _users_files(reads: Reads) -> tuple[str, ...]:
+    return tuple(sorted(str(file) for file in reads.files if not _is_stock(file)))
+
+
+def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `wind.speed = 2` as a table inside a table."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

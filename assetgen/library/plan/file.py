@@ -1,0 +1,122 @@
+"""Reads a library's TOML file, and validates all of it before any work."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from assetgen.authoring.folders import STOCK
+from assetgen.authoring.palette import palette_setting
+from assetgen.authoring.project import project_folder, project_of, using_project
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.limits import MAX_ASSETS
+from assetgen.core.paths import typed_path
+from assetgen.engines import chosen
+from assetgen.library.plan.entry import EntryReader
+from assetgen.library.plan.group import Group, Value
+from assetgen.library.plan.names import Names
+
+LibraryLike: TypeAlias = Mapping[str, Any] | Path | str
+
+_KEYS = ("assets", "engines", "palette")
+_EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".'
+
+
+@dataclass(frozen=True)
+class Library:
+    file: Path | None
+    base: Path
+    """Where its paths start."""
+    project: Path
+    groups: list[Group]
+    names: Names
+    engines: tuple[str, ...] = ()
+
+    def files(self) -> Iterator[str]:
+        """The user's files that it names."""
+        patterns = {each: files for group in self.groups for each, files in group.inputs.items()}
+        named = (value.files for group in self.groups for value in group.values())
+        yield from {file for files in (*named, *patterns.values()) for file in files}
+
+
+def read_library(library: LibraryLike) -> Library:
+    if isinstance(library, Mapping):
+        return _validated(library, None)
+    file = typed_path(library)
+    stock = STOCK / f"{str(library).removesuffix('.toml')}.toml"
+    if not file.is_file():
+        if str(library) != file.name or not stock.is_file():
+            raise AssetgenError(f"There is no library file {file}. The stock one is `starter`.")
+        file = stock
+    return _validated(_parsed(file), file)
+
+
+def _parsed(file: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise AssetgenError(f"{file} is not UTF-8, which TOML must be. Save it as that.") from error
+    except (ValueError, RecursionError) as error:
+        raise AssetgenError(f"{file} is not valid TOML: {error}.") from error
+
+
+def _palette(table: object) -> dict[str, Value]:
+    """As settings of every asset, so that they count for freshness and reach any worker."""
+    if not isinstance(table, Mapping):
+        raise AssetgenError('Write a line [palette], and under it lines like grass = "#b2d455".')
+    settings = ((palette_setting(str(name)), colour) for name, colour in table.items())
+    return {each.name: Value(each.parse(colour), colour) for each, colour in settings}
+
+
+def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
+    title = str(file or "The library")
+    for key in document.keys() - {*_KEYS}:
+        raise AssetgenError(f"{title}: {unknown('key', str(key), _KEYS)} {_EXAMPLE}")
+    entries = document.get("assets")
+    is_list = isinstance(entries, list | tuple)
+    if not (entries and is_list and all(isinstance(entry, Mapping) for entry in entries)):
+        raise AssetgenError(f"{title} has no list of assets. {_EXAMPLE}")
+
+    try:
+        engines = chosen(document.get("engines", ()))
+    except AssetgenError as error:
+        raise AssetgenError(f"{title}: engines: {error}") from None
+
+    try:
+        palette = _palette(document.get("palette", {}))
+    except AssetgenError as error:
+        raise AssetgenError(f"{title}: palette: {error}") from None
+
+    # A stock library is built for the user's project, as a dict is.
+    own_file = file and file != STOCK / file.name
+    base = file.absolute().parent.resolve() if file and own_file else Path.cwd()
+    project = project_of(base) if own_file else project_folder()
+    library = Library(file, base, project, [], Names(), engines)
+    with using_project(project):
+        mistakes = _add_entries(library, entries, palette)
+    if mistakes:
+        raise AssetgenError("\n".join(f"{title}: {mistake}" for mistake in mistakes))
+    return library
+
+
+def _add_entries(
+    library: Library, entries: Sequence[Mapping[str, Any]], palette: dict[str, Value]
+) -> list[str]:
+    """Returns their mistakes."""
+    reader, total = EntryReader(library.base), 0
+    for number, entry in enumerate(entries, 1):
+        reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"
+        if not (group := reader.read(entry)):
+            continue
+        if (total := total + group.count) > MAX_ASSETS:
+            reader.mistakes.append(
+                f"{reader.where}, count: This brings the library to {total:,} assets, and it may "
+                f"have up to {MAX_ASSETS:,}. Lower count, or sweep fewer values."
+            )
+            break
+        library.groups.append(replace(group, fixed=palette | group.fixed))
+        with reader.at("name"):
+            library.names.claim(group, number)
+    return reader.mistakes

@@ -1,0 +1,105 @@
+"""A library's jobs, one at a time, each with what the library's file decides of it."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from assetgen.authoring.reads import Read
+from assetgen.library.job import Job, Preview
+from assetgen.library.plan.file import Library
+from assetgen.library.plan.group import Group, Value
+from assetgen.library.records.dependencies import way
+from assetgen.library.records.observations import Observer
+from assetgen.library.records.tool import tool_digest
+
+PARAMETERS, ENGINES = "the parameters", "the engines"
+
+
+@dataclass(frozen=True)
+class Planned:
+    job: Job
+    recipe: Value
+    values: dict[str, Value]
+    key: dict[str, str]
+    """All that it is made from besides what its build reads, by the words of `--dry-run`."""
+    out: str
+
+    @property
+    def written(self) -> dict[str, Any]:
+        return {key: value.written for key, value in self.values.items()}
+
+    @property
+    def command(self) -> str:
+        """With the paths of the library's file, which tell nothing of this machine."""
+        job = replace(self.job, recipe=self.recipe.written, settings=self.written)
+        return job.command(out=self.out)
+
+
+class Plan:
+    def __init__(
+        self, library: Library, preview: Preview, force: bool, out: Path | None = None
+    ) -> None:
+        self.library, self._preview, self.force = library, preview, force
+        self.way_out = way(library.base, os.path.realpath(out)) if out else ""
+        """From the folder of the library's file, as a command takes it."""
+        if self.way_out.startswith(("-", "~")):
+            self.way_out = f"./{self.way_out}"
+        self.observer = Observer()
+        self._project = str(library.project)
+        self._shared = {
+            "assetgen": tool_digest(),
+            "the kind of preview": preview,
+            "the project folder": way(library.base, library.project),
+        }
+        if library.engines:
+            self._shared[ENGINES] = ",".join(library.engines)
+        self._digests: dict[str, str] = {}
+
+    def names(self) -> Iterator[str]:
+        for group in self.library.groups:
+            for stem, _ in group.stems():
+                yield from (group.name_of(stem, seed) for seed in group.seeds)
+
+    def __iter__(self) -> Iterator[Planned]:
+        for group in self.library.groups:
+            shared = self._shared | {
+                f"the input {pattern}": self._digest(pattern, files)
+                for pattern, files in group.inputs.items()
+            }
+            for stem, swept in group.stems():
+                for seed in group.seeds:
+                    values = dict(sorted((group.fixed | swept | group.drawn(seed)).items()))
+                    yield self._planned(group, group.name_of(stem, seed), seed, values, shared)
+
+    def _planned(
+        self, group: Group, name: str, seed: int, values: dict[str, Value], shared: dict[str, str]
+    ) -> Planned:
+        recipe = group.recipe
+        job = Job(
+            recipe.located,
+            name,
+            seed,
+            {key: value.located for key, value in values.items()},
+            self._preview,
+            self.force,
+            tuple(file for value in (recipe, *values.values()) for file in value.files),
+            self.library.engines,
+            tuple(group.inputs.values()),
+            self._project,
+        )
+        written = name, recipe.written, seed, [(key, each.written) for key, each in values.items()]
+        return Planned(job, recipe, values, {PARAMETERS: _hashed(written)} | shared, self.way_out)
+
+    def _digest(self, pattern: str, files: tuple[str, ...]) -> str:
+        if pattern not in self._digests:
+            base, observer = self.library.base, self.observer
+            found = [(way(base, file), observer[Read("content", file)]) for file in files]
+            self._digests[pattern] = _hashed(found)
+        return self._digests[pattern]
+
+
+def _hashed(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]

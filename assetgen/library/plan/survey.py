@@ -1,0 +1,188 @@
+"""Compares a plan with a folder: what is out of date, what is dropped, and what is in the way."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import compress
+from pathlib import Path
+
+from assetgen.bundle import manifest
+from assetgen.bundle.manifest import Manifest
+from assetgen.bundle.storage.obstacles import Obstacle, inputs_among
+from assetgen.bundle.storage.store import edited_in
+from assetgen.core.errors import AssetgenError
+from assetgen.library.index import digest_of, read_index
+from assetgen.library.job import Job
+from assetgen.library.plan.jobs import ENGINES, PARAMETERS, Plan, Planned
+from assetgen.library.records import ownership
+from assetgen.library.records.dependencies import Dependencies, way
+from assetgen.library.records.fresh import stamps_of, why_stale
+from assetgen.library.records.ledger import Ledger, Record
+from assetgen.library.result import Failure, LibraryResult
+
+
+class Survey:
+    def __init__(self, plan: Plan, ledger: Ledger, owner: str) -> None:
+        self.plan, self.ledger, self.owner, self.out = plan, ledger, owner, ledger.out
+        self.result = LibraryResult(ledger.out)
+        self.dependencies = Dependencies(self.out, plan.library.base, plan.observer)
+        self.stale_count = 0
+        self.foreign: list[str] = []
+        """The bundles of other libraries."""
+        self.unrelated: dict[str, Manifest] = {}
+        """Bundles that no library built, with the names of this one's assets."""
+        self.touched: set[str] = set()
+        """Bundles of this library whose files are not as it left them."""
+        self.added_engines: dict[str, set[str]] = {}
+        """Those that a single build has given to a bundle, which a rebuild keeps."""
+        self._unseen, self._stale = iter(plan), bytearray()
+        self._read_back: dict[str, set[str]] = defaultdict(set)
+
+    def find_unlisted(self) -> None:
+        """Comes first, while the records still tell which library had which bundle."""
+        ownership.adopt_claimed(self.ledger)
+        names = sorted(n for n in self.ledger.names() if n not in self.plan.library.names)
+        records = [each for n in names if (each := self.ledger.get(n)) and each.entry.name == n]
+        earlier = self._earlier_names({each.owner for each in records} - {self.owner})
+        for record in records:
+            if record.owner in earlier:
+                record.owner = self.owner
+                self.ledger.put(record)
+            ours = record.owner == self.owner
+            (self.result.unlisted if ours else self.foreign).append(record.entry.name)
+
+    def find_stale(self, enough: int | None = None) -> int:
+        """How many bundles need building. Stops at `enough`, and the next call goes on."""
+        for planned in self._unseen:
+            why = self._why(planned)
+            self._stale.append(why is not None)
+            if why and self.ledger.dry_run:
+                self.result.pending[planned.job.name] = why
+            self.stale_count += why is not None
+            if self.stale_count == enough:
+                break
+        return self.stale_count
+
+    def stale(self) -> Iterator[Planned]:
+        return compress(self.plan, self._stale)
+
+    def in_the_way(self) -> list[Obstacle]:
+        """What stops a run: bundles that are not its own, and its inputs."""
+        found = [
+            Obstacle(self.out / name / manifest.FILE, _described(each))
+            for name, each in self.unrelated.items()
+        ]
+        for name in sorted(self._named_inputs.keys() & (self.touched | self.unrelated.keys())):
+            edited = (each.path for each in edited_in(self.out / name))
+            found += inputs_among(edited, self._named_inputs[name])
+        return found
+
+    def edited(self) -> list[Obstacle]:
+        """The files of its bundles that a run repairs, keeping a copy of each."""
+        names = sorted(self.touched | self.unrelated.keys())
+        return [each for name in names for each in edited_in(self.out / name)]
+
+    def inputs_in(self, name: str) -> tuple[str, ...]:
+        """The files below one name in the folder that this library reads."""
+        return (*self._named_inputs.get(name, ()), *self._read_back.get(name, ()))
+
+    @cached_property
+    def _named_inputs(self) -> dict[str, list[str]]:
+        found, out = defaultdict(list), os.path.realpath(self.out)
+        for file in self.plan.library.files():
+            if (path := Path(os.path.realpath(file))).is_relative_to(out):
+                found[path.relative_to(out).parts[0]].append(file)
+        return dict(found)
+
+    def _earlier_names(self, others: set[str]) -> set[str]:
+        """Those of the other owners that are this library's file before it was renamed."""
+        lost = {owner for owner in others if ownership.has_lost_its_file(owner, self.out)}
+        if not lost:
+            return lost
+        owners = {each.owner for name in self.plan.names() if (each := self.ledger.get(name))}
+        # With no asset in common, only a newcomer in the same folder is taken for the same file.
+        return lost & owners if owners else {o for o in lost if _beside(o, self.owner)}
+
+    def _why(self, planned: Planned) -> str | None:
+        job = planned.job
+        if not (record := self.ledger.get(job.name)):
+            self._look_into(job, None)
+            return "new"
+        if self._is_anothers(record, planned):
+            owner = os.path.normpath(self.out.resolve() / record.owner)
+            error = f"{owner} has a bundle of that name here. Rename one, or pass --force."
+            self.result.failures.append(Failure(job, error))
+            return None
+        stamps = stamps_of(self.out, job.name, record.files)
+        if why := why_stale(self.out, record, planned.key, self._changed_reads(record), stamps):
+            if stamps != record.stamps or why.endswith("edited"):
+                self.touched.add(job.name)
+            self._look_into(job, record)
+            return why
+        self.result.unchanged += 1
+        taken_over = record.owner != self.owner and not self._is_claimed(record)
+        moved = record.way_out != planned.out and (taken_over or record.owner == self.owner)
+        if stamps != record.stamps or not record.listed or taken_over or moved:
+            record.stamps, record.listed = stamps, True
+            if taken_over or moved:
+                record.owner, record.way_out = self.owner, planned.out
+                record.entry.command = planned.command
+            self.ledger.put(record)
+        return None
+
+    def _changed_reads(self, record: Record) -> list[str]:
+        changed: list[str] = []
+        for verdict in map(self.dependencies.verdict, record.reads):
+            changed += verdict.changed
+            for file in verdict.in_output:
+                name = way(os.path.realpath(self.out), os.path.realpath(file)).partition("/")[0]
+                # Its own next build tells whether it still reads from its own bundle.
+                if name != record.entry.name:
+                    self._read_back[name].add(file)
+        return changed
+
+    def _look_into(self, job: Job, record: Record | None) -> None:
+        """Notes what a rebuild would take from a bundle that something else has built."""
+        if not os.path.lexists(f"{self.out}/{job.name}/{manifest.FILE}"):
+            return
+        if not (found := ownership.manifest_in(self.out / job.name)):
+            return
+        listed = record.key.get(ENGINES, "").split(",") if record else ()
+        added = {*found.engines} - {*listed, *job.engines}
+        ours = (
+            (record and ownership.is_as_recorded(found, record))
+            or self._indexed.get(job.name) == digest_of(found)
+            or ((record or not added) and ownership.is_as_ordered(found, job))
+        )
+        if not ours:
+            self.unrelated[job.name] = found
+        if added:
+            self.added_engines[job.name] = added
+
+    @cached_property
+    def _indexed(self) -> dict[str, str]:
+        """The index outlives the records, which version control leaves out."""
+        try:
+            return {entry.name: entry.digest for entry in read_index(self.out).assets}
+        except AssetgenError:
+            return {}
+
+    def _is_anothers(self, record: Record, planned: Planned) -> bool:
+        return (
+            record.owner != self.owner
+            and not planned.job.force
+            and record.key.get(PARAMETERS) != planned.key[PARAMETERS]
+            and self._is_claimed(record)
+        )
+
+    def _is_claimed(self, record: Record) -> bool:
+        return record.listed and (self.out / record.owner).is_file()
+
+
+def _beside(owner: str, other: str) -> bool:
+    return not other.startswith("<") and Path(owner).parent == Path(other).parent
+
+
+def _described(found: Manifest) -> str:
+    return f"a bundle of {found.origin.recipe} that this library did not build"

@@ -1,0 +1,1 @@
+"""Remembers what earlier runs built and read."""

@@ -1,0 +1,1 @@
+"""General operations on meshes, which know nothing of what they depict."""

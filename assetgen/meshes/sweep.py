@@ -1,0 +1,93 @@
+"""Tubes round curves, with bark UVs and layered wind data."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from assetgen.asset import Mesh, Sway
+from assetgen.core.arrays import Array, cross, unit
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_vertices
+from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.meshes.grid import grid_triangles, pointed_triangles, repeat_triangles
+
+
+def sweep(
+    paths: ArrayLike,
+    radii: ArrayLike,
+    sides: int = 6,
+    *,
+    weights: ArrayLike | None = None,
+    bases: Array | None = None,
+    repeats: int = 1,
+    ridges: Array | None = None,
+) -> Mesh:
+    """A tube round each of the (n, k, 3) paths. Tubes whose last radius is 0 close to a point.
+
+    Without `bases` they sway as trunks; with them, as in `Branches`, as limbs. The texture goes
+    `repeats` times round. `ridges`, (k, sides), multiplies the radii, as for a root flare.
+    """
+    spine = np.asarray(paths, np.float32)
+    if spine.ndim != 3 or spine.shape[2] != 3 or spine.shape[1] < 2 or not len(spine) or sides < 3:
+        raise AssetgenError(
+            "sweep needs paths of shape (n, 2 or more, 3) and 3 or more sides, "
+            f"not {spine.shape} and {sides}."
+        )
+    count, points = spine.shape[:2]
+    shape = (count, points, sides + 1)
+    require_vertices(count * points * (sides + 1))
+    radius = np.broadcast_to(np.asarray(radii, np.float32), (count, points))
+    round_ = np.arange(sides + 1) % sides
+    turn = round_ * (2 * np.pi / sides)
+    circle = np.stack([np.cos(turn), np.sin(turn)], axis=1, dtype=np.float32)
+    normals = circle @ _frames(spine)
+    reach = radius[..., None] if ridges is None else radius[..., None] * ridges[:, round_]
+    positions = spine[:, :, None] + normals * reach[..., None]
+    if ridges is not None:
+        ring = positions[:, :, :-1]
+        across = np.roll(ring, -1, axis=2) - np.roll(ring, 1, axis=2)
+        sloped = cross(across, np.gradient(ring, axis=1))[:, :, round_]
+        normals = np.where(radius[..., None, None] > 0, unit(sloped), normals)
+
+    run = np.zeros((count, points), np.float32)
+    run[:, 1:] = np.linalg.norm(spine[:, 1:] - spine[:, :-1], axis=2).cumsum(axis=1)
+    uvs = np.empty((*shape, 2), np.float32)
+    uvs[..., 0] = np.arange(sides + 1) * (repeats / sides)
+    # Texels are square where the tube is a little thinner than at its thickest.
+    uvs[..., 1] = (run * -repeats / (5 * radius.max(axis=1, keepdims=True)))[..., None]
+
+    weights = np.linspace(0, TIP_WEIGHT, points) if weights is None else weights
+    weight = np.broadcast_to(weights, (count, points)).astype(np.float32).repeat(sides + 1)
+    flat = positions.reshape(-1, 3)
+    base = flat if bases is None else bases.astype(np.float32).repeat(points * (sides + 1), axis=0)
+    sway = carried(weight, np.zeros_like(flat), flat - base, base[:, 1])
+    faces = (grid_triangles if radius[:, -1].any() else pointed_triangles)(points - 1, sides)
+    triangles = repeat_triangles(faces, points * (sides + 1), count)
+    return Mesh(flat, triangles, normals.reshape(-1, 3), uvs.reshape(-1, 2), sway)
+
+
+def carried(weight: Array, stem: Array, limb: Array, rise: Array, hanging: bool = False) -> Sway:
+    """Layered wind data without curl."""
+    curl, hangs = np.zeros((len(weight), 2), np.float32), np.full_like(weight, hanging)
+    return Sway(weight, stem, curl, hangs, limb=limb, rise=np.maximum(rise, 0))
+
+
+def directions(paths: Array) -> Array:
+    """The unit direction of (n, k, 3) paths at each point."""
+    steps = paths[:, 1:] - paths[:, :-1]
+    along = np.zeros_like(paths)
+    along[:, 1:] = steps
+    along[:, :-1] += steps
+    return unit(along)
+
+
+def _frames(spine: Array) -> Array:
+    """(n, k, 2, 3) axes across each path, carried from point to point so that tubes never twist."""
+    along = directions(spine)
+    frames = np.empty((*spine.shape[:2], 2, 3), np.float32)
+    side = np.eye(3, dtype=np.float32)[np.abs(along[:, 0]).argmin(axis=1)]
+    for point, ahead in enumerate(along.swapaxes(0, 1)):
+        side = side - ahead * np.einsum("ij,ij->i", side, ahead)[:, None]
+        frames[:, point, 0] = side
+    frames[:, :, 0] = unit(frames[:, :, 0])
+    frames[:, :, 1] = cross(along, frames[:, :, 0])
+    return frames

@@ -1,0 +1,1 @@
+"""The things that recipes make. Each keeps its shape, paint and assembly together."""

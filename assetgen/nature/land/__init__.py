@@ -1,0 +1,1 @@
+"""Ground: its relief, its paint and its tiling surfaces."""

@@ -1,0 +1,60 @@
+"""Tileable colour and normal maps of ground, painted for a stylised game."""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from assetgen.asset import Random, Texture
+from assetgen.core.arrays import bands, mix
+from assetgen.core.colours import srgb
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.images.filters.normals import normal_map
+from assetgen.nature.land import surface_kinds as kinds
+
+SurfaceKind: TypeAlias = Literal["rock", "moss", "snow", "sand", "soil"]
+
+MAX_SURFACE_SIDE = 4096
+
+# Shade, body, highlight and accent. Shades lean cool and highlights warm, as a painter's do.
+_KINDS = {
+    "rock": (kinds.rock, "#474a57", "#8b8b8d", "#cbc6b8", "#948e85"),
+    "moss": (kinds.moss, "#27452a", "#5c8036", "#b0c75e", "#778c38"),
+    "snow": (kinds.snow, "#b2c6e4", "#e4ecf6", "#ffffff", "#d9e8f6"),
+    "sand": (kinds.sand, "#b08757", "#dcbf88", "#f7e7bb", "#b5a48c"),
+    "soil": (kinds.soil, "#33231e", "#6d4e36", "#ab8759", "#827565"),
+}
+
+
+def surface(
+    rng: Random,
+    kind: SurfaceKind = "rock",
+    size: int = 512,
+    *,
+    tint: str = "#ffffff",
+    contrast: float = 1.0,
+    bumpiness: float = 1.0,
+    green: Literal["up", "down"] = "up",
+    name: str = "",
+) -> tuple[Texture, Texture]:
+    """The colour map, called `name`, and the normal map, called `name_normal`.
+
+    The colour holds no light from any one side, so a tile can be turned.
+    """
+    if kind not in _KINDS:
+        raise unknown("surface", kind, _KINDS)
+    if not 16 <= size <= MAX_SURFACE_SIDE:
+        raise AssetgenError(
+            f"A surface's side must be 16 to {MAX_SURFACE_SIDE} pixels, not {size}."
+        )
+    shape, *palette = _KINDS[kind]
+    shade, body, highlight, accent = ((srgb(each) * srgb(tint))[:3, None, None] for each in palette)
+    ground = shape(rng.child(kind), size)
+    pixels = np.empty((size, size, 3), np.float32)
+    for rows in bands(size, size):
+        tone = np.clip(ground.tone[rows] * contrast, -1, 1)
+        colour = mix(body, accent, ground.accent[rows])
+        colour += (highlight - body) * np.maximum(tone, 0) + (body - shade) * np.minimum(tone, 0)
+        pixels[rows] = colour.transpose(1, 2, 0)
+    normal_name = f"{name}_normal" if name else "normal"
+    normals = normal_map(ground.height * bumpiness, green=green, name=normal_name)
+    return Texture(pixels, tiles=True, name=name), normals

@@ -1,0 +1,1 @@
+"""Where the copies of plants and rocks stand."""

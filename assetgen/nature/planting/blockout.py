@@ -1,0 +1,51 @@
+"""A scene as a level designer's block-out."""
+
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from assetgen.asset import Asset, Material, Mesh, Part, Scatter
+from assetgen.asset.bounds import box as bounds_of
+from assetgen.effects import Foliage, Grid, Water
+from assetgen.meshes.edit import merge, transform
+from assetgen.meshes.placement import poses
+from assetgen.meshes.solids import box
+
+_COLOURS = {"ground": "#7b8390", "water": "#3f8fd0", "plant": "#62a552", "solid": "#e8862e"}
+_LOWEST_TREE = 3.0
+
+
+def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
+    """Its parts in the grid, and a box for each scattered copy, but for the scatters named."""
+    worn = {
+        kind: Material(Grid(line_colour="#ffffff70", background_colour=colour, shading=0.75))
+        for kind, colour in _COLOURS.items()
+    }
+
+    def gridded(part: Part) -> Part:
+        kind = "water" if isinstance(part.material.surface, Water) else "ground"
+        return replace(part, mesh=replace(part.mesh, tints=None), material=worn[kind])
+
+    def boxed(scatter: Scatter) -> Scatter:
+        parts = scatter.levels[0]
+        grows = any(isinstance(part.material.surface, Foliage) for part in parts)
+        shape = _boxes(np.concatenate([part.mesh.positions for part in parts]), grows)
+        return replace(scatter, levels=((Part(shape, worn["plant" if grows else "solid"]),),))
+
+    blocked = copy(asset)
+    blocked.parts, blocked.lods = tuple(map(gridded, asset.parts)), ()
+    blocked.scatters = tuple(boxed(each) for each in asset.scatters if each.name not in without)
+    return blocked
+
+
+def _boxes(points: np.ndarray, grows: bool) -> Mesh:
+    """One round most of the points; for a tree, on a post."""
+    low, high = np.percentile(points, (6, 94), axis=0) if grows else bounds_of(points)
+    is_tree = grows and high[1] > _LOWEST_TREE
+    low[1] = 0.35 * high[1] if is_tree else min(low[1], 0)
+    crown = transform(box(*np.maximum(high - low, 0.01)), poses(at=low))
+    if not is_tree:
+        return crown
+    side = 0.07 * high[1]
+    return merge(crown, transform(box(side, low[1], side), poses(at=(-side / 2, 0, -side / 2))))

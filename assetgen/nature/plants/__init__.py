@@ -1,0 +1,1 @@
+"""Plants, and the branches, stalks and leaf cards that they share."""

@@ -1,0 +1,1 @@
+"""Flowers: their stems and heads, and the atlas that they wear."""

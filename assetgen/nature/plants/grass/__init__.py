@@ -1,0 +1,1 @@
+"""Grass, as real blades and as painted cards."""

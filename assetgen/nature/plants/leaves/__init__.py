@@ -1,0 +1,1 @@
+"""Painted atlases of leaves."""

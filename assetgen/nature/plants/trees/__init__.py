@@ -1,0 +1,1 @@
+"""Trees and bushes: wood, foliage and bark, as a species describes them."""

@@ -1,0 +1,1 @@
+"""Rocks, carved from blocks and painted from their shape."""

@@ -1,0 +1,1 @@
+"""The maps that water wears: ripples, foam and caustics."""

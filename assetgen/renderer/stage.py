@@ -1,0 +1,61 @@
+"""What stands in a picture, and how it is usually looked at."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from assetgen.asset import Part, Scatter, Shot, Texture
+from assetgen.core.arrays import Array
+from assetgen.effects import Push, SceneWind, Water
+from assetgen.effects.wind import DEFAULT_MAP
+from assetgen.formats.png import decode_png
+from assetgen.meshes.placement import poses
+
+
+@cache
+def default_wind_map() -> Texture:
+    return Texture(decode_png(DEFAULT_MAP.read_bytes(), DEFAULT_MAP.name), "wind", tiles=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Prop:
+    part: Part
+    poses: Array = field(default_factory=poses)
+    casts_shadows: bool = True
+
+    @property
+    def is_water(self) -> bool:
+        return isinstance(self.part.material.surface, Water)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    props: list[Prop]
+    subject: Array
+    """The points that the camera frames."""
+    azimuth: float = 24.0
+    elevation: float = 7.0
+    field_of_view: float = 32.0
+    """The usual view, in degrees."""
+    floor: float | None = None
+    """Height of the endless ground, if not 0 or the subject's lowest point."""
+    wind: SceneWind = field(default_factory=SceneWind)
+    push: Push = field(default_factory=Push)
+    wind_map: Texture = field(default_factory=default_wind_map)
+    swatch: Texture | None = None
+    """Shown flat beside the scene."""
+    scatters: tuple[Scatter, ...] = ()
+    shot: Shot | None = None
+    """The asset's own camera, which the usual view then repeats."""
+
+    @property
+    def parts(self) -> list[Part]:
+        scattered = [part for scatter in self.scatters for part in scatter.all_parts]
+        return [prop.part for prop in self.props] + scattered
+
+    @property
+    def sways(self) -> bool:
+        return self.wind.speed > 0 and any(part.material.wind for part in self.parts)
+
+    @property
+    def moves(self) -> bool:
+        return self.sways or any(prop.is_water for prop in self.props)
