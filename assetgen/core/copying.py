@@ -7,27 +7,24 @@ from assetgen.core.errors import unknown
 
 
 class Replaceable:
-    """Adds `replace` to a dataclass or a msgspec struct whose constructor takes its fields."""
+    """Adds `replace`, which `copy.replace` also calls, to a dataclass or a msgspec struct."""
 
     __slots__ = ()
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # On each class, since from Python 3.13 `@dataclass` would hide an inherited one.
+        cls.__replace__ = cls.replace  # type: ignore[attr-defined]
+
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, validated as a new one is. It shares the others."""
-        # msgspec's own `replace` skips `__post_init__` in some versions, so call the constructor.
-        names = getattr(self, "__struct_fields__", None) or _dataclass_fields(self)
-        for name in changes:
-            if name not in names:
-                raise unknown(f"{type(self).__name__} field", name, names)
+        names = getattr(self, "__struct_fields__", None)
+        if names is None:
+            names = [each.name for each in dataclasses.fields(self) if each.init]  # type: ignore[arg-type]
+        for name in sorted(changes.keys() - names):
+            raise unknown(f"{type(self).__name__} field", name, names)
         return self._from_fields({name: getattr(self, name) for name in names} | changes)
 
-    def __replace__(self, /, **changes: Any) -> Self:
-        return self.replace(**changes)
-
-    @classmethod
-    def _from_fields(cls, fields: dict[str, Any]) -> Self:
+    def _from_fields(self, fields: dict[str, Any]) -> Self:
         """Override this where the constructor's arguments are not the fields."""
-        return cls(**fields)
-
-
-def _dataclass_fields(value: Any) -> list[str]:
-    return [field.name for field in dataclasses.fields(value) if field.init]
+        return type(self)(**fields)
