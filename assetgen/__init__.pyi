@@ -13,9 +13,11 @@ from .asset import (
     Texture as Texture,
 )
 from .authoring.discovery import load_recipe as load_recipe
+from .authoring.effects import load_effect as load_effect
 from .authoring.mixes import ingredient as ingredient, maker as maker, mix_of as mix_of
 from .authoring.recipe import Recipe as Recipe, recipe as recipe
 from .bakes.impostor import impostor as impostor
+from .bakes.look import Look as Look
 from .bundle.checks.report import Report as Report
 from .bundle.load import load_bundle as load_bundle
 from .commands.build import Bundle as Bundle, build as build
@@ -39,11 +41,14 @@ from .core.parameters import (
 )
 from .effects import (
     Coverage as Coverage,
+    Effect as Effect,
     Foliage as Foliage,
     Grid as Grid,
     Plain as Plain,
     Push as Push,
     SceneWind as SceneWind,
+    Slot as Slot,
+    Traits as Traits,
     Water as Water,
     Wind as Wind,
 )

@@ -23,7 +23,7 @@ from assetgen import (
     textures,
 )
 from assetgen.core.arrays import unit
-from assetgen.effects.push import Footprint, Interactor
+from assetgen.effects.push.effect import Footprint, Interactor
 from assetgen.preview.staging import stage_for
 from assetgen.renderer import framing
 from assetgen.renderer.view import Camera, View

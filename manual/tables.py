@@ -8,11 +8,11 @@ from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.settings import by_key
 from assetgen.core.parameters import Parameter, as_typed
-from assetgen.effects import EFFECTS
+from assetgen.effects import STOCK_CONTROLS
 from assetgen.renderer.view import Camera
 
 RECIPES = {name: load_recipe(file) for name, file in files_in(STOCK).items()}
-CONTROLS = by_key(*EFFECTS, Camera)
+CONTROLS = by_key(*STOCK_CONTROLS, Camera)
 # `assetgen recipes` speaks in sentences, which would crowd a table.
 _SHORTER = {
     "a number from ": "",

@@ -1,8 +1,9 @@
 """An asset: meshes with their materials, loose textures, and the wind they were tuned in."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,22 +14,34 @@ from assetgen.asset.texture import Texture
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_instances, require_vertices
 from assetgen.core.parameters import Controls
-from assetgen.effects import Foliage, Plain, Push, SceneWind, Surface, Water, Wind
+from assetgen.effects import Effect, Plain, Push, SceneWind, Wind
+from assetgen.effects.shader import Shader
 
 _CONTENTS = "a Scatter, a Part or a Texture"
 
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    surface: Surface = field(default_factory=Plain)
+    surface: Effect = field(default_factory=Plain)
     texture: Texture | None = None
     wind: Wind | None = None
     normal_map: Texture | None = None
     maps: Mapping[str, Texture] = field(default_factory=dict)
-    """The surface's further textures, by the names in its `slots`."""
+    """The effects' further textures, by the names in their `slots`."""
+    layers: Sequence[Effect] = ()
+    """Further effects. Each changes the surface, or moves the vertices, after those before it."""
 
     def __post_init__(self) -> None:
-        _expect("A material's surface", self.surface, Surface, "one such as Plain() or Foliage()")
+        _expect("A material's surface", self.surface, Effect, "one such as Plain() or Foliage()")
+        _expect("A material's layers", self.layers, list | tuple, "a list of effects")
+        object.__setattr__(self, "layers", tuple(self.layers))
+        for layer in self.layers:
+            _expect("Each of a material's layers", layer, Effect, "an effect with its controls")
+        groups = [effect.group for effect in (self.surface, *self.layers)]
+        if Wind.group in groups:
+            raise AssetgenError("Wind is no surface or layer. Give it as the material's `wind`.")
+        if len(set(groups)) < len(groups):
+            raise AssetgenError(f"A material can wear each effect once, not {', '.join(groups)}.")
         _expect("A material's wind", self.wind, Wind | None, "Wind()")
         for texture in (self.texture, self.normal_map, *self.maps.values()):
             _expect("A material's texture", texture, Texture | None, "a Texture")
@@ -36,12 +49,35 @@ class Material:
             raise AssetgenError(
                 f"A material's normal_map must have the use 'normal', not {self.normal_map.use!r}."
             )
-        for slot in self.maps.keys() - self.surface.slots.keys():
-            raise unknown(f"{self.surface.group} map", slot, self.surface.slots)
+        slots = {slot for effect in self.effects for slot in effect.slots}
+        for slot in self.maps.keys() - slots:
+            raise unknown(f"{self.surface.group} map", slot, slots)
 
     @property
-    def effects(self) -> tuple[Controls, ...]:
-        return (self.surface, self.wind) if self.wind else (self.surface,)
+    def effects(self) -> tuple[Effect, ...]:
+        """The surface, the layers, and then the wind."""
+        return self.surface, *self.layers, *filter(None, [self.wind])
+
+    @cached_property
+    def shader(self) -> Shader:
+        return Shader.of(self.effects, self.texture is not None and self.texture.alpha is not None)
+
+    @property
+    def casts_shadows(self) -> bool:
+        return all(effect.trait("casts_shadows") for effect in self.effects)
+
+    @property
+    def alpha_clip(self) -> float:
+        """Where a cut-out is cut: at an effect's control of that name, or else at a half."""
+        return next((each.alpha_clip for each in self.effects if hasattr(each, "alpha_clip")), 0.5)
+
+    @property
+    def samplers(self) -> dict[str, Texture]:
+        """Its textures by the names of their uniforms."""
+        named = {"u_texture": self.texture, "u_normal_map": self.normal_map}
+        for effect in self.effects:
+            named |= {f"u_{effect.group}_{slot}": self.maps.get(slot) for slot in effect.slots}
+        return {name: texture for name, texture in named.items() if texture}
 
     @property
     def copies_back_faces(self) -> bool:
@@ -49,7 +85,7 @@ class Material:
 
         So such a mesh is stored single-sided, followed by a copy with its triangles reversed.
         """
-        return isinstance(self.surface, Foliage) and not self.surface.flip_back_faces
+        return self.shader.two_sided and not self.surface.trait("flips_back_normals")
 
     @property
     def textures(self) -> list[Texture]:
@@ -192,7 +228,7 @@ class Asset:
     @property
     def moves(self) -> bool:
         """Whether its preview has a loop. A map for water is shown on water."""
-        if self.feels_wind or any(isinstance(each.surface, Water) for each in self.materials):
+        if self.feels_wind or any(each.shader.is_animated for each in self.materials):
             return True
         return not self.all_parts and self.textures[0].use in ("water_normal", "foam", "caustics")
 
@@ -202,7 +238,7 @@ class Asset:
 
     @property
     def effects(self) -> list[Controls]:
-        effects = [effect for material in self.materials for effect in material.effects]
+        effects: list[Controls] = [e for material in self.materials for e in material.effects]
         return effects + [self.wind] * self.feels_wind + [self.push] * self.gives_way
 
     @property

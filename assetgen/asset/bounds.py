@@ -8,7 +8,7 @@ from assetgen.asset.asset import Part, Scatter
 from assetgen.asset.layer_travel import layer_travel
 from assetgen.asset.mesh import Sway
 from assetgen.core.arrays import Array
-from assetgen.effects import Water, Wind
+from assetgen.effects import Wind
 
 
 def box(points: Array) -> Array:
@@ -21,14 +21,14 @@ def rest_bounds(parts: Iterable[Part]) -> Array:
 
 def swaying_bounds(parts: Iterable[Part]) -> Array:
     """Holds every vertex in any wave, and in a wind of any direction and strength."""
-    return box(np.concatenate([_reach(part) + _swell(part) + part.at for part in parts]))
+    return box(np.concatenate([_reach(part) + _moved(part) + part.at for part in parts]))
 
 
 def chunk_bounds(scatter: Scatter) -> Array:
     """(chunks, 2, 3) round every LOD of each chunk's copies, in any wind or push."""
     tilt = scatter.instances.spread.tilt
     return _placed(scatter, [_turned_reach(part, tilt) for part in scatter.all_parts]) + box(
-        np.concatenate([_swell(part) for part in scatter.all_parts])
+        np.concatenate([_moved(part) for part in scatter.all_parts])
     )
 
 
@@ -86,15 +86,9 @@ def _arcs(sway: Sway) -> Array:
     return np.linalg.norm(sway.stem, axis=1) / np.sinc(np.hypot(*sway.curl.T) * sway.weight / 2)
 
 
-def wave_rise(water: Water) -> float:
-    """The height of a crest where all the waves meet."""
-    return water.wave_amplitude * sum(water.wave_falloff**n for n in range(water.wave_count))
-
-
-def _swell(part: Part) -> Array:
-    if not isinstance(water := part.material.surface, Water):
-        return np.zeros((2, 3))
-    reach = wave_rise(water) * np.array([water.wave_steepness, 1, water.wave_steepness])
+def _moved(part: Part) -> Array:
+    """The box of all the moves that effects other than the wind can give a vertex."""
+    reach = np.sum([effect.reach() for effect in part.material.effects], axis=0)
     return np.array([-reach, reach])
 
 

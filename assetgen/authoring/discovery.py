@@ -42,7 +42,8 @@ def load_recipe(recipe: RecipeLike) -> Recipe:
     return found
 
 
-def _recipe_in(path: Path) -> Recipe:
+def run_file(path: Path) -> ModuleType:
+    """A user's Python file as a new module. A failure names the file and the line."""
     file, source = str(path.absolute()), path.read_bytes()
     if b"\0" in source:
         raise AssetgenError(
@@ -55,6 +56,11 @@ def _recipe_in(path: Path) -> Recipe:
     with importing_beside(file), blaming(file):
         # Run afresh, so that edited imports reload and no build sees another's globals.
         exec(compiled(source, file), vars(module))
+    return module
+
+
+def _recipe_in(path: Path) -> Recipe:
+    module, file = run_file(path), str(path.absolute())
     own = {each for each in vars(module).values() if isinstance(each, Recipe) and each.file == file}
     chosen = own if len(own) == 1 else {each for each in own if each.name == path.stem}
     if len(chosen) != 1:

@@ -11,17 +11,21 @@ from typing import Any, NamedTuple
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings, tuned
+from assetgen.authoring.settings import (
+    Settings,
+    controls_of,
+    is_scene_wide,
+    parse_settings,
+    tuned,
+)
 from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
-from assetgen.effects import EFFECTS, Push, SceneWind
 
 # A colon before a slash is a Windows drive's, and brackets without `=` are part of a file's name.
 _ENTRY = re.compile(r"(.+?)\s*(?:\(\s*([\w.]+=[^()]*)\))?\s*(?::([^:/\\]*))?", re.DOTALL)
 _COMMA = re.compile(r",(?![^()]*\))")
 _SETTING = re.compile(r"([\w.]+)=(.*?)(?:[\s,]+(?=[\w.]+=)|\s*$)")
 _QUOTED = re.compile(r'(?<![^\s,=])".+?"(?![^\s,:()])')
-_OF_MATERIALS = by_key(*EFFECTS).keys() - by_key(SceneWind, Push).keys()
 _making: ContextVar[tuple[str, ...]] = ContextVar("making", default=())
 
 
@@ -160,6 +164,6 @@ def ingredient(entry: str) -> Ingredient:
     recipe = load_recipe(typed_path(name) if name.lower().endswith(".py") else name)
     given = {key: word.text for key, word in words.settings.items()}
     parsed = parse_settings(given, recipe.parameters.values())
-    for key in parsed.keys() - recipe.parameters.keys() - _OF_MATERIALS:
+    for key in filter(is_scene_wide, parsed):
         raise AssetgenError(f"{key} belongs to the whole scene. Set it outside the brackets.")
     return Ingredient(recipe, parsed, weight, recipe.name)

@@ -12,6 +12,7 @@ from pathlib import Path
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.reads import note, unrecorded
 from assetgen.core.errors import unknown
+from assetgen.effects.effect import EFFECT_FILE, STOCK_FOLDER
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Catalogue:
     suffix: str
     """Empty where each thing is a folder."""
     stock: Path
+    marker: str = ""
+    """Where each thing is a folder, the file that tells it from any other folder."""
 
     def find(self, name: str) -> Path | None:
         """The project's thing of that name, or else the stock one. The look-up is recorded."""
@@ -51,7 +54,7 @@ class Catalogue:
                 if entry[0] in "_." or not entry.lower().endswith(self.suffix):
                     continue
                 name, path = self.name_of(entry), folder / entry
-                if only in (None, name) and (path.is_file() if self.suffix else path.is_dir()):
+                if only in (None, name) and (path / self.marker).is_file():
                     found[name] = path
         return found
 
@@ -61,7 +64,8 @@ class Catalogue:
 
 
 RECIPES = Catalogue("recipe", "recipes", ".py", STOCK)
-CATALOGUES = (RECIPES,)
+EFFECTS = Catalogue("effect", "effects", "", STOCK_FOLDER, EFFECT_FILE)
+CATALOGUES = (RECIPES, EFFECTS)
 
 _current: ContextVar[Path | None] = ContextVar("project", default=None)
 _of_process: list[Path] = []

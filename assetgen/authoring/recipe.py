@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from assetgen.asset import Asset, Random
-from assetgen.authoring.folders import STOCK
+from assetgen.authoring.folders import PACKAGE, STOCK
 from assetgen.authoring.palette import palette_defaults, palette_setting
 from assetgen.authoring.siblings import importing_beside
 from assetgen.core.errors import AssetgenError, unknown
@@ -87,7 +87,9 @@ def blaming(file: str) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         # A stock recipe's refusal is about the user's values, and its source would not help.
-        if isinstance(error, AssetgenError) and Path(file).parent == STOCK:
+        if isinstance(error, AssetgenError) and (
+            Path(file).parent == STOCK or PACKAGE in Path(file).parents
+        ):
             raise
         frames = traceback.extract_tb(error.__traceback__)
         line = next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)

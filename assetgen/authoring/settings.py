@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-import msgspec
-
 from assetgen.asset import Asset, Material
+from assetgen.authoring.effects import load_effect
+from assetgen.authoring.project import EFFECTS
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Controls, ImageFile, Parameter, param, parameters_of
-from assetgen.effects import EFFECTS
+from assetgen.effects import SCENE_CONTROLS, STOCK_CONTROLS
+from assetgen.effects.declaration import RESERVED_GROUPS
 
 Settings: TypeAlias = Mapping[str, Any]
 ControlsT = TypeVar("ControlsT", bound=Controls)
@@ -23,13 +24,31 @@ def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
     return {each.name: each for group in groups for each in parameters_of(group).values()}
 
 
-def known_settings(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
-    return by_key(*EFFECTS) | {parameter.name: parameter for parameter in (WIND_MAP, *parameters)}
+def is_control(key: str) -> bool:
+    """Whether a known setting is an effect's control, which needs no rebuild."""
+    group, _, name = key.partition(".")
+    return bool(name) and group not in RESERVED_GROUPS and key != WIND_MAP.name
+
+
+def is_scene_wide(key: str) -> bool:
+    return key == WIND_MAP.name or key in by_key(*SCENE_CONTROLS)
+
+
+def known_settings(
+    parameters: Iterable[Parameter], keys: Iterable[str] = ()
+) -> dict[str, Parameter]:
+    """The parameters, the stock controls, and those of the project's effects that `keys` name."""
+    known = by_key(*STOCK_CONTROLS) | {each.name: each for each in (WIND_MAP, *parameters)}
+    groups = {key.partition(".")[0] for key in keys if is_control(key)}
+    for group in sorted(groups - {key.partition(".")[0] for key in known if "." in key}):
+        if EFFECTS.find(group):
+            known |= by_key(load_effect(group))
+    return known
 
 
 def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -> dict[str, Any]:
     """Typed values for settings of the given parameters or of any effect."""
-    known = known_settings(parameters)
+    known = known_settings(parameters, settings or ())
     parsed = {}
     for key, value in (settings or {}).items():
         if key == "seed":
@@ -46,7 +65,7 @@ def configured(controls: ControlsT, settings: Settings) -> ControlsT:
     """A copy of `controls` with those of the settings that are its own."""
     own = parameters_of(type(controls)).items()
     changes = {field: settings[each.name] for field, each in own if each.name in settings}
-    return msgspec.structs.replace(controls, **changes) if changes else controls
+    return controls.replace(**changes) if changes else controls
 
 
 def controls_of(asset: Asset) -> dict[str, Parameter]:
@@ -59,7 +78,7 @@ def controls_of(asset: Asset) -> dict[str, Parameter]:
 
 def tuned(asset: Asset, settings: Settings) -> Asset:
     """The asset with the effect settings applied to every material that has the effect."""
-    for key in (settings.keys() & by_key(*EFFECTS).keys()) - controls_of(asset).keys():
+    for key in set(filter(is_control, settings)) - controls_of(asset).keys():
         if key in _OF_LAYERS:
             raise AssetgenError(f"{key} would do nothing: no mesh of this asset has layered wind.")
         raise AssetgenError(f"{key} would do nothing: no material of this asset has that effect.")
@@ -72,7 +91,8 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
         if material not in weighted:
             # With no weights, all of it would count as root.
             surface = configured(surface, {"foliage.root_blend": 0.0})
-        return replace(material, surface=surface, wind=wind)
+        layers = [configured(layer, settings) for layer in material.layers]
+        return replace(material, surface=surface, wind=wind, layers=layers)
 
     result = asset.with_materials(tune)
     result.wind = configured(asset.wind, settings)

@@ -33,7 +33,7 @@ class Shading:
             (cover.main_tiling, cover.main_offset),
             (cover.overlay_tiling, cover.overlay_offset),
         )
-        maps, empty = material.maps.get, cover.slots
+        maps, empty = material.maps.get, {name: slot.empty for name, slot in cover.slots.items()}
         self._main = _Layer(material.texture, (1, 1, 1), *main, footprint)
         self._main_normal = _Layer(material.normal_map, (0.5, 0.5, 1), *main, footprint)
         self._overlay = _Layer(maps("overlay"), empty["overlay"], *over, footprint)

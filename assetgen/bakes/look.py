@@ -1,15 +1,19 @@
 """A material as a viewer without our shaders draws it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 from assetgen.asset import Mesh, Texture
+from assetgen.core import colours
 from assetgen.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """Textures that the asset does not have already need a name, such as `baked`."""
+    """A material as a plain glTF viewer draws it, which an effect's bake returns.
+
+    Textures that the asset does not have already need a name, such as `baked`.
+    """
 
     colour: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
     """Linear RGBA, multiplying the texture."""
@@ -26,3 +30,11 @@ class Look:
     """(n, 3) linear, for a mesh whose UVs cannot hold a bake."""
     mesh: Mesh | None = None
     """Stored in place of the part's mesh: the same triangles, with the UVs that the look needs."""
+
+    def replace(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def tinted(self, colour: str) -> Self:
+        """A copy whose colour is multiplied by an sRGB hex colour."""
+        rgb = colours.linear(colour)[:3].clip(0, 1) * self.colour[:3]
+        return replace(self, colour=(*rgb.tolist(), self.colour[3]))

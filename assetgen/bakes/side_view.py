@@ -35,7 +35,7 @@ class Subject:
         if isinstance(surface, Coverage):
             self._projects = surface.triplanar or not np.ptp(mesh.uvs, axis=0).any()
             self._shading = Shading(material, surface, pixel if self._projects else footprint)
-        elif not isinstance(surface, Foliage | Plain):
+        elif surface.own_sources is None and not isinstance(surface, Foliage | Plain):
             raise AssetgenError(
                 f"An impostor can show foliage, plain and coverage surfaces, not {surface.group}."
             )

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from assetgen.asset import Asset, Mesh, Scatter, Texture
-from assetgen.bundle.manifest import Manifest, MeshFile, Model, ScatterEntry, read_manifest
+from assetgen.bundle.manifest import FILE, Manifest, MeshFile, Model, ScatterEntry, read_manifest
 from assetgen.bundle.models.read import Materials, StoredModel, decode_collider, decode_glb
 from assetgen.bundle.storage.store import settle
 from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
+from assetgen.effects.declaration import effect_from
+from assetgen.effects.effect import Effect, Source, read_source
 from assetgen.formats.damage import reading
 from assetgen.formats.png import decode_png
 from assetgen.formats.transforms import Transforms, decode_transforms
@@ -33,7 +35,7 @@ def load_bundle(path: Path | str) -> Asset:
     """The asset in a bundle, with the effect controls that it was built with."""
     with open_bundle(path) as (folder, manifest):
         textures = read_textures(folder, manifest)
-        materials = Materials(textures)
+        materials = Materials(textures, read_effects(folder, manifest))
         levels = [
             level
             for model in manifest.models
@@ -80,6 +82,17 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
         )
         for title, entry in manifest.textures.items()
     }
+
+
+def read_effects(folder: Path, manifest: Manifest) -> dict[str, type[Effect]]:
+    """The user's effects, made from their declarations and GLSL. No Python is run."""
+
+    def source(name: str) -> Source:
+        _read(path := folder / "shaders" / name)
+        return read_source(name, path)
+
+    with reading(str(folder / FILE), passing=True):
+        return {name: effect_from(name, each, source) for name, each in manifest.effects.items()}
 
 
 def read_model(folder: Path, model: Model, materials: Materials) -> StoredModel:

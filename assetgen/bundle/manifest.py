@@ -11,6 +11,7 @@ from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import param
 from assetgen.effects import Push, SceneWind
+from assetgen.effects.declaration import Declaration, Name
 from assetgen.formats.contents import Contents, pieces_of
 
 FILE = "manifest.json"
@@ -105,6 +106,8 @@ class Manifest(msgspec.Struct, kw_only=True):
     wind_map: Inside | None
     push: Push | None = None
     shot: Shot | None = None
+    effects: dict[Name, Declaration] = {}
+    """The user's own, whose GLSL is in `shaders/effects`."""
     engines: list[str] = []
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""

@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from assetgen import effects
 from assetgen.asset import Asset
 from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
 from assetgen.bundle.models.files import ModelFiles, Saver
 from assetgen.bundle.models.write import encode_collider
+from assetgen.bundle.shader_files import declared_effects, shader_files
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.core.errors import AssetgenError
 from assetgen.core.threads import one_blas_thread
-from assetgen.effects.stages import STAGES, stage_files
-from assetgen.effects.wind import DEFAULT_MAP
+from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.contents import Contents, joined
 from assetgen.version import __version__
 
@@ -75,7 +74,7 @@ def pack(
     elif asset.feels_wind:
         wind_map = _DEFAULT_MAP
         files[wind_map] = DEFAULT_MAP.read_bytes()
-    files |= _shaders(asset)
+    files |= shader_files(asset)
 
     manifest = Manifest(
         tool_version=__version__,
@@ -90,6 +89,7 @@ def pack(
         wind_map=wind_map,
         push=asset.push if asset.gives_way else None,
         shot=asset.shot,
+        effects=declared_effects(asset),
         files=_digests(files),
     )
     return Packed(manifest, files)
@@ -97,17 +97,3 @@ def pack(
 
 def _digests(files: Mapping[str, Contents]) -> dict[str, str]:
     return {name: digest(name, data) for name, data in files.items()}
-
-
-def _shaders(asset: Asset) -> dict[str, bytes]:
-    names = {effect.group for effect in asset.effects} | ({"field"} if asset.scatters else set())
-    paths = [effects.FOLDER / f"{name}.glsl" for name in sorted(names)]
-    if paths := [path for path in paths if path.is_file()]:
-        paths.append(effects.FOLDER / "prelude.hlsl")
-    paths += stage_files(*(stage for stage, maths in STAGES.items() if names.issuperset(maths)))
-    files = {
-        f"shaders/{path.relative_to(effects.FOLDER).as_posix()}": path.read_bytes()
-        for path in paths
-    }
-    # Godot would import each .glsl as a compute shader, whatever engine the bundle was built for.
-    return files | {"shaders/.gdignore": b""} if files else {}

@@ -11,7 +11,7 @@ from assetgen.asset import Asset, Material, Texture
 from assetgen.bundle.manifest import TextureEntry
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name
-from assetgen.effects.wind import DEFAULT_MAP
+from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.png import encode_png
 from assetgen.images.filters.alpha_gain import alpha_gain
 

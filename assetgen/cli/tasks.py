@@ -170,10 +170,15 @@ def windmap(
     printing.bundle(bundle, dry)
 
 
-@command(name="Name of the new recipe.")
-def new(c: Context, name: str, dry: bool = False) -> None:
-    """Write a working recipe to recipes/NAME.py: new NAME."""
-    path = assetgen.new(name, dry_run=dry)
+@command(
+    name="Name of the new recipe.",
+    effect="Also write a working effect to effects/NAME/, which the recipe wears.",
+)
+def new(c: Context, name: str, effect: bool = False, dry: bool = False) -> None:
+    """Write a working recipe to recipes/NAME.py: new NAME [options]."""
+    path = assetgen.new(name, effect=effect, dry_run=dry)
+    if effect:
+        printing.wrote(path.parent.with_name("effects") / path.stem, dry)
     printing.wrote(path, dry, f"Build it with: {printing.binary()} build {path.stem}")
 
 

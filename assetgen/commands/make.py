@@ -11,14 +11,19 @@ from assetgen.authoring.mixes import files_named, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import Reads, note, recording, unrecorded
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import WIND_MAP, Settings, by_key, parse_settings, tuned
+from assetgen.authoring.settings import (
+    WIND_MAP,
+    Settings,
+    is_control,
+    parse_settings,
+    tuned,
+)
 from assetgen.bundle.checks.measures import measure_asset
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.core.threads import one_blas_thread
-from assetgen.effects import EFFECTS
 from assetgen.formats.images import load_image
 
 # JavaScript reads the manifest too, and holds whole numbers exactly up to here.
@@ -40,7 +45,11 @@ class Order:
         with using_palette(self.settings):
             parameters = self.recipe.values(self._among(self.recipe.parameters))
         effects = self._among(
-            [*by_key(*EFFECTS), WIND_MAP.name, *(p.name for p in PALETTE.values())]
+            [
+                *sorted(filter(is_control, self.settings)),
+                WIND_MAP.name,
+                *(p.name for p in PALETTE.values()),
+            ]
         )
         inputs = {}
         for key, path in self.inputs.items():
@@ -118,7 +127,7 @@ def order(
     with recording() as reads:
         found = load_recipe(recipe)
         note("content", found.file)
-    parsed = parse_settings(settings, [*others, *PALETTE.values(), *found.parameters.values()])
+        parsed = parse_settings(settings, [*others, *PALETTE.values(), *found.parameters.values()])
     return Order(found, SEED.parse(seed), parsed, reads)
 
 

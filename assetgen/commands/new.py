@@ -1,41 +1,65 @@
-"""Starts a user's recipe."""
+"""Starts a user's recipe or effect from a small working one."""
 
 import keyword
 import os
 from pathlib import Path
 
-from assetgen.authoring.project import RECIPES, project_folder
+from assetgen.authoring.project import EFFECTS, RECIPES, project_folder
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name
+from assetgen.effects.declaration import require_effect_name
+from assetgen.effects.effect import EFFECT_FILE
 
-TEMPLATE = Path(__file__).with_name("_new_recipe.py")
-_PLACEHOLDER = "my_recipe"
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def new(name: str, folder: Path | str | None = None, *, dry_run: bool = False) -> Path:
+def new(
+    name: str, folder: Path | str | None = None, *, effect: bool = False, dry_run: bool = False
+) -> Path:
     """Writes a working recipe to `folder/name.py`, and never over an existing file.
 
-    By default the folder is the project's `recipes`.
+    By default the folder is the project's `recipes`. With `effect`, it also writes the project's
+    `effects/name`, which the recipe wears.
     """
-    if folder is None:
-        folder = os.path.relpath(project_folder() / RECIPES.subfolder)
+    project = Path(os.path.relpath(project_folder()))
+    folder = project / RECIPES.subfolder if folder is None else Path(folder)
     name = name.removesuffix(".py")
+    _require_new_recipe(name, folder)
+    path = folder / f"{name}.py"
+    if effect:
+        require_effect_name(name)
+        home = project / EFFECTS.subfolder / name
+        if os.path.lexists(home):
+            raise AssetgenError(f"There is an effect {name} already, in {home}.")
+        files = {home / EFFECT_FILE: "effect.py", home / f"{name}.glsl": "effect.glsl"}
+        files[path] = "wearing.py"
+    else:
+        files = {path: "recipe.py"}
+    texts = {file: _filled(template, name) for file, template in files.items()}
+    for file, text in () if dry_run else texts.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("x", encoding="utf-8") as written:
+            written.write(text)
+    return path
+
+
+def _require_new_recipe(name: str, folder: Path) -> None:
     if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
         raise AssetgenError(
             f"{name!r} cannot name a recipe. Use a Python function name, such as tall_grass."
         )
     require_name("recipe", name)
-    path = Path(folder) / f"{name}.py"
-    for other, file in (RECIPES.within(RECIPES.stock) | RECIPES.within(Path(folder))).items():
+    for other, file in (RECIPES.within(RECIPES.stock) | RECIPES.within(folder)).items():
         if other.casefold() == name.casefold():
             raise AssetgenError(
                 f"There is a recipe {other} already, in {file}. Choose another name."
             )
-    source = TEMPLATE.read_text("utf-8")
-    if name in compile(source, TEMPLATE, "exec").co_names and name != _PLACEHOLDER:
+
+
+def _filled(template: str, name: str) -> str:
+    text = (TEMPLATES / template).read_text("utf-8")
+    used = compile(text, template, "exec").co_names if template.endswith(".py") else ()
+    if name in used and name not in ("my_recipe", "my_effect"):
         raise AssetgenError(f"The recipe imports something called {name}. Choose another name.")
-    if not dry_run:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as written:
-            written.write(source.replace(_PLACEHOLDER, name))
-    return path
+    text = text.replace("my_recipe", "my_effect").replace("my_effect", name)
+    return text.replace("MyEffect", name.title().replace("_", ""))

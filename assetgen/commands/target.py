@@ -5,7 +5,7 @@ from pathlib import Path
 from assetgen.asset import Asset
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.project import RECIPES
-from assetgen.authoring.settings import Settings, by_key, parse_settings
+from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings
 from assetgen.bundle.load import load_bundle
 from assetgen.commands.make import adjusted, order
 from assetgen.core.errors import AssetgenError
@@ -27,7 +27,7 @@ def subject(
             f"This asset is built already, so {fixed[0]} cannot change. "
             "Render its recipe, or set only effect controls such as wind.speed."
         )
-    parsed = parse_settings(settings, camera)
+    parsed = parse_settings(settings, [*camera, *controls_of(target).values()])
     return adjusted(target, parsed), parsed
 
 

@@ -5,7 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from assetgen.authoring.settings import WIND_MAP, Settings, by_key, configured, parse_settings
+from assetgen.authoring.settings import (
+    WIND_MAP,
+    Settings,
+    configured,
+    is_control,
+    parse_settings,
+)
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.models.supplied import Weighted, limbs_of, swaying
 from assetgen.bundle.pack import pack
@@ -24,7 +30,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import Parameter
 from assetgen.core.paths import typed_path
-from assetgen.effects import EFFECTS, Wind
+from assetgen.effects import Wind
 from assetgen.formats.damage import reading
 from assetgen.formats.models.materials import live_materials, uv_sets_read
 from assetgen.formats.models.meshes import no_triangles
@@ -123,7 +129,7 @@ def _require_apart(inputs: list[Path], folder: Path) -> None:
 
 
 def _origin(path: Path, settings: Settings, **parameters: object) -> Origin:
-    effects = {key: settings[key] for key in by_key(*EFFECTS) if key in settings}
+    effects = {key: settings[key] for key in sorted(settings) if is_control(key)}
     files = {"mesh": path}
     if settings.get(WIND_MAP.name):
         files[WIND_MAP.name] = Path(settings[WIND_MAP.name])

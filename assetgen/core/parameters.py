@@ -4,9 +4,9 @@ import math
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, Union, get_args, get_origin
 
 import msgspec
 import msgspec.inspect as types
@@ -222,8 +222,14 @@ class Controls(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         for name, parameter in parameters_of(type(self)).items():
             msgspec.structs.force_setattr(self, name, parameter.parse(getattr(self, name)))
 
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with these controls changed."""
+        return type(self)(**msgspec.structs.asdict(self) | changes)
 
-@cache
+    __replace__ = replace
+
+
+@lru_cache(256)
 def parameters_of(controls: type[Controls]) -> dict[str, Parameter]:
     """The parameters of a group by field name; each one's own name has the group's prefix."""
     return {

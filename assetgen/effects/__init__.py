@@ -1,23 +1,44 @@
-"""Each effect is its parameters, in Python, and its maths, in one `.glsl` file of the same name."""
+"""Each effect is a folder: its controls and traits, its GLSL, and a bake for plain viewers."""
 
-from pathlib import Path
-from typing import TypeAlias
+from importlib import import_module
 
-from assetgen.effects.coverage import Coverage
-from assetgen.effects.foliage import Foliage
-from assetgen.effects.grid import Grid
-from assetgen.effects.plain import Plain
-from assetgen.effects.push import Push
-from assetgen.effects.water import Water
-from assetgen.effects.wind import SceneWind, Wind
+from assetgen.core.parameters import Controls
+from assetgen.effects.coverage.effect import Coverage
+from assetgen.effects.effect import EFFECT_FILE, STOCK_FOLDER, Effect, Slot, Traits
+from assetgen.effects.foliage.effect import Foliage
+from assetgen.effects.grid.effect import Grid
+from assetgen.effects.plain.effect import Plain
+from assetgen.effects.push.effect import Push
+from assetgen.effects.water.effect import Water
+from assetgen.effects.wind.effect import SceneWind, Wind
 
-Surface: TypeAlias = Plain | Foliage | Water | Grid | Coverage
-
-SURFACES: tuple[type[Surface], ...] = (Plain, Foliage, Water, Grid, Coverage)
-EFFECTS = (*SURFACES, Wind, SceneWind, Push)
-FOLDER = Path(__file__).parent
+STOCK_EFFECTS: dict[str, type[Effect]] = {
+    value.group: value
+    for file in sorted(STOCK_FOLDER.glob(f"*/{EFFECT_FILE}"))
+    for value in vars(import_module(f"{__name__}.{file.parent.name}.{file.stem}")).values()
+    if isinstance(value, type) and issubclass(value, Effect) and value is not Effect
+}
+SCENE_CONTROLS = (SceneWind, Push)
+STOCK_CONTROLS: tuple[type[Controls], ...] = (*STOCK_EFFECTS.values(), *SCENE_CONTROLS)
 
 # Godot's clock wraps here, so all motion repeats after exactly this long.
 ENGINE_LOOP_SECONDS = 3600.0
 
-__all__ = ["Coverage", "Foliage", "Grid", "Plain", "Push", "SceneWind", "Surface", "Water", "Wind"]
+# These go with the folder `stages`, once every engine assembles its shaders from `Shader`.
+SURFACES = (Plain, Foliage, Water, Grid, Coverage)
+EFFECTS = STOCK_CONTROLS
+FOLDER = STOCK_FOLDER
+
+__all__ = [
+    "Coverage",
+    "Effect",
+    "Foliage",
+    "Grid",
+    "Plain",
+    "Push",
+    "SceneWind",
+    "Slot",
+    "Traits",
+    "Water",
+    "Wind",
+]

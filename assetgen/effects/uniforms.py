@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
 from msgspec.inspect import LiteralType
 
 from assetgen.core import colours
 from assetgen.core.parameters import Controls, Parameter, parameters_of
-from assetgen.effects import EFFECTS, SURFACES, Push, SceneWind
+from assetgen.effects import EFFECTS, SCENE_CONTROLS, SURFACES, Effect
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,12 @@ class Sampler:
     scene_wide: bool = False
 
 
-def _choices(parameter: Parameter) -> tuple[Any, ...]:
-    is_choice = isinstance(parameter.kind, LiteralType)
-    return get_args(get_args(parameter.annotation)[0]) if is_choice else ()
+def choices_of(parameter: Parameter) -> tuple[Any, ...]:
+    """In the order that they were declared, which msgspec does not keep."""
+    if not isinstance(parameter.kind, LiteralType):
+        return ()
+    declared = parameter.annotation
+    return get_args(get_args(declared)[0] if get_origin(declared) is Annotated else declared)
 
 
 def uniforms_of(controls: Controls) -> dict[str, Any]:
@@ -50,7 +53,7 @@ def uniforms_of(controls: Controls) -> dict[str, Any]:
         value = getattr(controls, field)
         if parameter.is_colour:
             value = tuple(map(float, colours.linear(value)))
-        elif choices := _choices(parameter):
+        elif choices := choices_of(parameter):
             value = choices.index(value)
         values[f"u_{controls.group}_{field}"] = value
     return values
@@ -60,7 +63,7 @@ def _described(effect: type[Controls]) -> Iterator[Uniform]:
     defaults = uniforms_of(effect()).items()
     for (name, value), parameter in zip(defaults, parameters_of(effect).values(), strict=True):
         low, high = getattr(parameter.kind, "ge", None), getattr(parameter.kind, "le", None)
-        if choices := _choices(parameter):
+        if choices := choices_of(parameter):
             low, high = 0, len(choices) - 1
         yield Uniform(
             name,
@@ -71,23 +74,37 @@ def _described(effect: type[Controls]) -> Iterator[Uniform]:
             low,
             high,
             parameter.is_colour,
-            scene_wide=effect in (SceneWind, Push),
+            scene_wide=effect in SCENE_CONTROLS,
         )
 
 
+def uniforms_declared(effect: type[Effect]) -> list[Uniform | Sampler]:
+    """One for each of an effect's controls and slots."""
+    samplers = (
+        Sampler(f"u_{effect.group}_{name}", effect.group, slot.empty, slot.colour)
+        for name, slot in effect.slots.items()
+    )
+    return [*_described(effect), *samplers]
+
+
+SCENE_UNIFORMS = tuple(uniform for controls in SCENE_CONTROLS for uniform in _described(controls))
+SHARED_UNIFORMS: tuple[Uniform | Sampler, ...] = (
+    Sampler("u_texture", "", (1.0, 1.0, 1.0), srgb=True),
+    Sampler("u_normal_map", "", (0.5, 0.5, 1.0)),
+    Uniform("u_alpha_gain", "", "vec4", (1.0,) * 4, "Keeps a cut-out's area in small mips"),
+    Sampler("u_wind_map", "wind", (0.5, 0.5, 0.5), scene_wide=True),
+    *SCENE_UNIFORMS,
+)
+
+# These two go with the folder `stages`.
 UNIFORMS = (
     *(uniform for effect in EFFECTS for uniform in _described(effect)),
     Uniform("u_alpha_gain", "foliage", "vec4", (1.0,) * 4, "Keeps a cut-out's area in small mips"),
 )
-SAMPLERS = (
-    Sampler("u_texture", "", (1.0, 1.0, 1.0), srgb=True),
-    Sampler("u_normal_map", "", (0.5, 0.5, 1.0)),
-    Sampler("u_wind_map", "wind", (0.5, 0.5, 0.5), scene_wide=True),
-    *(
-        Sampler(f"u_{surface.group}_{slot}", surface.group, empty, slot in surface.colour_slots)
-        for surface in SURFACES
-        for slot, empty in surface.slots.items()
-    ),
+SAMPLERS = tuple(
+    each
+    for each in (*SHARED_UNIFORMS, *(u for kind in SURFACES for u in uniforms_declared(kind)))
+    if isinstance(each, Sampler)
 )
 
 

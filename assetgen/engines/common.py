@@ -10,7 +10,7 @@ import numpy as np
 from assetgen.asset import Sway
 from assetgen.bundle.manifest import Manifest, Model, TextureEntry
 from assetgen.bundle.pack import Packed
-from assetgen.effects import SURFACES, Surface, Wind
+from assetgen.effects import SURFACES, Effect, Wind
 from assetgen.effects.uniforms import uniforms_of
 from assetgen.formats.contents import pieces_of
 from assetgen.formats.gltf.glb import GlbReader
@@ -21,7 +21,7 @@ class TunedMaterial:
     key: str
     names: list[str]
     """What the GLBs call it."""
-    surface: Surface
+    surface: Effect
     wind: Wind | None
     windmap_set: int
     values: dict[str, Any]

@@ -9,7 +9,7 @@ from assetgen.asset import Mesh, Sway
 from assetgen.core.arrays import unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.grid import repeat_triangles
 
 

@@ -7,7 +7,7 @@ from assetgen.asset import Mesh, Sway
 from assetgen.core.arrays import Array, cross, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.grid import grid_triangles, pointed_triangles, repeat_triangles
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from assetgen.asset import Mesh, Sway
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.surface_distance import Net
 
 # The share of its height within which a plant is rooted, or a strand is held.

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen import geometry, textures
 from assetgen.asset import Asset, Material, Part, Random, Scatter, Shot, Texture, prototype
-from assetgen.asset.bounds import box, chunk_rest_bounds, wave_rise
+from assetgen.asset.bounds import box, chunk_rest_bounds
 from assetgen.core.arrays import Array
 from assetgen.effects import Foliage, Plain, Water
 from assetgen.preview import edges, scenery, shore
@@ -111,7 +111,7 @@ def _is_bare_ground(part: Part, lowest: float) -> bool:
 def _shore_stage(*parts: Part) -> Stage:
     """The shore keeps its size, as water's controls are in metres, unless waves would drown it."""
     waters = [part.material.surface for part in parts]
-    size = max(1, *(wave_rise(each) / _CALM_RISE for each in waters if isinstance(each, Water)))
+    size = max(1, *(each.reach()[1] / _CALM_RISE for each in waters))
     widest = max(parts, key=lambda part: np.ptp(part.mesh.positions, axis=0)[::2].min())
     centre = box(widest.mesh.positions).mean(axis=0) + widest.at
     (place,) = geometry.poses(at=centre, scale=size)

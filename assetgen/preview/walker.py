@@ -7,7 +7,7 @@ import numpy as np
 
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
-from assetgen.effects.push import Footprint, Interactor
+from assetgen.effects.push.effect import Footprint, Interactor
 from assetgen.preview.ground import Ground, roots
 from assetgen.renderer import framing
 from assetgen.renderer.stage import Stage

@@ -7,7 +7,7 @@ from OpenGL import GL
 
 from assetgen.asset import Material, Mesh, Part
 from assetgen.effects import Plain
-from assetgen.effects.push import Interactor
+from assetgen.effects.push.effect import Interactor
 from assetgen.meshes.heightfield import heightfield
 from assetgen.meshes.placement import poses
 from assetgen.renderer.primitive import Primitive

@@ -46,13 +46,13 @@ class Primitive(pyrender.Primitive):
         self.defines = tuple(name for name, on in wanted.items() if on)
         lines_only = getattr(surface, "transparent", False)
         self.two_sided = isinstance(surface, Foliage | Water) or lines_only
-        self.casts_shadows = prop.casts_shadows and surface.blocks_sun
+        self.casts_shadows = prop.casts_shadows and material.casts_shadows
         self.maps = {
             "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
             "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),
         } | {
-            f"u_{surface.group}_{slot}": material.maps.get(slot) or _solid(*empty)
-            for slot, empty in surface.slots.items()
+            f"u_{surface.group}_{slot}": material.maps.get(slot) or _solid(*each.empty)
+            for slot, each in surface.slots.items()
         }
         self.uniforms: dict[str, Any] = {}
         for effect in material.effects:

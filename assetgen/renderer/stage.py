@@ -6,7 +6,7 @@ from functools import cache
 from assetgen.asset import Part, Scatter, Shot, Texture
 from assetgen.core.arrays import Array
 from assetgen.effects import Push, SceneWind, Water
-from assetgen.effects.wind import DEFAULT_MAP
+from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.png import decode_png
 from assetgen.meshes.placement import poses
 

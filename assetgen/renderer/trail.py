@@ -8,7 +8,7 @@ from OpenGL import GL
 
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
-from assetgen.effects.push import MAX_INTERACTORS, Interactor
+from assetgen.effects.push.effect import MAX_INTERACTORS, Interactor
 from assetgen.renderer.gpu import FLOAT_DEPTH, Target
 from assetgen.renderer.program import Program
 from assetgen.renderer.view import View

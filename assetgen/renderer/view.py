@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Controls, param
 from assetgen.effects import ENGINE_LOOP_SECONDS
-from assetgen.effects.push import MAX_INTERACTORS, Footprint, Interactor
+from assetgen.effects.push.effect import MAX_INTERACTORS, Footprint, Interactor
 
 # Each becomes a MODE_* constant in the shaders.
 MODES = (

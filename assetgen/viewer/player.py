@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
-from assetgen.effects.push import Footprint, Interactor, Push
+from assetgen.effects.push.effect import Footprint, Interactor, Push
 from assetgen.preview.walker import ground_height
 from assetgen.renderer import framing
 from assetgen.renderer.stage import Stage

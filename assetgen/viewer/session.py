@@ -10,7 +10,7 @@ from typing import Any
 from assetgen.asset import Asset
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import WIND_MAP, Settings, by_key, controls_of, tuned
+from assetgen.authoring.settings import WIND_MAP, Settings, controls_of, is_control, tuned
 from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
@@ -18,12 +18,9 @@ from assetgen.commands.rebuild import NO_ENGINE
 from assetgen.commands.target import is_bundle, subject
 from assetgen.commands.words import options, windmap_words
 from assetgen.core.parameters import Parameter, parameters_of
-from assetgen.effects import EFFECTS
 from assetgen.preview.staging import stage_for
 from assetgen.renderer.stage import Stage
 from assetgen.viewer.watch import Watch
-
-_EFFECTS = by_key(*EFFECTS)
 
 
 @dataclass(frozen=True)
@@ -133,7 +130,7 @@ class Session:
         return ["build", recipe, *options(seed, settings), *name, "--out", str(out)]
 
     def _changed(self, key: str) -> None:
-        if key in _EFFECTS:
+        if is_control(key):
             self._retune()
         else:
             self._stale = True
@@ -169,3 +166,6 @@ class Session:
         """A recipe may import any file beside it."""
         yield from self.folder.glob("*.[pP][yY]" if self.built.recipe else "manifest.json")
         yield from self.built.inputs
+        worn = (effect for material in self.built.asset.materials for effect in material.effects)
+        for folder in {Path(each.path).parent for one in worn for each in one.own_sources or ()}:
+            yield from folder.glob("*.*")

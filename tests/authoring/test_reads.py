@@ -103,7 +103,9 @@ def test_a_folder_that_anyone_can_write_to_is_no_project(monkeypatch):
 def test_a_named_thing_may_be_a_folder():
     for folder in ("stock/glow", "stock/snow", "effects/snow"):
         Path(folder).mkdir(parents=True)
-    effects = Catalogue("effect", "effects", "", Path("stock").absolute())
+        Path(folder, "effect.py").touch()
+    Path("effects/glow").mkdir()
+    effects = Catalogue("effect", "effects", "", Path("stock").absolute(), "effect.py")
     with recording() as reads:
         found = [effects.require(name) for name in ("glow", "snow")]
     assert names(found) == {"stock/glow", "effects/snow"}

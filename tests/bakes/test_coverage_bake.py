@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import assetgen as ag
-from assetgen.bakes import look_of
+from assetgen.bakes.looks import look_of
 from tests.shader import picture
 from tests.sheets import ball, plain_view, sheet
 

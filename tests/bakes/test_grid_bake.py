@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from assetgen import Asset, Grid, Material, Part, check, geometry, load_bundle
-from assetgen.bakes import look_of
+from assetgen.bakes.looks import look_of
 from assetgen.core import colours
 from assetgen.formats.gltf.glb import GlbReader
 from tests.bundle.samples import packed, save

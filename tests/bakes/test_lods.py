@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import assetgen as ag
-from assetgen.bakes import looks_of
+from assetgen.bakes.looks import looks_of
 from tests.sheets import ball
 
 

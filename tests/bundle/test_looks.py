@@ -10,11 +10,11 @@ from assetgen import (
     Material,
     Part,
     Texture,
-    bakes,
     load_bundle,
     render,
     textures,
 )
+from assetgen.bakes import looks
 from assetgen.bakes.look import Look
 from assetgen.bundle import texture_files
 from assetgen.formats.gltf.glb import GlbReader
@@ -87,8 +87,8 @@ def test_each_bake_is_encoded_once_and_the_live_textures_come_back(tmp_path, mon
 
     encoded = []
     encode = texture_files.encode_png
-    monkeypatch.setattr(bakes, "look_of", look)
-    monkeypatch.setattr(bakes, "shares_atlas", lambda *_: False)
+    monkeypatch.setattr(looks, "look_of", look)
+    monkeypatch.setattr(looks, "shares_atlas", lambda *_: False)
     monkeypatch.setattr(texture_files, "encode_png", lambda p: encoded.append(p) or encode(p))
     live = Material(Coverage(), Texture(pixels()), maps={"mask": Texture(pixels(), name="baked")})
     loaded = load_bundle(save(tmp_path, kit().with_materials(lambda _: live)))

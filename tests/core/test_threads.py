@@ -3,7 +3,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import assetgen as ag
-from assetgen import bakes
+from assetgen.bakes import looks
 from assetgen.core.threads import one_blas_thread
 
 
@@ -22,8 +22,8 @@ def host_with_three_threads():
 
 
 def test_recipes_and_packing_get_one_thread(tmp_path, monkeypatch):
-    seen, look_of = [], bakes.look_of
-    monkeypatch.setattr(bakes, "look_of", lambda part: seen.extend(threads()) or look_of(part))
+    seen, look_of = [], looks.look_of
+    monkeypatch.setattr(looks, "look_of", lambda part: seen.extend(threads()) or look_of(part))
 
     @ag.recipe
     def cube():

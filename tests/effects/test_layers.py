@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 from assetgen import Asset, Coverage, Foliage, Plain, Random, Scatter, SceneWind, geometry
 from assetgen.asset.bounds import chunk_bounds, swaying_bounds
-from assetgen.effects.push import Interactor
+from assetgen.effects.push.effect import Interactor
 from tests.effects.layered_plant import ALONG, blowing, length, lines, plant, ribbon
 from tests.shader import picture, steady, vertices
 

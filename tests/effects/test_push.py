@@ -6,7 +6,7 @@ from hypothesis import given, settings, strategies as st
 
 from assetgen import AssetgenError, Push, geometry
 from assetgen.asset.bounds import swaying_bounds
-from assetgen.effects.push import MAX_INTERACTORS, Footprint, Interactor
+from assetgen.effects.push.effect import MAX_INTERACTORS, Footprint, Interactor
 from assetgen.renderer.view import View
 from tests.effects.test_wind import blowing, length, placed, stock_card, stock_strand, straight
 from tests.shader import steady, vertices

@@ -18,7 +18,7 @@ from assetgen import (
     load_bundle,
     make,
 )
-from assetgen.effects.push import Interactor
+from assetgen.effects.push.effect import Interactor
 from assetgen.preview.staging import stage_for
 from assetgen.preview.walker import Walker, ground_height, walks
 from assetgen.renderer.view import View

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import assetgen as ag
-from assetgen.bakes import look_of
+from assetgen.bakes.looks import look_of
 from assetgen.bundle.checks.measures import measure_asset
 
 grid = ag.load_recipe("grid")

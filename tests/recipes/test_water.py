@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from assetgen import AssetgenError, build, check, make, render
-from assetgen.bakes import look_of
+from assetgen.bakes.looks import look_of
 
 SMALL = {"size": 64, "segments": 8}
 

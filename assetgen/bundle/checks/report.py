@@ -12,6 +12,7 @@ from assetgen.bundle.checks.measures import measure_mesh, measure_tangents, meas
 from assetgen.bundle.load import (
     open_bundle,
     read_collider,
+    read_effects,
     read_model,
     read_textures,
     read_transforms,
@@ -60,7 +61,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     textures = read_textures(folder, manifest)
     for title, texture in textures.items():
         yield from measure_texture(manifest.textures[title].file, texture)
-    materials = Materials(textures)
+    materials = Materials(textures, read_effects(folder, manifest))
     chunks = []
     for scatter in manifest.scatters:
         levels = [read_model(folder, model, materials) for model in scatter.levels]

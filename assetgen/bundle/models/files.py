@@ -8,7 +8,7 @@ import numpy as np
 
 from assetgen.asset import Asset, Scatter
 from assetgen.asset.bounds import box, chunk_bounds, chunk_rest_bounds, rest_bounds, swaying_bounds
-from assetgen.bakes import looks_of
+from assetgen.bakes.looks import looks_of
 from assetgen.bundle.manifest import Model, Point, ScatterEntry, WindmapSet
 from assetgen.bundle.models.write import Instanced, Looks, encode_glb
 from assetgen.bundle.texture_files import TextureFiles

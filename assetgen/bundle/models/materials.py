@@ -9,7 +9,6 @@ import msgspec
 from assetgen.asset import Material, Texture
 from assetgen.bakes.look import Look
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
-from assetgen.effects import Foliage
 
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
 
@@ -51,7 +50,10 @@ def material_key(material: Material, look: Look, files: TextureFiles, windmap_se
     """A hash of all that is drawn: textures count by their contents, and no name counts."""
     shown, _ = look_entry(look, lambda texture: files.shown(texture, material).identity)
     live = live_extras(material, files, windmap_set, lambda file: file.identity)
-    return hashlib.sha256(msgspec.json.encode([shown, live], order="sorted")).hexdigest()[:16]
+    code = [source.text for effect in material.effects for source in effect.own_sources or ()]
+    return hashlib.sha256(msgspec.json.encode([shown, live, *code], order="sorted")).hexdigest()[
+        :16
+    ]
 
 
 def live_extras(
@@ -63,12 +65,14 @@ def live_extras(
     extras = {effect.group: msgspec.to_builtins(effect) for effect in material.effects}
     if material.wind:
         extras["windmap_set"] = windmap_set
-    surface, texture = material.surface, material.texture
+    if material.layers:
+        extras["layers"] = [layer.group for layer in material.layers]
+    texture = material.texture
     for key, worn in (("texture", texture), ("normal_map", material.normal_map)):
         if worn:
             extras[key] = label(files.live[worn])
     if maps := {slot: label(files.live[worn]) for slot, worn in material.maps.items() if worn}:
         extras["maps"] = maps
-    if isinstance(surface, Foliage) and texture and texture.alpha is not None:
-        extras["alpha_gain"] = files.alpha_gain(texture, surface.alpha_clip)
+    if material.shader.cut_out and texture and texture.alpha is not None:
+        extras["alpha_gain"] = files.alpha_gain(texture, material.alpha_clip)
     return extras

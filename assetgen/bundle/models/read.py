@@ -8,7 +8,7 @@ import msgspec
 
 from assetgen.asset import Material, Mesh, Part, Sway, Texture
 from assetgen.core.arrays import Array
-from assetgen.effects import SURFACES, Wind
+from assetgen.effects import STOCK_EFFECTS, Effect, Wind
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.instances import INSTANCING
@@ -59,21 +59,29 @@ class StoredModel:
 class Materials:
     """The live materials in extras. Parts and LODs with equal extras share one."""
 
-    def __init__(self, textures: Mapping[str, Texture]) -> None:
-        self._textures = textures
+    def __init__(
+        self, textures: Mapping[str, Texture], effects: Mapping[str, type[Effect]] | None = None
+    ) -> None:
+        """`effects` are the user's, by name."""
+        self._textures, self._effects = textures, {**STOCK_EFFECTS, **(effects or {})}
         self._known: dict[bytes, Material] = {}
 
     def of(self, entry: dict[str, Any]) -> Material:
         extras, textures = entry["extras"]["assetgen"], self._textures
-        surfaces = [
-            msgspec.convert(extras[kind.group], kind) for kind in SURFACES if kind.group in extras
-        ]
+        worn = {
+            name: msgspec.convert(extras[name], kind)
+            for name, kind in self._effects.items()
+            if name in extras and kind is not Wind
+        }
+        layers = [worn.pop(name) for name in extras.get("layers", [])]
+        (surface,) = worn.values()
         material = Material(
-            surfaces[0],
+            surface,
             textures[extras["texture"]] if "texture" in extras else None,
             msgspec.convert(extras.get("wind"), Wind | None),
             textures[extras["normal_map"]] if "normal_map" in extras else None,
             {slot: textures[title] for slot, title in extras.get("maps", {}).items()},
+            layers,
         )
         return self._known.setdefault(msgspec.json.encode(extras), material)
 

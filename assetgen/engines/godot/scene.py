@@ -116,7 +116,7 @@ def _levels(document: Document, levels: list[list[_Surface]]) -> list[list[dict[
         low, high = box(np.concatenate(nodes[node]))
         return {
             "box": built("AABB", [low, high - low]),
-            "shadows": any(each.material.surface.blocks_sun for each in surfaces),
+            "shadows": any(each.material.surface.trait("casts_shadows") for each in surfaces),
             "materials": _materials(document, surfaces),
         } | _range(_DETAIL * float((high - low).max()), level, len(levels) - 1)
 
@@ -143,7 +143,7 @@ def _field(
     return {
         "transforms": document.external("Resource", f"{entry.file}.tres"),
         "fine_distance": round(fine, 4),
-        "shadows": any(each.material.surface.blocks_sun for each in levels[0]),
+        "shadows": any(each.material.surface.trait("casts_shadows") for each in levels[0]),
         "bands": [
             {"level": min(step, len(levels) - 1)} | _range(first_end, step, last)
             for step in range(last + 1)

@@ -10,7 +10,7 @@ import msgspec
 
 from assetgen.bundle.pack import Packed
 from assetgen.effects import ENGINE_LOOP_SECONDS, Push, SceneWind
-from assetgen.effects.push import MAX_INTERACTORS
+from assetgen.effects.push.effect import MAX_INTERACTORS
 from assetgen.effects.stages import STAGES, maths_source, read_by, stage_source
 from assetgen.effects.uniforms import glsl_declarations
 from assetgen.engines.three.description import described

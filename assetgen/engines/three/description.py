@@ -76,7 +76,7 @@ def _material(tuned: TunedMaterial, manifest: Manifest) -> dict[str, Any]:
         "wind": tuned.wind is not None,
         "double_sided": tuned.double_sided,
         "cut_out": isinstance(surface, Foliage) and "u_alpha_gain" in tuned.values,
-        "casts_shadows": surface.blocks_sun,
+        "casts_shadows": surface.trait("casts_shadows"),
         "values": {"u_alpha_gain": (1.0,) * 4} | tuned.values,
         "textures": {
             each.name: _texture(manifest, tuned.textures[each.name])

@@ -8,7 +8,7 @@ import numpy as np
 
 from assetgen.asset import Material, Texture, Use
 from assetgen.core.colours import to_srgb
-from assetgen.effects import Foliage, Plain, Surface
+from assetgen.effects import Effect, Foliage, Plain
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.images import load_image
 
@@ -63,7 +63,7 @@ def live_materials(glb: GlbReader) -> list[Material]:
         factor = np.array(base.get("baseColorFactor", (1, 1, 1))[:3], float).clip(0, 1)
         tint = "#" + bytes(round(255 * channel) for channel in to_srgb(factor).tolist()).hex()
         cut_out = entry.get("alphaMode", "OPAQUE") != "OPAQUE"
-        surface: Surface = Plain(tint=tint, roughness=float(base.get("roughnessFactor", 1)))
+        surface: Effect = Plain(tint=tint, roughness=float(base.get("roughnessFactor", 1)))
         # Only foliage is drawn from both sides.
         if cut_out or entry.get("doubleSided"):
             clip = min(max(entry.get("alphaCutoff", 0.5), 0.01), 0.99)

@@ -120,6 +120,8 @@ class EntryReader:
                         if key == SEED.name:
                             raise AssetgenError("Choose seeds with the entry's seed and count.")
                         if key not in known:
+                            known = known_settings(known.values(), [key])
+                        if key not in known:
                             raise unknown("parameter", key, known)
                         if any(key in other for other in tables):
                             raise AssetgenError("Give it once, in set, sweep or random.")

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from assetgen.asset import Mesh
 from assetgen.core.arrays import Array, cross, mix, planar, unit
 from assetgen.core.limits import require_vertices
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.grid import grid_triangles, repeat_triangles
 from assetgen.meshes.sweep import carried
 from assetgen.nature.plants.branches import Sites

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from assetgen.asset import Mesh, Random, Strands, Sway
 from assetgen.core.arrays import Array
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.sweep import sweep
 from assetgen.nature.plants.branches import GOLDEN_ANGLE, Branches, Sites, bearings
 

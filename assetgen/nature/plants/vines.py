@@ -7,7 +7,7 @@ import numpy as np
 
 from assetgen.asset import Mesh, Random
 from assetgen.core.arrays import Array, mix, runs, unit
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.edit import merge
 from assetgen.meshes.sweep import carried, sweep
 from assetgen.nature.plants.branches import UP, Sites, bearings

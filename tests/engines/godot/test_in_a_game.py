@@ -8,7 +8,7 @@ import pytest
 
 from assetgen import Asset, Push, SceneWind
 from assetgen.bundle.manifest import read_manifest
-from assetgen.effects.push import Interactor
+from assetgen.effects.push.effect import Interactor
 from assetgen.renderer.view import Camera
 from tests.engines.godot.marks import IN_GODOT, subjects
 from tests.engines.godot.pair import Pair

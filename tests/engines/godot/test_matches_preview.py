@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from assetgen.effects.push import Footprint, Interactor
+from assetgen.effects.push.effect import Footprint, Interactor
 from assetgen.renderer.view import Camera
 from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects
 from tests.engines.godot.subjects import ledges

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from assetgen import Asset, Coverage, Material, Part, Push, geometry, make, textures
-from assetgen.effects.push import Footprint, Interactor
+from assetgen.effects.push.effect import Footprint, Interactor
 from tests.bundle.samples import bumps
 from tests.engines.three.pair import ISOTROPIC, colour_gap, overlap
 from tests.engines.three.scenes import pond, pond_with_plants

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.asset import Mesh, Strands, Sway
 from assetgen.core.arrays import unit
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.grid import grid_triangles, repeat_triangles
 
 

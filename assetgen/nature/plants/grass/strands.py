@@ -8,7 +8,7 @@ from assetgen.asset.random import drawer
 from assetgen.core.arrays import Array, mix
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
-from assetgen.effects.wind import TIP_WEIGHT
+from assetgen.effects.wind.effect import TIP_WEIGHT
 
 _SUBSTEPS = 4
 

@@ -11,7 +11,7 @@ from assetgen.effects import Water
 _TYPICAL_FADE = 0.7
 
 
-def water_look(part: Part, water: Water) -> Look:
+def bake(part: Part, water: Water, look: Look) -> Look:
     shallow, deep = colours.linear(water.shallow_colour), colours.linear(water.deep_colour)
     colour = mix(shallow, deep, _TYPICAL_FADE)
     metres, spanned = np.ptp(part.mesh.positions[:, ::2], axis=0), np.ptp(part.mesh.uvs, axis=0)

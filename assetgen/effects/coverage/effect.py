@@ -3,7 +3,7 @@
 from typing import Annotated, ClassVar, TypeAlias
 
 from assetgen.core.parameters import Colour, param
-from assetgen.effects.surface import SurfaceControls
+from assetgen.effects.effect import Effect, Slot, Traits
 
 _Component: TypeAlias = Annotated[float, param("", -10, 10)]
 _Repeats: TypeAlias = Annotated[float, param("", 0.001, 1000)]
@@ -11,14 +11,13 @@ _Tiling: TypeAlias = tuple[_Repeats, _Repeats]
 _Offset: TypeAlias = tuple[_Component, _Component]
 
 
-class Coverage(SurfaceControls, frozen=True, kw_only=True):
-    group: ClassVar[str] = "coverage"
-    slots: ClassVar[dict[str, tuple[float, float, float]]] = {
-        "overlay": (1.0, 1.0, 1.0),
-        "overlay_normal": (0.5, 0.5, 1.0),
-        "mask": (0.5, 0.5, 0.5),
+class Coverage(Effect, frozen=True, kw_only=True):
+    traits = Traits(modes=("coverage",))
+    slots: ClassVar = {
+        "overlay": Slot(colour=True),
+        "overlay_normal": Slot((0.5, 0.5, 1.0)),
+        "mask": Slot((0.5, 0.5, 0.5)),
     }
-    colour_slots: ClassVar[tuple[str, ...]] = ("overlay",)
 
     direction: Annotated[
         tuple[_Component, _Component, _Component],

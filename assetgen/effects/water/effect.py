@@ -4,16 +4,22 @@ from typing import Annotated, ClassVar, Self, TypeAlias
 
 from assetgen.core.colours import srgb
 from assetgen.core.parameters import Colour, param
-from assetgen.effects.surface import SurfaceControls
+from assetgen.effects.effect import Effect, Slot, Traits
 
 _Degrees: TypeAlias = Annotated[float, param("", -360, 360)]
 
 
-class Water(SurfaceControls, frozen=True, kw_only=True):
+class Water(Effect, frozen=True, kw_only=True):
     """The material's normal map is the ripples. All maps are laid in world space."""
 
-    group: ClassVar[str] = "water"
-    slots: ClassVar = {"foam": (0.5, 0.5, 0.5), "caustics": (0.0, 0.0, 0.0)}
+    traits = Traits(
+        lighting="water",
+        two_sided=True,
+        casts_shadows=False,
+        reads_scene=True,
+        modes=("depth_fade", "foam"),
+    )
+    slots: ClassVar = {"foam": Slot((0.5, 0.5, 0.5)), "caustics": Slot((0.0, 0.0, 0.0))}
 
     shallow_colour: Annotated[Colour, param("At the shore; alpha hides the bed")] = "#00d2d896"
     deep_colour: Annotated[Colour, param("From depth_distance on, with alpha")] = "#0068acff"
@@ -59,6 +65,7 @@ class Water(SurfaceControls, frozen=True, kw_only=True):
         digits = bytes(round(255 * float(channel)) for channel in shallow).hex()
         return cls(deep_colour=deep, shallow_colour=f"#{digits}70")
 
-    @property
-    def blocks_sun(self) -> bool:
-        return False
+    def reach(self) -> tuple[float, float, float]:
+        """As far as a crest goes where all the waves meet."""
+        rise = self.wave_amplitude * sum(self.wave_falloff**n for n in range(self.wave_count))
+        return rise * self.wave_steepness, rise, rise * self.wave_steepness

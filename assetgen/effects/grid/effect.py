@@ -1,15 +1,20 @@
 """Unlit lines at exact distances, for blocking out levels."""
 
-from typing import Annotated, ClassVar, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from assetgen.core.parameters import Colour, param
-from assetgen.effects.surface import SurfaceControls
+from assetgen.effects.effect import Effect, Traits
 
 _Cell: TypeAlias = Annotated[float, param("", 0.001, 1000)]
 
 
-class Grid(SurfaceControls, frozen=True, kw_only=True):
-    group: ClassVar[str] = "grid"
+class Grid(Effect, frozen=True, kw_only=True):
+    traits = Traits(
+        lighting="unlit",
+        blend="transparent",
+        two_sided="transparent",
+        casts_shadows="not transparent",
+    )
 
     space: Annotated[Literal["world", "object"], param("What the lines are fixed to")] = "world"
     cell_size: Annotated[
@@ -27,7 +32,3 @@ class Grid(SurfaceControls, frozen=True, kw_only=True):
     y_colour: Annotated[Colour, param("Colour of the Y axis")] = "#62c73c"
     z_colour: Annotated[Colour, param("Colour of the Z axis")] = "#3b82f6"
     shading: Annotated[float, param("Darkens sides by a fixed amount, to show form", 0, 1)] = 0.0
-
-    @property
-    def blocks_sun(self) -> bool:
-        return not self.transparent

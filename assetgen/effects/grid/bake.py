@@ -14,7 +14,7 @@ from assetgen.meshes.box_uvs import box_uvs
 _SIDE = 512
 
 
-def grid_look(part: Part, grid: Grid) -> Look:
+def bake(part: Part, grid: Grid, look: Look) -> Look:
     period = np.multiply(grid.cell_size, grid.major_every or 1)
     # Whole periods change nothing, and would cost the UVs their precision.
     shift = np.mod(part.at, period) * (grid.space == "world")

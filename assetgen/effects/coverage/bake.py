@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from assetgen.asset import Mesh, Part, Texture
+from assetgen.bakes.atlas import atlas_corners, is_atlas, uv_box
 from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
@@ -15,16 +16,16 @@ from assetgen.effects import Coverage
 from assetgen.images.filters.bleed import bleed
 from assetgen.meshes.tangents import tangents
 
-# The share of the surface that may lack texels of its own.
-_SLACK = 0.005
-_PROBE_SIDE = 256
+
+def bake(part: Part, cover: Coverage, look: Look) -> Look:
+    return bake_with_lods(part, cover, ())
 
 
-def coverage_look(part: Part, cover: Coverage, lods: Sequence[Mesh] = ()) -> Look:
+def bake_with_lods(part: Part, cover: Coverage, lods: Sequence[Mesh]) -> Look:
     """`lods` will wear the same images, so the texels that only they use are baked too."""
     mesh = part.mesh
     projects = cover.triplanar or not np.ptp(mesh.uvs, axis=0).any()
-    low, high = _uv_box(mesh)
+    low, high = uv_box(mesh)
     corners = atlas_corners(mesh, mesh)
     if not is_atlas(mesh, corners):
         return _in_vertices(part, cover, projects)
@@ -39,28 +40,6 @@ def coverage_look(part: Part, cover: Coverage, lods: Sequence[Mesh] = ()) -> Loo
         uv_scale=tuple((1 / (high - low)).tolist()),
         uv_offset=tuple((-low / (high - low)).tolist()),
     )
-
-
-def atlas_corners(mesh: Mesh, finest: Mesh) -> Array:
-    """Where the mesh's triangles lie in the images that are baked for `finest`."""
-    low, high = _uv_box(finest)
-    return ((mesh.uvs - low) / (high - low))[mesh.triangles]
-
-
-def _uv_box(mesh: Mesh) -> tuple[Array, Array]:
-    """UVs that leave the unit square are fitted into it."""
-    return np.minimum(mesh.uvs.min(axis=0), 0), np.maximum(mesh.uvs.max(axis=0), 1)
-
-
-def is_atlas(mesh: Mesh, corners: Array) -> bool:
-    """Whether each place on the surface has its own place in the image."""
-    in_image, in_space = np.abs(signed_areas(corners)), mesh.areas()
-    # Also spares the rasteriser a thousand cards that each fill the image.
-    if in_image.sum() > 1 + _SLACK or in_space[in_image == 0].sum() > _SLACK * in_space.sum():
-        return False
-    pixels = [each.pixel for each in rasterise(corners, _PROBE_SIDE, _PROBE_SIDE)]
-    layers = np.bincount(np.concatenate(pixels)) if pixels else np.zeros(0)
-    return bool(np.count_nonzero(layers > 1) < _SLACK * np.count_nonzero(layers))
 
 
 def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:

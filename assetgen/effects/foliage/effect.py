@@ -1,13 +1,19 @@
 """The surface of grass and leaves: cut out, drawn from both sides, lit through."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from assetgen.core.parameters import Colour, param
-from assetgen.effects.surface import SurfaceControls
+from assetgen.effects.effect import Effect, Traits
 
 
-class Foliage(SurfaceControls, frozen=True, kw_only=True):
-    group: ClassVar[str] = "foliage"
+class Foliage(Effect, frozen=True, kw_only=True):
+    traits = Traits(
+        lighting="leaf",
+        texture_cuts_out=True,
+        two_sided=True,
+        flips_back_normals="flip_back_faces",
+        casts_shadows="cast_shadows",
+    )
 
     tint: Annotated[Colour, param("Multiplies the texture")] = "#ffffff"
     alpha_clip: Annotated[float, param("Alpha below this is cut away", 0.01, 0.99)] = 0.5
@@ -18,7 +24,3 @@ class Foliage(SurfaceControls, frozen=True, kw_only=True):
     root_blend: Annotated[float, param("Wind weight at which that blend ends", 0, 1)] = 0.15
     translucency: Annotated[float, param("Share of sunlight that passes through", 0, 1)] = 0.55
     cast_shadows: Annotated[bool, param("Whether it casts shadows")] = True
-
-    @property
-    def blocks_sun(self) -> bool:
-        return self.cast_shadows

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, ClassVar
 
 from assetgen.core.parameters import Controls, param
+from assetgen.effects.effect import Effect, Traits
 
 # The weight of a free tip. Below 1, so that a full bend leaves the tip above the ground.
 TIP_WEIGHT = 0.9
@@ -24,10 +25,10 @@ class SceneWind(Controls, frozen=True, kw_only=True):
     scale: Annotated[float, param("Ground that one tile of the map covers", 0.1, 1000, "m")] = 12.0
 
 
-class Wind(Controls, frozen=True, kw_only=True):
+class Wind(Effect, frozen=True, kw_only=True):
     """How one material responds. A bend of 1 is a quarter turn."""
 
-    group: ClassVar[str] = "wind"
+    traits = Traits(attributes=("weight", "stem", "hanging", "curl"))
 
     bend_strength: Annotated[float, param("Bend that the strongest gust adds", 0, 4)] = 0.35
     lean: Annotated[float, param("Steady bend downwind", -1, 1)] = 0.12

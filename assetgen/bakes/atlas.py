@@ -1,13 +1,15 @@
-"""Whether a simpler mesh can wear the images that were baked for a finer one."""
+"""Whether a mesh's UVs can hold a bake, and whether a simpler mesh can wear the same images."""
 
 import numpy as np
 
 from assetgen.asset import Mesh
-from assetgen.bakes.coverage import atlas_corners, is_atlas
 from assetgen.bakes.coverage_shading import dot, normalised
-from assetgen.bakes.raster import rasterise
+from assetgen.bakes.raster import rasterise, signed_areas
 from assetgen.core.arrays import Array
 
+# The share of the surface that may lack texels of its own.
+_SLACK = 0.005
+_PROBE_SIDE = 256
 _SIDE = 128
 # A texel agrees if it lies within this share of the mesh's size, and faces within 45 degrees.
 _REACH, _FACING = 0.1, 0.7
@@ -41,3 +43,25 @@ def _texels(mesh: Mesh, corners: Array) -> tuple[Array, Array]:
         pixels.append(fragments.pixel)
         values.append(fragments.interpolated(table))
     return np.concatenate(pixels), np.hstack(values)
+
+
+def atlas_corners(mesh: Mesh, finest: Mesh) -> Array:
+    """Where the mesh's triangles lie in the images that are baked for `finest`."""
+    low, high = uv_box(finest)
+    return ((mesh.uvs - low) / (high - low))[mesh.triangles]
+
+
+def uv_box(mesh: Mesh) -> tuple[Array, Array]:
+    """UVs that leave the unit square are fitted into it."""
+    return np.minimum(mesh.uvs.min(axis=0), 0), np.maximum(mesh.uvs.max(axis=0), 1)
+
+
+def is_atlas(mesh: Mesh, corners: Array) -> bool:
+    """Whether each place on the surface has its own place in the image."""
+    in_image, in_space = np.abs(signed_areas(corners)), mesh.areas()
+    # Also spares the rasteriser a thousand cards that each fill the image.
+    if in_image.sum() > 1 + _SLACK or in_space[in_image == 0].sum() > _SLACK * in_space.sum():
+        return False
+    pixels = [each.pixel for each in rasterise(corners, _PROBE_SIDE, _PROBE_SIDE)]
+    layers = np.bincount(np.concatenate(pixels)) if pixels else np.zeros(0)
+    return bool(np.count_nonzero(layers > 1) < _SLACK * np.count_nonzero(layers))

@@ -1,0 +1,6 @@
+// Lets a file with both of an effect's stages compile as a vertex shader, which calls none of these.
+
+#define dFdx(value) (value)
+#define dFdy(value) (value)
+#define fwidth(value) (value)
+#define look_behind(f, shift) Behind(f.position, 0.0, f.position)

@@ -1,0 +1,139 @@
+// Water: pure functions, in the subset that GLSL 330, GLSL ES 3.0, Godot and HLSL share.
+// For HLSL, include prelude.hlsl first. Colours are linear. Positions are in world space, +Y up.
+//
+// The four waves are the four components of a vec4. In the vertex stage:
+//
+//   sizes  = water_sizes(wave_falloff);       k      = water_wavenumbers(sizes, wave_frequency)
+//   rises  = water_rises(sizes, ...);         swings = water_swings(rises, k, ...)
+//   from_x = cos(radians(wave_directions));   from_z = -sin(radians(wave_directions))
+//   angles = water_angles(position.xz, ...)   linear in position, so it can be interpolated
+//   position += water_offset(angles, from_x, from_z, rises, swings)
+//
+// In the fragment stage, after the opaque scene, with heading = (from_x.x, from_z.x):
+//
+//   gap     = the scene's eye depth - the surface's
+//   ripple  = water_ripple(the normal map at .xy and .zw of water_uvs(...), ...)
+//   normal  = water_normal(water_wave_normal(...), ripple, heading)
+//   bed     = the scene at screen UV + water_refraction(...) if water_covers(...) it, else unmoved
+//   bed    *= water_caustics(the caustics map at .xy and .zw of water_uvs(the bed's XZ, ...), ...)
+//   foam    = water_foam(the foam map at .xy of water_uvs(...), ...)
+//   colour  = water_colour(bed, water_body(...), ...)
+//   colour  = mix(colour, the sky, water_reflectance(...)) + a light * water_glint(...)
+
+// 0..1 through four cycles, with rates snapped to whole cycles per period so that motion loops.
+vec4 water_phases(vec4 per_second, float seconds, float period) {
+    vec4 cycles = max(floor(per_second * period + 0.5), sign(per_second));
+    return fract(fract(seconds / period) * cycles);
+}
+
+vec4 water_sizes(float falloff) {
+    return vec4(1.0, falloff, falloff * falloff, falloff * falloff * falloff);
+}
+
+vec4 water_wavenumbers(vec4 sizes, float frequency) {
+    return 6.2831853 * frequency / sizes;
+}
+
+vec4 water_rises(vec4 sizes, float amplitude, float count) {
+    return sizes * amplitude * clamp(count - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0);
+}
+
+// Held below the swing at which crests would fold over.
+vec4 water_swings(vec4 rises, vec4 k, float steepness) {
+    return rises * min(steepness, 0.9 / max(dot(rises, k), 1e-6));
+}
+
+// Shorter waves cycle faster, as in deep water.
+vec4 water_angles(
+    vec2 xz, vec4 from_x, vec4 from_z, vec4 k, float speed, float seconds, float period
+) {
+    vec4 phases = water_phases(sqrt(k / k.x) * (speed / 6.2831853), seconds, period);
+    return k * (from_x * xz.x + from_z * xz.y) + 6.2831853 * phases;
+}
+
+vec3 water_offset(vec4 angles, vec4 from_x, vec4 from_z, vec4 rises, vec4 swings) {
+    vec4 swung = swings * cos(angles);
+    return vec3(dot(swung, from_x), dot(rises, sin(angles)), dot(swung, from_z));
+}
+
+// The exact normal of that surface. `slopes` is rises * k, and `pinches` is swings * k.
+// `blur` is how far the angles change across a pixel: waves too fine to draw are left out.
+vec3 water_wave_normal(
+    vec4 angles, vec4 blur, vec4 from_x, vec4 from_z, vec4 slopes, vec4 pinches
+) {
+    vec4 kept = clamp(1.25 - blur, 0.0, 1.0);
+    vec4 slope = kept * slopes * cos(angles);
+    vec4 pinch = kept * pinches * sin(angles);
+    float shear = -dot(pinch, from_x * from_z);
+    vec3 along_x = vec3(1.0 - dot(pinch, from_x * from_x), dot(slope, from_x), shear);
+    vec3 along_z = vec3(shear, dot(slope, from_z), 1.0 - dot(pinch, from_z * from_z));
+    return normalize(cross(along_z, along_x));
+}
+
+// Two UVs that drift in opposite directions, the first with the first wave. Each map is turned
+// so that it scrolls along U alone, which loops in any direction.
+vec4 water_uvs(vec2 xz, vec2 heading, float scale, float speed, float seconds, float period) {
+    vec2 uv = vec2(-dot(xz, heading), xz.x * heading.y - xz.y * heading.x) / scale;
+    vec4 travelled = water_phases(vec4(1.0, 1.37, 0.0, 0.0) * (speed / scale), seconds, period);
+    return vec4(uv.x - travelled.x, uv.y, -1.37 * uv.x - travelled.y, 0.41 - 1.37 * uv.y);
+}
+
+float water_fade(float gap, float reach) {
+    return reach > 0.0 ? clamp(gap / max(reach, 1e-6), 0.0, 1.0) : 1.0;
+}
+
+// The XY of a tangent-space normal, from two green-up texels. The second lies half a turn round.
+vec2 water_ripple(vec3 first, vec3 second, float normal_strength, float fade) {
+    return (first.xy - second.xy) * (2.0 * normal_strength * fade);
+}
+
+vec3 water_normal(vec3 wave_normal, vec2 ripple, vec2 heading) {
+    vec2 tilt = vec2(-heading.y, heading.x) * ripple.y - heading * ripple.x;
+    return normalize(wave_normal + vec3(tilt.x, 0.0, tilt.y));
+}
+
+// What to add to the screen UV.
+vec2 water_refraction(vec2 ripple, float refraction_strength) {
+    return ripple * (refraction_strength * 0.2);
+}
+
+// Whether a point of the scene may show in the refraction: behind the surface, and below it.
+float water_covers(float gap, float scene_y, float surface_y) {
+    return gap > 0.0 && scene_y < surface_y ? 1.0 : 0.0;
+}
+
+// A factor for the bed's colour, so that shadows dim it. `below` is the bed's depth in metres.
+float water_caustics(float first, float second, float strength, float below) {
+    float focus = 0.3 * (first + second) + 1.4 * first * second;
+    return 1.0 + strength * focus * smoothstep(0.0, 0.25, below);
+}
+
+// `fade` is water_fade(gap, foam_amount). `blur`, the change of `pattern` across a pixel, smooths
+// the edge. With MSAA take the gap from the pixel's farthest sample, or silhouettes get foam.
+float water_foam(float pattern, float blur, float fade, float foam_cutoff, float foam_alpha) {
+    float above = (pattern - fade * foam_cutoff) / max(blur, 1e-4);
+    return fade < 1.0 ? clamp(above + 1.0, 0.0, 1.0) * foam_alpha : 0.0;
+}
+
+vec4 water_body(vec4 shallow, vec4 deep, float fade, vec4 foam_colour, float foam) {
+    return mix(mix(shallow, deep, fade), foam_colour, foam);
+}
+
+// `light` is what falls on the surface; the bed is lit already.
+vec3 water_colour(vec3 bed, vec4 body, vec3 light) {
+    return mix(bed, body.rgb * light, body.a);
+}
+
+// Schlick's Fresnel term. Rough water and foam mirror nothing.
+float water_reflectance(vec3 normal, vec3 to_eye, float smoothness, float foam) {
+    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
+    float fifth = grazing * grazing * grazing * grazing * grazing;
+    return (0.02 + 0.78 * fifth) * smoothness * smoothness * (1.0 - foam);
+}
+
+// A crisp spark inside a faint sheen. Smoother water has smaller, brighter ones.
+float water_glint(vec3 normal, vec3 to_eye, vec3 to_light, float smoothness, float foam) {
+    float off = (1.0 - dot(normal, normalize(to_eye + to_light))) * exp2(3.0 + 9.6 * smoothness);
+    float spark = 1.0 - smoothstep(0.3, 1.0, off);
+    return (2.5 * spark * smoothness * smoothness + 0.2 / (1.0 + 0.25 * off)) * smoothness * (1.0 - foam);
+}
