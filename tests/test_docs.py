@@ -60,8 +60,8 @@ def run_page(page, added):
     """In order. A block that opens with `# FILE` is saved there. `added` has options by command."""
     scope = {}
     for language, code in examples(text_of(page)):
-        if file := re.match(r"# (\S+\.\w+)\n", code):
-            Path(file[1]).parent.mkdir(exist_ok=True)
+        if file := re.match(r"(?:#|//) (\S+\.\w+)\n", code):
+            Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(code, "utf-8")
         elif language == "python":
             exec(code, scope)
