@@ -24,7 +24,7 @@ from assetgen import (
 )
 from assetgen.core.arrays import unit
 from assetgen.effects.push.effect import Footprint, Interactor
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.renderer import framing
 from assetgen.renderer.view import Camera, View
 from benchmarks.timing import compare, medians, note
@@ -44,11 +44,11 @@ def field(count):
     return Asset(Part(ground, Material(Plain(tint="#45522a"))), blades)
 
 
-def scene_of(stage, size, lod, **options):
+def scene_of(layout, size, lod, **options):
     from assetgen.renderer.scene import Scene
 
     camera = Camera(lod=lod, shadow_distance=16)
-    scene = Scene(stage, View(size, camera=camera, supersample=False, **options), repeats=True)
+    scene = Scene(layout, View(size, camera=camera, supersample=False, **options), repeats=True)
     lens = scene.main_camera_node.camera
     lens.yfov, lens.znear, lens.zfar = np.radians(46), 0.1, 500
     scene.set_pose(scene.main_camera_node, framing.looking(unit(EYE), EYE))
@@ -67,9 +67,9 @@ def frame(scene, number):
     return context().current_renderer().frame(scene)
 
 
-def coverage(stage, size, lod):
+def coverage(layout, size, lod):
     """The share of the picture that grass covers."""
-    scene = scene_of(replace(stage, props=[]), size, lod, backdrop=False)
+    scene = scene_of(replace(layout, placements=[]), size, lod, backdrop=False)
     return frame(scene, 0)[..., 3].mean() / 255
 
 
@@ -85,8 +85,8 @@ def run(picture=None):
     if device.software:
         count, size, rounds = 100_000, (1280, 720), 5
     note("device", f"{device.renderer}, {count:,} blades at {size[0]}x{size[1]}")
-    stage = stage_for(field(count))
-    simplified, full = scene_of(stage, size, -1), scene_of(stage, size, 0)
+    layout = layout_for(field(count))
+    simplified, full = scene_of(layout, size, -1), scene_of(layout, size, 0)
     stock = StockField(full)
     targets = (5, None) if device.software else (None, 2)
     for job, scene, target in zip(("LOD", "LOD off"), (simplified, full), targets, strict=True):
@@ -97,7 +97,7 @@ def run(picture=None):
         note(
             "LOD, frame after frame", f"{ms:8.1f} ms  (target {MOST_MS}: {verdict(ms <= MOST_MS)})"
         )
-    thinned, whole = (coverage(stage, size, lod) for lod in (-1, 0))
+    thinned, whole = (coverage(layout, size, lod) for lod in (-1, 0))
     met = verdict(abs(thinned / whole - 1) <= MOST_COVERAGE_CHANGE)
     note("screen coverage", f"{thinned:.2%} with LOD, {whole:.2%} without  (within 3%: {met})")
     if picture:

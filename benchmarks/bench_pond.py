@@ -1,7 +1,7 @@
 """Frames of the pond with a million blades, from its preview's camera."""
 
 import assetgen
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import View
 from benchmarks.timing import medians, note, verdict
 
@@ -17,8 +17,8 @@ def run():
     if device.software:
         blades, size, rounds = 50_000, (640, 360), 5
     note("device", f"{device.renderer}, {blades:,} blades at {size[0]}x{size[1]}")
-    stage = stage_for(assetgen.make("pond", settings={"blades": blades}))
-    drawn = frames(stage, View(size, supersample=False), [n / 60 for n in range(rounds + 2)])
+    layout = layout_for(assetgen.make("pond", settings={"blades": blades}))
+    drawn = frames(layout, View(size, supersample=False), [n / 60 for n in range(rounds + 2)])
     ms = 1000 * medians(lambda _: next(drawn), rounds=rounds)[0]
     met = "" if device.software else verdict(MOST_MS, ms <= MOST_MS)
     note("frame after frame", f"{ms:8.1f} ms{met}")

@@ -15,9 +15,9 @@ _FLAGS = pyrender.RenderFlags.OFFSCREEN | pyrender.RenderFlags.SHADOWS_DIRECTION
 class StockField:
     def __init__(self, ours):
         self.scene = pyrender.Scene(ambient_light=(0.3, 0.3, 0.3), bg_color=(0.6, 0.8, 0.9))
-        for prop in ours.stage.props:
-            self._add(prop.part, prop.poses)
-        for scatter in ours.stage.scatters:
+        for placement in ours.layout.placements:
+            self._add(placement.part, placement.poses)
+        for scatter in ours.layout.scatters:
             for part in scatter.levels[0]:
                 self._add(part, scatter.instances.matrices())
         camera = ours.main_camera_node

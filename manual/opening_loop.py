@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from assetgen import doctor, make
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import View
 
 _SIZE, _FRAME_MS, _MOST_BYTES = (896, 504), 62, 2_950_000
@@ -15,11 +15,11 @@ def opening_loop() -> bytes:
     doctor()
     from assetgen.preview.pictures import frames, loop_seconds
 
-    stage = stage_for(make("pond", settings={"blades": 90_000, "size": 1024}))
+    layout = layout_for(make("pond", settings={"blades": 90_000, "size": 1024}))
     step = _FRAME_MS / 1000
-    count = round(loop_seconds(stage) / step)
+    count = round(loop_seconds(layout) / step)
     view = View((2 * _SIZE[0], 2 * _SIZE[1]), period=count * step)
-    drawn = frames(stage, view, [index * step for index in range(count)])
+    drawn = frames(layout, view, [index * step for index in range(count)])
     first, *rest = (Image.fromarray(each).convert("RGB").reduce(2) for each in drawn)
     for quality in range(60, 0, -5):
         file = io.BytesIO()

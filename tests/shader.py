@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from assetgen import SceneWind, Texture, geometry
-from assetgen.preview.staging import stage_for
-from assetgen.renderer.stage import Prop, Stage, default_wind_map
+from assetgen.preview.layouts import layout_for
+from assetgen.renderer.layout import Layout, Placement, default_wind_map
 from assetgen.renderer.view import Camera, View
 
 
@@ -27,14 +27,14 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     from assetgen.renderer.context import context
     from assetgen.renderer.scene import Scene
 
-    prop = Prop(part, geometry.poses() if poses is None else poses)
-    stage = Stage(
-        [prop],
+    placement = Placement(part, geometry.poses() if poses is None else poses)
+    layout = Layout(
+        [placement],
         part.mesh.positions,
         wind=wind or SceneWind(),
         wind_map=wind_map or default_wind_map(),
     )
-    scene = Scene(stage, View(**view))
+    scene = Scene(layout, View(**view))
     renderer = context().current_renderer()
     (primitive,) = scene.primitives
     # Now, since making it would unbind one of the program's textures.
@@ -42,7 +42,7 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     shared = renderer.prepare(scene)
     _recording_program(primitive.defines).use(renderer.uniforms(primitive, shared))
 
-    result = np.empty((len(prop.poses), len(part.mesh.positions), 2, 3), np.float32)
+    result = np.empty((len(placement.poses), len(part.mesh.positions), 2, 3), np.float32)
     buffer, kind = GL.glGenBuffers(1), GL.GL_TRANSFORM_FEEDBACK_BUFFER
     GL.glBindBufferBase(kind, 0, buffer)
     GL.glBufferData(kind, result.nbytes, None, GL.GL_STREAM_READ)
@@ -80,11 +80,11 @@ def _recording_program(defines):
 
 
 def picture(subject, *, azimuth=None, elevation=None, zoom=1.0, size=(160, 160), **view):
-    """RGBA in 0..1 of an asset or a stage, without supersampling. The angles are absolute."""
+    """RGBA in 0..1 of an asset or a layout, without supersampling. The angles are absolute."""
     from assetgen.preview.pictures import still
 
-    stage = subject if isinstance(subject, Stage) else stage_for(subject)
+    layout = subject if isinstance(subject, Layout) else layout_for(subject)
     angles = {"azimuth": azimuth, "elevation": elevation}
-    stage = replace(stage, **{key: value for key, value in angles.items() if value is not None})
+    layout = replace(layout, **{key: value for key, value in angles.items() if value is not None})
     view = View(size=size, camera=Camera(zoom=zoom), **{"supersample": False} | view)
-    return still(stage, view) / 255
+    return still(layout, view) / 255

@@ -6,7 +6,7 @@ from assetgen import Asset, Material, Mesh, Part, geometry
 from assetgen.core import colours
 from assetgen.meshes.grid import grid_triangles
 from assetgen.renderer.framing import corners
-from assetgen.renderer.stage import Prop, Stage
+from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.view import View
 from tests.shader import picture
 
@@ -30,12 +30,12 @@ def facing(mesh, material, *, span=2.0, pose=None, side=200, mode="unlit", **vie
     from assetgen.renderer.scene import Scene
 
     material = material if isinstance(material, Material) else Material(material)
-    prop = Prop(Part(mesh, material), geometry.poses() if pose is None else pose)
+    placement = Placement(Part(mesh, material), geometry.poses() if pose is None else pose)
     subject = corners(np.array([[-1, -1, 0], [1, 1, 0]]) * span / 2)
-    stage = Stage([prop], subject, 0, 0)
-    camera = Scene(stage, View(size=(side, side))).uniforms()
+    layout = Layout([placement], subject, 0, 0)
+    camera = Scene(layout, View(size=(side, side))).uniforms()
     x = ((np.arange(side) + 0.5) / side * 2 - 1) * camera["u_lens"][0]
-    pixels = picture(stage, size=(side, side), mode=mode, backdrop=False, **view)
+    pixels = picture(layout, size=(side, side), mode=mode, backdrop=False, **view)
     return pixels, x * camera["u_camera_pose"][2, 3]
 
 

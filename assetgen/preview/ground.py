@@ -5,16 +5,16 @@ from numpy.typing import ArrayLike
 
 from assetgen.core.arrays import Array
 from assetgen.effects import Foliage
-from assetgen.renderer.stage import Stage
+from assetgen.renderer.layout import Layout
 
 _MOST_ROOTS = 20_000
 
 
-def roots(stage: Stage) -> Array:
+def roots(layout: Layout) -> Array:
     """(n, 3) an even sample of where scattered plants that feel wind stand."""
     positions = [
         scatter.instances.records["position"][:: 1 + len(scatter.instances) // _MOST_ROOTS]
-        for scatter in stage.scatters
+        for scatter in layout.scatters
         if any(part.material.wind for part in scatter.all_parts)
     ]
     return np.concatenate([np.empty((0, 3)), *positions])
@@ -23,12 +23,12 @@ def roots(stage: Stage) -> Array:
 class Ground:
     """The highest solid surface; where there is none, the nearest plant's root, or the floor."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, layout: Layout) -> None:
         corners = [np.empty((0, 3, 3), np.float32)]
-        for prop in stage.props:
-            mesh, material = prop.part.mesh, prop.part.material
-            if not (prop.is_water or material.wind or isinstance(material.surface, Foliage)):
-                poses = prop.poses.astype(np.float32)
+        for placement in layout.placements:
+            mesh, material = placement.part.mesh, placement.part.material
+            if not (placement.is_water or material.wind or isinstance(material.surface, Foliage)):
+                poses = placement.poses.astype(np.float32)
                 placed = (
                     mesh.positions @ poses[:, :3, :3].transpose(0, 2, 1) + poses[:, None, :3, 3]
                 )
@@ -37,7 +37,7 @@ class Ground:
         a, b, c = self._corners.transpose(1, 2, 0)[:, ::2]
         self._low = np.minimum(np.minimum(a, b), c, order="C")
         self._high = np.maximum(np.maximum(a, b), c, order="C")
-        self._roots, self._floor = roots(stage), stage.floor or 0.0
+        self._roots, self._floor = roots(layout), layout.floor or 0.0
 
     def heights(self, places: ArrayLike) -> Array:
         """(n,) for (n, 2) places in XZ."""

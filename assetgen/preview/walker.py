@@ -10,7 +10,7 @@ from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor
 from assetgen.preview.ground import Ground, roots
 from assetgen.renderer import framing
-from assetgen.renderer.stage import Stage
+from assetgen.renderer.layout import Layout
 from assetgen.renderer.view import View
 
 LAP_SECONDS = 8.0
@@ -24,29 +24,29 @@ _START = np.radians(-12)
 _ground = lru_cache(maxsize=1)(Ground)
 
 
-def ground_height(stage: Stage, x: float, z: float) -> float:
-    return float(_ground(stage).heights([(x, z)])[0])
+def ground_height(layout: Layout, x: float, z: float) -> float:
+    return float(_ground(layout).heights([(x, z)])[0])
 
 
-def walks(stage: Stage) -> bool:
+def walks(layout: Layout) -> bool:
     """Not on a patch so small that the capsule would hide it."""
-    plants = roots(stage)
-    if stage.push.power == 0 or not len(plants):
+    plants = roots(layout)
+    if layout.push.power == 0 or not len(plants):
         return False
-    return bool(np.ptp(plants[:, ::2], axis=0).min() >= 3 * stage.push.radius)
+    return bool(np.ptp(plants[:, ::2], axis=0).min() >= 3 * layout.push.radius)
 
 
 class Walker:
     """Walks laps of an oval, so that it and its trail are back at the start when a loop ends."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._push = stage.push
-        plants = roots(stage)[:, ::2]
+    def __init__(self, layout: Layout) -> None:
+        self._push = layout.push
+        plants = roots(layout)[:, ::2]
         room = np.ptp(plants, axis=0).min() / 3
-        oval = _oval(stage.azimuth) * min(stage.push.radius, room / _LAP_SIZE.max())
-        chosen = stage.shot and stage.shot.walk
-        places = oval + (chosen or _best_centre(oval, plants, box(stage.subject)[:, ::2]))
-        heights = Ground(stage).heights(places)
+        oval = _oval(layout.azimuth) * min(layout.push.radius, room / _LAP_SIZE.max())
+        chosen = layout.shot and layout.shot.walk
+        places = oval + (chosen or _best_centre(oval, plants, box(layout.subject)[:, ::2]))
+        heights = Ground(layout).heights(places)
         self._path = np.column_stack([places[:, 0], heights, places[:, 1]])
         self._steps = [self._at(step) for step in range(_STEPS)]
 

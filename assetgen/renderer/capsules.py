@@ -10,8 +10,8 @@ from assetgen.effects import Plain
 from assetgen.effects.push.effect import Interactor
 from assetgen.meshes.heightfield import heightfield
 from assetgen.meshes.placement import poses
+from assetgen.renderer.layout import Placement
 from assetgen.renderer.primitive import Primitive
-from assetgen.renderer.stage import Prop
 
 # As shares of an interactor's radius.
 _GIRTH, _HEIGHT = 0.23, 1.2
@@ -19,7 +19,9 @@ _GIRTH, _HEIGHT = 0.23, 1.2
 
 class Capsules(Primitive):
     def __init__(self) -> None:
-        super().__init__(Prop(Part(_capsule(), Material(Plain(tint="#f0703c", roughness=0.45)))))
+        super().__init__(
+            Placement(Part(_capsule(), Material(Plain(tint="#f0703c", roughness=0.45))))
+        )
         self._add_to_context()
 
     def place(self, interactors: Iterable[Interactor]) -> None:

@@ -10,8 +10,8 @@ from assetgen.asset import Part, Scatter, prototype
 from assetgen.core.arrays import Array
 from assetgen.renderer.chunks import ALL_KEPT, FEWEST_KEPT, Chunks, Detail, batches
 from assetgen.renderer.gpu import pairs_words
+from assetgen.renderer.layout import Placement
 from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
-from assetgen.renderer.stage import Prop
 from assetgen.renderer.view import Camera
 
 _BATCH_VERTICES = 192
@@ -36,19 +36,19 @@ class FieldPrimitive(Primitive):
     def __init__(self, part: Part, scatter: Scatter) -> None:
         self.across = prototype.across(part)
         self.instances = scatter.instances
-        super().__init__(Prop(part))
+        super().__init__(Placement(part))
         self.passes: dict[bool, tuple[Array, dict[str, Any]]] = {}
         """The spans and uniforms for this frame, by whether they are for the shadow map."""
         self._copies = max(1, _BATCH_VERTICES // len(self.across))
 
-    def retune(self, prop: Prop) -> None:
-        super().retune(prop)
+    def retune(self, placement: Placement) -> None:
+        super().retune(placement)
         self.defines += ("FIELD", "BLADES") if self.across.any() else ("FIELD",)
         if pairs_words(self.instances.records):
             self.defines += ("PAIRED_WORDS",)
 
     def _add_to_context(self) -> None:
-        part, copies = self.prop.part, self._copies
+        part, copies = self.placement.part, self._copies
         self._vaid = GL.glGenVertexArrays(1)
         GL.glBindVertexArray(self._vaid)
         one = np.hstack([self._vertices(), self.across])
@@ -70,7 +70,7 @@ class FieldPrimitive(Primitive):
         if False not in self.passes:
             return 0
         first, end = self.passes[False][0][:, :2].sum(axis=0)
-        return len(self.prop.part.mesh.triangles) * int(end - first)
+        return len(self.placement.part.mesh.triangles) * int(end - first)
 
     def draw(self, shadows: bool) -> None:
         """All chunks in one call."""
@@ -78,7 +78,7 @@ class FieldPrimitive(Primitive):
         self._bind()
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[-1])
         GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
-        count = self.prop.part.mesh.triangles.size * self._copies
+        count = self.placement.part.mesh.triangles.size * self._copies
         GL.glDrawElementsInstanced(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None, len(rows))
 
 
@@ -91,7 +91,7 @@ class Field:
 
     def retune(self, scatter: Scatter) -> None:
         for primitive, part in zip(self.primitives, scatter.all_parts, strict=True):
-            primitive.retune(Prop(part))
+            primitive.retune(Placement(part))
         self.chunks = Chunks(scatter)
 
     def casters(self, sight: Sight) -> Array:

@@ -1,4 +1,4 @@
-"""A prop as a pyrender primitive, with attributes at fixed locations and room for wind data."""
+"""A placement as a pyrender primitive, with attributes at fixed locations and room for wind data."""
 
 import ctypes
 from functools import cache
@@ -13,7 +13,7 @@ from assetgen.core.arrays import Array
 from assetgen.effects import Foliage, Water
 from assetgen.effects.uniforms import uniforms_of
 from assetgen.images.filters.alpha_gain import alpha_gain
-from assetgen.renderer.stage import Prop
+from assetgen.renderer.layout import Placement
 
 # Floats in each attribute, in the order of their locations in mesh.vert.
 VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
@@ -26,27 +26,27 @@ def _solid(*rgb: float) -> Texture:
 
 
 class Primitive(pyrender.Primitive):
-    def __init__(self, prop: Prop) -> None:
-        super().__init__(prop.part.mesh.positions, poses=prop.poses)
-        self.retune(prop)
+    def __init__(self, placement: Placement) -> None:
+        super().__init__(placement.part.mesh.positions, poses=placement.poses)
+        self.retune(placement)
 
-    def retune(self, prop: Prop) -> None:
-        """Takes the material of a prop with the same mesh and poses."""
-        self.prop, material = prop, prop.part.material
-        surface, sway = material.surface, prop.part.mesh.sway
+    def retune(self, placement: Placement) -> None:
+        """Takes the material of a placement with the same mesh and poses."""
+        self.placement, material = placement, placement.part.material
+        surface, sway = material.surface, placement.part.mesh.sway
         self.shader = f"{surface.group}.frag"
         wanted = {
             "WIND": material.wind,
             "LAYERED": material.wind and sway and sway.layered,
-            "WATER": prop.is_water,
-            "TINTED": prop.part.mesh.tints is not None,
+            "WATER": placement.is_water,
+            "TINTED": placement.part.mesh.tints is not None,
             "NORMAL_MAP": material.normal_map,
             "CUT_OUT": material.texture and material.texture.alpha is not None,
         }
         self.defines = tuple(name for name, on in wanted.items() if on)
         lines_only = getattr(surface, "transparent", False)
         self.two_sided = isinstance(surface, Foliage | Water) or lines_only
-        self.casts_shadows = prop.casts_shadows and material.casts_shadows
+        self.casts_shadows = placement.casts_shadows and material.casts_shadows
         self.maps = {
             "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
             "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),
@@ -61,13 +61,13 @@ class Primitive(pyrender.Primitive):
             self.uniforms["u_alpha_gain"] = alpha_gain(material.texture, surface.alpha_clip)
 
     def _vertices(self) -> Array:
-        mesh = self.prop.part.mesh
+        mesh = self.placement.part.mesh
         sway = mesh.sway.packed() if mesh.sway else np.zeros((len(mesh.uvs), 2 * Sway.UV_SETS))
         columns = [mesh.positions, mesh.normals, mesh.uvs, sway[:, : 2 * Sway.UV_SETS]]
         return np.hstack(columns, dtype=np.float32)
 
     def _optional_attributes(self, copies: int = 1) -> None:
-        mesh = self.prop.part.mesh
+        mesh = self.placement.part.mesh
         if mesh.tints is not None:
             self._attributes(np.tile(mesh.tints, (copies, 1)), (3,), _TINT_LOCATION, divisor=0)
         if mesh.sway and mesh.sway.layered:
@@ -81,7 +81,7 @@ class Primitive(pyrender.Primitive):
         rows = np.ascontiguousarray(self.poses[:, :3])
         self._attributes(rows, _INSTANCE_LAYOUT, first=len(VERTEX_LAYOUT), divisor=1)
         self._optional_attributes()
-        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, self.prop.part.mesh.triangles)
+        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, self.placement.part.mesh.triangles)
         GL.glBindVertexArray(0)
 
     def _upload(self, target: int, data: Array) -> None:
@@ -101,11 +101,11 @@ class Primitive(pyrender.Primitive):
 
     @property
     def triangles(self) -> int:
-        return len(self.prop.part.mesh.triangles) * len(self.poses)
+        return len(self.placement.part.mesh.triangles) * len(self.poses)
 
     def draw(self, shadows: bool) -> None:
         self._bind()
-        count = self.prop.part.mesh.triangles.size
+        count = self.placement.part.mesh.triangles.size
         GL.glDrawElementsInstanced(
             GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None, len(self.poses)
         )

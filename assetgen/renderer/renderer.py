@@ -61,7 +61,7 @@ class Renderer(pyrender.Renderer):
             sampled.clear()
             GL.glFlush()
         values = self.prepare(scene)
-        shown = (scene.stage, replace(scene.view, time=0), values["u_view_projection"].tobytes())
+        shown = (scene.layout, replace(scene.view, time=0), values["u_view_projection"].tobytes())
         fresh, self._kept = self._kept != shown, None
         shadows = self._target("shadow", (scene.shadow_side,) * 2, None, shadow_depth)
         if fresh or scene.shadows_move:
@@ -72,7 +72,7 @@ class Renderer(pyrender.Renderer):
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glEnable(GL.GL_DEPTH_TEST)
         changed = self._opaque_pass(scene, values, sampled, fresh)
-        if water := [each for each in scene.primitives if each.prop.is_water]:
+        if water := [each for each in scene.primitives if each.placement.is_water]:
             values["u_behind"] = self._behind(values, sampled, changed)
             self._draw_all(scene, water, values)
         if scene.view.mode == "wireframe":
@@ -91,15 +91,15 @@ class Renderer(pyrender.Renderer):
     def prepare(self, scene: Scene) -> dict[str, Any]:
         """Uploads what the scene needs, frees the rest, and returns the shared uniforms."""
         self._update_context(scene, pyrender.RenderFlags.NONE)
-        maps = {"u_wind_map": scene.stage.wind_map, "u_grain": self._grain}
+        maps = {"u_wind_map": scene.layout.wind_map, "u_grain": self._grain}
         self._capsules.place(scene.view.interactors)
         drawn = self._with_capsules(scene.primitives)
         needed = {*maps.values(), *(t for each in drawn for t in each.maps.values())}
         for texture in self._textures.keys() - needed:
             self._textures.pop(texture).delete()
         self._textures |= {each: GpuTexture.of(each) for each in needed - self._textures.keys()}
-        pushed = self._trail.uniforms(scene.view, scene.stage.push.recovery)
-        scattered = {scatter.instances for scatter in scene.stage.scatters}
+        pushed = self._trail.uniforms(scene.view, scene.layout.push.recovery)
+        scattered = {scatter.instances for scatter in scene.layout.scatters}
         for instances in self._records.keys() - scattered:
             self._records.pop(instances).delete()
         self._records |= {
@@ -148,8 +148,10 @@ class Renderer(pyrender.Renderer):
         self, scene: Scene, values: dict[str, Any], target: Target, fresh: bool
     ) -> bool:
         """Leaves all but water in the target, and says if that differs from the last frame."""
-        opaque = [each for each in self._with_capsules(scene.primitives) if not each.prop.is_water]
-        swaying = [each for each in opaque if each.prop.part.material.wind]
+        opaque = [
+            each for each in self._with_capsules(scene.primitives) if not each.placement.is_water
+        ]
+        swaying = [each for each in opaque if each.placement.part.material.wind]
         if scene.hides_backdrop:
             # Front to back, so that the depth test spares most of the ground and the backdrop.
             target.bind()

@@ -10,7 +10,7 @@ from assetgen.asset import Asset, Texture
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.preview.swatch import swatch
 from assetgen.renderer import program
 from assetgen.renderer.gpu import GpuTexture, Target
@@ -55,7 +55,7 @@ class Canvas:
         self.milliseconds = 0.0
         self.mistake = ""
         self._scene: Scene | None = None
-        self._staged: object = None
+        self._laid_out: object = None
         self._effects: object = None
         self._drawn: object = None
         self._shaders_saved = False
@@ -86,24 +86,24 @@ class Canvas:
         self.milliseconds += ((perf_counter() - start) * 1000 - self.milliseconds) * 0.3
 
     def _scene_for(self, built: Built, asset: Asset, view: View) -> Scene:
-        stage, lod = built.stage, max(view.camera.lod, 0) if asset.lods else 0
-        if not self._scene or self._staged != (stage, lod) or not self.orbit:
-            self._scene = Scene(stage_for(built.asset, lod) if lod else stage, view)
-            self._staged, self._effects = (stage, lod), built.asset.effects
+        layout, lod = built.layout, max(view.camera.lod, 0) if asset.lods else 0
+        if not self._scene or self._laid_out != (layout, lod) or not self.orbit:
+            self._scene = Scene(layout_for(built.asset, lod) if lod else layout, view)
+            self._laid_out, self._effects = (layout, lod), built.asset.effects
             if self.swatch:
                 self.swatch.delete()
-            flat = swatch(stage.swatch, SWATCH_SIDE, SWATCH_SIDE) if stage.swatch else None
+            flat = swatch(layout.swatch, SWATCH_SIDE, SWATCH_SIDE) if layout.swatch else None
             self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
         self._scene.view = view
         if asset.effects != self._effects:
-            self._scene.retune(stage_for(asset, view.camera.lod))
+            self._scene.retune(layout_for(asset, view.camera.lod))
             self._effects = asset.effects
         return self._scene
 
     def _aim(self, scene: Scene) -> Array:
         node = scene.main_camera_node
         if not self.orbit:
-            self.orbit = Orbit.of(scene.get_pose(node), box(scene.stage.subject).mean(axis=0))
+            self.orbit = Orbit.of(scene.get_pose(node), box(scene.layout.subject).mean(axis=0))
         scene.set_pose(node, pose := self.orbit.pose)
         node.camera.znear, node.camera.zfar = self.orbit.distance / 50, self.orbit.distance * 400
         return pose

@@ -9,7 +9,7 @@ from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor, Push
 from assetgen.preview.walker import ground_height
 from assetgen.renderer import framing
-from assetgen.renderer.stage import Stage
+from assetgen.renderer.layout import Layout
 
 _SPEED = 1.6
 _FOOTPRINTS_A_SECOND = 15
@@ -21,15 +21,15 @@ class Player:
     """None while it is out of the picture."""
     trail: list[Footprint] = field(default_factory=list)
 
-    def toggle(self, stage: Stage) -> None:
-        self.at = None if self.at else _grounded(stage, _centre(stage))
+    def toggle(self, layout: Layout) -> None:
+        self.at = None if self.at else _grounded(layout, _centre(layout))
 
     def walk(
-        self, stage: Stage, azimuth: float, right: float, ahead: float, seconds: float
+        self, layout: Layout, azimuth: float, right: float, ahead: float, seconds: float
     ) -> None:
         """Relative to a camera at that azimuth."""
         heading = framing.direction(azimuth + np.degrees(np.arctan2(right, -ahead)), 0)
-        self.at = _grounded(stage, heading * _SPEED * seconds + (self.at or _centre(stage)))
+        self.at = _grounded(layout, heading * _SPEED * seconds + (self.at or _centre(layout)))
 
     def interactors(self, push: Push) -> tuple[Interactor, ...]:
         return (Interactor(self.at, push.radius, push.power),) if self.at else ()
@@ -41,10 +41,10 @@ class Player:
             self.trail += [Footprint(each, time) for each in self.interactors(push)]
 
 
-def _centre(stage: Stage) -> Array:
-    return box(stage.subject).mean(axis=0)
+def _centre(layout: Layout) -> Array:
+    return box(layout.subject).mean(axis=0)
 
 
-def _grounded(stage: Stage, place: Array) -> tuple[float, float, float]:
+def _grounded(layout: Layout, place: Array) -> tuple[float, float, float]:
     x, _, z = place.tolist()
-    return x, ground_height(stage, x, z), z
+    return x, ground_height(layout, x, z), z

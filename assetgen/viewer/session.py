@@ -18,8 +18,8 @@ from assetgen.commands.rebuild import NO_ENGINE
 from assetgen.commands.target import is_bundle, subject
 from assetgen.commands.words import options, windmap_words
 from assetgen.core.parameters import Parameter, parameters_of
-from assetgen.preview.staging import stage_for
-from assetgen.renderer.stage import Stage
+from assetgen.preview.layouts import layout_for
+from assetgen.renderer.layout import Layout
 from assetgen.viewer.watch import Watch
 
 
@@ -27,7 +27,7 @@ from assetgen.viewer.watch import Watch
 class Built:
     asset: Asset
     """Before the panel's effect controls, so that each can be reset."""
-    stage: Stage
+    layout: Layout
     recipe: Recipe | None
     """None for a saved bundle."""
     inputs: tuple[Path, ...] = ()
@@ -160,7 +160,7 @@ class Session:
             job = order(recipe, seed, own | files)
             asset, inputs = job.run(), job.inputs
         read = tuple(Path(each) for each in inputs.values() if each)
-        return Built(asset, stage_for(asset), recipe, read)
+        return Built(asset, layout_for(asset), recipe, read)
 
     def _files(self) -> Iterator[Path]:
         """A recipe may import any file beside it."""

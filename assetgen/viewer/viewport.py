@@ -105,14 +105,14 @@ class Viewport:
             if self._drag == buttons.left:
                 orbit.turn(right, down)
             elif self._drag == buttons.middle:
-                lens = self._desk.session.built.stage.field_of_view
+                lens = self._desk.session.built.layout.field_of_view
                 orbit.pan(right / height, down / height, lens)
             else:
                 orbit.zoom((right - down) / _PIXELS_A_NOTCH)
 
     def _keys(self) -> None:
         desk, canvas, io, key = self._desk, self._canvas, imgui.get_io(), imgui.Key
-        stage, step = desk.session.built.stage, -1 if _modified(key.mod_shift) else 1
+        layout, step = desk.session.built.layout, -1 if _modified(key.mod_shift) else 1
         if _modified(key.mod_ctrl):
             if imgui.is_key_pressed(key.q):
                 self._close()
@@ -129,7 +129,7 @@ class Viewport:
             key.page_down: lambda: desk.step_target(1),
             key.m: lambda: desk.step_mode(step),
             key.l: lambda: desk.step_lod(step),
-            key.c: lambda: desk.player.toggle(stage),
+            key.c: lambda: desk.player.toggle(layout),
             key.f: lambda: setattr(canvas, "orbit", None),
             key.h: lambda: setattr(self, "_helping", not self._helping),
             key.p: self.screenshot,
@@ -143,7 +143,7 @@ class Viewport:
         ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
         if (right or ahead) and canvas.orbit:
             seconds = min(io.delta_time, _LONGEST_STRIDE_SECONDS)
-            desk.player.walk(stage, canvas.orbit.azimuth, right, ahead, seconds)
+            desk.player.walk(layout, canvas.orbit.azimuth, right, ahead, seconds)
 
 
 def _held(*keys: imgui.Key) -> int:

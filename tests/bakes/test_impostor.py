@@ -17,7 +17,7 @@ from assetgen import (
     make,
 )
 from assetgen.bundle.checks.measures import measure_asset
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from tests.shader import picture
 
 
@@ -30,10 +30,10 @@ def plant(recipe="tree", **settings):
 
 
 def from_afar(parts, cards, **view):
-    whole = replace(stage_for(Asset(*parts)), field_of_view=8)
-    flat = replace(whole, props=stage_for(Asset(cards)).props)
+    whole = replace(layout_for(Asset(*parts)), field_of_view=8)
+    flat = replace(whole, placements=layout_for(Asset(cards)).placements)
     view = {"elevation": 5, "size": (96, 96), "backdrop": False} | view
-    return [picture(stage, **view) for stage in (whole, flat)]
+    return [picture(layout, **view) for layout in (whole, flat)]
 
 
 def mean_colour(rgba):

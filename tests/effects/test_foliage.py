@@ -8,7 +8,7 @@ from PIL import Image
 
 from assetgen import Asset, Foliage, Material, Part, Texture, geometry, make, render
 from assetgen.core.colours import srgb
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from tests.shader import picture, steady
 
 pytestmark = pytest.mark.usefixtures("gl")
@@ -98,11 +98,11 @@ def test_the_stock_cards_top_edge_is_clear():
 @pytest.mark.slow
 def test_a_card_16_pixels_tall_keeps_its_coverage(seed, settings):
     asset = card(seed, size=1024, width=0.6, **settings)
-    stage = replace(stage_for(asset), subject=np.array([[-0.3, 0, 0], [0.3, 0.6, 0]]))
+    layout = replace(layout_for(asset), subject=np.array([[-0.3, 0, 0], [0.3, 0.6, 0]]))
 
     def coverage(tall, side):
         # The framed subject fills 0.84 of the picture at a zoom of 1.
-        shown = cut_out(stage, size=(side, side), zoom=tall / (0.84 * side))
+        shown = cut_out(layout, size=(side, side), zoom=tall / (0.84 * side))
         return shown[..., 3].sum() / tall**2
 
     # Odd and even sizes shift it by half a pixel.
@@ -130,11 +130,11 @@ def shadow(settings):
     """How much each ground pixel is darkened, seen from above, where the plant does not hide it."""
     gust = {"wind.flutter": 0, "wind.max_bend": 0.8}
     stages = [
-        replace(stage_for(card(**gust | settings | more)), wind_map=steady(0.5))
+        replace(layout_for(card(**gust | settings | more)), wind_map=steady(0.5))
         for more in ({"foliage.cast_shadows": False}, {})
     ]
     view = {"azimuth": 0, "elevation": 89, "zoom": 0.4}
-    bare, shaded = (picture(stage, **view)[..., :3].mean(axis=-1) for stage in stages)
+    bare, shaded = (picture(layout, **view)[..., :3].mean(axis=-1) for layout in stages)
     return (bare - shaded) * (picture(stages[0], backdrop=False, **view)[..., 3] == 0)
 
 

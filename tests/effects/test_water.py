@@ -12,7 +12,7 @@ from assetgen.asset.bounds import swaying_bounds
 from assetgen.core import colours
 from assetgen.core.parameters import parameters_of
 from assetgen.renderer.framing import corners
-from assetgen.renderer.stage import Prop, Stage
+from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.view import View
 from tests.shader import picture, vertices
 
@@ -40,13 +40,13 @@ def even(*channels, use="foam"):
     return Texture(np.full((4, 4, len(channels)), channels, float), use, tiles=True, bits=16)
 
 
-def stage(*parts, elevation=60):
-    props = [each if isinstance(each, Prop) else Prop(each) for each in parts]
-    return Stage(props, corners(np.array([[-2, 0, -2], [2, 0, 2]])), 0, elevation)
+def layout(*parts, elevation=60):
+    placements = [each if isinstance(each, Placement) else Placement(each) for each in parts]
+    return Layout(placements, corners(np.array([[-2, 0, -2], [2, 0, 2]])), 0, elevation)
 
 
 def shot(*parts, mode="unlit", elevation=60, **view):
-    shown = stage(*parts, elevation=elevation)
+    shown = layout(*parts, elevation=elevation)
     return picture(shown, size=(SIDE, SIDE), mode=mode, backdrop=False, **view)
 
 
@@ -54,7 +54,7 @@ def rays(elevation=60):
     """The eye, and each pixel's ray, scaled to one metre of eye depth."""
     from assetgen.renderer.scene import Scene
 
-    camera = Scene(stage(bed(0), elevation=elevation), View(size=(SIDE, SIDE))).uniforms()
+    camera = Scene(layout(bed(0), elevation=elevation), View(size=(SIDE, SIDE))).uniforms()
     across = (np.arange(SIDE) + 0.5) / SIDE * 2 - 1
     x, y = np.meshgrid(across * camera["u_lens"][0], -across * camera["u_lens"][1])
     pose = camera["u_camera_pose"]
@@ -106,7 +106,7 @@ def test_foam_stays_near_the_shore(cutoff):
 
 def hovering(height, tint="#ff0000"):
     """A square above the water, turned so that its edges cut through pixels."""
-    return Prop(bed(height, tint=tint, side=1.7), geometry.poses(turn=27))
+    return Placement(bed(height, tint=tint, side=1.7), geometry.poses(turn=27))
 
 
 @pytest.mark.parametrize("supersample", [False, True])
@@ -139,11 +139,11 @@ def test_refraction_shifts_the_bed_by_the_formula(strength, fade):
     far = geometry.poses(at=(-100, 0, 0))
     normal_map = Texture(stripes, "water_normal", tiles=True, bits=16)
     parts = tile(water, normal_map=normal_map), bed(-1, side=1), bed(-1.01, tint="#000000")
-    props = [Prop(each, far) for each in parts]
-    above = stage(*props, elevation=89.9)
+    placements = [Placement(each, far) for each in parts]
+    above = layout(*placements, elevation=89.9)
     columns = []
-    for shown in (props, props[1:]):
-        moved = replace(above, props=shown, subject=above.subject + far[0, :3, 3])
+    for shown in (placements, placements[1:]):
+        moved = replace(above, placements=shown, subject=above.subject + far[0, :3, 3])
         red = picture(moved, size=(SIDE, SIDE), mode="unlit", backdrop=False)[SIDE // 2]
         columns.append(np.flatnonzero(red[:, 0] > 0.5).mean())
     assert columns[1] - columns[0] == pytest.approx(0.2 * fade * strength * 0.2 * SIDE, abs=0.8)
@@ -216,7 +216,7 @@ def test_tiles_side_by_side_look_like_one():
     places = geometry.poses(at=[(x, 0, z) for x in (-4, 4) for z in (-4, 4)], turn=[0, 180, 0, 180])
     whole, tiled = (
         shot(each, bed(-1, 0.1, "#ff0000"), mode="shaded", time=2)
-        for each in (tile(water, 16, 32, **maps), Prop(tile(water, 8, 16, **maps), places))
+        for each in (tile(water, 16, 32, **maps), Placement(tile(water, 8, 16, **maps), places))
     )
     assert whole.std() > 0.1 and np.abs(whole - tiled).max() < 0.03
 
@@ -246,7 +246,7 @@ def test_the_second_light_glints_only_from_ahead():
     from assetgen.renderer.view import Camera
 
     water = changed(FLAT, depth_distance=0.5)
-    sea = replace(stage(tile(water, 400, normal_map=RIPPLES), elevation=20), floor=-3)
+    sea = replace(layout(tile(water, 400, normal_map=RIPPLES), elevation=20), floor=-3)
     ahead, behind = (
         still(sea, View((240, 120), camera=Camera(azimuth=turn), supersample=False))[..., 0] > 235
         for turn in (0, 180)

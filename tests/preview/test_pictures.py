@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from assetgen import Asset, AssetgenError, SceneWind, Texture, build, effects, make, render
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import MODES, View
 from tests.shader import picture
 
@@ -22,12 +22,12 @@ def pixels(path):
 def test_a_loop_closes_exactly(wind):
     from assetgen.preview.pictures import frame_milliseconds, loop, still
 
-    stage = stage_for(make("grass_strand", settings=wind))
+    layout = layout_for(make("grass_strand", settings=wind))
     view = View(size=(64, 48), supersample=False)
-    frames = np.array(list(loop(stage, view)), int)
-    period = len(frames) * frame_milliseconds(stage) / 1000
+    frames = np.array(list(loop(layout, view)), int)
+    period = len(frames) * frame_milliseconds(layout) / 1000
     assert 2.5 <= period <= 6
-    assert np.array_equal(still(stage, replace(view, time=period, period=period)), frames[0])
+    assert np.array_equal(still(layout, replace(view, time=period, period=period)), frames[0])
     steps = np.abs(frames - np.roll(frames, 1, axis=0)).mean(axis=(1, 2, 3))
     assert 0 < steps[0] <= steps[1:].max()
 
@@ -109,7 +109,7 @@ def test_a_saved_bundle_looks_like_its_recipe(recipe):
 
 
 def test_still_air_gets_no_loop():
-    assert not stage_for(Asset(*make("grass_strand").parts, wind=SceneWind(speed=0))).moves
+    assert not layout_for(Asset(*make("grass_strand").parts, wind=SceneWind(speed=0))).moves
 
 
 def test_every_wind_and_foliage_control_reaches_the_shader():

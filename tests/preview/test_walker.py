@@ -19,7 +19,7 @@ from assetgen import (
     make,
 )
 from assetgen.effects.push.effect import Interactor
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.preview.walker import Walker, ground_height, walks
 from assetgen.renderer.view import View
 from tests.shader import picture
@@ -34,11 +34,11 @@ def hillside(with_ground=True, side=8, heights=(None, None), **scene):
     ground = geometry.heightfield(slope(x, z), side, side)
     instances = geometry.scatter(Random(), ground, count=3000, heights=heights)
     grass = Scatter((make("grass_strand").parts,), instances)
-    return stage_for(Asset(*[Part(ground)] * with_ground, grass, **scene))
+    return layout_for(Asset(*[Part(ground)] * with_ground, grass, **scene))
 
 
-def lap(stage):
-    walker = Walker(stage)
+def lap(layout):
+    walker = Walker(layout)
     views = [walker.joining(View(time=time)) for time in np.linspace(0, 8, 50)]
     return np.array([view.interactors[0].position for view in views]).T
 
@@ -49,11 +49,11 @@ def orange(pixels):
 
 @pytest.mark.parametrize(("with_ground", "error"), [(True, 1e-5), (False, 0.06)])
 def test_it_follows_the_ground_or_else_the_roots(with_ground, error):
-    stage = hillside(with_ground)
-    x, y, z = lap(stage)
+    layout = hillside(with_ground)
+    x, y, z = lap(layout)
     assert np.ptp(x) > 3 and np.abs([x, z]).max() < 4
     assert y == pytest.approx(slope(x, z), abs=error)
-    assert ground_height(stage, 1, 2) == pytest.approx(slope(1, 2), abs=error)
+    assert ground_height(layout, 1, 2) == pytest.approx(slope(1, 2), abs=error)
 
 
 def test_it_keeps_to_where_plants_grow():
@@ -63,7 +63,7 @@ def test_it_keeps_to_where_plants_grow():
 def test_only_scattered_plants_with_a_player_get_one():
     assert walks(hillside())
     assert not walks(hillside(push=Push(power=0)))
-    assert not walks(stage_for(make("grass_strand")))
+    assert not walks(layout_for(make("grass_strand")))
 
 
 @pytest.mark.usefixtures("gl")
@@ -71,10 +71,10 @@ def test_only_scattered_plants_with_a_player_get_one():
 def test_the_loop_closes_exactly(scene):
     from assetgen.preview.pictures import frames, loop_seconds
 
-    stage = hillside(**scene)
-    period = loop_seconds(stage)
+    layout = hillside(**scene)
+    period = loop_seconds(layout)
     view = View(size=(160, 90), period=period, supersample=False)
-    first, middle, again = frames(stage, view, [0, period / 2, period])
+    first, middle, again = frames(layout, view, [0, period / 2, period])
     assert np.array_equal(first, again)
     assert orange(first).any() and orange(middle).any()
     assert not (orange(first) & orange(middle)).any()
@@ -82,18 +82,18 @@ def test_the_loop_closes_exactly(scene):
 
 @pytest.mark.usefixtures("gl")
 def test_a_still_shows_the_trail():
-    stage = hillside(wind=SceneWind(speed=0))
-    trodden, risen = (picture(replace(stage, push=Push(recovery=each))) for each in (5, 0))
+    layout = hillside(wind=SceneWind(speed=0))
+    trodden, risen = (picture(replace(layout, push=Push(recovery=each))) for each in (5, 0))
     assert 0.003 < (np.abs(trodden - risen).max(axis=2) > 0.05).mean() < 0.1
 
 
 @pytest.mark.usefixtures("gl")
 def test_a_shown_interactor_has_a_body_and_a_shadow():
-    stage = stage_for(Asset(Part(geometry.heightfield(np.zeros((2, 2)), 4, 4))))
+    layout = layout_for(Asset(Part(geometry.heightfield(np.zeros((2, 2)), 4, 4))))
     shown, hidden = (
-        picture(stage, interactors=(Interactor((0, 0, 0), shown=each),)) for each in (True, False)
+        picture(layout, interactors=(Interactor((0, 0, 0), shown=each),)) for each in (True, False)
     )
-    assert np.array_equal(hidden, picture(stage))
+    assert np.array_equal(hidden, picture(layout))
     assert orange(shown).sum() > 100
     assert (shown[..., 0] < hidden[..., 0] - 0.1)[shown[..., 2] > shown[..., 0]].sum() > 30
 

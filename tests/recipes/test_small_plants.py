@@ -76,16 +76,16 @@ def test_lods_keep_the_silhouette(gl, recipe, chosen):
 
 def silhouettes(asset):
     """Each LOD's area over LOD 0's, from three sides."""
+    from assetgen.preview.layouts import layout_for
     from assetgen.preview.pictures import still
-    from assetgen.preview.staging import stage_for
     from assetgen.renderer.view import Camera, View
 
     def area(lod, azimuth, elevation):
         camera = Camera(azimuth=azimuth, elevation=elevation)
         view = View(size=(160, 160), camera=camera, backdrop=False, supersample=False)
-        return still(replace(stage_for(asset), props=stage_for(asset, lod).props), view)[
-            ..., 3
-        ].sum()
+        return still(
+            replace(layout_for(asset), placements=layout_for(asset, lod).placements), view
+        )[..., 3].sum()
 
     sides = ((0, 0), (110, 0), (230, 25))
     areas = np.array([[area(lod, *side) for side in sides] for lod in range(3)], float)

@@ -21,13 +21,13 @@ def make(kind, seed=0, **settings):
 
 def silhouette(asset, lod=0, azimuth=0):
     """Coverage of each pixel, with the camera where it stands for LOD 0."""
+    from assetgen.preview.layouts import layout_for
     from assetgen.preview.pictures import still
-    from assetgen.preview.staging import stage_for
     from assetgen.renderer.view import Camera, View
 
-    stage = replace(stage_for(asset, lod), subject=stage_for(asset, 0).subject)
+    layout = replace(layout_for(asset, lod), subject=layout_for(asset, 0).subject)
     view = View((160, 160), camera=Camera(azimuth=azimuth), backdrop=False, supersample=False)
-    return still(stage, view)[..., 3] / 255
+    return still(layout, view)[..., 3] / 255
 
 
 def overlap(a, b):

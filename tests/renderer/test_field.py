@@ -12,9 +12,9 @@ from assetgen import Asset, Foliage, Material, Part, Plain, Random, Scatter, Win
 from assetgen.asset import Instances
 from assetgen.asset.instances import RECORD
 from assetgen.core.arrays import unit
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.renderer import framing
-from assetgen.renderer.stage import Prop
+from assetgen.renderer.layout import Placement
 from assetgen.renderer.view import Camera, View
 
 pytestmark = pytest.mark.usefixtures("gl")
@@ -35,11 +35,11 @@ def meadow(count=24_000, side=30):
     return Asset(Part(ground, Material(Plain(tint="#808080"))), blades)
 
 
-def scene_of(stage, eye, at=(0, 0, 0), backdrop=False, mode="shaded", **camera):
+def scene_of(layout, eye, at=(0, 0, 0), backdrop=False, mode="shaded", **camera):
     from assetgen.renderer.scene import Scene
 
     view = View((320, 240), mode, camera=Camera(**camera), supersample=False, backdrop=backdrop)
-    scene = Scene(stage, view, repeats=True)
+    scene = Scene(layout, view, repeats=True)
     scene.main_camera_node.camera.znear = 0.05
     scene.set_pose(scene.main_camera_node, framing.looking(unit(np.subtract(eye, at)), eye))
     return scene
@@ -56,14 +56,14 @@ def shot(*scene, **options):
 
 
 def bare(asset):
-    return replace(stage_for(asset), props=[])
+    return replace(layout_for(asset), placements=[])
 
 
 def one(part, **fields):
     records = np.zeros(1, RECORD)
     for name, value in ({"rotation": (0, 0, 0, 32767), "scale": 1, "tint": 128} | fields).items():
         records[name] = value
-    return stage_for(Asset(Scatter(((part,),), Instances(records, np.array([0, 1])))))
+    return layout_for(Asset(Scatter(((part,),), Instances(records, np.array([0, 1])))))
 
 
 def test_copies_stand_where_their_matrices_put_them():
@@ -71,9 +71,9 @@ def test_copies_stand_where_their_matrices_put_them():
     part = Part(rock.mesh, Material(Plain()))
     ground = geometry.heightfield(np.zeros((2, 2)), 8, 8)
     instances = geometry.scatter(Random(), ground, count=9)
-    stage = stage_for(Asset(Scatter(((part,),), instances)))
-    posed = replace(stage, props=[Prop(part, instances.matrices())], scatters=())
-    ours, expected = (shot(each, (0, 8, 12), mode="normals") for each in (stage, posed))
+    layout = layout_for(Asset(Scatter(((part,),), instances)))
+    posed = replace(layout, placements=[Placement(part, instances.matrices())], scatters=())
+    ours, expected = (shot(each, (0, 8, 12), mode="normals") for each in (layout, posed))
     assert expected[..., 3].mean() > 0.05
     assert np.abs(ours - expected).mean() < 1e-4
 
@@ -85,16 +85,16 @@ def test_a_copys_tint_multiplies_linear_colour():
 
 
 def test_a_blade_keeps_over_half_its_width_from_every_side():
-    stage = one(blade(material=Material(Foliage()), bend=0))
+    layout = one(blade(material=Material(Foliage()), bend=0))
     eyes = [framing.direction(turn, 0) * 1.2 + (0, 0.25, 0) for turn in range(0, 360, 30)]
-    areas = [shot(stage, eye, (0, 0.25, 0))[..., 3].sum() for eye in eyes]
+    areas = [shot(layout, eye, (0, 0.25, 0))[..., 3].sum() for eye in eyes]
     assert min(areas) > 0.55 * max(areas) > 100
 
 
 def test_lod_keeps_coverage_and_brightness_at_every_distance():
-    stage, drawn = bare(meadow()), []
+    layout, drawn = bare(meadow()), []
     for lod in (-1, 0):
-        picture = shot(stage, (0, 5, 15), (0, 0, 4), lod=lod)
+        picture = shot(layout, (0, 5, 15), (0, 0, 4), lod=lod)
         green = picture[..., 1] * picture[..., 3]
         bands = [each[48:].reshape(8, -1).mean(axis=1) for each in (picture[..., 3], green)]
         drawn.append((renderer().triangles_drawn, *bands))
@@ -127,7 +127,7 @@ def test_nothing_changes_all_at_once_as_detail_recedes(monkeypatch):
 def test_the_far_field_holds_steadier_than_with_every_blade_drawn():
     def flicker(lod):
         first, second = (
-            shot(stage_for(meadow()), (x, 14, 40), (x, 0, 0), lod=lod)[100:150, 80:240, 1]
+            shot(layout_for(meadow()), (x, 14, 40), (x, 0, 0), lod=lod)[100:150, 80:240, 1]
             for x in (0, 0.025)
         )
         return np.abs(first - second).mean()
@@ -139,15 +139,15 @@ def test_the_far_field_holds_steadier_than_with_every_blade_drawn():
 def test_culling_changes_no_pixel(eye, monkeypatch):
     from assetgen.renderer.chunks import Chunks
 
-    stage = stage_for(meadow())
-    culled, triangles = shot(stage, eye, shadow_distance=1000), renderer().triangles_drawn
+    layout = layout_for(meadow())
+    culled, triangles = shot(layout, eye, shadow_distance=1000), renderer().triangles_drawn
 
     def everything(chunks, chosen, eye, detail, levels, shadows):
         starts, counts = chunks.starts, chunks.counts
         return [np.int32([starts, starts + counts, starts, counts]).T] * levels
 
     monkeypatch.setattr(Chunks, "spans", everything)
-    whole = shot(stage, eye, shadow_distance=1000)
+    whole = shot(layout, eye, shadow_distance=1000)
     assert renderer().triangles_drawn > 1.3 * triangles
     # Where two blades cross, the order of drawing decides.
     assert (np.abs(whole - culled).max(axis=2) > 0.02).mean() < 1e-3
@@ -155,8 +155,8 @@ def test_culling_changes_no_pixel(eye, monkeypatch):
 
 def test_shadows_end_at_their_distance_and_the_blades_beyond_are_no_brighter():
     asset, eye = meadow(12_000, 12), (0, 7, 7)
-    stage = stage_for(asset)
-    near, far = (shot(stage, eye, shadow_distance=metres) for metres in (0.1, 100))
+    layout = layout_for(asset)
+    near, far = (shot(layout, eye, shadow_distance=metres) for metres in (0.1, 100))
     cover = shot(bare(asset), eye)[..., 3]
     assert far[cover == 0, 0].mean() < 0.93 * near[cover == 0, 0].mean()
     assert near[cover == 1, 1].mean() == pytest.approx(far[cover == 1, 1].mean(), rel=0.04)
@@ -165,12 +165,12 @@ def test_shadows_end_at_their_distance_and_the_blades_beyond_are_no_brighter():
 def test_retuning_matches_a_new_scene():
     asset = meadow(2000, 4)
     red = asset.with_materials(lambda old: replace(old, surface=type(old.surface)(tint="#f00000")))
-    scene = scene_of(stage_for(asset), (0, 3, 5))
+    scene = scene_of(layout_for(asset), (0, 3, 5))
     before = renderer().frame(scene)
-    scene.retune(stage_for(red))
+    scene.retune(layout_for(red))
     after = renderer().frame(scene)
     assert (after != before).any()
-    assert np.array_equal(after, renderer().frame(scene_of(stage_for(red), (0, 3, 5))))
+    assert np.array_equal(after, renderer().frame(scene_of(layout_for(red), (0, 3, 5))))
 
 
 def test_a_saved_field_looks_like_its_recipe(tmp_path):

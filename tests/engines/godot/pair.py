@@ -58,7 +58,7 @@ class Pair(three.Pair):
             supersample=supersample,
             time=view.time,
             pose=pose[:3].T.tolist(),
-            fov=scene.stage.field_of_view,
+            fov=scene.layout.field_of_view,
             clip=seen["u_clip"],
             interactor_scene=self.shared("interactor.tscn"),
             interactors=view.interactors,

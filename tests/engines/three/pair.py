@@ -53,7 +53,7 @@ class Pair:
             "interactors": [*map(asdict, view.interactors)],
             "trail": [*map(asdict, view.trail)],
             "pose": seen["u_camera_pose"].ravel().tolist(),
-            "fov": scene.stage.field_of_view,
+            "fov": scene.layout.field_of_view,
             "clip": seen["u_clip"],
             "centre": seen["u_centre"].tolist(),
             "reach": seen["u_span"],
@@ -61,19 +61,19 @@ class Pair:
         return self.browser.run(script, data)
 
     def _scene(self, view, asset=None):
-        from assetgen.preview.staging import stage_for
+        from assetgen.preview.layouts import layout_for
         from assetgen.renderer.context import context
+        from assetgen.renderer.layout import Placement
         from assetgen.renderer.scene import Scene
-        from assetgen.renderer.stage import Prop
         from assetgen.renderer.view import View
 
         context()
         asset = asset or self.asset
         # Without the scenery that the preview adds, and the bundle does not hold.
-        props = [Prop(part, geometry.poses(at=part.at)) for part in asset.parts]
-        stage = replace(stage_for(self.asset), props=props, scatters=asset.scatters)
+        placements = [Placement(part, geometry.poses(at=part.at)) for part in asset.parts]
+        layout = replace(layout_for(self.asset), placements=placements, scatters=asset.scatters)
         usual = {"size": (400, 300), "mode": "unlit", "time": 1.7}
-        return Scene(stage, View(supersample=False, backdrop=False, **usual | view))
+        return Scene(layout, View(supersample=False, backdrop=False, **usual | view))
 
 
 def picture(shot):

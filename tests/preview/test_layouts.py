@@ -6,7 +6,7 @@ import pytest
 
 from assetgen import Asset, Material, Part, Random, Texture, Water, geometry, make, textures
 from assetgen.asset import Use
-from assetgen.preview.staging import stage_for
+from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import View
 from tests.shader import picture
 
@@ -29,7 +29,7 @@ def test_every_kind_of_texture_shows_in_its_scene(use):
     assets = [Asset(sample(use, seed)) for seed in (0, 1)]
     one, other = (picture(asset, size=(120, 68))[:, 40:] for asset in assets)
     assert (np.abs(one - other).max(axis=2) > 0.04).mean() > 0.01
-    assert stage_for(assets[0]).moves == assets[0].moves
+    assert layout_for(assets[0]).moves == assets[0].moves
 
 
 def test_a_colour_map_is_lit_with_its_normal_map():
@@ -41,8 +41,11 @@ def test_a_colour_map_is_lit_with_its_normal_map():
 def test_only_water_on_its_own_gets_a_shore():
     water = Part(geometry.heightfield(np.zeros((2, 2)), 4, 4), Material(Water()))
     rock = Part(geometry.rock(Random()))
-    assert len(stage_for(Asset(water)).props) > 3
-    assert [prop.part for prop in stage_for(Asset(water, rock)).props] == [water, rock]
+    assert len(layout_for(Asset(water)).placements) > 3
+    assert [placement.part for placement in layout_for(Asset(water, rock)).placements] == [
+        water,
+        rock,
+    ]
 
 
 @pytest.mark.parametrize("side", [0.5, 2000])
@@ -50,16 +53,16 @@ def test_ground_is_centred_and_has_no_gap_under_its_rim(side):
     covered = picture(Asset(hills(side)), size=(160, 90), backdrop=False)[..., 3] > 0
     rows = np.flatnonzero(covered.any(axis=1))
     assert rows[0] == pytest.approx(89 - rows[-1], abs=2) and covered.mean() > 0.25
-    stage = stage_for(Asset(hills(side)))
-    (_, walls) = (prop.part.mesh for prop in stage.props)
-    assert walls.positions[:, 1].min() == stage.subject[:, 1].min()
+    layout = layout_for(Asset(hills(side)))
+    (_, walls) = (placement.part.mesh for placement in layout.placements)
+    assert walls.positions[:, 1].min() == layout.subject[:, 1].min()
     assert (np.einsum("ij,ij->i", walls.normals, walls.positions) > 0).all()
 
 
 def test_a_big_asset_gets_a_finer_shadow_map():
     from assetgen.renderer.scene import Scene
 
-    small, big = (Scene(stage_for(Asset(hills(side))), View()) for side in (1, 60))
+    small, big = (Scene(layout_for(Asset(hills(side))), View()) for side in (1, 60))
     assert (small.shadow_side, big.shadow_side) == (1024, 4096)
 
 
@@ -67,7 +70,7 @@ def test_a_big_asset_gets_a_finer_shadow_map():
 def test_what_a_loop_keeps_between_frames_changes_no_pixel(recipe):
     from assetgen.preview.pictures import frames, still
 
-    stage, view = stage_for(make(recipe)), View(size=(96, 54), supersample=False)
-    *_, last = frames(stage, view, [0, 0.6, 1.2])
-    assert np.array_equal(last, still(stage, replace(view, time=1.2)))
-    assert not np.array_equal(last, still(stage, view))
+    layout, view = layout_for(make(recipe)), View(size=(96, 54), supersample=False)
+    *_, last = frames(layout, view, [0, 0.6, 1.2])
+    assert np.array_equal(last, still(layout, replace(view, time=1.2)))
+    assert not np.array_equal(last, still(layout, view))

@@ -17,7 +17,7 @@ def default_wind_map() -> Texture:
 
 
 @dataclass(frozen=True, eq=False)
-class Prop:
+class Placement:
     part: Part
     poses: Array = field(default_factory=poses)
     casts_shadows: bool = True
@@ -28,8 +28,8 @@ class Prop:
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
-    props: list[Prop]
+class Layout:
+    placements: list[Placement]
     subject: Array
     """The points that the camera frames."""
     azimuth: float = 24.0
@@ -50,7 +50,7 @@ class Stage:
     @property
     def parts(self) -> list[Part]:
         scattered = [part for scatter in self.scatters for part in scatter.all_parts]
-        return [prop.part for prop in self.props] + scattered
+        return [placement.part for placement in self.placements] + scattered
 
     @property
     def sways(self) -> bool:
@@ -58,4 +58,4 @@ class Stage:
 
     @property
     def moves(self) -> bool:
-        return self.sways or any(prop.is_water for prop in self.props)
+        return self.sways or any(placement.is_water for placement in self.placements)

@@ -1,4 +1,4 @@
-"""The stage for an asset: its own parts, or for a texture a scene that uses it."""
+"""The layout for an asset: its own parts, or for a texture a scene that uses it."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from assetgen.core.arrays import Array
 from assetgen.effects import Foliage, Plain, Water
 from assetgen.preview import edges, scenery, shore
 from assetgen.renderer.framing import corners
-from assetgen.renderer.stage import Prop, Stage, default_wind_map
+from assetgen.renderer.layout import Layout, Placement, default_wind_map
 
 _CALM_RISE = 0.2
 _HORIZON = 2500.0
@@ -21,41 +21,43 @@ _FIELD_WINDOW = 22
 _SHOT_SUBJECT = 0.15
 
 
-def stage_for(asset: Asset, lod: int = 0) -> Stage:
+def layout_for(asset: Asset, lod: int = 0) -> Layout:
     """`lod` chooses among the asset's own LODs. Its fields follow the view's camera."""
     levels = (asset.parts, *asset.lods)
     parts = levels[min(max(lod, 0), len(levels) - 1)]
     if asset.shot and asset.all_parts:
-        stage = _shot_stage(parts, asset.scatters, asset.shot)
+        layout = _shot_layout(parts, asset.scatters, asset.shot)
     elif asset.scatters:
-        stage = _field_stage(parts, asset.scatters)
+        layout = _field_layout(parts, asset.scatters)
     elif not parts:
-        stage = replace(_in_use(asset), swatch=asset.textures[0])
+        layout = replace(_in_use(asset), swatch=asset.textures[0])
     elif all(isinstance(part.material.surface, Water) for part in parts):
-        stage = _shore_stage(*parts)
+        layout = _shore_layout(*parts)
     else:
-        stage = _model_stage(*parts)
+        layout = _model_layout(*parts)
     wind_map = asset.wind_map or default_wind_map()
-    return replace(stage, wind=asset.wind, push=asset.push, wind_map=wind_map)
+    return replace(layout, wind=asset.wind, push=asset.push, wind_map=wind_map)
 
 
-def _placed(part: Part) -> Prop:
-    return Prop(part, geometry.poses(at=part.at))
+def _placed(part: Part) -> Placement:
+    return Placement(part, geometry.poses(at=part.at))
 
 
-def _shot_stage(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: Shot) -> Stage:
+def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: Shot) -> Layout:
     """A whole scene, with no scenery of ours. Its ground is too wide for the shadow map."""
-    props = [replace(_placed(part), casts_shadows=part.name != "ground") for part in parts]
+    placements = [replace(_placed(part), casts_shadows=part.name != "ground") for part in parts]
     x, y, z = np.subtract(shot.eye, shot.target)
     azimuth, elevation = np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
     subject = _around((-1, -1, -1), (1, 1, 1)) * _SHOT_SUBJECT * shot.distance + shot.target
     floor = min([0.0, *(float(part.mesh.positions[:, 1].min() + part.at[1]) for part in parts)])
     lens = shot.field_of_view
-    return Stage(props, subject, azimuth, elevation, lens, floor, scatters=scatters, shot=shot)
+    return Layout(
+        placements, subject, azimuth, elevation, lens, floor, scatters=scatters, shot=shot
+    )
 
 
-def _model_stage(*parts: Part) -> Stage:
-    props = [_placed(part) for part in parts]
+def _model_layout(*parts: Part) -> Layout:
+    placements = [_placed(part) for part in parts]
     subject = np.concatenate([part.mesh.positions + part.at for part in parts])
     bounds = box(subject)
     width, height, depth = np.ptp(bounds, axis=0)
@@ -70,35 +72,39 @@ def _model_stage(*parts: Part) -> Stage:
         earth = Material(Plain(tint="#6d5640", roughness=1))
         for part in grounds:
             if mesh := edges.walls(part.mesh, floor - part.at[1]):
-                props.append(Prop(Part(mesh, earth), geometry.poses(at=part.at)))
+                placements.append(Placement(Part(mesh, earth), geometry.poses(at=part.at)))
                 subject = np.concatenate([subject, mesh.positions + part.at])
     # Plants stand against the sky. Solids show their tops, and flat things more so.
     lowest = 7 if any(isinstance(part.material.surface, Foliage) for part in parts) else 20
     tallness = height / max(min(width, depth), 1e-9)
-    return Stage(props, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, lowest))))
+    return Layout(
+        placements, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, lowest)))
+    )
 
 
-def _field_stage(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Stage:
+def _field_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Layout:
     boxes = np.concatenate([chunk_rest_bounds(scatter) for scatter in scatters])
     roots = box(np.concatenate([each.instances.spread.boxes for each in scatters]).reshape(-1, 3))
-    ground = _model_stage(*parts) if parts else Stage([], roots)
+    ground = _model_layout(*parts) if parts else Layout([], roots)
     tallest = max(prototype.height(s.levels[0]) * s.instances.spread.scales.max() for s in scatters)
     floor = min(0.0, float(ground.subject[:, 1].min()))
-    stage = replace(ground, scatters=scatters, floor=floor, elevation=33, field_of_view=40)
+    layout = replace(ground, scatters=scatters, floor=floor, elevation=33, field_of_view=40)
     size, window = np.ptp(roots, axis=0), _FIELD_WINDOW * tallest
     if size[::2].min() > window and size[1] < 2 * tallest:
         if all(np.ptp(part.mesh.positions[:, 1]) == 0 for part in parts):
             # Level ground shades nothing, which leaves the shadow map to the plants nearby.
-            stage = replace(stage, props=[replace(p, casts_shadows=False) for p in stage.props])
+            layout = replace(
+                layout, placements=[replace(p, casts_shadows=False) for p in layout.placements]
+            )
         half = np.array([0.2 * window, tallest, 0.2 * window])
         middle = roots.mean(axis=0)
         subject = corners(np.array([middle - half * (1, 0, 1), middle + half]))
-        return replace(stage, subject=subject, elevation=15)
+        return replace(layout, subject=subject, elevation=15)
     tops = boxes.mean(axis=1)
     tops[:, 1] = boxes[:, 1, 1]
     # Plants at the far edge stand highest in the picture.
     tops = np.concatenate([tops, np.clip(boxes[:, 0], *roots) * (1, 0, 1) + tops * (0, 1, 0)])
-    return replace(stage, subject=np.concatenate([ground.subject, corners(roots), tops]))
+    return replace(layout, subject=np.concatenate([ground.subject, corners(roots), tops]))
 
 
 def _is_bare_ground(part: Part, lowest: float) -> bool:
@@ -108,7 +114,7 @@ def _is_bare_ground(part: Part, lowest: float) -> bool:
     return solid and on_nothing and bool((part.mesh.face_vectors()[:, 1] > 0).all())
 
 
-def _shore_stage(*parts: Part) -> Stage:
+def _shore_layout(*parts: Part) -> Layout:
     """The shore keeps its size, as water's controls are in metres, unless waves would drown it."""
     waters = [part.material.surface for part in parts]
     size = max(1, *(each.reach()[1] / _CALM_RISE for each in waters))
@@ -116,44 +122,48 @@ def _shore_stage(*parts: Part) -> Stage:
     centre = box(widest.mesh.positions).mean(axis=0) + widest.at
     (place,) = geometry.poses(at=centre, scale=size)
     ground, rocks = shore.shore()
-    props = [Prop(part, place @ poses) for part, poses in rocks]
-    props += [Prop(ground, place[None], casts_shadows=False), *map(_placed, parts)]
+    placements = [Placement(part, place @ poses) for part, poses in rocks]
+    placements += [Placement(ground, place[None], casts_shadows=False), *map(_placed, parts)]
     if sea := edges.surround(widest.mesh, _HORIZON * size):
-        props.append(_placed(replace(widest, mesh=sea)))
+        placements.append(_placed(replace(widest, mesh=sea)))
     subject = _around((-3.2, 0, -3.4), (3.3, 1.35, 1.7)) * size + centre
-    return Stage(props, subject, -4, 19, field_of_view=48, floor=centre[1] + shore.FLOOR * size)
+    return Layout(
+        placements, subject, -4, 19, field_of_view=48, floor=centre[1] + shore.FLOOR * size
+    )
 
 
 def _around(low: tuple[float, ...], high: tuple[float, ...]) -> Array:
     return corners(np.array([low, high]))
 
 
-def _in_use(asset: Asset) -> Stage:
+def _in_use(asset: Asset) -> Layout:
     main = asset.textures[0]
     match main.use:
         case "wind":
             # The meadow grows with the map, so that it always shows about one tile.
-            props = [Prop(*each, casts_shadows=False) for each in scenery.meadow(asset.wind.scale)]
+            placements = [
+                Placement(*each, casts_shadows=False) for each in scenery.meadow(asset.wind.scale)
+            ]
             subject = _around((-0.17, 0, -0.1), (0.17, 0.09, 0.1)) * asset.wind.scale
-            return Stage(props, subject, azimuth=4, elevation=13)
+            return Layout(placements, subject, azimuth=4, elevation=13)
         case "water_normal" | "foam" | "caustics":
-            return _water_stage(main)
+            return _water_layout(main)
         case "coverage":
-            return replace(_model_stage(scenery.mossy_rock(main)), elevation=26)
+            return replace(_model_layout(scenery.mossy_rock(main)), elevation=26)
         case "height":
-            return _model_stage(scenery.relief(main))
+            return _model_layout(scenery.relief(main))
         case "normal":
-            return _sample_stage(Material(Plain(tint="#b9b4aa", roughness=0.55), normal_map=main))
+            return _sample_layout(Material(Plain(tint="#b9b4aa", roughness=0.55), normal_map=main))
         case "mask":
             coats = scenery.painted_through(main)
-            return _sample_stage(*(Material(Plain(roughness=0.7), coat) for coat in coats))
+            return _sample_layout(*(Material(Plain(roughness=0.7), coat) for coat in coats))
     if normals := [each for each in asset.textures if each.use == "normal"]:
-        return _sample_stage(Material(Plain(roughness=0.8), main, normal_map=normals[0]))
+        return _sample_layout(Material(Plain(roughness=0.8), main, normal_map=normals[0]))
     block = scenery.block(main)
-    return Stage([Prop(block)], block.mesh.positions, 32, 20)
+    return Layout([Placement(block)], block.mesh.positions, 32, 20)
 
 
-def _sample_stage(*materials: Material) -> Stage:
+def _sample_layout(*materials: Material) -> Layout:
     """A ball on a plinth for each, two to a row."""
     meshes = scenery.ball_on_plinth()
     parts = [
@@ -161,10 +171,10 @@ def _sample_stage(*materials: Material) -> Stage:
         for index, material in enumerate(materials)
         for mesh in meshes
     ]
-    return replace(_model_stage(*parts), elevation=22 if len(materials) < 3 else 36)
+    return replace(_model_layout(*parts), elevation=22 if len(materials) < 3 else 36)
 
 
-def _water_stage(texture: Texture) -> Stage:
+def _water_layout(texture: Texture) -> Layout:
     """The shore, seen from where this map shows best, with stock maps for the other two."""
     rng = Random().child("water")
     maps = {
@@ -174,7 +184,7 @@ def _water_stage(texture: Texture) -> Stage:
     } | {texture.use: texture}
     water = Water(foam_amount=1.0 if texture.use == "foam" else 0.25)
     material = Material(water, normal_map=maps.pop("water_normal"), maps=maps)
-    stage = _shore_stage(Part(geometry.heightfield(np.zeros((33, 33)), 16, 16), material))
+    layout = _shore_layout(Part(geometry.heightfield(np.zeros((33, 33)), 16, 16), material))
     if texture.use == "water_normal":
-        return replace(stage, subject=_around((-1, 0, -3), (4.5, 0.8, 1)))
-    return replace(stage, subject=_around((-1.8, 0, -1.2), (2.6, 0, 2.6)), elevation=42)
+        return replace(layout, subject=_around((-1, 0, -3), (4.5, 0.8, 1)))
+    return replace(layout, subject=_around((-1.8, 0, -1.2), (2.6, 0, 2.6)), elevation=42)
