@@ -55,7 +55,7 @@ from .effects import (
 from .formats.images import load_image as load_image
 from .formats.models.meshes import load_mesh as load_mesh
 from .library.checks import check as check
-from .library.demo import demo as demo
+from .library.run import demo as demo
 from .library.result import LibraryResult as LibraryResult
 from .library.run import build_library as build_library
 from .nature.plants.trees.assembly import tree_asset as tree_asset

@@ -1,4 +1,4 @@
-"""What every task needs from invoke and does not get: clean errors, `--help` and `--dry`."""
+"""Adapts invoke for our commands: errors without tracebacks, `--help` and `--dry`."""
 
 import functools
 import inspect
@@ -51,7 +51,7 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
                 raise
 
         def as_task() -> "Task[Any]":
-            """A new one each time, because parsing uses up a task's help."""
+            """Makes a new task each time, because parsing uses up a task's help."""
             texts = {**help, "dry": _DRY} if takes_dry else help
             lists = ["set_", "engine", "hanging"]
             return Task(guarded, help=texts, iterable=lists, auto_shortflags=False)
@@ -62,7 +62,7 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
 
 
 def _exit_for(error: BaseException) -> Exit | None:
-    """None for a fault of ours, which keeps its traceback."""
+    """The exit for an error that a user can act on. None for a bug, which keeps its traceback."""
     if isinstance(error, Exit):
         return None
     # An import that Ctrl-C cuts short may raise another error, and so does Path.resolve at a loop.

@@ -16,20 +16,20 @@ np.empty(1 << 24, np.uint8)
 
 
 def unit(vectors: Array) -> Array:
-    """Vectors along the last axis at length 1; zero vectors stay zero."""
+    """Normalises vectors along the last axis. Zero vectors stay zero."""
     length = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return vectors / np.where(length > 0, length, 1)
 
 
 def cross(a: Array, b: Array) -> Array:
-    """`np.cross` along the last axis, at a fraction of its fixed cost. Components lie apart."""
+    """A faster `np.cross` along the last axis. Each component of the result is contiguous."""
     (x, y, z), (u, v, w) = ((each[..., 0], each[..., 1], each[..., 2]) for each in (a, b))
     planes = np.array([y * w - z * v, z * u - x * w, x * v - y * u])
     return planes.transpose(*range(1, planes.ndim), 0)
 
 
 def planar(vectors: Array) -> Array:
-    """(n, 3) float32 with each component in one run, where NumPy broadcasts far faster."""
+    """The vectors as column-major float32, which NumPy broadcasts far faster."""
     return np.asfortranarray(vectors, np.float32)
 
 
@@ -38,6 +38,7 @@ def mix(start: Any, end: Any, amount: Any) -> Array:
 
 
 def smoothstep(low: float, high: float, values: ArrayLike) -> Array:
+    """Eases from 0 at `low` to 1 at `high`, as GLSL's function of that name does."""
     t = np.clip((np.asarray(values) - low) / (high - low), 0, 1)
     # In place, since fresh memory costs a large image more than the arithmetic does.
     ease = t * -2

@@ -1,4 +1,4 @@
-"""Colours are typed as sRGB hex and shaded linear."""
+"""Converts colours between sRGB hex, as users type them, and linear light, for shading."""
 
 import re
 
@@ -11,7 +11,7 @@ HEX_PATTERN = r"^#?[0-9a-fA-F]{6}([0-9a-fA-F]{2})?\Z"
 
 
 def srgb(colour: str) -> Array:
-    """RGBA in 0..1, as typed."""
+    """A hex colour as sRGB red, green, blue and alpha in 0..1."""
     if not re.match(HEX_PATTERN, colour):
         raise AssetgenError(f"{colour!r} is not a colour. Write it like #6fa83a.")
     channels = bytes.fromhex(colour.removeprefix("#").ljust(8, "f"))

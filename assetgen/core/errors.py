@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 class AssetgenError(Exception):
-    """The message names the cause and the fix."""
+    """A mistake that the user can put right. The message names the cause and the fix."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> AssetgenError:

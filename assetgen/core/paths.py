@@ -10,7 +10,7 @@ _WINDOWS_LOOP = 1921  # ERROR_CANT_RESOLVE_FILENAME
 
 
 def typed_path(path: os.PathLike[str] | str) -> Path:
-    """Expands `~`, which the shell leaves alone in `--out=~/game`."""
+    """A user's path with `~` expanded, which the shell does not do in `--out=~/game`."""
     # Path.expanduser raises for a name such as `~old`, which is no user's home.
     expanded = Path(os.path.expanduser(path))  # noqa: PTH111
     require_no_loop(expanded)
@@ -18,7 +18,7 @@ def typed_path(path: os.PathLike[str] | str) -> Path:
 
 
 def require_no_loop(path: Path) -> None:
-    """Refuses links that go round, at which `Path.resolve` raises and `exists` says no."""
+    """Refuses a loop of symbolic links, at which `Path.resolve` raises and `exists` says no."""
     try:
         path.stat()
     except (OSError, ValueError) as error:

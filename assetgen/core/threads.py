@@ -1,4 +1,4 @@
-"""BLAS threads slow many small products down, and their number can change the rounding."""
+"""Limits BLAS to one thread: more slow small products down, and can change the rounding."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -24,7 +24,7 @@ _users = 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The setting is the whole process's, so the last of overlapping builds restores it."""
+    """Limits the whole process to one BLAS thread until the last overlapping use ends."""
     global _users
     with _lock:
         if not _users:

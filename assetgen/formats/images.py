@@ -85,7 +85,7 @@ def _read(path: Path, data: bytes | None) -> Array:
 
 
 def _opened(file: io.BytesIO, path: Path) -> "ImageFile":
-    """Not `Image.open`, whose pixel limit is below ours."""
+    """Opens an image without `Image.open`, whose pixel limit is below ours."""
     from PIL import JpegImagePlugin, PngImagePlugin, TgaImagePlugin, WebPImagePlugin
 
     head = file.getvalue()[:12]

@@ -17,7 +17,7 @@ _WIDE_RAW_MODES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L"}
 
 
 def encode_png(pixels: Array) -> bytes:
-    """`pixels` is (height, width, 1 to 4) of uint8 or uint16."""
+    """The PNG file for `pixels`, which is (height, width, 1 to 4) of uint8 or uint16."""
     height, width, channels = pixels.shape
     header = struct.pack(">IIBB3x", width, height, 8 * pixels.itemsize, _COLOUR_TYPES[channels])
     pieces = [_SIGNATURE, *_chunk(b"IHDR", header)]
@@ -42,7 +42,7 @@ def _chunk(kind: bytes, data: bytes) -> list[bytes]:
 
 
 def decode_png(data: bytes, name: str) -> Array:
-    """(height, width, channels) of uint8 or uint16. `name` is for the error message."""
+    """A PNG's pixels as (height, width, channels) of uint8 or uint16. `name` is for errors."""
     try:
         return np.atleast_3d(_decoded(data))
     except (AssetgenError, OSError, SyntaxError, ValueError, IndexError, struct.error) as error:

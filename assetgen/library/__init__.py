@@ -1,1 +1,1 @@
-"""Many bundles from one short file."""
+"""Builds a library: many bundles from one short TOML file."""

@@ -15,7 +15,7 @@ from assetgen.library.index import Entry
 
 
 def check(path: Path | str) -> Report:
-    """Every finding for a bundle. For a library, the faults and a count of the sound bundles."""
+    """Checks a bundle or a library. A library's report has only faults and a count."""
     folder = typed_path(path)
     folder = folder.parent if folder.name == index.FILE else folder
     if not index.is_library(folder):

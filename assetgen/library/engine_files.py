@@ -13,14 +13,14 @@ from assetgen.engines.library_files import FOLDER as FOLDER, HASHES, files_for, 
 
 
 def engine_obstacles(out: Path, engines: tuple[str, ...]) -> list[Obstacle]:
-    """What is in the way of `write_engine_files`."""
+    """The user's files that `write_engine_files` would have to replace."""
     return survey_files(out, hashes_in(out), _digests(files_for(engines)))[1] if engines else []
 
 
 def write_engine_files(
     out: Path, engines: tuple[str, ...], force: bool, dry_run: bool
 ) -> list[Path]:
-    """Returns the copies that it kept of files that `force` replaced.
+    """Writes the engines' files, and returns the backups of any that `force` replaced.
 
     The files of other engines stay, since another library may need them.
     """

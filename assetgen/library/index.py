@@ -29,7 +29,7 @@ class File(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Entry(msgspec.Struct, kw_only=True, gc=False):
-    """Paths are relative to the library, with forward slashes."""
+    """One bundle in the index. Paths are relative to the library, with forward slashes."""
 
     name: Inside
     """Also the bundle's folder."""
@@ -62,7 +62,7 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
 
 @lru_cache(maxsize=256)
 def _shared(text: bytes) -> msgspec.Raw:
-    """One copy for all the variants of a recipe, which keeps no decoded file in memory."""
+    """Interns a recipe's defaults, so that its variants share one copy in memory."""
     return msgspec.Raw(text)
 
 
@@ -88,8 +88,16 @@ def read_index(folder: Path) -> Index:
     return index
 
 
+def entries_in(folder: Path) -> list[Entry]:
+    """The entries of the folder's index, or none if it is missing or unreadable."""
+    try:
+        return read_index(folder).assets
+    except AssetgenError:
+        return []
+
+
 def write_index(folder: Path, index: Index) -> None:
-    """One asset a line, for diffs. An equal file is left alone, so that engines do not reimport."""
+    """Writes one asset a line, for diffs. An equal file is left, so engines do not reimport."""
 
     def lines() -> Iterator[bytes]:
         yield b'{"format": %d, "assets": [\n' % index.format
@@ -97,12 +105,12 @@ def write_index(folder: Path, index: Index) -> None:
             yield msgspec.json.encode(entry) + (b",\n" if number < len(index.assets) else b"\n")
         yield b"]}\n"
 
-    if not _holds(folder / FILE, lines()):
+    if not _has_lines(folder / FILE, lines()):
         replace_file(folder / FILE, lines)
 
 
-def _holds(path: Path, lines: Iterator[bytes]) -> bool:
-    """Version control rewrites line endings, and that is no difference."""
+def _has_lines(path: Path, lines: Iterator[bytes]) -> bool:
+    """Whether the file has exactly these lines, whatever its line endings."""
     if not path.is_file():
         return False
     with path.open("rb", buffering=1 << 20) as file:
@@ -115,7 +123,7 @@ def digest_of(manifest: Manifest) -> str:
 
 
 def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folder: Path) -> Entry:
-    """`folder` is the bundle's, where its files are measured."""
+    """The index entry for the bundle in `folder`."""
 
     def path(file: str | None) -> str | None:
         return f"{manifest.name}/{file}" if file in manifest.files else None
@@ -144,7 +152,7 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folde
 
 
 def _size(path: Path) -> int:
-    """A file that has gone since the build is the next run's to find."""
+    """The file's size, or 0 if it has gone since the build, which the next run repairs."""
     return path.stat().st_size if path.is_file() else 0
 
 

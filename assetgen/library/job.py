@@ -1,5 +1,6 @@
 """One bundle of a library, as a worker receives it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ Preview: TypeAlias = Literal["none", "still", "loop"]
 
 @dataclass(frozen=True)
 class Job:
+    """All that is needed to build one bundle of a library."""
+
     recipe: str
     """A name, or the absolute path of a file."""
     name: str
@@ -42,21 +45,22 @@ class Job:
     """Files in its bundle that the library reads, and so must not change."""
 
     def command(self, program: str = "assetgen", out: str = "") -> str:
-        """The line that builds this bundle alone."""
+        """The command line that builds this bundle alone."""
         words = ["build", self.recipe, "--name", self.name, *options(self.seed, self.settings)]
         words += [word for name in self.engines for word in ("--engine", name)]
         words += ["--no-preview"] * (self.preview == "none") + ["--out", out] * bool(out)
         return f"{program} {quoted(words)}"
 
-    def order(self) -> Order:
-        return order(self.recipe, self.seed, self.settings, *BUILD_SETTINGS)
+
+def order_of(job: Job) -> Order:
+    return order(job.recipe, job.seed, job.settings, *BUILD_SETTINGS)
 
 
 def produce(job: Job, reads: Reads | None = None) -> Packed:
-    """Builds in memory, and writes nothing. What the recipe reads is added to `reads`."""
+    """Builds the job's bundle in memory. The files that the recipe reads are added to `reads`."""
     with using_project(Path(job.project), in_every_thread=True):
         with recording(reads) as reads:
-            ordered = replace(job.order(), reads=reads)
+            ordered = replace(order_of(job), reads=reads)
         drawn, loop = job.preview != "none", job.preview == "loop"
         packed, _ = packed_order(ordered, job.name, drawn, loop=loop, thumbnail=True)
     equip(packed, job.engines, f"../{engine_files.FOLDER}")
@@ -65,7 +69,10 @@ def produce(job: Job, reads: Reads | None = None) -> Packed:
 
 @contextmanager
 def watched() -> Iterator[Reads]:
-    """For one build in a worker process, of which an earlier build hides no read."""
+    """Collects one build's reads in a worker, whose cached imports would otherwise hide some."""
     watch_existence_checks()
+    here = Path.cwd()
     with forgetting_imports():
         yield Reads()
+    # The recipe may have changed the working folder.
+    os.chdir(here)

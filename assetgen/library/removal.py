@@ -10,13 +10,13 @@ from pathlib import Path
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import Manifest, digest_on_disk
 from assetgen.bundle.storage.obstacles import inputs_among
-from assetgen.bundle.storage.staging import STAGING, leads_out, recover
+from assetgen.bundle.storage.staging import STAGING, leads_out, manifest_in, recover
 from assetgen.bundle.storage.store import locked
 from assetgen.core.errors import AssetgenError
 from assetgen.library.execute.executor import Outcome
 from assetgen.library.records.ledger import Record
 from assetgen.library.records.observations import files_among
-from assetgen.library.records.ownership import is_as_recorded, manifest_in
+from assetgen.library.records.ownership import is_as_recorded
 
 # What Godot and Unity keep beside a file, which means nothing without it.
 _SIDECARS = (".import", ".uid", ".meta")
@@ -48,7 +48,7 @@ def prune(out: Path, record: Record) -> None:
 
 
 def prune_unfinished(out: Path) -> None:
-    """Removes what first builds, and runs that were writing the index, left when killed."""
+    """Removes the temporary files that killed runs left in the folder."""
     for staging in out.glob(f".?*{STAGING}"):
         # A single `build` may be writing this one now.
         with locked(out / staging.name[1:].removesuffix(STAGING)):
@@ -78,7 +78,7 @@ def _remove_intact(folder: Path, files: dict[str, str], spared: Iterable[Path] =
 
 
 def _remove(path: Path) -> None:
-    """The file goes last, so that a run killed here still knows its sidecars."""
+    """Removes a file and its sidecars. The file goes last, so that a killed run can resume."""
     for each in (*(path.with_name(path.name + suffix) for suffix in _SIDECARS), path):
         if each.is_file():
             each.unlink()

@@ -8,6 +8,8 @@ from assetgen.library.job import Job
 
 @dataclass(frozen=True)
 class Failure:
+    """An asset of a library that could not be built, and why."""
+
     job: Job
     error: str
 
@@ -18,6 +20,8 @@ class Failure:
 
 @dataclass
 class LibraryResult:
+    """What a library run did, or in a dry run what it would do."""
+
     folder: Path
     built: int = 0
     unchanged: int = 0

@@ -1,9 +1,11 @@
-"""One run of a library, start to finish."""
+"""Runs a library build: plan, compare with the folder, build, then write index and gallery."""
 
 import os
 from pathlib import Path
 from typing import Annotated, TextIO
 
+from assetgen.authoring.discovery import files_in
+from assetgen.authoring.folders import STOCK
 from assetgen.bundle import manifest
 from assetgen.bundle.storage.obstacles import (
     NOT_OURS,
@@ -64,7 +66,11 @@ def build_library(
     read = read_library(library)
     default = Path(OUTPUTS, read.file.stem if read.file else "library")
     folder = default if out is None else typed_path(out)
-    _require_room(folder)
+    require_folder(folder)
+    if (folder / manifest.FILE).exists() and not (folder / STATE).is_dir():
+        raise AssetgenError(
+            f"{folder} has a {manifest.FILE}, as a bundle has. Choose another --out."
+        )
     kind: Preview = "loop" if loops else "still" if preview else "none"
     plan, shown = Plan(read, kind, force, folder), Progress(progress)
     owner = f"<{owner}>" if owner else owner_of(read.file, folder)
@@ -73,7 +79,7 @@ def build_library(
         survey = Survey(plan, Ledger(folder, dry_run=True), owner)
         survey.find_unlisted()
         survey.find_stale()
-        _require_clear_way(survey)
+        _refuse_obstacles(survey)
         if dry_run:
             write_engine_files(folder, read.engines, force, dry_run)
             return survey.result
@@ -91,12 +97,12 @@ def build_library(
                         # No GL is one error, rather than a failure of every asset.
                         best_backend()
                     survey.find_stale()
-                    _require_clear_way(survey)
+                    _refuse_obstacles(survey)
                     _write_engine_files(survey)
                     shown.start(survey.stale_count)
                     update.build(executor, shown)
             elif survey.result.unlisted or force or _index_obstacles(ledger):
-                _require_clear_way(survey)
+                _refuse_obstacles(survey)
             try:
                 if not first:
                     _write_engine_files(survey)
@@ -105,14 +111,14 @@ def build_library(
             except AssetgenError:
                 # A run with nothing to build has not looked yet, to stay quick.
                 if not first:
-                    _require_clear_way(survey)
+                    _refuse_obstacles(survey)
                 raise
     except OSError as error:
         raise AssetgenError(
             f"Cannot write {folder}: {error}. Finished bundles are kept, and the next run resumes."
         ) from error
     finally:
-        shown.clear()
+        shown.close()
     return survey.result
 
 
@@ -120,9 +126,9 @@ def _engines(survey: Survey) -> tuple[str, ...]:
     return tuple(sorted(set(survey.plan.library.engines).union(*survey.added_engines.values())))
 
 
-def _require_clear_way(survey: Survey) -> None:
-    """One refusal names everything that the run would replace."""
-    from assetgen.library.gallery.obstacles import gallery_obstacles
+def _refuse_obstacles(survey: Survey) -> None:
+    """Raises one error that names every file of the user's that the run would replace."""
+    from assetgen.library.gallery.writing import gallery_obstacles
 
     out, force = survey.out, survey.plan.force
     found = _index_obstacles(survey.ledger) + gallery_obstacles(out)
@@ -137,7 +143,7 @@ def _require_clear_way(survey: Survey) -> None:
 
 
 def _index_obstacles(ledger: Ledger) -> list[Obstacle]:
-    """Beside a library's records, an index that cannot be read is only a damaged one."""
+    """An index.json that is not ours. If there are records, it is ours even when damaged."""
     path = ledger.out / index.FILE
     if not os.path.lexists(path) or (ledger.has_records() and path.is_file()):
         return []
@@ -154,8 +160,7 @@ def _write_engine_files(survey: Survey) -> None:
 
 
 def _write_listing(survey: Survey, listing: index.Index) -> None:
-    from assetgen.library.gallery.obstacles import gallery_obstacles
-    from assetgen.library.gallery.writing import write_gallery
+    from assetgen.library.gallery.writing import gallery_obstacles, write_gallery
 
     out, force = survey.out, survey.plan.force
     index.write_index(out, listing)
@@ -176,9 +181,25 @@ def _executor(workers: int | None, scheduler: str | None, timeout: float) -> Exe
     return LocalExecutor(workers, timeout=timeout)
 
 
-def _require_room(folder: Path) -> None:
-    require_folder(folder)
-    if (folder / manifest.FILE).exists() and not (folder / STATE).is_dir():
-        raise AssetgenError(
-            f"{folder} has a {manifest.FILE}, as a bundle has. Choose another --out."
-        )
+def demo(
+    out: Path | str = OUTPUTS,
+    *,
+    preview: bool = True,
+    force: bool = False,
+    dry_run: bool = False,
+    progress: TextIO | None = None,
+) -> LibraryResult:
+    """Builds a library in `out` with one bundle for each stock recipe, named after it."""
+    # The scene takes far the longest, so it starts first and no core waits for it at the end.
+    files = sorted(files_in(STOCK).values(), key=lambda file: file.stem != "pond")
+    assets = [{"recipe": file, "numbered": False} for file in files]
+    return build_library(
+        {"assets": assets},
+        out,
+        preview=preview,
+        loops=preview,
+        force=force,
+        dry_run=dry_run,
+        progress=progress,
+        owner="demo",
+    )

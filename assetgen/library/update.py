@@ -1,4 +1,4 @@
-"""Acts on a survey of a folder, holding only the jobs that are under way."""
+"""Builds, records and prunes bundles as a survey found necessary."""
 
 import errno
 import os
@@ -26,6 +26,8 @@ from assetgen.library.result import Failure
 
 
 class Update:
+    """Brings a folder up to date, keeping only the running jobs in memory."""
+
     def __init__(self, survey: Survey) -> None:
         self._survey, self._result = survey, survey.result
         self._ledger, self._out = survey.ledger, survey.out

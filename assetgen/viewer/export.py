@@ -9,7 +9,7 @@ from assetgen.core.errors import AssetgenError
 
 
 def run(words: Sequence[str], capture: bool = True) -> str:
-    """In a process of its own, which has its own GL context. Returns what it printed."""
+    """Runs a command in a new process, with its own GL context, and returns what it printed."""
     done = subprocess.run(
         [sys.executable, "-m", "assetgen", *words],
         stdout=subprocess.PIPE if capture else None,

@@ -58,11 +58,11 @@ def view(
 
     # Otherwise importing pyglet's windows opens a hidden one, and fails out of our reach.
     pyglet.options["shadow_window"] = False
-    from assetgen.viewer.desk import Desk
+    from assetgen.viewer.state import ViewerState
     from assetgen.viewer.window import NoWindow, Window
 
     try:
-        Window(Desk(targets, session, typed_path(out), program, engines))
+        Window(ViewerState(targets, session, typed_path(out), program, engines))
     except NoWindow as error:
         raise AssetgenError(f"No window could open: {error}. Draw a picture: {instead}") from error
 

@@ -21,7 +21,7 @@ class Orbit:
 
     @classmethod
     def of(cls, pose: Array, subject: Array) -> Self:
-        """The orbit through a pose, about the point ahead of it that is abreast of the subject."""
+        """The orbit that has this camera pose, with its pivot as far away as the subject is."""
         eye, backward = pose[:3, 3], pose[:3, 2]
         distance = float(np.linalg.norm(eye - subject))
         turn, rise = np.degrees([np.arctan2(backward[0], backward[2]), np.arcsin(backward[1])])
@@ -33,12 +33,12 @@ class Orbit:
         return framing.looking(backward, self.pivot + backward * self.distance)
 
     def turn(self, right: float, down: float) -> None:
-        """By a drag in pixels."""
+        """Orbits by a drag in pixels."""
         self.azimuth -= right * _DEGREES_A_PIXEL
         self.elevation = float(np.clip(self.elevation + down * _DEGREES_A_PIXEL, 0, 89.9))
 
     def pan(self, right: float, down: float, field_of_view: float) -> None:
-        """By a drag in picture heights, so that the pivot follows the pointer."""
+        """Pans by a drag in picture heights, so that the pivot follows the pointer."""
         height = 2 * self.distance * np.tan(np.radians(field_of_view) / 2)
         self.pivot = self.pivot + self.pose[:3, :2] @ (-right, down) * height
 

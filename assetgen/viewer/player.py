@@ -27,7 +27,7 @@ class Player:
     def walk(
         self, layout: Layout, azimuth: float, right: float, ahead: float, seconds: float
     ) -> None:
-        """Relative to a camera at that azimuth."""
+        """Moves the capsule in a direction relative to a camera at `azimuth`."""
         heading = framing.direction(azimuth + np.degrees(np.arctan2(right, -ahead)), 0)
         self.at = _grounded(layout, heading * _SPEED * seconds + (self.at or _centre(layout)))
 
@@ -35,7 +35,7 @@ class Player:
         return (Interactor(self.at, push.radius, push.power),) if self.at else ()
 
     def tread(self, push: Push, time: float) -> None:
-        """Playing on after a scrub back writes over what came later."""
+        """Adds a footprint, and drops those that have faded or are later than `time`."""
         self.trail = [each for each in self.trail if 0 <= time - each.time < push.recovery]
         if not self.trail or time - self.trail[-1].time >= 1 / _FOOTPRINTS_A_SECOND:
             self.trail += [Footprint(each, time) for each in self.interactors(push)]

@@ -6,7 +6,7 @@ from imgui_bundle import ImVec2, imgui
 
 from assetgen.viewer import theme
 from assetgen.viewer.canvas import SWATCH_SIDE, Canvas
-from assetgen.viewer.desk import Desk
+from assetgen.viewer.state import ViewerState
 
 _MARGIN = 12
 _TIME_STEP = 1 / 30
@@ -35,36 +35,36 @@ Ctrl+Q: quit"""
 
 
 class Viewport:
-    def __init__(self, desk: Desk, canvas: Canvas, close: Callable[[], None]) -> None:
-        self._desk, self._canvas, self._close = desk, canvas, close
+    def __init__(self, state: ViewerState, canvas: Canvas, close: Callable[[], None]) -> None:
+        self._state, self._canvas, self._close = state, canvas, close
         self._helping = self._shooting = False
         self._drag = imgui.MouseButton_.left
 
     def screenshot(self) -> None:
-        """Taken after the next draw, which has every change so far."""
+        """Asks for a screenshot after the next draw, which has every change so far."""
         self._shooting = True
 
     @property
     def mistake(self) -> str:
-        kept = "\n".join(filter(None, (self._desk.session.mistake, self._canvas.mistake)))
+        kept = "\n".join(filter(None, (self._state.session.mistake, self._canvas.mistake)))
         shown = kept and f"{kept.strip()}\n\nThis is the last good asset."
-        return "\n\n".join(filter(None, (self._desk.refusal, shown)))
+        return "\n\n".join(filter(None, (self._state.refusal, shown)))
 
     def draw(self) -> None:
         """Fills the current pane."""
-        desk, canvas, io = self._desk, self._canvas, imgui.get_io()
+        state, canvas, io = self._state, self._canvas, imgui.get_io()
         corner, size = imgui.get_window_pos(), imgui.get_window_size()
         imgui.set_cursor_screen_pos(corner)
         imgui.invisible_button("picture", size, _BUTTONS)
         self._mouse(size.y)
         self._keys()
         scale = io.display_framebuffer_scale
-        view = desk.view((round(size.x * scale.x), round(size.y * scale.y)))
-        canvas.show(desk.session.built, desk.session.asset, view)
+        view = state.view((round(size.x * scale.x), round(size.y * scale.y)))
+        canvas.show(state.session.built, state.session.asset, view)
         if self._shooting and canvas.picture:
             self._shooting = False
-            with desk.attempt():
-                desk.save_screenshot(canvas.picture.read())
+            with state.attempt():
+                state.save_screenshot(canvas.picture.read())
 
         draw = imgui.get_window_draw_list()
         draw.push_clip_rect(corner, corner + size)
@@ -76,7 +76,7 @@ class Viewport:
         draw.pop_clip_rect()
 
     def _overlay(self, low: ImVec2, high: ImVec2) -> None:
-        desk, canvas, widest = self._desk, self._canvas, max(high.x - low.x - 20, 1)
+        state, canvas, widest = self._state, self._canvas, max(high.x - low.x - 20, 1)
         if canvas.swatch:
             flat, side = imgui.ImTextureRef(int(canvas.swatch.id)), ImVec2(SWATCH_SIDE, SWATCH_SIDE)
             imgui.get_window_draw_list().add_image(flat, low, low + side)
@@ -84,10 +84,10 @@ class Viewport:
         theme.label(cost, ImVec2(high.x, low.y), ImVec2(1, 0), widest)
         if self._helping:
             theme.label(_KEYS, ImVec2(high.x, low.y + 38), ImVec2(1, 0), widest)
-        if desk.activity:
-            theme.label(f"{desk.activity}...", low, ImVec2(0, 0), widest)
+        if state.activity:
+            theme.label(f"{state.activity}...", low, ImVec2(0, 0), widest)
         ground = theme.ALARM if self.mistake else theme.GLASS
-        text = self.mistake[:1500] or desk.note or _HINT
+        text = self.mistake[:1500] or state.note or _HINT
         theme.label(text, ImVec2(low.x, high.y), ImVec2(0, 1), widest, ground)
 
     def _mouse(self, height: float) -> None:
@@ -105,14 +105,14 @@ class Viewport:
             if self._drag == buttons.left:
                 orbit.turn(right, down)
             elif self._drag == buttons.middle:
-                lens = self._desk.session.built.layout.field_of_view
+                lens = self._state.session.built.layout.field_of_view
                 orbit.pan(right / height, down / height, lens)
             else:
                 orbit.zoom((right - down) / _PIXELS_A_NOTCH)
 
     def _keys(self) -> None:
-        desk, canvas, io, key = self._desk, self._canvas, imgui.get_io(), imgui.Key
-        layout, step = desk.session.built.layout, -1 if _modified(key.mod_shift) else 1
+        state, canvas, io, key = self._state, self._canvas, imgui.get_io(), imgui.Key
+        layout, step = state.session.built.layout, -1 if _modified(key.mod_shift) else 1
         if _modified(key.mod_ctrl):
             if imgui.is_key_pressed(key.q):
                 self._close()
@@ -120,30 +120,30 @@ class Viewport:
         if io.want_text_input:
             return
         actions: dict[imgui.Key, Callable[[], None]] = {
-            key.space: lambda: setattr(desk, "playing", not desk.playing),
-            key.comma: lambda: desk.scrub(desk.time - _TIME_STEP),
-            key.period: lambda: desk.scrub(desk.time + _TIME_STEP),
-            key.left_bracket: lambda: desk.session.step_seed(-1),
-            key.right_bracket: lambda: desk.session.step_seed(1),
-            key.page_up: lambda: desk.step_target(-1),
-            key.page_down: lambda: desk.step_target(1),
-            key.m: lambda: desk.step_mode(step),
-            key.l: lambda: desk.step_lod(step),
-            key.c: lambda: desk.player.toggle(layout),
+            key.space: lambda: setattr(state, "playing", not state.playing),
+            key.comma: lambda: state.scrub(state.time - _TIME_STEP),
+            key.period: lambda: state.scrub(state.time + _TIME_STEP),
+            key.left_bracket: lambda: state.session.step_seed(-1),
+            key.right_bracket: lambda: state.session.step_seed(1),
+            key.page_up: lambda: state.step_target(-1),
+            key.page_down: lambda: state.step_target(1),
+            key.m: lambda: state.step_mode(step),
+            key.l: lambda: state.step_lod(step),
+            key.c: lambda: state.player.toggle(layout),
             key.f: lambda: setattr(canvas, "orbit", None),
             key.h: lambda: setattr(self, "_helping", not self._helping),
             key.p: self.screenshot,
-            key.e: desk.export,
+            key.e: state.export,
         }
         for each, action in actions.items():
             if imgui.is_key_pressed(each, repeat=each in (key.comma, key.period)):
-                with desk.attempt():
+                with state.attempt():
                     action()
         right = _held(key.d, key.right_arrow) - _held(key.a, key.left_arrow)
         ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
         if (right or ahead) and canvas.orbit:
             seconds = min(io.delta_time, _LONGEST_STRIDE_SECONDS)
-            desk.player.walk(layout, canvas.orbit.azimuth, right, ahead, seconds)
+            state.player.walk(layout, canvas.orbit.azimuth, right, ahead, seconds)
 
 
 def _held(*keys: imgui.Key) -> int:
@@ -151,5 +151,5 @@ def _held(*keys: imgui.Key) -> int:
 
 
 def _modified(modifier: imgui.Key) -> bool:
-    """A slow frame can bring a key together with the release of its modifier."""
+    """Whether a modifier key is down, or was released during this frame."""
     return imgui.is_key_down(modifier) or imgui.is_key_released(modifier)

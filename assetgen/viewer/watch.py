@@ -11,7 +11,7 @@ class Watch:
         self._reported = self._seen = self._stamps()
 
     def changed(self) -> bool:
-        """True once for each change, when two looks agree: editors save in several steps."""
+        """Whether the files changed, once two polls agree: editors save in several steps."""
         earlier, self._seen = self._seen, self._stamps()
         if self._seen != earlier or self._seen == self._reported:
             return False

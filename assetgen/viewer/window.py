@@ -17,8 +17,8 @@ from assetgen.renderer import cocoa
 from assetgen.renderer.backend import NEEDED_VERSION, brief
 from assetgen.viewer import theme
 from assetgen.viewer.canvas import Canvas
-from assetgen.viewer.desk import Desk
 from assetgen.viewer.panel import BAR_HEIGHT, WIDTH, Panel
+from assetgen.viewer.state import ViewerState
 from assetgen.viewer.viewport import Viewport
 
 _SIZE, _SMALLEST = (1280, 760), (800, 400)
@@ -30,7 +30,7 @@ class NoWindow(Exception):
 
 
 class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):  # type: ignore[name-defined]
-    """pyglet counts pixels on every system. The panel counts points, to follow display scale."""
+    """Converts pyglet's mouse pixels to the panel's points, which follow the display's scale."""
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         window = self._window
@@ -39,7 +39,7 @@ class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):  # type: ignore[n
 
 @contextmanager
 def _ctrl_c_after_loop() -> Iterator[None]:
-    """Cocoa calls us back through ctypes, which would swallow a KeyboardInterrupt."""
+    """Defers Ctrl-C until the event loop ends, since Cocoa's callbacks would swallow it."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -59,12 +59,12 @@ def _ctrl_c_after_loop() -> Iterator[None]:
 
 
 class Window(pyrender.Viewer):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: ViewerState) -> None:
         """Returns when the window has closed."""
-        self._desk, self._session = desk, desk.session
+        self._state, self._session = state, state.session
         # The canvas has the real scene, which each rebuild replaces.
         super().__init__(pyrender.Scene(), _SIZE)
-        desk.finish()
+        state.finish()
 
     def _init_and_start_app(self) -> None:
         # Until there is a canvas, this turns away the events of a window that is opening.
@@ -87,7 +87,7 @@ class Window(pyrender.Viewer):
         self._gui = _Gui(self)
         self._canvas = Canvas()
         self._renderer = self._canvas.renderer
-        self._viewport = Viewport(self._desk, self._canvas, pyglet.app.exit)
+        self._viewport = Viewport(self._state, self._canvas, pyglet.app.exit)
         self._panel = Panel(self._viewport.screenshot)
         self._last_frame = perf_counter()
         pyglet.clock.schedule_interval(self._look_at_files, _WATCH_SECONDS)
@@ -110,23 +110,23 @@ class Window(pyrender.Viewer):
             self.set_size(*(round(min(side * scale, most)) for side, most in sides))
 
     def _look_at_files(self, seconds: float) -> None:
-        self._desk.session.look_at_files()
+        self._state.session.look_at_files()
         self._canvas.look_at_files()
 
     def _render(self) -> None:
-        desk, io, now = self._desk, imgui.get_io(), perf_counter()
+        state, io, now = self._state, imgui.get_io(), perf_counter()
         io.delta_time, self._last_frame = max(now - self._last_frame, 1e-4), now
-        desk.update(io.delta_time)
-        if desk.session is not self._session:
-            self._session, self._canvas.orbit = desk.session, None
+        state.update(io.delta_time)
+        if state.session is not self._session:
+            self._session, self._canvas.orbit = state.session, None
         io.display_size = ImVec2(self.width / self.scale, self.height / self.scale)
         io.display_framebuffer_scale = ImVec2(self.scale, self.scale)
         width, height = max(io.display_size.x, _SMALLEST[0]), max(io.display_size.y, _SMALLEST[1])
         imgui.new_frame()
         with theme.pane("side", 0, 0, WIDTH, height):
-            self._panel.side(desk)
+            self._panel.side(state)
         with theme.pane("bar", WIDTH, height - BAR_HEIGHT, width - WIDTH, BAR_HEIGHT):
-            self._panel.bar(desk)
+            self._panel.bar(state)
         with theme.pane("picture", WIDTH, 0, width - WIDTH, height - BAR_HEIGHT):
             self._viewport.draw()
         imgui.render()
@@ -138,21 +138,21 @@ class Window(pyrender.Viewer):
             self.set_caption(title)
 
     def _title(self) -> str:
-        """Says how a save went, even while an editor covers the window."""
-        session = self._desk.session
+        """The window's title, which shows a rebuild's state even while an editor covers it."""
+        session = self._state.session
         seed = "" if session.seed is None else f", seed {session.seed}"
-        state = self._desk.activity.lower() or ("mistake" if self._viewport.mistake else "")
-        return f"{session.name}{seed}{state and f' ({state})'} - assetgen"
+        status = self._state.activity.lower() or ("mistake" if self._viewport.mistake else "")
+        return f"{session.name}{seed}{status and f' ({status})'} - assetgen"
 
     def on_close(self) -> None:
         pyglet.app.exit()
 
     def on_deactivate(self) -> None:
-        """A key that is let go in another window would stay down here."""
+        """Releases all keys, since one that is let go in another window would stay down."""
         if self._renderer:
             imgui.get_io().clear_input_keys()
 
     def _left_to_imgui(self, *event: object) -> None:
-        """It queues input, and knows whether the panel or the picture is meant."""
+        """Ignores an event. imgui gets it too, and knows whether the panel or picture is meant."""
 
     on_resize = on_key_press = on_mouse_press = on_mouse_drag = on_mouse_scroll = _left_to_imgui

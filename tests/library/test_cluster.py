@@ -16,10 +16,10 @@ from PIL import Image
 
 from assetgen import AssetgenError, build_library
 from assetgen.bundle.manifest import read_manifest
-from assetgen.library.execute import cluster as module, delivery
+from assetgen.library.execute import cluster as module, inputs as cluster_inputs
 from assetgen.library.execute.cluster import AHEAD, DaskExecutor
 from assetgen.library.execute.local import LocalExecutor
-from assetgen.library.execute.mirror import Shipment
+from assetgen.library.execute.mirror import FileBatch
 from assetgen.library.job import Job
 from tests.authoring.samples import write
 from tests.library.planning import pending
@@ -169,14 +169,14 @@ def test_a_worker_uses_the_users_recipe_and_a_models_buffer_and_gets_nothing_els
     text = "[[assets]]\nrecipe = 'grass_field'\nset = { count = 9, mesh = 'land.gltf' }\n"
     text += "[[assets]]\nrecipe = 'grass_field'\nname = 'cards'\nset.count = 9\n"
     library = write("art (2)/l.toml", text + "set.plants = 'grass_card(texture=leaf.png)'")
-    sent, answering = set(), Shipment.answering
+    sent, answering = set(), FileBatch.answering
 
     def watched(reads):
         shipment = answering(reads)
         sent.update(Path(place).name for place in shipment.files)
         return shipment
 
-    monkeypatch.setattr(Shipment, "answering", watched)
+    monkeypatch.setattr(FileBatch, "answering", watched)
     assert on(cluster, library).failures == []
     assert sent == {"grass_strand.py", "land.gltf", "vertices.bin", "leaf.png"}
     assert build_library(library, "local", preview=False, jobs=1).ok
@@ -216,7 +216,7 @@ def test_a_workers_other_stock_recipe_is_refused(cluster, monkeypatch):
 
 
 def test_a_recipe_that_asks_for_file_after_file_is_told_to_use_inputs(cluster, monkeypatch):
-    monkeypatch.setattr(delivery, "MAX_ATTEMPTS", 2)
+    monkeypatch.setattr(cluster_inputs, "MAX_ATTEMPTS", 2)
     files = [f"{number}.txt" for number in range(9)]
     library = shade_project(f"value = max(number(HERE / name) for name in {files})", files)
     first, _ = on(cluster, library).failures

@@ -1,6 +1,8 @@
 import io
 import os
+import re
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -156,17 +158,27 @@ def test_previews_are_stills_until_loops_are_asked_for(gl):
     assert build_library(blade, "out", loops=True, dry_run=True).pending
 
 
-@pytest.mark.parametrize("terminal", [False, True])
-def test_progress_shows_the_time_left(terminal):
+def test_progress_off_a_terminal_is_plain_lines_with_the_time_left():
     stream, now = io.StringIO(), [0.0]
-    stream.isatty = lambda: terminal
     progress = Progress(stream, lambda: now[0])
     progress.start(4)
     now[0] = 25.0
     progress.advance("first", failed=False)
-    shown = stream.getvalue()
-    assert "1/4, 1:15 left" in shown
-    assert ("\r[######---" in shown, "\n" in shown) == (terminal, not terminal)
+    assert stream.getvalue() == "1/4, 1:15 left  built first\n"
+
+
+def test_progress_on_a_terminal_is_a_bar_that_leaves_only_failures():
+    stream = io.StringIO()
+    stream.isatty = lambda: True
+    progress = Progress(stream)
+    progress.start(4)
+    time.sleep(0.2)
+    progress.advance("first", failed=False)
+    assert re.search(r"\r\|#{6} {18}\| 1/4, \d\d:\d\d left  first", stream.getvalue())
+    progress.advance("second", failed=True)
+    progress.close()
+    lines = stream.getvalue().split("\n")
+    assert [line.rpartition("\r")[2] for line in lines] == ["FAILED second", ""]
 
 
 def test_prune_removes_what_a_killed_first_build_left():

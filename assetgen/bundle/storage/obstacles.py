@@ -1,4 +1,4 @@
-"""Files that stand where a command has to write: naming them all, and keeping copies of them."""
+"""Finds and backs up obstacles: the user's files at paths where a command has to write."""
 
 import hashlib
 import os
@@ -32,7 +32,7 @@ def in_place_of(path: Path, why: str) -> Obstacle:
 
 
 def inputs_among(paths: Iterable[Path], inputs: Iterable[Path | str]) -> list[Obstacle]:
-    """Those of `paths` that are among `inputs`, through any link and in any letter case."""
+    """The `paths` that are also `inputs`, through any link and in any letter case."""
     read = {_identity(path) for path in inputs} - {None}
     return [
         Obstacle(path, INPUT, forcible=False) for path in paths if read and _identity(path) in read

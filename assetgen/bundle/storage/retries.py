@@ -1,4 +1,4 @@
-"""Waits for a file that another program has open, which Windows lets nobody replace."""
+"""Retries a file operation while another program has the file open, as Windows requires."""
 
 import time
 from collections.abc import Callable

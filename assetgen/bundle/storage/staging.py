@@ -94,7 +94,7 @@ def _stage(folder: Path, packed: Packed, changes: Changes, touched: list[str]) -
 
 
 def _commit(folder: Path) -> None:
-    """Safe to repeat from any point."""
+    """Moves the staged files into place. It is safe to repeat after a crash at any point."""
     staging = folder / STAGING
     wanted = read_manifest(staging).files
     for name in wanted:
@@ -151,12 +151,17 @@ def recover(folder: Path, force: bool, inputs: Iterable[Path | str] = ()) -> lis
     return kept
 
 
-def has_manifest(folder: Path, wanted: manifest.Manifest) -> bool:
-    """Whatever its line endings."""
+def manifest_in(folder: Path) -> manifest.Manifest | None:
+    """The folder's manifest, or None if it is missing or unreadable."""
     try:
-        return read_manifest(folder).encode() == wanted.encode()
+        return read_manifest(folder)
     except AssetgenError:
-        return False
+        return None
+
+
+def has_manifest(folder: Path, wanted: manifest.Manifest) -> bool:
+    """Whether the folder's manifest equals `wanted`, whatever its line endings."""
+    return (found := manifest_in(folder)) is not None and found.encode() == wanted.encode()
 
 
 def leads_out(folder: Path, name: str) -> bool:
@@ -191,10 +196,7 @@ def _pending(folder: Path) -> Changes | None:
 
 def stale(folder: Path, wanted: dict[str, str]) -> list[str]:
     """The files of the last build that the next one removes."""
-    try:
-        earlier = read_manifest(folder).files
-    except AssetgenError:
-        return []
+    earlier = found.files if (found := manifest_in(folder)) else {}
     spelt = {name.casefold(): folder / name for name in wanted}
     names = []
     for name in sorted(earlier.keys() - wanted.keys()):

@@ -32,7 +32,7 @@ _ONE_THREAD = threading.Lock()
 def store(
     folder: Path, packed: Packed, force: bool = False, inputs: Iterable[Path | str] = ()
 ) -> list[Path]:
-    """Returns the copies that it kept of files that `force` replaced. `inputs` never change."""
+    """Writes a bundle, never changing `inputs`. Returns backups of files that `force` replaced."""
     with locked(folder):
         if not os.path.lexists(folder):
             staging.create(folder, packed)
@@ -54,7 +54,7 @@ def store(
 def save(
     folder: Path, packed: Packed, force: bool, inputs: Iterable[Path | str] = ()
 ) -> list[Path]:
-    """`store`, with a failure of the disk put as a message for the user."""
+    """Calls `store`, and turns an OSError into a message for the user."""
     try:
         return store(folder, packed, force, inputs)
     except OSError as error:
@@ -95,7 +95,7 @@ def survey(
 def survey_files(
     folder: Path, ours: dict[str, str], wanted: dict[str, str]
 ) -> tuple[staging.Changes, list[Obstacle]]:
-    """The same for any files, given the hashes of those that assetgen wrote.
+    """The files to write and the obstacles to them, given hashes of `ours` and of the `wanted`.
 
     Files that are right already stay as they are, so that engines do not import them again.
     """
@@ -118,7 +118,7 @@ def survey_files(
 
 
 def edited_in(folder: Path) -> list[Obstacle]:
-    """The files of a bundle that are not as they were written, known without building it again."""
+    """The files of a bundle that differ from the hashes in its manifest."""
     ours, unreadable = _ours(folder)
     return unreadable + survey_files(folder, ours, ours)[1]
 

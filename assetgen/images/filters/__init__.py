@@ -1,1 +1,1 @@
-"""New images from old ones."""
+"""Filters that make new images from existing ones."""

@@ -41,7 +41,7 @@ def cut_out(colour: Texture, mask: Texture | None = None) -> Texture:
 
 
 def gradient(bottom: str, top: str) -> Texture:
-    """Two pixels, one above the other, which `cut_out` stretches into a blend."""
+    """A vertical gradient as a texture of two pixels, which `cut_out` stretches."""
     return Texture(mix(colours.srgb(top), colours.srgb(bottom), np.linspace([[0]], [[1]], 2)))
 
 

@@ -1,4 +1,4 @@
-"""A field of numbers at another resolution."""
+"""Resizes a 2D array with cubic interpolation."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from assetgen.core.arrays import Array, bands
 
 
 def resample(field: Array, shape: tuple[int, int]) -> Array:
-    """Float32 samples of a smooth surface through `field`, with the corner samples in place."""
+    """Resizes `field` to `shape` as float32, with cubic interpolation. Corners stay in place."""
     across = _rows(np.ascontiguousarray(field.T), shape[1])
     return _rows(np.ascontiguousarray(across.T), shape[0])
 

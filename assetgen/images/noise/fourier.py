@@ -32,14 +32,14 @@ def synthesise(spectrum: Array, size: int) -> Array:
 
 
 def synthesised_bands(spectrum: Array, size: int) -> Iterator[Array]:
-    """The same field, one of `bands(size, size)` at a time."""
+    """The field that `synthesise` gives, one of `bands(size, size)` at a time."""
     columns = np.fft.ifft(spectrum, axis=0)
     for rows in bands(size, size):
         yield np.fft.irfft(columns[rows] * np.float32(size**2), size, axis=1)
 
 
 def _enlarged(patch: Patch, octaves: list[Octave], size: int, most_cells: int) -> Array:
-    """An octave finer than `most_cells` repeats a patch, which bounds its cost."""
+    """Sums the octaves' spectra into a tile. One finer than `most_cells` repeats a patch."""
     nyquist = (size - 1) // 2
     widest = max(octave.columns for octave in octaves) * _SAMPLES_PER_CELL
     spectrum = np.zeros((size, min(widest, nyquist) + 1), np.complex64)

@@ -11,7 +11,7 @@ _BAND_ROWS, _SECTION_BANDS = 32, 16
 
 
 def perlin(octaves: list[Octave], size: int) -> Array:
-    """Gradient noise is separable: a band of rows is one small matrix product for all octaves."""
+    """Perlin noise. It is separable, so a band of rows is one matrix product for all octaves."""
     # A whole number of bands, so that every band's weights have one shape.
     height = -(-size // _BAND_ROWS) * _BAND_ROWS
     field = np.empty((height, size), np.float32)
@@ -63,7 +63,7 @@ def _perlin_sections(octave: Octave, size: int, height: int) -> Iterator[tuple[A
 
 
 def worley(octaves: list[Octave], size: int) -> Array:
-    """Bright at scattered points, falling off with the distance to the nearest one."""
+    """Worley noise: bright at scattered points, and darker with distance from the nearest."""
     field = np.zeros((size, size), np.float32)
     for octave in octaves:
         points = scattered(octave.stream, octave.rows, octave.columns)

@@ -1,4 +1,4 @@
-"""Tiles held as their waves, which can be drawn at any size.
+"""Tiles stored as Fourier spectra, which can be drawn at any size.
 
 A spectrum is (2 * reach + 1, reach + 1) complex64, laid out as `rfft2` does it, with its phases
 measured from the tile's corner. `reach` counts the cycles of its shortest wave across the tile.
@@ -47,7 +47,7 @@ def drawn(spectrum: Array, size: int) -> Array:
 
 
 def drawn_bands(spectrum: Array, size: int) -> Iterator[Array]:
-    """The same tile, one of `bands(size, size)` at a time."""
+    """The tile that `drawn` gives, one of `bands(size, size)` at a time."""
     return synthesised_bands(_padded(spectrum, size), size)
 
 

@@ -1,4 +1,4 @@
-"""Reads a tile at displaced positions."""
+"""Domain warping: samples a tile at displaced positions."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from assetgen.core.arrays import Array, bands, wrapped
 
 
 def warped(field: Array, rightwards: Iterable[Array], downwards: Iterable[Array]) -> Array:
-    """Each pixel of a square tile, read some tiles' widths away.
+    """A square tile sampled at offsets, which are given as shares of its width.
 
     The shifts come one of `bands(size, size)` at a time, so a large tile never holds them all.
     A complex `field` carries two channels for the price of one.

@@ -130,7 +130,7 @@ def ripples(rng: Random, size: int, count: int, wander: float) -> tuple[Array, A
 
 
 def blurred(field: Array, radius: float) -> Array:
-    """Two box filters along each axis."""
+    """Blurs a tile with two box filters along each axis."""
     reach = round(radius * len(field))
     width = 2 * reach + 1
     for _ in range(4 if reach else 0):
@@ -143,6 +143,6 @@ def blurred(field: Array, radius: float) -> Array:
 
 
 def relief(height: Array, radius: float) -> Array:
-    """Towards 1 on ridges and -1 in hollows of about that radius."""
+    """A curvature map: towards 1 on ridges and -1 in hollows of about that radius."""
     rise = height - blurred(height, radius)
     return np.tanh(rise / (2 * rise.std() + 1e-9))

@@ -1,4 +1,4 @@
-"""How many workers this machine, or the container that we are in, can carry."""
+"""Counts the workers that this machine or container has cores and memory for."""
 
 import ctypes
 import math
@@ -27,7 +27,7 @@ def cores(root: Path = _ROOT) -> int:
 
 
 def free_memory(root: Path = _ROOT) -> float:
-    """In bytes. The system's whole memory where it does not say what is free."""
+    """Free memory in bytes, or all memory on a system that does not say what is free."""
     limits = [_field(root / "proc/meminfo", "MemAvailable:", math.inf) * 1024]
     if hasattr(os, "sysconf"):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))

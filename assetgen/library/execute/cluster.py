@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from assetgen.core.errors import AssetgenError
-from assetgen.library.execute.delivery import Delivery, Needs, reads_of
 from assetgen.library.execute.executor import TIMEOUT, Executor, Outcome, stored
-from assetgen.library.execute.mirror import Shipment
+from assetgen.library.execute.inputs import InputFinder, Needs, reads_of
+from assetgen.library.execute.mirror import FileBatch
 from assetgen.library.job import Job
+from assetgen.library.records.dependencies import tool_digest
 from assetgen.library.records.observations import Observer
-from assetgen.library.records.tool import tool_digest
 from assetgen.version import __version__
 
 CONNECT_SECONDS = 10.0
@@ -26,11 +26,11 @@ CONNECT_SECONDS = 10.0
 NO_WORKER_SECONDS = 300.0
 # Jobs handed out for each of the cluster's threads. Their bundles may all wait in our memory.
 AHEAD = 3
-_SHIPMENTS_KEPT = 256
+_BATCHES_KEPT = 256
 
 
 class DaskExecutor(Executor):
-    """Connects only once there is work."""
+    """Runs jobs on a Dask cluster, to which it connects only once there is work."""
 
     def __init__(self, address: str, timeout: float = TIMEOUT) -> None:
         try:
@@ -40,9 +40,6 @@ class DaskExecutor(Executor):
         self.address = address
         super().__init__(timeout)
 
-    def prepare(self, count: int) -> None:
-        """A cluster's processes start with their first job."""
-
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
         cluster = None
         with self._runs.enter_context(ExitStack()) as run:
@@ -51,7 +48,7 @@ class DaskExecutor(Executor):
                     run.enter_context(_dask_silenced())
                     cluster = _Cluster(self.address, self.timeout)
                     run.callback(cluster.close)
-                yield from cluster.submit(Delivery(job, cluster.observer))
+                yield from cluster.submit(InputFinder(job, cluster.observer))
                 while len(cluster.pending) >= AHEAD * max(1, cluster.threads):
                     yield from cluster.collect(out)
             while cluster and cluster.pending:
@@ -73,7 +70,7 @@ def _dask_silenced() -> Iterator[None]:
 
 
 class _Cluster:
-    """One run's connection."""
+    """One run's connection to the scheduler, and the jobs that it has submitted."""
 
     def __init__(self, address: str, timeout: float) -> None:
         from distributed import Client
@@ -90,10 +87,10 @@ class _Cluster:
             ) from error
         self._pool = self._client.get_executor(pure=False)
         self._task, self._tool = _task(), tool_digest()
-        self._sent = lru_cache(_SHIPMENTS_KEPT)(self._send)
-        self._counted = self._staffed = time.monotonic()
+        self._sent = lru_cache(_BATCHES_KEPT)(self._send)
+        self._counted = self._had_workers = time.monotonic()
         self.threads, self.observer = 0, Observer()
-        self.pending: dict[Future[Any], Delivery] = {}
+        self.pending: dict[Future[Any], InputFinder] = {}
         self._count_threads()
 
     def close(self) -> None:
@@ -101,23 +98,23 @@ class _Cluster:
         with suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)
 
-    def submit(self, delivery: Delivery) -> Iterator[Outcome]:
-        """Yields an outcome only if the job cannot be sent."""
-        order = pickle.dumps((self._run, self._tool, self._timeout, delivery.remote))
+    def submit(self, finder: InputFinder) -> Iterator[Outcome]:
+        """Sends a job with its files. Yields an outcome only if it cannot be sent."""
+        order = pickle.dumps((self._run, self._tool, self._timeout, finder.remote))
         try:
-            shipments = [self._sent(needs) for needs in delivery.needs]
-            future = self._pool.submit(self._task, __version__, order, *shipments)
-            self.pending[future] = delivery
+            batches = [self._sent(needs) for needs in finder.needs]
+            future = self._pool.submit(self._task, __version__, order, *batches)
+            self.pending[future] = finder
         except Exception as error:
             # Dask raises several kinds of error once its scheduler has gone.
             self._require_scheduler()
             if not isinstance(error, OSError):
                 raise
-            yield Outcome(delivery.job, error=f"Cannot send its files: {error}.")
+            yield Outcome(finder.job, error=f"Cannot send its files: {error}.")
 
     def _send(self, needs: Needs) -> Any:
-        """Once for all jobs. As a task, which unlike scattered data outlives a lost worker."""
-        data = pickle.dumps(Shipment.answering(reads_of(needs)))
+        """Uploads files once for all jobs, as a task: scattered data dies with its worker."""
+        data = pickle.dumps(FileBatch.answering(reads_of(needs)))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(bytes, data, pure=False)
@@ -127,18 +124,18 @@ class _Cluster:
         done = wait(self.pending, 1, FIRST_COMPLETED).done
         while done:
             future = done.pop()
-            delivery = self.pending.pop(future)
-            outcome = self._outcome(delivery, future, out)
-            yield from [outcome] if outcome else self.submit(delivery)
+            finder = self.pending.pop(future)
+            outcome = self._outcome(finder, future, out)
+            yield from [outcome] if outcome else self.submit(finder)
         self._require_scheduler()
         if time.monotonic() - self._counted > 1:
             self._count_threads()
 
-    def _outcome(self, delivery: Delivery, future: Future[Any], out: Path) -> Outcome | None:
-        """None if the job needs more of the user's files."""
+    def _outcome(self, finder: InputFinder, future: Future[Any], out: Path) -> Outcome | None:
+        """The outcome of a finished attempt, or None if the job needs more files."""
         from distributed import KilledWorker
 
-        job = delivery.job
+        job = finder.job
         if future.cancelled():
             raise self._lost()
         if isinstance(error := future.exception(), KilledWorker):
@@ -148,7 +145,7 @@ class _Cluster:
             raise AssetgenError(f"A worker of {self._address} cannot build. {error}") from error
         attempt = future.result()
         try:
-            if (observations := delivery.accepted(attempt)) is None:
+            if (observations := finder.accepted(attempt)) is None:
                 return None
             if attempt.packed is None:
                 return Outcome(job, error=attempt.error)
@@ -163,8 +160,8 @@ class _Cluster:
             raise self._lost() from error
         self._counted = time.monotonic()
         if self.threads:
-            self._staffed = self._counted
-        elif self._counted - self._staffed > NO_WORKER_SECONDS:
+            self._had_workers = self._counted
+        elif self._counted - self._had_workers > NO_WORKER_SECONDS:
             raise AssetgenError(
                 f"The scheduler has had no workers for {NO_WORKER_SECONDS:g} s. "
                 f"Start some with `dask worker {self._address}`."
@@ -179,9 +176,9 @@ class _Cluster:
 
 
 def _task() -> Callable[..., Any]:
-    """A nested function travels as code, so it can speak up where assetgen is absent or differs."""
+    """The function to submit. Being nested, it is sent as code and runs without assetgen."""
 
-    def assetgen_build(version: str, order: bytes, *shipments: bytes) -> Any:
+    def assetgen_build(version: str, order: bytes, *batches: bytes) -> Any:
         import socket
 
         try:
@@ -195,6 +192,6 @@ def _task() -> Callable[..., Any]:
             )
         from assetgen.library.execute.cluster_worker import build
 
-        return build(order, shipments)
+        return build(order, batches)
 
     return assetgen_build

@@ -15,15 +15,15 @@ from assetgen.core.errors import AssetgenError
 from assetgen.library.execute.capacity import cores
 from assetgen.library.execute.mirror import Attempt
 from assetgen.library.execute.worker import CallFailed, Workers
-from assetgen.library.records.tool import tool_digest
+from assetgen.library.records.dependencies import tool_digest
 
 _IDLE_SECONDS = 5
 _lock = threading.Lock()
-_visits: dict[str, "_Visit"] = {}
+_runs: dict[str, "_RunState"] = {}
 
 
-class _Visit:
-    """One run's files and processes here. It ends by itself, since a killed client says nothing."""
+class _RunState:
+    """One run's files and processes on this worker, removed when idle or cancelled."""
 
     def __init__(self, run: str) -> None:
         self.run, self.host = run, get_worker()
@@ -47,36 +47,36 @@ class _Visit:
             time.sleep(0.25)
             with _lock:
                 if self._is_over():
-                    del _visits[self.run]
+                    del _runs[self.run]
                     break
         self.workers.close()
         shutil.rmtree(self.root, ignore_errors=True)
 
 
-def build(order: bytes, shipments: Sequence[bytes]) -> Attempt:
+def build(order: bytes, batches: Sequence[bytes]) -> Attempt:
     run, tool, timeout, remote = pickle.loads(order)
     task = get_worker().get_current_task()
     with _lock:
-        visit = _visits[run] = _visits.get(run) or _Visit(run)
-        visit.tasks.add(task)
-    root = visit.root
+        state = _runs[run] = _runs.get(run) or _RunState(run)
+        state.tasks.add(task)
+    root = state.root
     try:
-        if visit.tool != tool:
+        if state.tool != tool:
             raise AssetgenError(
                 f"On {socket.gethostname()} assetgen's code or NumPy's version differs from this "
                 "machine's, and so could its bundles. Install the same of both on every worker."
             )
         with _lock:
             (root / remote.folder).mkdir(parents=True, exist_ok=True)
-            for shipment in shipments:
+            for batch in batches:
                 # Python keeps the hash of a bytes object, so a large one costs only once.
-                if hash(shipment) not in visit.unpacked:
-                    pickle.loads(shipment).unpack(root)
-                    visit.unpacked.add(hash(shipment))
-        return visit.workers.call(root / remote.folder, timeout, remote.attempt, root)
+                if hash(batch) not in state.unpacked:
+                    pickle.loads(batch).unpack(root)
+                    state.unpacked.add(hash(batch))
+        return state.workers.call(root / remote.folder, timeout, remote.attempt, root)
     except CallFailed as error:
-        return Attempt(error=remote.as_at_home(str(error), root))
+        return Attempt(error=remote.with_local_paths(str(error), root))
     finally:
         with _lock:
-            visit.tasks.discard(task)
-            visit.last_used = time.monotonic()
+            state.tasks.discard(task)
+            state.last_used = time.monotonic()

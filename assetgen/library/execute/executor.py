@@ -1,4 +1,4 @@
-"""The seam between a library's plan and whatever builds its jobs."""
+"""The interface between a library's plan and whatever builds its jobs."""
 
 import math
 from abc import ABC, abstractmethod
@@ -23,7 +23,7 @@ TIMEOUT = 600.0
 
 @dataclass(frozen=True)
 class Outcome:
-    """Has either a manifest or an error."""
+    """The result of one job: either a manifest or an error."""
 
     job: Job
     manifest: Manifest | None = None
@@ -41,13 +41,12 @@ class Executor(ABC):
         self.timeout = timeout
         self._runs = ExitStack()
 
-    @abstractmethod
-    def prepare(self, count: int) -> None:
-        """At least this many jobs are coming, so workers can load while the caller plans."""
+    def prepare(self, count: int) -> None:  # noqa: B027
+        """Says that at least `count` jobs are coming, so that workers can start early."""
 
     @abstractmethod
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:
-        """One outcome a job, as soon as `out/job.name` is stored. Reads `jobs` as it needs them."""
+        """Builds the jobs, yielding each outcome once `out/job.name` is stored. Reads lazily."""
 
     def __enter__(self) -> Self:
         return self
@@ -58,6 +57,7 @@ class Executor(ABC):
 
 
 def stored(job: Job, packed: Packed, observations: Observations, out: Path) -> Outcome:
+    """Saves a built bundle, after claiming it so that a killed run can still tell its owner."""
     if job.owner:
         Ledger(out).claim(job.name, Claim(job.owner, digest_of(packed.manifest)))
     kept = save(out / job.name, packed, job.force, (*job.protected, *files_among(observations)))

@@ -1,6 +1,5 @@
 """Builds on this machine's cores."""
 
-import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -21,7 +20,7 @@ AHEAD = 4
 
 
 class LocalExecutor(Executor):
-    """`jobs` is the number of workers: by default one a core, or as many as memory allows."""
+    """Runs jobs in `jobs` worker processes: by default one a core, if memory allows."""
 
     def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT) -> None:
         if jobs is not None and jobs < 1:
@@ -75,9 +74,6 @@ class LocalExecutor(Executor):
 
 
 def _build(job: Job, out: Path) -> Outcome:
-    here = Path.cwd()
     with watched() as reads:
         packed = produce(job, reads)
-    # The recipe may have left it.
-    os.chdir(here)
     return stored(job, packed, observations_of(reads), out)

@@ -1,4 +1,4 @@
-"""The user's folders as a cluster's worker has them: below one root, with only what jobs need.
+"""Copies the user's files that jobs need to a cluster's worker, below one root folder.
 
 Relative paths and imports work there as they do at home.
 """
@@ -19,15 +19,15 @@ from assetgen.library.job import Job, produce, watched
 from assetgen.library.records.observations import observations_of
 
 
-def place_of(path: Path | str) -> str:
-    """Where an absolute path goes below the root."""
+def mirror_path(path: Path | str) -> str:
+    """The path, relative to the mirror's root, for one of the user's absolute paths."""
     anchor, *parts = Path(os.path.normpath(path)).parts
     return "/".join([re.sub(r"\W", "", anchor) or "root", *parts])
 
 
 @dataclass(frozen=True)
-class Shipment:
-    """Files on their way to a mirror, by their places."""
+class FileBatch:
+    """Files and folders to create in a mirror, by their paths in it."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     placeholders: list[str] = field(default_factory=list)
@@ -36,21 +36,21 @@ class Shipment:
 
     @classmethod
     def answering(cls, reads: Iterable[Read]) -> Self:
-        """What makes each of these reads come out on a worker as it does here."""
-        shipment = cls()
+        """The batch that makes these reads give the same results on a worker as here."""
+        batch = cls()
         for kind, text in reads:
             path = (found_as(Path(text)) if kind == "name" else None) or Path(text)
             if kind != "listing" and not path.is_dir():
-                shipment.files[place_of(path)] = path.read_bytes()
+                batch.files[mirror_path(path)] = path.read_bytes()
                 continue
-            shipment.folders.append(place := place_of(path))
+            batch.folders.append(place := mirror_path(path))
             for entry in entries_of(text) or () if kind == "listing" else ():
-                into = shipment.folders if entry.endswith("/") else shipment.placeholders
+                into = batch.folders if entry.endswith("/") else batch.placeholders
                 into.append(f"{place}/{entry}")
-        return shipment
+        return batch
 
     def unpack(self, root: Path) -> None:
-        """Other jobs may be reading the mirror, so each file appears whole."""
+        """Writes the batch below `root`. Each file appears whole, as other jobs may read it."""
         for place in self.folders:
             (root / place).mkdir(parents=True, exist_ok=True)
         for place in self.placeholders:
@@ -64,8 +64,8 @@ class Shipment:
                 (root / ".arriving").replace(path)
 
 
-class Sighting(NamedTuple):
-    """One of a worker's observations."""
+class RemoteRead(NamedTuple):
+    """A path that a build on a cluster's worker read, and what it found there."""
 
     kind: Kind
     within: Literal["mirror", "stock", "machine"]
@@ -75,23 +75,23 @@ class Sighting(NamedTuple):
 
 @dataclass(frozen=True)
 class Attempt:
-    """One build on a worker. It counts only if its sightings agree with the user's files."""
+    """One build on a worker. It counts only if what it read matches the user's files."""
 
     packed: Packed | None = None
     error: str | None = None
-    sightings: list[Sighting] = field(default_factory=list)
+    reads: list[RemoteRead] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class RemoteJob:
-    """A job, and the places of the paths in it."""
+    """A job for a cluster, with the mirror's path for each of the user's paths in it."""
 
     job: Job
     places: dict[str, str]
     folder: str
-    """The place of the user's working folder."""
+    """The user's working folder, in the mirror."""
     anchors: dict[str, str]
-    """The user's drives, by their places."""
+    """The user's drives, by their paths in the mirror."""
 
     @classmethod
     def of(cls, job: Job) -> Self:
@@ -106,41 +106,39 @@ class RemoteJob:
         anchors = {Path.cwd().anchor, *(Path(path).anchor for path in paths)}
         return cls(
             replace(job, settings=settings, input_sets=()),
-            {path: place_of(path) for path in paths},
-            place_of(Path.cwd()),
-            {place_of(anchor): anchor for anchor in anchors},
+            {path: mirror_path(path) for path in paths},
+            mirror_path(Path.cwd()),
+            {mirror_path(anchor): anchor for anchor in anchors},
         )
 
     def attempt(self, root: Path) -> Attempt:
-        """Runs in a worker process, whose working folder is the mirror of the user's."""
+        """Builds the job in a worker process, whose working folder mirrors the user's."""
         packed, error = None, None
         with watched() as reads:
             try:
-                packed = self._whole(produce(self._below(root), reads), root)
+                packed = self._sendable(produce(self._job_in_mirror(root), reads), root)
             except AssetgenError as raised:
-                error = self.as_at_home(str(raised), root)
+                error = self.with_local_paths(str(raised), root)
             except Exception as raised:  # A missing file can surface as anything.
-                error = self.as_at_home(f"{type(raised).__name__}: {raised}", root)
-        # The recipe may have left it.
-        os.chdir(root / self.folder)
+                error = self.with_local_paths(f"{type(raised).__name__}: {raised}", root)
         seen = observations_of(reads).items()
-        return Attempt(packed, error, [_sighting(read, state, root) for read, state in seen])
+        return Attempt(packed, error, [_remote_read(read, state, root) for read, state in seen])
 
-    def at_home(self, sighting: Sighting) -> Read:
+    def local_read(self, seen: RemoteRead) -> Read:
         """The same read on the user's machine."""
-        kind, within, path, _ = sighting
+        kind, within, path, _ = seen
         if within == "mirror":
             anchor, _, rest = path.partition("/")
             if anchor in self.anchors:
                 return Read(kind, str(Path(self.anchors[anchor], rest)))
         return Read(kind, str(STOCK / path) if within == "stock" else path)
 
-    def as_at_home(self, text: Any, root: Path) -> Any:
-        """With the paths that the user knows."""
+    def with_local_paths(self, text: Any, root: Path) -> Any:
+        """The text with the mirror's paths turned back into the user's own."""
         drives = {f"{root / place}{os.sep}": anchor for place, anchor in self.anchors.items()}
         return _swapped(text, drives | {str(root / at): path for path, at in self.places.items()})
 
-    def _below(self, root: Path) -> Job:
+    def _job_in_mirror(self, root: Path) -> Job:
         moves = {path: str(root / place) for path, place in self.places.items()}
         project = moves[self.job.project]
         if self.job.project not in self.job.settings.values():
@@ -149,10 +147,12 @@ class RemoteJob:
         recipe = _swapped(self.job.recipe, moves)
         return replace(self.job, recipe=recipe, settings=settings, project=project)
 
-    def _whole(self, packed: Packed, root: Path) -> Packed:
-        """With no file left to be made piece by piece, which could not be sent."""
+    def _sendable(self, packed: Packed, root: Path) -> Packed:
+        """The bundle with its streamed files read into bytes, so that it can be pickled."""
         origin = packed.manifest.origin
-        origin.parameters = {key: self.as_at_home(v, root) for key, v in origin.parameters.items()}
+        origin.parameters = {
+            key: self.with_local_paths(v, root) for key, v in origin.parameters.items()
+        }
         return replace(packed, files={name: packed.read(name) for name in packed.files})
 
 
@@ -161,13 +161,13 @@ def _is_absolute_path(text: str) -> bool:
     return Path(text).is_absolute() and bool(Path(text).name) and os.path.exists(text)  # noqa: PTH110
 
 
-def _sighting(read: Read, state: str, root: Path) -> Sighting:
+def _remote_read(read: Read, state: str, root: Path) -> RemoteRead:
     path = Path(read.path)
     if path.is_relative_to(root):
-        return Sighting(read.kind, "mirror", path.relative_to(root).as_posix(), state)
+        return RemoteRead(read.kind, "mirror", path.relative_to(root).as_posix(), state)
     if path.is_relative_to(STOCK):
-        return Sighting(read.kind, "stock", path.relative_to(STOCK).as_posix(), state)
-    return Sighting(read.kind, "machine", read.path, state)
+        return RemoteRead(read.kind, "stock", path.relative_to(STOCK).as_posix(), state)
+    return RemoteRead(read.kind, "machine", read.path, state)
 
 
 def _swapped(value: Any, swaps: dict[str, str]) -> Any:

@@ -1,7 +1,7 @@
 """Calls functions in other processes, which may hang or crash without harm to this one.
 
-These are plain subprocesses: multiprocessing would run the user's script again in each, and cannot
-end one worker of a pool.
+These are plain subprocesses: no pool library ends one job on time, leaves the user's script
+unrun, and also ends its workers' children when we are killed.
 """
 
 import os
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from assetgen.core.errors import AssetgenError
-from assetgen.library.execute.family import Family
+from assetgen.library.execute.process_tree import ProcessTree
 
 T = TypeVar("T")
 
@@ -35,20 +35,22 @@ class CallFailed(AssetgenError):
 
 
 class Worker:
+    """One subprocess that answers calls, and a thread that enforces their timeouts."""
+
     def __init__(self, draw_threads: int) -> None:
         self._lock, self._ended = threading.Lock(), threading.Event()
         self._seconds_left: float | None = None
         self._overdue = self._ready = False
-        self._family = Family()
+        self._tree = ProcessTree()
         try:
-            self._process = self._family.start(
+            self._process = self._tree.start(
                 [sys.executable, "-P", "-u", str(_MAIN)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={"LP_NUM_THREADS": str(draw_threads), **os.environ, **_ONE_THREAD},
             )
         except BaseException:
-            self._family.close()
+            self._tree.close()
             raise
         threading.Thread(target=self._watch, daemon=True).start()
         # It imports assetgen as soon as it has this.
@@ -125,11 +127,11 @@ class Worker:
                 self.kill()
 
     def kill(self) -> None:
-        """Safe from any thread, and at any point of a write: the store sees to that."""
+        """Ends the process. This is safe from any thread, even while a bundle is being written."""
         with self._lock:
             if not self._ended.is_set():
                 self._ended.set()
-                self._family.kill()
+                self._tree.kill()
                 self._process.kill()
 
     def close(self) -> None:
@@ -138,7 +140,7 @@ class Worker:
             with suppress(OSError):
                 pipe.close()
         self._process.wait()
-        self._family.close()
+        self._tree.close()
 
 
 class Workers:
@@ -152,7 +154,7 @@ class Workers:
         self._closed = False
 
     def start(self, count: int) -> None:
-        """Returns while they are still loading."""
+        """Starts `count` workers, and returns while they are still loading."""
         with self._lock:
             while len(self._idle) < count:
                 self._idle.append(self._new())

@@ -15,7 +15,7 @@ import msgspec
 
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
-from assetgen.library.gallery.signed import is_due, source_of, write_signed
+from assetgen.library.gallery.checksums import needs_writing, source_of, write_with_checksum
 from assetgen.library.index import Entry
 from assetgen.library.records.stamps import stamp
 from assetgen.version import __version__
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 FOLDER = "contact_sheets"
 COLUMNS, PER_SHEET = 6, 36
 PICTURE, LABEL_HEIGHT, GAP, HEADING_HEIGHT = (320, 180), 50, 16, 64
-_GROUND, _CARD, _TEXT, _FAINT = "#121513", "#1d221f", "#e9eee9", "#9aa79d"
+_BACKGROUND, _CARD, _TEXT, _FAINT = "#121513", "#1d221f", "#e9eee9", "#9aa79d"
 _SHARED = "assets"
 
 
@@ -44,7 +44,7 @@ class Sheet:
 
 
 def sheets_of(folder: Path, entries: Iterable[Entry]) -> list[Sheet]:
-    """A recipe that fills a sheet has its own, so that more of it leave the others alone."""
+    """Divides entries into sheets. A recipe that fills a sheet gets sheets of its own."""
     by_recipe: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         if entry.thumbnail:
@@ -63,19 +63,19 @@ def sheets_of(folder: Path, entries: Iterable[Entry]) -> list[Sheet]:
 
 
 def write_sheets(folder: Path, sheets: Sequence[Sheet], force: bool) -> None:
-    """Draws those that changed, and removes ours that are left over."""
+    """Draws the sheets that changed, and removes unedited ones that are no longer needed."""
     if (folder / FOLDER).is_symlink():
         raise AssetgenError(f"{folder / FOLDER} is a link, where the gallery needs a folder.")
-    due = [sheet for sheet in sheets if is_due(folder / sheet.file, sheet.source, force)]
+    due = [sheet for sheet in sheets if needs_writing(folder / sheet.file, sheet.source, force)]
     for sheet in due:
-        write_signed(folder / sheet.file, _drawn(folder, sheet), sheet.source)
+        write_with_checksum(folder / sheet.file, _drawn(folder, sheet), sheet.source)
     for path in set((folder / FOLDER).glob("*.jpg")) - {folder / sheet.file for sheet in sheets}:
         if source_of(path):
             path.unlink()
 
 
 def _size(folder: Path, entry: Entry) -> int | None:
-    """Of the thumbnail, so that a sheet drawn while it was lost or cut short is drawn again."""
+    """The thumbnail's file size, so that a sheet is drawn again once a thumbnail is repaired."""
     found = stamp(f"{folder}/{entry.thumbnail}")
     return found[0] if found else None
 
@@ -96,7 +96,7 @@ def _drawn(folder: Path, sheet: Sheet) -> bytes:
     (width, height), count = PICTURE, len(sheet.entries)
     across, down = width + GAP, height + LABEL_HEIGHT + GAP
     size = GAP + min(count, COLUMNS) * across, HEADING_HEIGHT + math.ceil(count / COLUMNS) * down
-    page = Image.new("RGB", size, _GROUND)
+    page = Image.new("RGB", size, _BACKGROUND)
     draw, bold, plain = ImageDraw.Draw(page), _font("Semibold", 15), _font("Regular", 13)
     heading = f"{sheet.group} · sheet {sheet.number}"
     draw.text((GAP, HEADING_HEIGHT / 2), heading, _TEXT, _font("Semibold", 24), "lm")
@@ -134,7 +134,7 @@ def _font(weight: str, size: int) -> "ImageFont.FreeTypeFont":
 
 
 def _fitted(text: str, font: "ImageFont.FreeTypeFont") -> str:
-    """Shortened in the middle, since variants differ at the end."""
+    """The text shortened to fit a card. The middle goes, since variants differ at the end."""
     keep, shown = len(text) // 2, text
     while font.getlength(shown) > PICTURE[0] - 20:
         keep -= 1

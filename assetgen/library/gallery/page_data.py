@@ -40,6 +40,6 @@ def page_data(title: str, index: Index, sheets: list[str]) -> bytes:
 
 
 def _files_named_by(entry: Entry) -> tuple[File, ...]:
-    """For an entry that was stored without its `files`."""
+    """The model and texture of an entry that was stored without its `files`."""
     paths = filter(None, (entry.model, entry.texture))
     return tuple(File(path.removeprefix(f"{entry.name}/"), size=0) for path in paths)

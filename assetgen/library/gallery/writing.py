@@ -1,18 +1,20 @@
-"""`index.html` and the contact sheets of a library."""
+"""Writes `index.html` and the contact sheets of a library."""
 
 import hashlib
 import html
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 import msgspec
 
+from assetgen.bundle.storage.obstacles import Obstacle
 from assetgen.core.errors import AssetgenError
 from assetgen.library.gallery import contact_sheets
+from assetgen.library.gallery.checksums import needs_writing, obstacles_at, write_with_checksum
 from assetgen.library.gallery.page_data import page_data
-from assetgen.library.gallery.signed import is_due, write_signed
-from assetgen.library.index import Index
+from assetgen.library.index import Entry, Index, entries_in
 
 PAGE = "index.html"
 _SCRIPTS = ("assets", "search", "view", "grid", "detail", "gallery")
@@ -24,19 +26,17 @@ def write_gallery(folder: Path, index: Index, force: bool = False) -> None:
         sheets = contact_sheets.sheets_of(folder, index.assets)
         title, sheet_files = folder.resolve().name, [sheet.file for sheet in sheets]
         frame = _frame(title)
-        source = _source(frame, index, sheet_files)
-        page_is_due = is_due(folder / PAGE, source, force)
+        # Hashing what decides the page costs far less than making it.
+        assets = [(each.name, each.digest, each.command, each.size) for each in index.assets]
+        source = hashlib.sha256(msgspec.msgpack.encode([frame, assets, sheet_files])).hexdigest()
+        page_changed = needs_writing(folder / PAGE, source, force)
         contact_sheets.write_sheets(folder, sheets, force)
-        if page_is_due:
-            write_signed(folder / PAGE, _page(frame, page_data(title, index, sheet_files)), source)
+        if page_changed:
+            write_with_checksum(
+                folder / PAGE, _page(frame, page_data(title, index, sheet_files)), source
+            )
     except OSError as error:
         raise AssetgenError(f"Cannot write the gallery in {folder}: {error}.") from error
-
-
-def _source(frame: bytes, index: Index, sheets: list[str]) -> str:
-    """A hash of what decides the page, which costs far less than making it."""
-    assets = [(entry.name, entry.digest, entry.command, entry.size) for entry in index.assets]
-    return hashlib.sha256(msgspec.msgpack.encode([frame, assets, sheets])).hexdigest()
 
 
 def _frame(title: str) -> bytes:
@@ -52,7 +52,17 @@ def _frame(title: str) -> bytes:
 
 
 def _page(frame: bytes, data: bytes) -> bytes:
-    """One file, because a page opened from disk may not fetch its data."""
+    """The page with its data inlined, because a page opened from disk may not fetch files."""
     # The data goes in as bytes, since as text it would take several times the memory.
     # With no "<", no text can end the element that holds it.
     return frame.replace(b"\0", data.replace(b"<", rb"\u003c"))
+
+
+def gallery_obstacles(out: Path, entries: Sequence[Entry] | None = None) -> list[Obstacle]:
+    """The user's files that a gallery of `entries` would replace. By default, the last run's."""
+    found = obstacles_at((out / contact_sheets.FOLDER).glob("*.jpg"))
+    if found:
+        shown = entries_in(out) if entries is None else entries
+        sheets = {out / sheet.file for sheet in contact_sheets.sheets_of(out, shown)}
+        found = [each for each in found if each.path in sheets]
+    return obstacles_at([out / PAGE]) + found

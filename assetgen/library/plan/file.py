@@ -24,6 +24,8 @@ _EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".
 
 @dataclass(frozen=True)
 class Library:
+    """A library's file, parsed and validated."""
+
     file: Path | None
     base: Path
     """Where its paths start."""
@@ -33,7 +35,7 @@ class Library:
     engines: tuple[str, ...] = ()
 
     def files(self) -> Iterator[str]:
-        """The user's files that it names."""
+        """The user's files that the library names."""
         patterns = {each: files for group in self.groups for each, files in group.inputs.items()}
         named = (value.files for group in self.groups for value in group.values())
         yield from {file for files in (*named, *patterns.values()) for file in files}
@@ -63,7 +65,7 @@ def _parsed(file: Path) -> dict[str, Any]:
 
 
 def _palette(table: object) -> dict[str, Value]:
-    """As settings of every asset, so that they count for freshness and reach any worker."""
+    """The palette as settings, so that it counts for freshness and reaches any worker."""
     if not isinstance(table, Mapping):
         raise AssetgenError('Write a line [palette], and under it lines like grass = "#b2d455".')
     settings = ((palette_setting(str(name)), colour) for name, colour in table.items())
@@ -79,15 +81,13 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
     if not (entries and is_list and all(isinstance(entry, Mapping) for entry in entries)):
         raise AssetgenError(f"{title} has no list of assets. {_EXAMPLE}")
 
+    key = "engines"
     try:
-        engines = chosen(document.get("engines", ()))
+        engines = chosen(document.get(key, ()))
+        key = "palette"
+        palette = _palette(document.get(key, {}))
     except AssetgenError as error:
-        raise AssetgenError(f"{title}: engines: {error}") from None
-
-    try:
-        palette = _palette(document.get("palette", {}))
-    except AssetgenError as error:
-        raise AssetgenError(f"{title}: palette: {error}") from None
+        raise AssetgenError(f"{title}: {key}: {error}") from None
 
     # A stock library is built for the user's project, as a dict is.
     own_file = file and file != STOCK / file.name
@@ -104,7 +104,7 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
 def _add_entries(
     library: Library, entries: Sequence[Mapping[str, Any]], palette: dict[str, Value]
 ) -> list[str]:
-    """Returns their mistakes."""
+    """Adds the valid entries to the library, and returns the mistakes in the others."""
     reader, total = EntryReader(library.base), 0
     for number, entry in enumerate(entries, 1):
         reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"

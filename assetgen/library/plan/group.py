@@ -14,6 +14,8 @@ _LONGEST_LABEL = 40
 
 
 class Value(NamedTuple):
+    """A setting's value as the library's file has it, and with its paths made absolute."""
+
     written: Any
     """Paths in it are as the library's file has them, so the project can move."""
     located: Any
@@ -23,6 +25,8 @@ class Value(NamedTuple):
 
 @dataclass(frozen=True)
 class Span:
+    """The range from which a `random` setting is drawn."""
+
     low: float
     high: float
 
@@ -60,7 +64,7 @@ class Group:
         return len(self.seeds) * math.prod(map(len, self.sweep.values()))
 
     def stems(self) -> Iterator[tuple[str, dict[str, Value]]]:
-        """Each combination of the sweep, and the name that its seeds follow."""
+        """Each combination of swept values, with its bundles' name before the seed is added."""
         keys = sorted(self.sweep)
         choices = ([(_label(key, each), each) for each in self.sweep[key]] for key in keys)
         for chosen in itertools.product(*choices):

@@ -1,6 +1,5 @@
-"""A library's jobs, one at a time, each with what the library's file decides of it."""
+"""Expands a library's entries into jobs, one at a time."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,20 +10,21 @@ from assetgen.authoring.reads import Read
 from assetgen.library.job import Job, Preview
 from assetgen.library.plan.file import Library
 from assetgen.library.plan.group import Group, Value
-from assetgen.library.records.dependencies import way
-from assetgen.library.records.observations import Observer
-from assetgen.library.records.tool import tool_digest
+from assetgen.library.records.dependencies import relative_path, tool_digest
+from assetgen.library.records.observations import Observer, short_hash
 
 PARAMETERS, ENGINES = "the parameters", "the engines"
 
 
 @dataclass(frozen=True)
 class Planned:
+    """A job, with what is needed to tell whether its bundle is up to date."""
+
     job: Job
     recipe: Value
     values: dict[str, Value]
     key: dict[str, str]
-    """All that it is made from besides what its build reads, by the words of `--dry-run`."""
+    """What decides the bundle, besides files read. Keys are the words that a dry run prints."""
     out: str
 
     @property
@@ -33,7 +33,7 @@ class Planned:
 
     @property
     def command(self) -> str:
-        """With the paths of the library's file, which tell nothing of this machine."""
+        """The command that rebuilds it, with relative paths as the library's file has them."""
         job = replace(self.job, recipe=self.recipe.written, settings=self.written)
         return job.command(out=self.out)
 
@@ -43,16 +43,16 @@ class Plan:
         self, library: Library, preview: Preview, force: bool, out: Path | None = None
     ) -> None:
         self.library, self._preview, self.force = library, preview, force
-        self.way_out = way(library.base, os.path.realpath(out)) if out else ""
-        """From the folder of the library's file, as a command takes it."""
-        if self.way_out.startswith(("-", "~")):
-            self.way_out = f"./{self.way_out}"
+        self.out_option = relative_path(library.base, os.path.realpath(out)) if out else ""
+        """The `--out` of printed commands, relative to the folder of the library's file."""
+        if self.out_option.startswith(("-", "~")):
+            self.out_option = f"./{self.out_option}"
         self.observer = Observer()
         self._project = str(library.project)
         self._shared = {
             "assetgen": tool_digest(),
             "the kind of preview": preview,
-            "the project folder": way(library.base, library.project),
+            "the project folder": relative_path(library.base, library.project),
         }
         if library.engines:
             self._shared[ENGINES] = ",".join(library.engines)
@@ -91,15 +91,13 @@ class Plan:
             self._project,
         )
         written = name, recipe.written, seed, [(key, each.written) for key, each in values.items()]
-        return Planned(job, recipe, values, {PARAMETERS: _hashed(written)} | shared, self.way_out)
+        return Planned(
+            job, recipe, values, {PARAMETERS: short_hash(written)} | shared, self.out_option
+        )
 
     def _digest(self, pattern: str, files: tuple[str, ...]) -> str:
         if pattern not in self._digests:
             base, observer = self.library.base, self.observer
-            found = [(way(base, file), observer[Read("content", file)]) for file in files]
-            self._digests[pattern] = _hashed(found)
+            found = [(relative_path(base, file), observer[Read("content", file)]) for file in files]
+            self._digests[pattern] = short_hash(found)
         return self._digests[pattern]
-
-
-def _hashed(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]

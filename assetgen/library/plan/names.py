@@ -1,4 +1,4 @@
-"""The names in a library, held as runs of seeds so that a large `count` costs no memory."""
+"""Checks that bundle names are unique. Seeds are kept as ranges, so `count` costs no memory."""
 
 import os
 import unicodedata
@@ -55,7 +55,7 @@ def _taken(name: str, entry: int | None) -> AssetgenError:
 
 
 def _folded(name: str) -> str:
-    """macOS takes both spellings of an accent for one name, and Windows compares capitals."""
+    """The name as file systems compare it: without letter case, and with accents spelt one way."""
     return unicodedata.normalize("NFD", name.upper().casefold())
 
 

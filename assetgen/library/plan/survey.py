@@ -10,13 +10,13 @@ from pathlib import Path
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.storage.obstacles import Obstacle, inputs_among
+from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import edited_in
-from assetgen.core.errors import AssetgenError
-from assetgen.library.index import digest_of, read_index
+from assetgen.library.index import digest_of, entries_in
 from assetgen.library.job import Job
 from assetgen.library.plan.jobs import ENGINES, PARAMETERS, Plan, Planned
 from assetgen.library.records import ownership
-from assetgen.library.records.dependencies import Dependencies, way
+from assetgen.library.records.dependencies import Dependencies, relative_path
 from assetgen.library.records.fresh import stamps_of, why_stale
 from assetgen.library.records.ledger import Ledger, Record
 from assetgen.library.result import Failure, LibraryResult
@@ -35,12 +35,12 @@ class Survey:
         self.touched: set[str] = set()
         """Bundles of this library whose files are not as it left them."""
         self.added_engines: dict[str, set[str]] = {}
-        """Those that a single build has given to a bundle, which a rebuild keeps."""
+        """Engines that a single build added to a bundle, which a rebuild keeps."""
         self._unseen, self._stale = iter(plan), bytearray()
         self._read_back: dict[str, set[str]] = defaultdict(set)
 
     def find_unlisted(self) -> None:
-        """Comes first, while the records still tell which library had which bundle."""
+        """Finds recorded bundles that the plan lacks. Call it before `find_stale`."""
         ownership.adopt_claimed(self.ledger)
         names = sorted(n for n in self.ledger.names() if n not in self.plan.library.names)
         records = [each for n in names if (each := self.ledger.get(n)) and each.entry.name == n]
@@ -53,7 +53,7 @@ class Survey:
             (self.result.unlisted if ours else self.foreign).append(record.entry.name)
 
     def find_stale(self, enough: int | None = None) -> int:
-        """How many bundles need building. Stops at `enough`, and the next call goes on."""
+        """Counts the bundles to build. It stops at `enough`, and the next call goes on."""
         for planned in self._unseen:
             why = self._why(planned)
             self._stale.append(why is not None)
@@ -68,9 +68,10 @@ class Survey:
         return compress(self.plan, self._stale)
 
     def in_the_way(self) -> list[Obstacle]:
-        """What stops a run: bundles that are not its own, and its inputs."""
+        """What the run must not replace: bundles that it did not build, and its own inputs."""
+        why = "a bundle of {} that this library did not build"
         found = [
-            Obstacle(self.out / name / manifest.FILE, _described(each))
+            Obstacle(self.out / name / manifest.FILE, why.format(each.origin.recipe))
             for name, each in self.unrelated.items()
         ]
         for name in sorted(self._named_inputs.keys() & (self.touched | self.unrelated.keys())):
@@ -84,7 +85,7 @@ class Survey:
         return [each for name in names for each in edited_in(self.out / name)]
 
     def inputs_in(self, name: str) -> tuple[str, ...]:
-        """The files below one name in the folder that this library reads."""
+        """The files in the bundle `name` that this library reads as inputs."""
         return (*self._named_inputs.get(name, ()), *self._read_back.get(name, ()))
 
     @cached_property
@@ -96,20 +97,21 @@ class Survey:
         return dict(found)
 
     def _earlier_names(self, others: set[str]) -> set[str]:
-        """Those of the other owners that are this library's file before it was renamed."""
-        lost = {owner for owner in others if ownership.has_lost_its_file(owner, self.out)}
+        """The owners among `others` that are this library's file under an earlier name."""
+        lost = {owner for owner in others if ownership.file_is_gone(owner, self.out)}
         if not lost:
             return lost
         owners = {each.owner for name in self.plan.names() if (each := self.ledger.get(name))}
         # With no asset in common, only a newcomer in the same folder is taken for the same file.
-        return lost & owners if owners else {o for o in lost if _beside(o, self.owner)}
+        return lost & owners if owners else {o for o in lost if _in_same_folder(o, self.owner)}
 
     def _why(self, planned: Planned) -> str | None:
+        """Why the bundle must be built, or None. Refreshes the record of an up-to-date one."""
         job = planned.job
         if not (record := self.ledger.get(job.name)):
-            self._look_into(job, None)
+            self._inspect_existing(job, None)
             return "new"
-        if self._is_anothers(record, planned):
+        if self._belongs_to_another(record, planned):
             owner = os.path.normpath(self.out.resolve() / record.owner)
             error = f"{owner} has a bundle of that name here. Rename one, or pass --force."
             self.result.failures.append(Failure(job, error))
@@ -118,7 +120,7 @@ class Survey:
         if why := why_stale(self.out, record, planned.key, self._changed_reads(record), stamps):
             if stamps != record.stamps or why.endswith("edited"):
                 self.touched.add(job.name)
-            self._look_into(job, record)
+            self._inspect_existing(job, record)
             return why
         self.result.unchanged += 1
         taken_over = record.owner != self.owner and not self._is_claimed(record)
@@ -133,20 +135,21 @@ class Survey:
 
     def _changed_reads(self, record: Record) -> list[str]:
         changed: list[str] = []
-        for verdict in map(self.dependencies.verdict, record.reads):
-            changed += verdict.changed
-            for file in verdict.in_output:
-                name = way(os.path.realpath(self.out), os.path.realpath(file)).partition("/")[0]
+        for check in map(self.dependencies.check, record.reads):
+            changed += check.changed
+            for file in check.in_output:
+                inside = relative_path(os.path.realpath(self.out), os.path.realpath(file))
+                name = inside.partition("/")[0]
                 # Its own next build tells whether it still reads from its own bundle.
                 if name != record.entry.name:
                     self._read_back[name].add(file)
         return changed
 
-    def _look_into(self, job: Job, record: Record | None) -> None:
-        """Notes what a rebuild would take from a bundle that something else has built."""
+    def _inspect_existing(self, job: Job, record: Record | None) -> None:
+        """Notes whether the bundle on disk is someone else's, and any engines added to it."""
         if not os.path.lexists(f"{self.out}/{job.name}/{manifest.FILE}"):
             return
-        if not (found := ownership.manifest_in(self.out / job.name)):
+        if not (found := manifest_in(self.out / job.name)):
             return
         listed = record.key.get(ENGINES, "").split(",") if record else ()
         added = {*found.engines} - {*listed, *job.engines}
@@ -162,13 +165,10 @@ class Survey:
 
     @cached_property
     def _indexed(self) -> dict[str, str]:
-        """The index outlives the records, which version control leaves out."""
-        try:
-            return {entry.name: entry.digest for entry in read_index(self.out).assets}
-        except AssetgenError:
-            return {}
+        """Each indexed bundle's digest, for checkouts that have the index but not the records."""
+        return {entry.name: entry.digest for entry in entries_in(self.out)}
 
-    def _is_anothers(self, record: Record, planned: Planned) -> bool:
+    def _belongs_to_another(self, record: Record, planned: Planned) -> bool:
         return (
             record.owner != self.owner
             and not planned.job.force
@@ -180,9 +180,5 @@ class Survey:
         return record.listed and (self.out / record.owner).is_file()
 
 
-def _beside(owner: str, other: str) -> bool:
+def _in_same_folder(owner: str, other: str) -> bool:
     return not other.startswith("<") and Path(owner).parent == Path(other).parent
-
-
-def _described(found: Manifest) -> str:
-    return f"a bundle of {found.origin.recipe} that this library did not build"

@@ -8,25 +8,31 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from assetgen.authoring.folders import STOCK
+import numpy as np
+
+from assetgen.authoring.folders import PACKAGE, STOCK
 from assetgen.authoring.reads import Kind, Read
 from assetgen.bundle.storage.store import replace_file
 from assetgen.library.records.ledger import STATE
-from assetgen.library.records.observations import Observations, Observer
+from assetgen.library.records.observations import Observations, Observer, short_hash
 
 # No relative path starts like this, so a project and assetgen can move apart.
 _IN_STOCK = "//stock/"
+# No bundle's bytes depend on these. Stock recipes count one by one, like the user's.
+_NOT_HASHED = {"__pycache__", "cli", "viewer", STOCK.name}
 
 
-class Verdict(NamedTuple):
+class ReadCheck(NamedTuple):
+    """The result of comparing one stored list of reads with the files as they are now."""
+
     changed: tuple[str, ...]
-    """In words."""
+    """What has changed, in words."""
     in_output: tuple[str, ...]
     """The files that were read from the library's own folder."""
 
 
 class Dependencies:
-    """One list for each folder that a build read from, stored under its hash.
+    """Keeps one list of reads for each folder that a build read from, named by its hash.
 
     Bundles that read the same files share their lists, and a run checks each list once.
     """
@@ -34,20 +40,20 @@ class Dependencies:
     def __init__(self, out: Path, base: Path, observer: Observer) -> None:
         self._folder, self._base, self._observer = out / STATE / "reads", str(base), observer
         self._out = tuple(f"{each}{os.sep}" for each in (out.absolute(), os.path.realpath(out)))
-        self._verdicts: dict[str, Verdict] = {}
+        self._checks: dict[str, ReadCheck] = {}
         self._stored: dict[tuple[tuple[Read, str], ...], str] = {}
 
     def store(self, observations: Observations) -> list[str]:
-        """The hashes for the bundle's record."""
+        """Saves a build's reads, and returns the lists' hashes for the bundle's record."""
         by_folder = defaultdict(list)
         for read, state in sorted(observations.items()):
             by_folder[read.path.rpartition(os.sep)[0]].append((read, state))
         return [self._store(tuple(each)) for each in by_folder.values()]
 
-    def verdict(self, name: str) -> Verdict:
-        if name not in self._verdicts:
-            self._verdicts[name] = self._verdict(name)
-        return self._verdicts[name]
+    def check(self, name: str) -> ReadCheck:
+        if name not in self._checks:
+            self._checks[name] = self._check(name)
+        return self._checks[name]
 
     def keep_only(self, names: Iterable[str]) -> None:
         used = {f"{name}.json" for name in names}
@@ -60,18 +66,18 @@ class Dependencies:
             rows = [(read.kind, self._portable(read.path), state) for read, state in observed]
             # Unlike msgspec, json can spell a file name that is not valid Unicode.
             data = json.dumps(rows).encode()
-            self._stored[observed] = name = _name_of(data)
+            self._stored[observed] = name = short_hash(data)
             replace_file(self._folder / f"{name}.json", data)
         return self._stored[observed]
 
-    def _verdict(self, name: str) -> Verdict:
+    def _check(self, name: str) -> ReadCheck:
         try:
             data = (self._folder / f"{name}.json").read_bytes()
         except OSError:
             data = b""
-        rows = json.loads(data) if _name_of(data) == name else []
+        rows = json.loads(data) if short_hash(data) == name else []
         if not rows or any(kind not in get_args(Kind) for kind, _, _ in rows):
-            return Verdict(("the record of what it read",), ())
+            return ReadCheck(("the record of what it read",), ())
         changed, in_output = [], []
         for kind, path, state in rows:
             read = Read(kind, self._located(path))
@@ -80,25 +86,31 @@ class Dependencies:
                 changed.append("the working folder" if kind == "working folder" else words)
             if kind == "content" and read.path.startswith(self._out):
                 in_output.append(read.path)
-        return Verdict(tuple(changed), tuple(in_output))
+        return ReadCheck(tuple(changed), tuple(in_output))
 
     def _portable(self, path: str) -> str:
         if Path(path).is_relative_to(STOCK):
             return _IN_STOCK + Path(path).relative_to(STOCK).as_posix()
-        return way(self._base, path)
+        return relative_path(self._base, path)
 
     def _located(self, path: str) -> str:
         start = STOCK if path.startswith(_IN_STOCK) else self._base
         return os.path.normpath(os.path.join(start, path.removeprefix(_IN_STOCK)))  # noqa: PTH118
 
 
-def way(start: Path | str, end: Path | str) -> str:
-    """The relative path, which holds when both move together. Across drives there is none."""
+def relative_path(start: Path | str, end: Path | str) -> str:
+    """The path from `start` to `end` with forward slashes. Across drives it is absolute."""
     try:
         return os.path.relpath(end, start).replace(os.sep, "/")
     except ValueError:
         return Path(end).as_posix()
 
 
-def _name_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+def tool_digest() -> str:
+    """A hash of assetgen's code and NumPy's version, since either can change a bundle."""
+    hashed = hashlib.sha256(np.__version__.encode())
+    for folder, folders, names in os.walk(PACKAGE):
+        folders[:] = sorted(set(folders) - _NOT_HASHED)
+        for name in sorted(name for name in names if name[0] != "."):
+            hashed.update(Path(folder, name).read_bytes())
+    return hashed.hexdigest()[:16]

@@ -1,15 +1,14 @@
-"""Whether a bundle on disk is what its job would build."""
+"""Decides whether a bundle on disk is still what its job would build."""
 
 from pathlib import Path
 
 from assetgen.authoring.reads import Stamp
 from assetgen.bundle import manifest
-from assetgen.bundle.manifest import digest_on_disk, read_manifest
-from assetgen.bundle.storage.staging import STAGING
-from assetgen.core.errors import AssetgenError
+from assetgen.bundle.manifest import digest_on_disk
+from assetgen.bundle.storage.staging import STAGING, manifest_in
 from assetgen.library.index import digest_of
 from assetgen.library.records.ledger import Record
-from assetgen.library.records.stamps import stamp, vouches
+from assetgen.library.records.stamps import proves_unchanged, stamp
 
 _MOST_NAMED = 6
 
@@ -25,7 +24,7 @@ def why_stale(
     reads: list[str],
     stamps: dict[str, Stamp | None],
 ) -> str | None:
-    """In words, or None if it is up to date.
+    """Why the bundle must be built again, in words, or None if it is up to date.
 
     `reads` are those that have changed, and `stamps` are those of its files now.
     """
@@ -42,7 +41,9 @@ def why_stale(
                 return "a build was cut short"
         elif found is None:
             return f"{file} is missing"
-        elif not vouches(found, record.stamps.get(file)) and not is_intact(out, record, file):
+        elif not proves_unchanged(found, record.stamps.get(file)) and not is_intact(
+            out, record, file
+        ):
             return f"{file} is damaged or edited"
     return None
 
@@ -51,7 +52,4 @@ def is_intact(out: Path, record: Record, file: str) -> bool:
     folder = out / record.entry.name
     if file != manifest.FILE:
         return digest_on_disk(folder, file) == record.files[file]
-    try:
-        return digest_of(read_manifest(folder)) == record.entry.digest
-    except AssetgenError:
-        return False
+    return (found := manifest_in(folder)) is not None and digest_of(found) == record.entry.digest

@@ -1,4 +1,4 @@
-"""What library runs have built in a folder. One small file a bundle, written once it is whole."""
+"""Stores one small record for each bundle that a library run has finished in a folder."""
 
 import os
 import threading
@@ -42,14 +42,14 @@ class Record(msgspec.Struct, kw_only=True):
 
 
 class Claim(msgspec.Struct):
-    """Written before a bundle is stored, and removed once it has a record."""
+    """Marks a bundle as a library's from just before it is stored until it has a record."""
 
     owner: str
     digest: str
 
 
 class Ledger:
-    """In a dry run, records change only in memory."""
+    """The records and claims of one output folder. A dry run changes them only in memory."""
 
     def __init__(self, out: Path, dry_run: bool = False) -> None:
         self.out, self.dry_run = out, dry_run
@@ -58,7 +58,7 @@ class Ledger:
         self._unwritten: dict[str, Record] = {}
 
     def get(self, name: str) -> Record | None:
-        """A damaged record counts as none, so its bundle is built again."""
+        """The bundle's record. A damaged one counts as none, so the bundle is built again."""
         if name in self._unwritten:
             return self._unwritten[name]
         try:
@@ -103,7 +103,7 @@ class Ledger:
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        """The system lets go of it when the process ends, however it ends."""
+        """Keeps other runs out of the folder. The lock is released however the process ends."""
         from fasteners import InterProcessLock
 
         state = self.out / STATE

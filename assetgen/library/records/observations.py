@@ -12,12 +12,12 @@ from assetgen.authoring.reads import Read, Reads, Stamp, entries_of, stamp_of
 Observations: TypeAlias = dict[Read, str]
 
 ABSENT = ""
-UNSETTLED = "changed during the build"
+CHANGED_IN_BUILD = "changed during the build"
 """Equals no later observation, so the bundle is built again."""
 
 
 def observe(read: Read) -> str:
-    """What is there now: a hash of a file or a listing, or a word."""
+    """The present state of a path that was read: a hash of a file or listing, or a word."""
     kind, path = read
     try:
         match kind:
@@ -37,17 +37,17 @@ def observe(read: Read) -> str:
 
 
 def observations_of(reads: Reads) -> Observations:
-    """For a build that has just ended."""
+    """The state of each path that a build read. Call it as soon as the build ends."""
     found = {}
     for read, then in reads.stamps.items():
         if read.kind == "listing":
             found[read] = _listing(reads.listings[read.path])
         elif read.kind == "content":
             state = observe(read)
-            found[read] = state if stamp_of(read.path) == then else UNSETTLED
+            found[read] = state if stamp_of(read.path) == then else CHANGED_IN_BUILD
         elif read.kind != "existence" or Read("content", read.path) not in reads.stamps:
             state = observe(read)
-            found[read] = state if bool(stamp_of(read.path)) == bool(then) else UNSETTLED
+            found[read] = state if bool(stamp_of(read.path)) == bool(then) else CHANGED_IN_BUILD
     return found
 
 
@@ -56,7 +56,7 @@ def files_among(observations: Observations) -> list[str]:
 
 
 class Observer(dict[Read, str]):
-    """Looks at each path once, however many assets read it."""
+    """Caches `observe`, so that a path is looked at once however many assets read it."""
 
     def __missing__(self, read: Read) -> str:
         # A stamp would do no better than a fresh hash here, and on Windows can miss an edit.
@@ -81,4 +81,10 @@ def _hashed(path: str) -> str:
 
 
 def _listing(entries: list[str] | None) -> str:
-    return ABSENT if entries is None else hashlib.sha256(ascii(entries).encode()).hexdigest()[:16]
+    return ABSENT if entries is None else short_hash(entries)
+
+
+def short_hash(value: object) -> str:
+    """Sixteen hex digits that identify some bytes, or a plain Python value."""
+    data = value if isinstance(value, bytes) else ascii(value).encode()
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,45 +1,35 @@
-"""Whose bundle a folder holds, when libraries and single builds share one output folder."""
+"""Tells who built a bundle, since libraries and single builds can share an output folder."""
 
-import hashlib
-import os
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from assetgen.authoring.project import using_project
-from assetgen.bundle.manifest import Manifest, Origin, read_manifest
+from assetgen.bundle.manifest import Manifest, Origin
+from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import settle
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.core.errors import AssetgenError
 from assetgen.library.index import digest_of, entry_of
-from assetgen.library.job import Job
+from assetgen.library.job import Job, order_of
+from assetgen.library.records.dependencies import relative_path
 from assetgen.library.records.ledger import Ledger, Record
+from assetgen.library.records.observations import short_hash
 
 
 def owner_of(file: Path | None, out: Path) -> str:
-    """The way from the folder to the library's file, which holds when both move together."""
-    if file is None:
-        return "<python>"
-    if file.resolve().anchor != out.resolve().anchor:
-        return file.resolve().as_posix()
-    return os.path.relpath(file.resolve(), out.resolve()).replace(os.sep, "/")
+    """A library's name in the records: its file's path from `out`, so both can move together."""
+    return relative_path(out.resolve(), file.resolve()) if file else "<python>"
 
 
-def has_lost_its_file(owner: str, out: Path) -> bool:
+def file_is_gone(owner: str, out: Path) -> bool:
     return not owner.startswith("<") and not (out / owner).is_file()
-
-
-def manifest_in(folder: Path) -> Manifest | None:
-    try:
-        return read_manifest(folder)
-    except AssetgenError:
-        return None
 
 
 def origin_digest(origin: Origin) -> str:
     plain = msgspec.json.decode(msgspec.json.encode(origin))
-    return hashlib.sha256(msgspec.json.encode(plain, order="sorted")).hexdigest()[:16]
+    return short_hash(msgspec.json.encode(plain, order="sorted"))
 
 
 def is_as_recorded(found: Manifest, record: Record) -> bool:
@@ -54,7 +44,7 @@ def is_as_ordered(found: Manifest, job: Job) -> bool:
         return False
     try:
         with using_project(Path(job.project)):
-            return origin_digest(found.origin) == origin_digest(job.order().origin)
+            return origin_digest(found.origin) == origin_digest(order_of(job).origin)
     except AssetgenError:
         return False
 
@@ -70,14 +60,7 @@ def adopt_claimed(ledger: Ledger) -> None:
         recorded = record and record.entry.digest == claim.digest
         if found and digest_of(found) == claim.digest and not recorded:
             entry = entry_of(found, {}, "", folder)
-            ledger.put(
-                Record(
-                    entry=entry,
-                    owner=claim.owner,
-                    listed=False,
-                    key={},
-                    files=found.files,
-                    stamps={},
-                )
-            )
+            owner, files = claim.owner, found.files
+            record = Record(entry=entry, owner=owner, listed=False, key={}, files=files, stamps={})
+            ledger.put(record)
         ledger.release(name)

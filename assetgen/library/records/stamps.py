@@ -1,4 +1,4 @@
-"""Tells that a file is untouched without reading it."""
+"""File stamps, which show that a file is unchanged without reading it."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ import sys
 from assetgen.authoring.reads import Stamp
 
 UNKNOWN = -1
-"""In place of a change time, where the file system keeps none."""
+"""Stands for the change time, where the file system keeps none."""
 
 
 def stamp(path: str) -> Stamp | None:
@@ -20,7 +20,7 @@ def stamp(path: str) -> Stamp | None:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def vouches(found: Stamp, recorded: Stamp | None) -> bool:
+def proves_unchanged(found: Stamp, recorded: Stamp | None) -> bool:
     return found == recorded and found[2] != UNKNOWN
 
 
@@ -41,7 +41,7 @@ if sys.platform == "win32":
     )
 
     def _change_time(path: str) -> int:
-        """Here `st_ctime` is the time of creation, which no edit moves."""
+        """The file's change time. On Windows `st_ctime` is the time of creation instead."""
         handle = _open(path, _READ_ATTRIBUTES, _SHARE_ALL, None, _winapi.OPEN_EXISTING, 0, None)
         if handle == -1:
             return UNKNOWN

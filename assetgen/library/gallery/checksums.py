@@ -1,4 +1,4 @@
-"""Files that end in a hash of themselves, which tells ours from those a user made or edited."""
+"""Ends generated files with a checksum, to tell them from files that a user made or edited."""
 
 import hashlib
 import os
@@ -10,8 +10,8 @@ from assetgen.bundle.storage.obstacles import EDITED, NOT_OURS, Obstacle, in_pla
 from assetgen.bundle.storage.store import replace_file
 
 # A comment in HTML. JPEG readers stop before it.
-_SIGNATURE = re.compile(rb"<!-- assetgen (\w{64}) (\w{64}) -->\s*\Z")
-_SIGNATURE_ROOM = 200
+_CHECKSUM = re.compile(rb"<!-- assetgen (\w{64}) (\w{64}) -->\s*\Z")
+_CHECKSUM_ROOM = 200
 
 
 def source_of(path: Path) -> str | None:
@@ -19,14 +19,14 @@ def source_of(path: Path) -> str | None:
     if not path.is_file():
         return None
     data = path.read_bytes()
-    found = _SIGNATURE.search(data, max(len(data) - _SIGNATURE_ROOM, 0))
+    found = _CHECKSUM.search(data, max(len(data) - _CHECKSUM_ROOM, 0))
     if found and found[2].decode() == _digest(data[: found.start()]):
         return found[1].decode()
     return None
 
 
 def obstacles_at(paths: Iterable[Path]) -> list[Obstacle]:
-    """What stands at any of `paths` and is not ours."""
+    """The files at `paths` that a user made or edited."""
     return [
         in_place_of(path, f"{EDITED}, or {NOT_OURS}")
         for path in paths
@@ -34,16 +34,16 @@ def obstacles_at(paths: Iterable[Path]) -> list[Obstacle]:
     ]
 
 
-def is_due(path: Path, source: str, force: bool) -> bool:
+def needs_writing(path: Path, source: str, force: bool) -> bool:
     """Whether the file has to be written. Refuses to lose one that is not ours."""
     if (found := source_of(path)) is None:
         refuse(path.parent, obstacles_at([path]), force)
     return found != source
 
 
-def write_signed(path: Path, data: bytes, source: str) -> None:
-    signature = f"<!-- assetgen {source} {_digest(data)} -->\n".encode()
-    replace_file(path, lambda: iter((data, signature)))
+def write_with_checksum(path: Path, data: bytes, source: str) -> None:
+    checksum = f"<!-- assetgen {source} {_digest(data)} -->\n".encode()
+    replace_file(path, lambda: iter((data, checksum)))
 
 
 def _digest(data: bytes) -> str:

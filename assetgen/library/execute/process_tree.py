@@ -1,4 +1,4 @@
-"""A worker and whatever its recipes start, which end together, and end when we do."""
+"""Ends a worker together with the processes that it started, even when we are killed."""
 
 import os
 import signal
@@ -35,7 +35,7 @@ if sys.platform == "win32":
             raise ctypes.WinError(ctypes.get_last_error())
         return result
 
-    class Family:
+    class ProcessTree:
         """A job object, which Windows ends when our handle to it closes, however we die."""
 
         def __init__(self) -> None:
@@ -66,7 +66,7 @@ else:
     # GIL.
     _GUARD = ("/bin/sh", "-c", "trap '' HUP; read line; kill -s KILL 0")
 
-    class Family:
+    class ProcessTree:
         """A process group, which keeps Ctrl-C for us, led by a guard that outlives us to end it."""
 
         def __init__(self) -> None:

@@ -6,18 +6,18 @@ from pathlib import Path
 from assetgen.authoring.project import CATALOGUES
 from assetgen.authoring.reads import Read, entries_of
 from assetgen.core.errors import AssetgenError
-from assetgen.library.execute.mirror import Attempt, RemoteJob, Sighting
+from assetgen.library.execute.mirror import Attempt, RemoteJob, RemoteRead
 from assetgen.library.job import Job
-from assetgen.library.records.observations import ABSENT, UNSETTLED, Observations, Observer
+from assetgen.library.records.observations import ABSENT, CHANGED_IN_BUILD, Observations, Observer
 
 MAX_ATTEMPTS = 100
 
 Needs = tuple[Read, ...] | tuple[str, ...]
-"""What one shipment answers: reads, or the paths of files."""
+"""The reads, or paths of files, that one batch of files is sent for."""
 
 
-class Delivery:
-    """One job's attempts. Each is sent whatever the last one looked for and did not find."""
+class InputFinder:
+    """Tracks one job's attempts, adding the files that each looked for and did not find."""
 
     def __init__(self, job: Job, observer: Observer) -> None:
         self.job, self.remote, self._observer = job, RemoteJob.of(job), observer
@@ -33,24 +33,22 @@ class Delivery:
         self._kinds_asked: Counter[tuple[Path, str]] = Counter()
 
     def accepted(self, attempt: Attempt) -> Observations | None:
-        """What the build read, if a build here would read the same. None asks for another attempt.
+        """What the attempt read if it matches the user's files, or None if it must run again.
 
         Raises if no attempt can.
         """
         self._attempts += 1
         observations: Observations = {}
-        missed: list[tuple[Read, Sighting]] = []
-        beyond_reach: list[tuple[Read, Sighting]] = []
-        for sighting in attempt.sightings:
-            read = self.remote.at_home(sighting)
+        missed: list[tuple[Read, RemoteRead]] = []
+        beyond_reach: list[tuple[Read, RemoteRead]] = []
+        for seen in attempt.reads:
+            read = self.remote.local_read(seen)
             here = self._observer[read]
-            if sighting.state == here or (sighting.state, sighting.within) == (
-                UNSETTLED,
-                "machine",
-            ):
-                observations[read] = sighting.state
+            changing_there = seen.state == CHANGED_IN_BUILD and seen.within == "machine"
+            if seen.state == here or changing_there:
+                observations[read] = seen.state
             elif here != ABSENT:
-                (missed if sighting.within == "mirror" else beyond_reach).append((read, sighting))
+                (missed if seen.within == "mirror" else beyond_reach).append((read, seen))
             # Anything else is the worker's own, such as a cache that a recipe keeps.
         if wanted := [read for read, _ in missed if read not in self._asked]:
             if self._attempts == MAX_ATTEMPTS:
@@ -64,10 +62,10 @@ class Delivery:
             return None
         for read, _ in missed:
             raise AssetgenError(f"{read.path} changed during the run. Run again.")
-        for read, sighting in beyond_reach:
-            if sighting.within == "stock":
+        for read, seen in beyond_reach:
+            if seen.within == "stock":
                 raise AssetgenError(
-                    f"A worker's stock {sighting.path} differs from {read.path}. "
+                    f"A worker's stock {seen.path} differs from {read.path}. "
                     "Install the same assetgen on every worker."
                 )
             raise AssetgenError(
