@@ -7,7 +7,6 @@ from pathlib import Path
 from assetgen.bundle.checks import report as checks
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.checks.report import Report
-from assetgen.bundle.manifest import read_manifest
 from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
 from assetgen.library import index
@@ -31,7 +30,7 @@ def _faults(folder: Path, entry: Entry) -> Iterator[Finding]:
     try:
         for fault in checks.check(folder).faults:
             yield replace(fault, subject=f"{entry.name}: {fault.subject}")
-        if index.digest_of(read_manifest(folder)) != entry.digest:
+        if not index.has_digest(folder, entry.digest):
             yield Finding("index", entry.name, "is not the bundle that was indexed", ok=False)
     except AssetgenError as error:
         yield Finding("readable files", entry.name, str(error), ok=False)

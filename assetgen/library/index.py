@@ -8,7 +8,15 @@ from typing import Any
 
 import msgspec
 
-from assetgen.bundle.manifest import Inside, Manifest, MeshFile, digest
+from assetgen.bundle.manifest import (
+    FILE as MANIFEST,
+    Inside,
+    Manifest,
+    MeshFile,
+    digest,
+    digest_on_disk,
+)
+from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import replace_file
 from assetgen.core.errors import AssetgenError
 
@@ -120,6 +128,14 @@ def _has_lines(path: Path, lines: Iterator[bytes]) -> bool:
 
 def digest_of(manifest: Manifest) -> str:
     return digest(FILE, manifest.encode())[:16]
+
+
+def has_digest(folder: Path, wanted: str | None) -> bool:
+    """Whether the bundle in `folder` is the one that an entry with this digest describes."""
+    # The stored text counts first, since a manifest of an earlier format encodes differently now.
+    if (digest_on_disk(folder, MANIFEST) or "-")[:16] == wanted:
+        return True
+    return (found := manifest_in(folder)) is not None and digest_of(found) == wanted
 
 
 def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folder: Path) -> Entry:

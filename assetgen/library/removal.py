@@ -32,7 +32,7 @@ def prune(out: Path, record: Record) -> None:
     with suppress(AssetgenError), locked(folder):
         recover(folder, force=False)
     found = manifest_in(folder)
-    if found and not is_as_recorded(found, record):
+    if found and not is_as_recorded(folder, found, record):
         # Something else has built here since.
         return
     files = found.files if found else record.files

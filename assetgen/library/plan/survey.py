@@ -12,7 +12,7 @@ from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.storage.obstacles import Obstacle, inputs_among
 from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import edited_in
-from assetgen.library.index import digest_of, entries_in
+from assetgen.library.index import entries_in, has_digest
 from assetgen.library.job import Job
 from assetgen.library.plan.jobs import ENGINES, PARAMETERS, Plan, Planned
 from assetgen.library.records import ownership
@@ -149,13 +149,14 @@ class Survey:
         """Notes whether the bundle on disk is someone else's, and any engines added to it."""
         if not os.path.lexists(f"{self.out}/{job.name}/{manifest.FILE}"):
             return
-        if not (found := manifest_in(self.out / job.name)):
+        folder = self.out / job.name
+        if not (found := manifest_in(folder)):
             return
         listed = record.key.get(ENGINES, "").split(",") if record else ()
         added = {*found.engines} - {*listed, *job.engines}
         ours = (
-            (record and ownership.is_as_recorded(found, record))
-            or self._indexed.get(job.name) == digest_of(found)
+            (record and ownership.is_as_recorded(folder, found, record))
+            or has_digest(folder, self._indexed.get(job.name))
             or ((record or not added) and ownership.is_as_ordered(found, job))
         )
         if not ours:

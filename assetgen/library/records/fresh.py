@@ -5,8 +5,8 @@ from pathlib import Path
 from assetgen.authoring.reads import Stamp
 from assetgen.bundle import manifest
 from assetgen.bundle.manifest import digest_on_disk
-from assetgen.bundle.storage.staging import STAGING, manifest_in
-from assetgen.library.index import digest_of
+from assetgen.bundle.storage.staging import STAGING
+from assetgen.library.index import has_digest
 from assetgen.library.records.ledger import Record
 from assetgen.library.records.stamps import proves_unchanged, stamp
 
@@ -52,4 +52,4 @@ def is_intact(out: Path, record: Record, file: str) -> bool:
     folder = out / record.entry.name
     if file != manifest.FILE:
         return digest_on_disk(folder, file) == record.files[file]
-    return (found := manifest_in(folder)) is not None and digest_of(found) == record.entry.digest
+    return has_digest(folder, record.entry.digest)

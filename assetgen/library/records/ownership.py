@@ -11,7 +11,7 @@ from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import settle
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.core.errors import AssetgenError
-from assetgen.library.index import digest_of, entry_of
+from assetgen.library.index import entry_of, has_digest
 from assetgen.library.job import Job, order_of
 from assetgen.library.records.dependencies import relative_path
 from assetgen.library.records.ledger import Ledger, Record
@@ -32,9 +32,9 @@ def origin_digest(origin: Origin) -> str:
     return short_hash(msgspec.json.encode(plain, order="sorted"))
 
 
-def is_as_recorded(found: Manifest, record: Record) -> bool:
+def is_as_recorded(folder: Path, found: Manifest, record: Record) -> bool:
     """Whether it is the recorded bundle, or that asset built again by the gallery's command."""
-    return digest_of(found) == record.entry.digest or origin_digest(found.origin) == record.origin
+    return has_digest(folder, record.entry.digest) or origin_digest(found.origin) == record.origin
 
 
 def is_as_ordered(found: Manifest, job: Job) -> bool:
@@ -58,7 +58,7 @@ def adopt_claimed(ledger: Ledger) -> None:
                 settle(folder)
         found, record = manifest_in(folder), ledger.get(name)
         recorded = record and record.entry.digest == claim.digest
-        if found and digest_of(found) == claim.digest and not recorded:
+        if found and has_digest(folder, claim.digest) and not recorded:
             entry = entry_of(found, {}, "", folder)
             owner, files = claim.owner, found.files
             record = Record(entry=entry, owner=owner, listed=False, key={}, files=files, stamps={})
