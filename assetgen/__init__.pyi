@@ -1,4 +1,4 @@
-from . import geometry as geometry, textures as textures
+from . import geometry as geometry, manifest as manifest, textures as textures
 from .asset import (
     Asset as Asset,
     Instances as Instances,
@@ -11,15 +11,25 @@ from .asset import (
     Strands as Strands,
     Sway as Sway,
     Texture as Texture,
+    Use as Use,
 )
-from .authoring.discovery import load_recipe as load_recipe
+from .asset.instances import Spread as Spread
+from .authoring.discovery import RecipeLike as RecipeLike, load_recipe as load_recipe
 from .authoring.effects import load_effect as load_effect
-from .authoring.mixes import ingredient as ingredient, maker as maker, mix_of as mix_of
+from .authoring.mixes import (
+    Ingredient as Ingredient,
+    ingredient as ingredient,
+    maker as maker,
+    mix_of as mix_of,
+)
 from .authoring.recipe import Recipe as Recipe, recipe as recipe
+from .authoring.settings import Settings as Settings
 from .bakes.impostor import impostor as impostor
 from .bakes.look import Look as Look
+from .bundle.checks.finding import Finding as Finding
 from .bundle.checks.report import Report as Report
 from .bundle.load import load_bundle as load_bundle
+from .bundle.manifest import Manifest as Manifest
 from .commands.build import Bundle as Bundle, build as build
 from .commands.doctor import doctor as doctor
 from .commands.make import make as make
@@ -32,8 +42,10 @@ from .core.errors import AssetgenError as AssetgenError
 from .core.parameters import (
     Bits as Bits,
     Colour as Colour,
+    Controls as Controls,
     ImageFile as ImageFile,
     MeshFile as MeshFile,
+    Parameter as Parameter,
     Recipes as Recipes,
     Size as Size,
     TextureSeed as TextureSeed,
@@ -52,12 +64,17 @@ from .effects import (
     Water as Water,
     Wind as Wind,
 )
+from .effects.effect import Lighting as Lighting, Source as Source, Switch as Switch
+from .effects.shader import Shader as Shader, Stage as Stage
+from .effects.uniforms import Sampler as Sampler, Uniform as Uniform
 from .formats.images import load_image as load_image
 from .formats.models.meshes import load_mesh as load_mesh
 from .library.checks import check as check
-from .library.run import demo as demo
-from .library.result import LibraryResult as LibraryResult
-from .library.run import build_library as build_library
+from .library.job import Job as Job, Preview as Preview
+from .library.plan.file import LibraryLike as LibraryLike
+from .library.result import Failure as Failure, LibraryResult as LibraryResult
+from .library.run import build_library as build_library, demo as demo
 from .nature.plants.trees.assembly import tree_asset as tree_asset
+from .renderer.backend import Device as Device
 from .version import __version__ as __version__
 from .viewer.launch import view as view

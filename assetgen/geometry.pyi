@@ -17,10 +17,11 @@ from .meshes.solids import (
     stairs as stairs,
 )
 from .meshes.sweep import sweep as sweep
-from .nature.land.land import Land as Land, swell as swell
+from .nature.land.land import Land as Land, Plan as Plan, swell as swell
 from .nature.planting.blockout import blocked_out as blocked_out
 from .nature.planting.merged import merge_scatters as merge_scatters
 from .nature.planting.scatter import scatter as scatter, scatter_mix as scatter_mix
+from .nature.planting.soil import Where as Where
 from .nature.planting.variety import Variety as Variety
 from .nature.plants.branches import (
     Branches as Branches,
@@ -36,13 +37,16 @@ from .nature.plants.grass.blades import blades as blades, blades_like as blades_
 from .nature.plants.grass.strands import strands as strands, tuft as tuft
 from .nature.plants.leaf_cards import sprays as sprays
 from .nature.plants.reeds import reeds as reeds
-from .nature.plants.trees.tree import Tree as Tree
+from .nature.plants.trees.species import TreeSpecies as TreeSpecies
+from .nature.plants.trees.tree import Tree as Tree, TreeMeshes as TreeMeshes
 from .nature.plants.trees.wood import Habit as Habit
 from .nature.plants.vines import vines as vines
-from .nature.rocks.paint import paint_rock as paint_rock
+from .nature.rocks.atlas import Charts as Charts
+from .nature.rocks.paint import RockMaps as RockMaps, paint_rock as paint_rock
 from .nature.rocks.shape import (
     Rock as Rock,
     RockKind as RockKind,
     carve_rock as carve_rock,
     rock as rock,
 )
+from .nature.rocks.solid import Solid as Solid

@@ -5,7 +5,7 @@ from .images.filters.normals import normal_map as normal_map
 from .images.filters.resample import resample as resample
 from .images.noise.fractal import Basis as Basis, noise as noise
 from .images.noise.masks import patches as patches, with_coverage as with_coverage
-from .nature.land.paint import landscape as landscape
+from .nature.land.paint import Landscape as Landscape, landscape as landscape
 from .nature.land.relief import heights_of as heights_of, hills as hills
 from .nature.land.surfaces import SurfaceKind as SurfaceKind, surface as surface
 from .nature.plants.flowers.petals import (

@@ -13,15 +13,15 @@ import assetgen
 from assetgen.core.parameters import Controls
 
 _WIDTH = 100
-# The packages whose names each section takes. `recipes` takes every other.
+# The packages whose names go in each section. All others go in `recipes`.
 _PACKAGES = {
-    "commands": ("commands", "library", "viewer", "core.errors"),
+    "commands": ("commands", "library", "viewer", "renderer", "bundle.manifest", "core.errors"),
     "data": ("asset", "effects"),
 }
 
 
 def section(title: str) -> str:
-    module = getattr(assetgen, title) if title in ("geometry", "textures") else assetgen
+    module = getattr(assetgen, title) if title in ("geometry", "textures", "manifest") else assetgen
     prefix = "" if module is assetgen else f"{title}."
     entries = []
     for name in sorted(module.__all__, key=lambda name: (name.lower(), name)):
@@ -44,7 +44,7 @@ def _section_of(value: Any) -> str:
 
 
 def _described(value: Any) -> str:
-    if inspect.isclass(value) and issubclass(value, Controls):
+    if inspect.isclass(value) and issubclass(value, Controls) and getattr(value, "group", ""):
         group = value.group
         return f"Takes the [`{group}.*` controls](effects.md#{group}) as keywords."
     node = ast.parse(inspect.getsource(value)).body[0]
@@ -56,7 +56,7 @@ def _described(value: Any) -> str:
 
 
 def _spell_out_defaults(node: ast.AST, names: dict[str, Any]) -> None:
-    """A reader cannot look up the module's constants."""
+    """Replaces named defaults with their values, since a reader cannot look the names up."""
 
     def spelt(default: Any) -> Any:
         if not isinstance(default, ast.Name | ast.Attribute):

@@ -14,6 +14,7 @@ from assetgen.bundle.pack import Packed
 from assetgen.commands.build import BUILD_SETTINGS, packed_order
 from assetgen.commands.make import Order, order
 from assetgen.commands.words import options, quoted
+from assetgen.core.copying import Replaceable
 from assetgen.engines import equip
 from assetgen.library import engine_files
 
@@ -21,7 +22,7 @@ Preview: TypeAlias = Literal["none", "still", "loop"]
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(Replaceable):
     """All that is needed to build one bundle of a library."""
 
     recipe: str

@@ -3,7 +3,6 @@
 import errno
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -88,8 +87,7 @@ class Update:
                 whole = (Obstacle(path, NOT_OURS) for path in paths if path.is_file())
                 self._result.replaced += keep_copies(self._out, whole)
             self._under_way[job.name] = planned
-            yield replace(
-                job,
+            yield job.replace(
                 # Damage looks just like an edit, so both are repaired, and a copy is kept.
                 force=job.force or job.name in survey.touched,
                 engines=tuple(sorted({*job.engines, *survey.added_engines.get(job.name, ())})),

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 
-import msgspec
-
 from assetgen.authoring.settings import configured
 from assetgen.bundle.storage.store import replace_file
 from assetgen.commands.words import quoted
@@ -71,7 +69,7 @@ class ViewerState:
             size,
             self.mode,
             self.time,
-            camera=msgspec.structs.replace(camera, lod=self.lod),
+            camera=camera.replace(lod=self.lod),
             supersample=False,
             interactors=self.player.interactors(self.session.asset.push),
             trail=tuple(self.player.trail),

@@ -11,6 +11,7 @@ from typing import Self
 from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.storage.store import save
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.library.index import digest_of
 from assetgen.library.job import Job
@@ -22,7 +23,7 @@ TIMEOUT = 600.0
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Replaceable):
     """The result of one job: either a manifest or an error."""
 
     job: Job

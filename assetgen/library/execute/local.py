@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from queue import SimpleQueue
@@ -53,8 +52,8 @@ class LocalExecutor(Executor):
         def attempt(job: Job) -> Outcome:
             try:
                 # The worker has this disk, and the sets of inputs may be long.
-                sent = replace(job, input_sets=())
-                return replace(workers.call(here, self.timeout, _build, sent, out), job=job)
+                sent = job.replace(input_sets=())
+                return workers.call(here, self.timeout, _build, sent, out).replace(job=job)
             except CallFailed as error:
                 return Outcome(job, error=str(error))
 

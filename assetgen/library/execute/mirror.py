@@ -105,7 +105,7 @@ class RemoteJob:
         paths = [*job.inputs, *named, job.project]
         anchors = {Path.cwd().anchor, *(Path(path).anchor for path in paths)}
         return cls(
-            replace(job, settings=settings, input_sets=()),
+            job.replace(settings=settings, input_sets=()),
             {path: mirror_path(path) for path in paths},
             mirror_path(Path.cwd()),
             {mirror_path(anchor): anchor for anchor in anchors},
@@ -145,7 +145,7 @@ class RemoteJob:
             del moves[self.job.project]
         settings = {key: _swapped(value, moves) for key, value in self.job.settings.items()}
         recipe = _swapped(self.job.recipe, moves)
-        return replace(self.job, recipe=recipe, settings=settings, project=project)
+        return self.job.replace(recipe=recipe, settings=settings, project=project)
 
     def _sendable(self, packed: Packed, root: Path) -> Packed:
         """The bundle with its streamed files read into bytes, so that it can be pickled."""

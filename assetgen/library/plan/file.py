@@ -1,7 +1,7 @@
 """Reads a library's TOML file, and validates all of it before any work."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -116,7 +116,7 @@ def _add_entries(
                 f"have up to {MAX_ASSETS:,}. Lower count, or sweep fewer values."
             )
             break
-        library.groups.append(replace(group, fixed=palette | group.fixed))
+        library.groups.append(group.replace(fixed=palette | group.fixed))
         with reader.at("name"):
             library.names.claim(group, number)
     return reader.mistakes

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from assetgen.core.copying import Replaceable
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import as_typed
 
@@ -43,7 +44,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Group:
+class Group(Replaceable):
     recipe: Value
     name: str
     seeds: range

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +34,7 @@ class Planned:
     @property
     def command(self) -> str:
         """The command that rebuilds it, with relative paths as the library's file has them."""
-        job = replace(self.job, recipe=self.recipe.written, settings=self.written)
+        job = self.job.replace(recipe=self.recipe.written, settings=self.written)
         return job.command(out=self.out)
 
 
