@@ -7,10 +7,12 @@ from assetgen.asset import Asset
 from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
 from assetgen.bundle.models.files import ModelFiles, Saver
 from assetgen.bundle.models.write import encode_collider
+from assetgen.bundle.runtime import Runtime
 from assetgen.bundle.shader_files import declared_effects, shader_files
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.core.errors import AssetgenError
 from assetgen.core.threads import one_blas_thread
+from assetgen.effects.uniforms import uniforms_of
 from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.contents import Contents, joined
 from assetgen.version import __version__
@@ -24,6 +26,7 @@ _ENGINE_REWRITES = (".import",)
 class Packed:
     manifest: Manifest
     files: dict[str, Contents]
+    runtime: Runtime
 
     def add(self, files: Mapping[str, bytes]) -> None:
         self.files.update(files)
@@ -55,8 +58,7 @@ def pack(
     shared = origin.parameters.get("texture_seed") is not None
     meshes = ModelFiles(textures, windmap_set, wind, shared)
     if supplied:
-        model, data = supplied(textures, wind)
-        meshes.models, meshes.files = [model], {model.file: data}
+        supplied(meshes)
     else:
         meshes.add(asset, name)
     files, models = meshes.files, meshes.models
@@ -92,7 +94,11 @@ def pack(
         effects=declared_effects(asset),
         files=_digests(files),
     )
-    return Packed(manifest, files)
+    runtime = meshes.runtime
+    runtime.collider, runtime.wind_map = asset.collider, wind_map
+    for controls in filter(None, (manifest.wind, manifest.push)):
+        runtime.scene_values |= uniforms_of(controls)
+    return Packed(manifest, files, runtime)
 
 
 def _digests(files: Mapping[str, Contents]) -> dict[str, str]:

@@ -110,7 +110,7 @@ def windmap(
         weighted = Weighted(glb, scenes[0], sways, materials)
         asset = adjusted(weighted.asset(), parsed)
         origin = _origin(path, parsed, mode=mode, hanging=hanging, up=up)
-        packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name, windmap_set))
+        packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name))
     if drawn:
         add_previews(packed, asset, parsed, plan.loop, plan.thumbnail)
     gusts = [typed_path(parsed[WIND_MAP.name])] if parsed.get(WIND_MAP.name) else []

@@ -7,10 +7,12 @@ from typing import TypeAlias, cast
 import numpy as np
 
 from assetgen.asset import Asset, Scatter
-from assetgen.asset.bounds import box, chunk_bounds, chunk_rest_bounds, rest_bounds, swaying_bounds
+from assetgen.asset.bounds import box, chunk_bounds, chunk_rest_bounds, rest_bounds
+from assetgen.asset.prototype import measures_of
 from assetgen.bakes.looks import looks_of
 from assetgen.bundle.manifest import Model, Point, ScatterEntry, WindmapSet
-from assetgen.bundle.models.write import Instanced, Looks, encode_glb
+from assetgen.bundle.models.write import EncodedModel, Instanced, Looks, encode_glb
+from assetgen.bundle.runtime import Field, Level, Runtime
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
@@ -19,7 +21,7 @@ from assetgen.effects import SceneWind
 from assetgen.formats.contents import Contents
 from assetgen.formats.transforms import Transforms, encode_transforms
 
-Saver: TypeAlias = Callable[[TextureFiles, SceneWind | None], tuple[Model, Contents]]
+Saver: TypeAlias = Callable[["ModelFiles"], None]
 
 
 @dataclass
@@ -33,17 +35,25 @@ class ModelFiles:
     models: list[Model] = field(default_factory=list)
     """The main one, then its LODs."""
     scatters: list[ScatterEntry] = field(default_factory=list)
+    runtime: Runtime = field(default_factory=Runtime)
 
     def add(self, asset: Asset, name: str) -> None:
         instanced = [self._scatter(*each) for each in _titled(asset.scatters, name).items()]
         main, *lods = [*looks_of(asset)] or [[]]
-        if main or instanced:
-            self.models.append(self._model("", name, main, instanced))
-        for level, looks in enumerate(lods, 1):
-            self.models.append(self._model("lods/", f"{name}_LOD{level}", looks))
+        levels = [self._level("", name, main, instanced)] if main or instanced else []
+        for number, looks in enumerate(lods, 1):
+            levels.append(self._level("lods/", f"{name}_LOD{number}", looks))
+        self.models = [level.model for level in levels]
+        self.runtime.levels = [level for level in levels if level.nodes]
+        if main and instanced:
+            self.runtime.ground = lambda: self._encoded(name, main).contents
 
     def _scatter(self, title: str, scatter: Scatter) -> Instanced:
-        levels = [*looks_of(Asset(*scatter.levels[0], lods=scatter.levels[1:]))]
+        looks = [*looks_of(Asset(*scatter.levels[0], lods=scatter.levels[1:]))]
+        levels = [
+            self._level("prototypes/", f"{title}_LOD{number}", each)
+            for number, each in enumerate(looks)
+        ]
         bounds = chunk_bounds(scatter)
         entry = ScatterEntry(
             name=scatter.name,
@@ -51,18 +61,25 @@ class ModelFiles:
             instances=len(scatter.instances),
             chunks=len(bounds),
             bounds=corners(bounds),
-            levels=[
-                self._model("prototypes/", f"{title}_LOD{level}", looks)
-                for level, looks in enumerate(levels)
-            ],
+            levels=[level.model for level in levels],
         )
         self.scatters.append(entry)
-        self.files[entry.file] = encode_transforms(Transforms(scatter.instances, bounds))
-        return Instanced(title, scatter, levels[0])
+        copies, measures = scatter.instances, measures_of(scatter)
+        self.runtime.fields.append(
+            Field(entry, levels, measures, copies.chunk_starts, copies.spread.boxes, bounds)
+        )
+        self.files[entry.file] = encode_transforms(Transforms(copies, bounds))
+        return Instanced(title, scatter, looks[0])
 
-    def _model(
+    def _encoded(
+        self, title: str, looks: Looks, instanced: Sequence[Instanced] = ()
+    ) -> EncodedModel:
+        settings = self.textures, self.windmap_set, self.wind, self.shared
+        return encode_glb(looks, instanced, title, *settings, self.runtime.materials)
+
+    def _level(
         self, folder: str, title: str, looks: Looks, instanced: Sequence[Instanced] = ()
-    ) -> Model:
+    ) -> Level:
         meshes = [
             look.mesh or part.mesh
             for group in (looks, *(each.looks for each in instanced))
@@ -74,19 +91,20 @@ class ModelFiles:
         parts, scatters = [part for part, _ in looks], [each.scatter for each in instanced]
         own = [parts] if parts else []
         file = f"{folder}{title}.glb"
-        self.files[file], materials = encode_glb(
-            looks, instanced, title, self.textures, self.windmap_set, self.wind, self.shared
-        )
-        return Model(
+        encoded = self._encoded(title, looks, instanced)
+        self.files[file] = encoded.contents
+        self.runtime.instance_bytes += encoded.instance_bytes
+        model = Model(
             file=file,
-            materials=materials,
+            materials=encoded.keys,
             windmap_set=self.windmap_set,
             parts=list(dict.fromkeys(part.name for part in parts if part.name)),
             triangles=sum(len(mesh.triangles) for mesh in meshes),
             vertices=vertices,
-            bounds=corners(*map(swaying_bounds, own), *map(chunk_bounds, scatters)),
+            bounds=corners(*(node.bounds for node in encoded.nodes), *map(chunk_bounds, scatters)),
             rest_bounds=corners(*map(rest_bounds, own), *map(chunk_rest_bounds, scatters)),
         )
+        return Level(model, encoded.nodes)
 
 
 def _titled(scatters: Sequence[Scatter], bundle: str) -> dict[str, Scatter]:

@@ -6,9 +6,11 @@ from typing import Any
 
 import msgspec
 
-from assetgen.asset import Material, Texture
+from assetgen.asset import Material, Part, Texture
 from assetgen.bakes.look import Look
+from assetgen.bundle.runtime import RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
+from assetgen.effects.uniforms import uniforms_of
 
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
 
@@ -46,14 +48,53 @@ def look_entry(
     return entry, extensions
 
 
-def material_key(material: Material, look: Look, files: TextureFiles, windmap_set: int) -> str:
+def material_key(part: Part, look: Look, files: TextureFiles, windmap_set: int) -> str:
     """A hash of all that is drawn: textures count by their contents, and no name counts."""
+    material = part.material
     shown, _ = look_entry(look, lambda texture: files.shown(texture, material).identity)
+    return key_of([shown, _layout(part, look)], material, files, windmap_set)
+
+
+def key_of(shown: object, material: Material, files: TextureFiles, windmap_set: int) -> str:
+    """Controls at their defaults are left out, so that a new control changes no key."""
     live = live_extras(material, files, windmap_set, lambda file: file.identity)
+    for effect in material.effects:
+        # A user may edit their own defaults, and those decide how the material looks.
+        if effect.own_sources is None:
+            defaults, values = msgspec.to_builtins(type(effect)()), live[effect.group]
+            live[effect.group] = {k: value for k, value in values.items() if value != defaults[k]}
     code = [source.text for effect in material.effects for source in effect.own_sources or ()]
-    return hashlib.sha256(msgspec.json.encode([shown, live, *code], order="sorted")).hexdigest()[
-        :16
-    ]
+    drawn = msgspec.json.encode([shown, live, *code], order="sorted")
+    return hashlib.sha256(drawn).hexdigest()[:16]
+
+
+def runtime_material(
+    key: str, part: Part, look: Look, files: TextureFiles, windmap_set: int
+) -> RuntimeMaterial:
+    material = part.material
+    values = {name: v for effect in material.effects for name, v in uniforms_of(effect).items()}
+    gain = live_extras(material, files, windmap_set).get("alpha_gain", (1.0,) * 4)
+    return RuntimeMaterial(
+        key=key,
+        names=[],
+        shader=material.shader,
+        values=values | {"u_alpha_gain": tuple(gain)},
+        textures={name: files.live[each].entry for name, each in material.samplers.items()},
+        casts_shadows=material.casts_shadows,
+        culls=material.copies_back_faces or not material.shader.two_sided,
+        windmap_set=windmap_set,
+        **_layout(part, look),
+    )
+
+
+def _layout(part: Part, look: Look) -> dict[str, Any]:
+    mesh = part.mesh
+    return {
+        "data_sets": mesh.sway.packed().shape[1] // 2 if mesh.sway else 0,
+        "layered": bool(mesh.sway and mesh.sway.layered),
+        "blades": False,
+        "tinted": mesh.tints is not None and look.vertex_colours is None,
+    }
 
 
 def live_extras(

@@ -1,22 +1,21 @@
 """A user's model with wind weights, as an asset and as the GLB of its bundle."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import msgspec
 import numpy as np
 
 from assetgen.asset import Asset, Material, Part, Sway
 from assetgen.asset.bounds import rest_bounds, swaying_bounds
-from assetgen.bundle.manifest import Model, WindmapSet
-from assetgen.bundle.models.files import Saver, corners
-from assetgen.bundle.models.materials import live_extras
-from assetgen.bundle.texture_files import TextureFiles
+from assetgen.bakes.look import Look
+from assetgen.bundle.manifest import Model
+from assetgen.bundle.models.files import ModelFiles, Saver, corners
+from assetgen.bundle.models.materials import key_of, live_extras, runtime_material
+from assetgen.bundle.runtime import Level, Node
 from assetgen.core.arrays import unit
 from assetgen.core.errors import AssetgenError, unknown
-from assetgen.effects import SceneWind
-from assetgen.formats.contents import Contents
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.materials import name_materials
 from assetgen.formats.models.scene import Placed, placed_in, without_lod, world_mesh
@@ -101,34 +100,41 @@ class Weighted:
     """For each of the document's."""
 
     def asset(self) -> Asset:
-        levels: dict[int, list[Part]] = {}
-        for placed, limb in self.shown.items():
-            mesh = replace(limb.mesh, sway=self.sways[placed])
-            part = Part(mesh, self.materials[placed.primitive["material"]])
-            levels.setdefault(placed.lod, []).append(part)
-        parts, *lods = (levels[lod] for lod in sorted(levels))
+        parts, *lods = (
+            [
+                Part(
+                    replace(self.shown[placed].mesh, sway=self.sways[placed]),
+                    self.materials[placed.primitive["material"]],
+                )
+                for placed in level
+            ]
+            for level in self._levels()
+        )
         textures = (texture for material in self.materials for texture in material.textures)
         return Asset(*parts, *dict.fromkeys(textures), lods=lods)
 
-    def saver(self, asset: Asset, name: str, windmap_set: WindmapSet) -> Saver:
+    def saver(self, asset: Asset, name: str) -> Saver:
         """What `pack` calls in place of writing a GLB of its own."""
 
-        def save(files: TextureFiles, wind: SceneWind | None) -> tuple[Model, Contents]:
-            glb = GlbWriter.extending(self.glb)
-            document, keys = glb.document, {}
+        def save(out: ModelFiles) -> None:
+            glb, files, windmap_set = GlbWriter.extending(self.glb), out.textures, out.windmap_set
+            document, keys = glb.document, []
             add_wind_sets(glb, self.sways, windmap_set)
             for entry, material in zip(document["materials"], self.materials, strict=True):
                 set_extras(entry, live_extras(material, files, windmap_set))
-                live = live_extras(material, files, windmap_set, lambda file: file.identity)
-                drawn = msgspec.json.encode(entry | {"name": "", "extras": live}, order="sorted")
-                keys[entry["name"]] = hashlib.sha256(drawn).hexdigest()[:16]
+                keys.append(
+                    key_of(entry | {"name": "", "extras": {}}, material, files, windmap_set)
+                )
             scene = document["scenes"][document.get("scene", 0)]
-            set_extras(scene, {"wind": msgspec.to_builtins(wind)})
+            set_extras(scene, {"wind": msgspec.to_builtins(out.wind)})
+            names = {
+                each["name"]: key for each, key in zip(document["materials"], keys, strict=True)
+            }
             parts = asset.all_parts
             model = Model(
                 file=f"{name}.glb",
                 supplied=True,
-                materials=keys,
+                materials=names,
                 windmap_set=windmap_set,
                 parts=[],
                 triangles=sum(len(part.mesh.triangles) for part in parts),
@@ -136,6 +142,41 @@ class Weighted:
                 bounds=corners(swaying_bounds(parts)),
                 rest_bounds=corners(rest_bounds(parts)),
             )
-            return model, glb.encode()
+            out.models, out.files = [model], {model.file: glb.encode()}
+            levels = [
+                dict(zip(placed, level, strict=True))
+                for placed, level in zip(self._levels(), (asset.parts, *asset.lods), strict=True)
+            ]
+            out.runtime.levels = [Level(model, self._nodes(level, keys)) for level in levels]
+            wearers = {
+                keys[each.primitive["material"]]: part.mesh
+                for level in levels
+                for each, part in level.items()
+            }
+            for (title, key), material in zip(names.items(), self.materials, strict=True):
+                # A material that only another scene wears has no part of its own.
+                part = Part(wearers.get(key, parts[0].mesh), material)
+                # A user's model has no copied back faces.
+                described = replace(
+                    runtime_material(key, part, Look(), files, windmap_set),
+                    culls=not material.shader.two_sided,
+                )
+                out.runtime.materials.setdefault(key, described).names.append(title)
 
         return save
+
+    def _levels(self) -> list[list[Placed]]:
+        lods = sorted({placed.lod for placed in self.shown})
+        return [[placed for placed in self.shown if placed.lod == lod] for lod in lods]
+
+    def _nodes(self, level: dict[Placed, Part], keys: list[str]) -> list[Node]:
+        nodes = []
+        for index, group in groupby(level, lambda placed: placed.node):
+            placed, entry = [*group], self.glb.document["nodes"][index]
+            worn = {each.place: keys[each.primitive["material"]] for each in placed}
+            parts = tuple(level[each] for each in placed)
+            name, matrix = str(entry.get("name", "")), placed[0].matrix
+            nodes.append(
+                Node(name, index, entry["mesh"], matrix, worn, swaying_bounds(parts), parts)
+            )
+        return nodes

@@ -9,14 +9,17 @@ import msgspec
 import numpy as np
 
 from assetgen.asset import Mesh, Part, Scatter
+from assetgen.asset.bounds import swaying_bounds
 from assetgen.bakes.look import Look
-from assetgen.bundle.models.materials import live_extras, look_entry, material_key
+from assetgen.bundle.models.materials import live_extras, look_entry, material_key, runtime_material
+from assetgen.bundle.runtime import Node, RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import SceneWind
 from assetgen.formats.contents import Contents
 from assetgen.formats.gltf.glb import GlbWriter
 from assetgen.formats.gltf.instances import INSTANCING, chunk_extensions
 from assetgen.formats.gltf.writing import new_writer, primitive_entry
+from assetgen.meshes.placement import poses
 from assetgen.meshes.tangents import tangents
 
 _LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
@@ -33,6 +36,15 @@ class Instanced:
     """Of the prototype's LOD 0."""
 
 
+@dataclass(frozen=True)
+class EncodedModel:
+    contents: Contents
+    keys: dict[str, str]
+    """The key of each material, by its name."""
+    nodes: list[Node]
+    instance_bytes: int
+
+
 def encode_glb(
     looks: Looks,
     instanced: Iterable[Instanced],
@@ -41,10 +53,11 @@ def encode_glb(
     windmap_set: int,
     wind: SceneWind | None,
     shared: bool,
-) -> tuple[Contents, dict[str, str]]:
-    """The file, and its materials' keys by name. `shared` names them by key, not after the model.
+    described: dict[str, RuntimeMaterial],
+) -> EncodedModel:
+    """A GLB of the parts. `shared` names its materials by key, and not after the model.
 
-    Adds to `files` the textures that the parts' looks bake.
+    Adds its materials to `described`, and to `files` the textures that the parts' looks bake.
     """
     glb = new_writer()
     materials: dict[str, int] = {}
@@ -60,7 +73,7 @@ def encode_glb(
         return glb.add("textures", entry)
 
     def material_index(part: Part, look: Look) -> int:
-        key = material_key(part.material, look, files, windmap_set)
+        key = material_key(part, look, files, windmap_set)
         if key not in materials:
             entry, used = look_entry(look, lambda each: embedded(files.shown(each, part.material)))
             extensions.update(used)
@@ -68,20 +81,31 @@ def encode_glb(
             title = f"{name}_{len(materials)}" if materials else name
             title = f"{files.recipe}_{key}" if shared else title
             materials[key], keys[title] = glb.add("materials", {"name": title} | entry), key
+            if key not in described:
+                described[key] = runtime_material(key, part, look, files, windmap_set)
+            if title not in described[key].names:
+                described[key].names.append(title)
         return materials[key]
 
     def primitive(part: Part, look: Look) -> dict[str, Any]:
         return _part(glb, part, look, windmap_set) | {"material": material_index(part, look)}
 
-    groups: dict[tuple[str, tuple[float, ...]], list[dict[str, Any]]] = {}
+    groups: dict[tuple[str, tuple[float, ...]], Looks] = {}
     for part, look in looks:
-        groups.setdefault((part.name, part.at), []).append(primitive(part, look))
-    for (title, at), primitives in groups.items():
+        groups.setdefault((part.name, part.at), []).append((part, look))
+    nodes = []
+    for index, ((title, at), group) in enumerate(groups.items()):
+        primitives = [primitive(part, look) for part, look in group]
         node = _node(glb, title or name, primitives)
         if title:
             node["extras"] = {"assetgen": {"part": title}}
         if any(at):
             node["translation"] = at
+        order, parts = [*materials], tuple(part for part, _ in group)
+        worn = {place: order[each["material"]] for place, each in enumerate(primitives)}
+        bounds = swaying_bounds(parts)
+        nodes.append(Node(node["name"], index, node["mesh"], poses(at=at)[0], worn, bounds, parts))
+    own_bytes = glb.length
     for each in instanced:
         extensions.add(INSTANCING)
         primitives = [primitive(part, look) for part, look in each.looks]
@@ -92,7 +116,7 @@ def encode_glb(
             )
     if extensions:
         glb.document["extensionsUsed"] = sorted(extensions)
-    return _finished(glb, name, wind), keys
+    return EncodedModel(_finished(glb, name, wind), keys, nodes, glb.length - own_bytes)
 
 
 def encode_collider(mesh: Mesh, name: str) -> Contents:

@@ -43,7 +43,7 @@ class GlbWriter:
     def __init__(self, **document: Any) -> None:
         self.document = document
         self._pieces: list[Piece | Streamed] = []
-        self._length = 0
+        self.length = 0
 
     @classmethod
     def extending(cls, glb: "GlbReader") -> Self:
@@ -72,9 +72,9 @@ class GlbWriter:
 
     def append(self, data: Piece | Streamed, length: int) -> int:
         """Returns where it starts in the buffer."""
-        start, padding = self._length, bytes(-length % 4)
+        start, padding = self.length, bytes(-length % 4)
         self._pieces += [data, padding]
-        self._length += length + len(padding)
+        self.length += length + len(padding)
         return start
 
     def accessor(self, values: Array, target: int = VERTICES, **fields: Any) -> int:
@@ -84,14 +84,14 @@ class GlbWriter:
 
     def encode(self) -> Contents:
         """Streamed if any of its views is."""
-        buffer = self.document.get("buffers", [{}])[0] | {"byteLength": self._length}
+        buffer = self.document.get("buffers", [{}])[0] | {"byteLength": self.length}
         text = msgspec.json.encode(self.document | {"buffers": [buffer]})
         text += b" " * (-len(text) % 4)
-        total = _HEADER.size + 2 * _CHUNK.size + len(text) + self._length
+        total = _HEADER.size + 2 * _CHUNK.size + len(text) + self.length
         if total >= 2**32:
             raise AssetgenError("The model is past GLB's limit of 4 GiB. Use smaller textures.")
         head = _HEADER.pack(b"glTF", 2, total) + _CHUNK.pack(len(text), b"JSON")
-        pieces = [head, text, _CHUNK.pack(self._length, b"BIN\0"), *self._pieces]
+        pieces = [head, text, _CHUNK.pack(self.length, b"BIN\0"), *self._pieces]
 
         def streamed() -> Iterator[Piece]:
             return chain.from_iterable(map(pieces_of, pieces))

@@ -1,0 +1,148 @@
+"""How detail falls with size on screen, and how a trail is laid. Every target follows this.
+
+The functions are the reference for the engines' ports, and effects/field/maths.glsl repeats them
+for each copy of a field.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assetgen.asset.asset import Part
+from assetgen.asset.bounds import rest_bounds
+from assetgen.core.arrays import Array
+from assetgen.effects.push.effect import MAX_INTERACTORS, Footprint
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The numbers that engines receive. Pixels are rows of the picture."""
+
+    detail_share: float = 0.3
+    detail_pixels: float = 200.0
+    """A thing keeps its finest level while it spans that share of the rows, or this many."""
+    single_rank: float = 0.5
+    """The rank of a model that is not a copy in a field."""
+    fine_share: float = 1 / 216
+    fine_pixels_least: float = 1.5
+    fine_pixels_most: float = 5.0
+    """Blades thin out once they are narrower than that share of the rows, within these limits."""
+    fewest_kept: float = 1 / 16
+    all_kept: float = 4 / 3
+    """The range of `field_kept`. The last quarter narrows, so 1 would not keep all whole."""
+    shadow_distance: float = 30.0
+    """Where a field's shadows end, in metres, or in sizes for copies larger than a metre."""
+    trail_stride: float = 0.1
+    """An interactor leaves a new footprint after it has moved this share of its radius."""
+    max_interactors: int = MAX_INTERACTORS
+    max_footprints: int = 128
+    list_stride: float = 0.25
+    """The limit and the stride where vertices read a list of footprints, and not a trail map."""
+
+
+POLICY = Policy()
+
+
+@dataclass(frozen=True)
+class Detail:
+    """Where a field gets simpler, in metres from the eye, and the limits on the share kept."""
+
+    detail_distance: float
+    fine_distance: float
+    shadow_distance: float
+    least_kept: float = POLICY.fewest_kept
+    most_kept: float = POLICY.all_kept
+
+
+def detail_distance(size: float, lens: float, rows: int) -> float:
+    """Where a thing starts to lose detail. `lens` is the picture's height a metre from the eye."""
+    return size * rows / (min(POLICY.detail_share * rows, POLICY.detail_pixels) * lens)
+
+
+def fine_distance(width: float, lens: float, rows: int) -> float:
+    """Where blades of this width start to thin out."""
+    pixels = min(max(POLICY.fine_share * rows, POLICY.fine_pixels_least), POLICY.fine_pixels_most)
+    return width * rows / (pixels * lens)
+
+
+def shadow_distance(size: float, least: float = POLICY.shadow_distance) -> float:
+    return least * max(1.0, size)
+
+
+def lod_level(away: float, detail: float, levels: int, rank: float = POLICY.single_rank) -> int:
+    """The level at a distance. It goes up by one each time that the distance doubles."""
+    return min(math.floor(math.log2(max(away / detail, 1)) + rank), levels - 1)
+
+
+def lod_start(level: int, detail: float) -> float:
+    """The distance from which a single model shows this level."""
+    return detail * 2 ** (level - POLICY.single_rank) if level else 0.0
+
+
+def chunk_spans(
+    nearest: Array, furthest: Array, counts: Array, detail: Detail, levels: int, shadows: bool
+) -> Array:
+    """(levels, chunks, 2): the first and the end of each chunk's copies that may show a level.
+
+    The distances are to the nearest and furthest root that a chunk could hold. None is (0, 0).
+    """
+    kept = np.clip(detail.fine_distance / nearest, detail.least_kept, detail.most_kept)
+    kept = np.minimum(kept, 1)
+    if shadows:
+        kept *= np.clip(3 - 3 * nearest / detail.shadow_distance, 0, 1)
+    doublings = np.log2(np.array([nearest, furthest]) / detail.detail_distance)
+    finest, coarsest = np.maximum(doublings, 0)
+    level = np.arange(levels)[:, None]
+    first, end = np.maximum(level - coarsest, 0), np.minimum(level + 1 - finest, kept)
+    end[-1] = kept
+    spans = np.stack([np.floor(first * counts), np.ceil(end * counts)], axis=-1)
+    return np.where((end > first)[..., None], spans, 0).astype(np.int32)
+
+
+def tread(
+    trail: Sequence[Footprint], now: Footprint, recovery: float, stride: float = POLICY.trail_stride
+) -> list[Footprint]:
+    """One interactor's footprints after a step, oldest first.
+
+    Within a stride of its newest footprint, it renews that one where it lies.
+    """
+    kept = [each for each in trail if 0 <= now.time - each.time < recovery]
+    walker = now.interactor
+    if kept:
+        last = kept[-1].interactor.position
+        if math.dist(last, walker.position) < stride * walker.radius:
+            kept.pop()
+            now = replace(now, interactor=replace(walker, position=last))
+    return [*kept, now] if recovery > 0 else []
+
+
+@dataclass(frozen=True, eq=False)
+class LodGroup:
+    """Parts that change level together."""
+
+    levels: tuple[tuple[Part, ...], ...]
+    centre: Array
+    """What the eye's distance is measured to."""
+    size: float
+
+
+def lod_groups(levels: Iterable[Sequence[Part]]) -> list[LodGroup]:
+    """One group for each node if every level has the same nodes, and otherwise one for all."""
+    nodes: list[dict[object, list[Part]]] = []
+    for level in filter(None, levels):
+        nodes.append({})
+        for part in level:
+            nodes[-1].setdefault((part.name, part.at), []).append(part)
+    if not nodes:
+        return []
+    if all(each.keys() == nodes[0].keys() for each in nodes):
+        return [_group([each[node] for each in nodes]) for node in nodes[0]]
+    return [_group([[part for parts in each.values() for part in parts] for each in nodes])]
+
+
+def _group(levels: list[list[Part]]) -> LodGroup:
+    low, high = rest_bounds(levels[0]).astype(float)
+    size = max(float((high - low).max()), 1e-3)
+    return LodGroup(tuple(map(tuple, levels)), (low + high) / 2, size)

@@ -1,0 +1,81 @@
+"""Inputs and the reference's outputs, as JSON data, for each rule that engines have to port."""
+
+import json
+import math
+from dataclasses import asdict
+
+import numpy as np
+
+from assetgen.asset import detail
+from assetgen.effects.push.effect import Footprint, Interactor
+
+
+def vectors():
+    rng = np.random.default_rng(12)
+    return {
+        "policy": asdict(detail.POLICY),
+        "lod": [_lod(rng) for _ in range(60)],
+        "spans": [_spans(rng) for _ in range(60)],
+        "trails": [
+            _trail(rng, recovery, stride)
+            for recovery in (0.0, 0.9, 60.0)
+            for stride in (detail.POLICY.trail_stride, detail.POLICY.list_stride)
+        ],
+    }
+
+
+def write_vectors(folder):
+    path = folder / "vectors.json"
+    path.write_text(json.dumps(vectors()), "utf-8")
+    return path
+
+
+def _lod(rng):
+    """The last four are outputs. `field_of_view` is from top to bottom, in degrees."""
+    size, width, field_of_view = rng.uniform(0.2, 15), rng.uniform(0.002, 0.05), rng.uniform(20, 90)
+    rows, levels = int(rng.choice([240, 480, 720, 1080, 2160])), int(rng.integers(1, 6))
+    lens, away = 2 * math.tan(math.radians(field_of_view) / 2), size * 2 ** rng.uniform(0, 7)
+    distance = detail.detail_distance(size, lens, rows)
+    return {
+        "size": size,
+        "width": width,
+        "field_of_view": field_of_view,
+        "lens": lens,
+        "rows": rows,
+        "levels": levels,
+        "away": away,
+        "detail_distance": distance,
+        "fine_distance": detail.fine_distance(width, lens, rows),
+        "shadow_distance": detail.shadow_distance(size),
+        "level": detail.lod_level(away, distance, levels),
+    }
+
+
+def _spans(rng):
+    """`spans` is the output: for each level, the first and the end within the chunk."""
+    nearest = 2 ** rng.uniform(-2, 6)
+    furthest, count = nearest + rng.uniform(0.5, 8), int(rng.integers(1, 3000))
+    levels, shadows = int(rng.integers(1, 5)), bool(rng.integers(2))
+    least = float(rng.choice([detail.POLICY.fewest_kept, detail.POLICY.all_kept]))
+    distances = detail.Detail(rng.uniform(1, 8), rng.uniform(1, 6), 30.0, least)
+    chunk = (np.array([each]) for each in (nearest, furthest, count))
+    return asdict(distances) | {
+        "nearest": nearest,
+        "furthest": furthest,
+        "count": count,
+        "levels": levels,
+        "shadows": shadows,
+        "spans": detail.chunk_spans(*chunk, distances, levels, shadows)[:, 0].tolist(),
+    }
+
+
+def _trail(rng, recovery, stride):
+    """One walker. Each step has the footprints after it, oldest first, as x, y, z and time."""
+    radius, position, trail, steps = 0.8, np.zeros(3), [], []
+    for step in range(24):
+        position = position + np.array([1, 0, 0.5]) * rng.choice([0, 0.031, 0.25])
+        now = Footprint(Interactor(tuple(position), radius), step / 8)
+        trail = detail.tread(trail, now, recovery, stride)
+        prints = [[*each.interactor.position, each.time] for each in trail]
+        steps.append({"time": now.time, "position": position.tolist(), "footprints": prints})
+    return {"radius": radius, "recovery": recovery, "stride": stride, "steps": steps}
