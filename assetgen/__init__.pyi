@@ -70,9 +70,13 @@ from .effects.uniforms import Sampler as Sampler, Uniform as Uniform
 from .formats.images import load_image as load_image
 from .formats.models.meshes import load_mesh as load_mesh
 from .library.checks import check as check
-from .library.job import Job as Job, Preview as Preview
+from .library.job import (
+    Failure as Failure,
+    Job as Job,
+    LibraryResult as LibraryResult,
+    Preview as Preview,
+)
 from .library.plan.file import LibraryLike as LibraryLike
-from .library.result import Failure as Failure, LibraryResult as LibraryResult
 from .library.run import build_library as build_library, demo as demo
 from .nature.plants.trees.assembly import tree_asset as tree_asset
 from .renderer.backend import Device as Device

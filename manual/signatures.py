@@ -21,7 +21,7 @@ _PACKAGES = {
 
 
 def section(title: str) -> str:
-    module = getattr(assetgen, title) if title in ("geometry", "textures", "manifest") else assetgen
+    module = getattr(assetgen, title) if title in ("geometry", "textures") else assetgen
     prefix = "" if module is assetgen else f"{title}."
     entries = []
     for name in sorted(module.__all__, key=lambda name: (name.lower(), name)):
@@ -44,7 +44,7 @@ def _section_of(value: Any) -> str:
 
 
 def _described(value: Any) -> str:
-    if inspect.isclass(value) and issubclass(value, Controls) and getattr(value, "group", ""):
+    if inspect.isclass(value) and issubclass(value, Controls) and vars(value).get("group"):
         group = value.group
         return f"Takes the [`{group}.*` controls](effects.md#{group}) as keywords."
     node = ast.parse(inspect.getsource(value)).body[0]

@@ -23,14 +23,13 @@ from assetgen.library import index
 from assetgen.library.engine_files import engine_obstacles, write_engine_files
 from assetgen.library.execute.capacity import cores
 from assetgen.library.execute.executor import TIMEOUT, Executor
-from assetgen.library.job import Preview
+from assetgen.library.job import LibraryResult, Preview
 from assetgen.library.plan.file import LibraryLike, read_library
 from assetgen.library.plan.jobs import Plan
 from assetgen.library.plan.survey import Survey
 from assetgen.library.progress import Progress
 from assetgen.library.records.ledger import STATE, Ledger
 from assetgen.library.records.ownership import owner_of
-from assetgen.library.result import LibraryResult
 from assetgen.library.update import Update
 from assetgen.renderer.backend import best_backend
 

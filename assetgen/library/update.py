@@ -13,15 +13,13 @@ from assetgen.bundle.storage.obstacles import NOT_OURS, Obstacle, keep_copies
 from assetgen.library import removal
 from assetgen.library.execute.executor import Executor, Outcome
 from assetgen.library.index import Index, entry_of
-from assetgen.library.job import Job
+from assetgen.library.job import Failure, Job
 from assetgen.library.plan.jobs import Planned
 from assetgen.library.plan.survey import Survey
 from assetgen.library.progress import Progress
-from assetgen.library.records.fresh import stamps_of
+from assetgen.library.records.fresh import stamp, stamps_of
 from assetgen.library.records.ledger import Record
 from assetgen.library.records.ownership import origin_digest
-from assetgen.library.records.stamps import stamp
-from assetgen.library.result import Failure
 
 
 class Update:

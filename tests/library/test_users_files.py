@@ -13,7 +13,7 @@ from PIL import Image
 from assetgen import AssetgenError, build, build_library, check
 from assetgen.bundle.manifest import read_manifest
 from assetgen.library.index import read_index
-from assetgen.library.records import fresh, stamps
+from assetgen.library.records import fresh
 from assetgen.library.records.ledger import Ledger
 from tests.authoring.samples import write
 from tests.library.planning import bundles, pending, project, run, texture
@@ -238,8 +238,8 @@ def test_prune_takes_a_bundle_that_a_killed_run_stored_and_never_recorded(earlie
 @pytest.mark.parametrize("change_time", ["kept", "unknown"])
 def test_damage_that_keeps_size_and_time_is_found(change_time, monkeypatch):
     if change_time == "unknown":
-        real = stamps.stamp
-        monkeypatch.setattr(fresh, "stamp", lambda p: real(p) and (*real(p)[:2], stamps.UNKNOWN))
+        real = fresh.stamp
+        monkeypatch.setattr(fresh, "stamp", lambda p: real(p) and (*real(p)[:2], fresh.UNKNOWN))
     run(project(1))
     assert not pending()
     file = texture("speck_0000")

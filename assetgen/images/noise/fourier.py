@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from assetgen.core.arrays import Array, bands
-from assetgen.images.noise.octave import Octave
+from assetgen.images.noise.lattice import Octave
 
 _SAMPLES_PER_CELL = 4
 

@@ -9,7 +9,7 @@ from assetgen.core.arrays import Array, bands
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_side
 from assetgen.images.noise import fourier, lattice
-from assetgen.images.noise.octave import Octave
+from assetgen.images.noise.lattice import Octave
 
 Basis: TypeAlias = Literal["opensimplex", "perlin", "worley", "spectral"]
 

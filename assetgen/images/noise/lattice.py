@@ -1,13 +1,24 @@
 """Perlin and Worley noise, on lattices that wrap round the tile."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from assetgen.core.arrays import Array
-from assetgen.images.noise.octave import Octave
 
 _BAND_ROWS, _SECTION_BANDS = 32, 16
+
+
+@dataclass(frozen=True)
+class Octave:
+    """One layer of fractal noise."""
+
+    stream: "np.random.Generator"
+    rows: int
+    columns: int
+    """Noise cells down and across the tile."""
+    amplitude: float
 
 
 def perlin(octaves: list[Octave], size: int) -> Array:

@@ -17,7 +17,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
 from assetgen.library.gallery.checksums import needs_writing, source_of, write_with_checksum
 from assetgen.library.index import Entry
-from assetgen.library.records.stamps import stamp
+from assetgen.library.records.fresh import stamp
 from assetgen.version import __version__
 
 if TYPE_CHECKING:

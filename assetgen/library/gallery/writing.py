@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import TypeAlias
 
 import msgspec
 
@@ -13,11 +14,13 @@ from assetgen.bundle.storage.obstacles import Obstacle
 from assetgen.core.errors import AssetgenError
 from assetgen.library.gallery import contact_sheets
 from assetgen.library.gallery.checksums import needs_writing, obstacles_at, write_with_checksum
-from assetgen.library.gallery.page_data import page_data
-from assetgen.library.index import Entry, Index, entries_in
+from assetgen.library.index import Entry, File, Index, entries_in
 
 PAGE = "index.html"
+_SHOWN = ("name", "recipe", "seed", "parameters", "triangles", "instances", "command", "size")
 _SCRIPTS = ("assets", "search", "view", "grid", "detail", "gallery")
+# The thumbnail, preview and loop, then the files. Each path is split at the asset's name.
+_Layout: TypeAlias = tuple[tuple[str, ...] | None, ...]
 
 
 def write_gallery(folder: Path, index: Index, force: bool = False) -> None:
@@ -33,7 +36,7 @@ def write_gallery(folder: Path, index: Index, force: bool = False) -> None:
         contact_sheets.write_sheets(folder, sheets, force)
         if page_changed:
             write_with_checksum(
-                folder / PAGE, _page(frame, page_data(title, index, sheet_files)), source
+                folder / PAGE, _page(frame, _page_data(title, index, sheet_files)), source
             )
     except OSError as error:
         raise AssetgenError(f"Cannot write the gallery in {folder}: {error}.") from error
@@ -66,3 +69,31 @@ def gallery_obstacles(out: Path, entries: Sequence[Entry] | None = None) -> list
         sheets = {out / sheet.file for sheet in contact_sheets.sheets_of(out, shown)}
         found = [each for each in found if each.path in sheets]
     return obstacles_at([out / PAGE]) + found
+
+
+def _page_data(title: str, index: Index, sheets: list[str]) -> bytes:
+    """The index as the page's script reads it, with what assets have in common held once."""
+    defaults: dict[bytes, int] = {}
+    layouts: dict[_Layout, int] = {}
+
+    def row(entry: Entry) -> msgspec.Raw:
+        files = entry.files or _files_named_by(entry)
+        paths = (entry.thumbnail, entry.preview, entry.loop, *(file.path for file in files))
+        layout = tuple(tuple(path.split(entry.name)) if path else None for path in paths)
+        fields = {key: getattr(entry, key) for key in _SHOWN} | {
+            "defaults": defaults.setdefault(bytes(entry.defaults), len(defaults)),
+            "layout": layouts.setdefault(layout, len(layouts)),
+            "files": [(file.size, file.triangles, file.width, file.height) for file in files],
+        }
+        return msgspec.Raw(msgspec.json.encode(fields))
+
+    assets = [row(entry) for entry in index.assets]
+    shared = {"defaults": [msgspec.Raw(text) for text in defaults], "layouts": list(layouts)}
+    name = title.encode(errors="replace").decode()
+    return msgspec.json.encode({"title": name, "assets": assets, "sheets": sheets, **shared})
+
+
+def _files_named_by(entry: Entry) -> tuple[File, ...]:
+    """The model and texture of an entry that was stored without its `files`."""
+    paths = filter(None, (entry.model, entry.texture))
+    return tuple(File(path.removeprefix(f"{entry.name}/"), size=0) for path in paths)

@@ -60,8 +60,7 @@ class Plan:
 
     def names(self) -> Iterator[str]:
         for group in self.library.groups:
-            for stem, _ in group.stems():
-                yield from (group.name_of(stem, seed) for seed in group.seeds)
+            yield from (group.name_of(stem, n) for stem, _ in group.stems() for n in group.seeds)
 
     def __iter__(self) -> Iterator[Planned]:
         for group in self.library.groups:
