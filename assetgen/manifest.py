@@ -1,5 +1,13 @@
-"""The types of a `Manifest`'s fields. manifest.pyi lists them."""
+"""The types of a `Manifest`'s fields."""
 
-import lazy_loader
+# Not lazy: lazy_loader would cache this `MeshFile` on `assetgen`, which has another.
+from assetgen.bundle.manifest import (
+    MeshFile,
+    Model,
+    Origin,
+    ScatterEntry,
+    TextureEntry,
+)
+from assetgen.effects.declaration import Control, Declaration
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub("assetgen", __file__)
+__all__ = ["Control", "Declaration", "MeshFile", "Model", "Origin", "ScatterEntry", "TextureEntry"]

@@ -92,3 +92,10 @@ def test_every_type_in_a_public_signature_is_public():
 def test_the_walk_finds_classes_and_aliases():
     assert {"LibraryLike", "LibraryResult"} <= hidden_types([assetgen.build_library]).keys()
     assert "Failure" in hidden_types([assetgen.LibraryResult])
+
+
+def test_using_one_index_changes_no_name_in_another():
+    """lazy_loader caches the names of `geometry` and `textures` on `assetgen` itself."""
+    lazy = [*assetgen.__all__, *assetgen.geometry.__all__, *assetgen.textures.__all__]
+    assert len(lazy) == len(set(lazy))
+    assert assetgen.manifest.MeshFile is not assetgen.MeshFile
