@@ -46,6 +46,8 @@ def _section_of(value: Any) -> str:
 def _described(value: Any) -> str:
     if inspect.isclass(value) and issubclass(value, Controls) and vars(value).get("group"):
         group = value.group
+        if value.__module__.endswith(".species"):
+            return f"A species' [`[{group}]` table](species.md#keys), whose keys are its keywords."
         return f"Takes the [`{group}.*` controls](effects.md#{group}) as keywords."
     node = ast.parse(inspect.getsource(value)).body[0]
     assert isinstance(node, ast.ClassDef | ast.FunctionDef)
