@@ -22,7 +22,15 @@ RESERVED_GROUPS = ("camera", "palette", "light", "species")
 # The others begin the names of our own functions, or of GLSL's.
 _TAKEN = (*RESERVED_GROUPS, "move", "shade", "start", "plant", "gl")
 # Keys that stand beside the effects in a material's glTF extras.
-_TAKEN_BY_EXTRAS = ("texture", "normal_map", "maps", "layers", "alpha_gain", "windmap_set")
+_TAKEN_BY_EXTRAS = (
+    "texture",
+    "normal_map",
+    "maps",
+    "layers",
+    "attributes",
+    "alpha_gain",
+    "windmap_set",
+)
 
 Name: TypeAlias = Annotated[str, msgspec.Meta(pattern=_NAME)]
 _GlslFile: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"(?i)^\w[\w .-]*\.glsl\Z")]
