@@ -39,15 +39,17 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     (primitive,) = scene.primitives
     # Now, since making it would unbind one of the program's textures.
     target = _scratch_target()
-    shared = renderer.prepare(scene)
-    _recording_program(primitive.defines).use(renderer.uniforms(primitive, shared))
+    state = renderer.prepare(scene)
+    program = _recording_program(primitive.defines, primitive.shader)
+    state.use(program, renderer.textures_of[primitive])
+    primitive.values.bind()
 
     result = np.empty((len(placement.poses), len(part.mesh.positions), 2, 3), np.float32)
     buffer, kind = GL.glGenBuffers(1), GL.GL_TRANSFORM_FEEDBACK_BUFFER
     GL.glBindBufferBase(kind, 0, buffer)
     GL.glBufferData(kind, result.nbytes, None, GL.GL_STREAM_READ)
     target.bind()
-    primitive._bind()
+    primitive.bind()
     GL.glBeginTransformFeedback(GL.GL_POINTS)
     GL.glDrawArraysInstanced(GL.GL_POINTS, 0, result.shape[1], result.shape[0])
     GL.glEndTransformFeedback()
@@ -66,12 +68,12 @@ def _scratch_target():
 
 
 @cache
-def _recording_program(defines):
+def _recording_program(defines, shader):
     from OpenGL import GL
 
     from assetgen.renderer.program import Program
 
-    program = Program("mesh.vert", "wire.frag", defines)
+    program = Program("mesh.vert", "wire.frag", defines, shader)
     names = (ctypes.c_char_p * 2)(b"v_position", b"v_normal")
     names = ctypes.cast(names, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
     GL.glTransformFeedbackVaryings(program.id, 2, names, GL.GL_INTERLEAVED_ATTRIBS)

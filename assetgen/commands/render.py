@@ -18,7 +18,7 @@ from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.renderer.backend import choose_backend
-from assetgen.renderer.view import LOOP_SIZE, MODES, STILL_SIZE, Camera, View
+from assetgen.renderer.view import LOOP_SIZE, STILL_SIZE, Camera, View, modes_for
 
 TIME = Parameter("time", Annotated[float, param("Clock", 0, ENGINE_LOOP_SECONDS, "s")], 0.0)
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -41,13 +41,14 @@ def render(
     suffix = out.suffix.lower()
     if suffix not in _SUFFIXES or out.is_dir():
         raise AssetgenError(f"Cannot write {out}. Name a file ending in {', '.join(_SUFFIXES)}.")
-    if (mode := mode.lower().replace("-", "_")) not in MODES:
-        raise unknown("mode", mode, MODES)
     size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
     seconds = TIME.parse(time)
     with recording() as reads:
         asset, parsed = subject(target, seed, settings)
     refuse(out.parent, inputs_among([out], [*reads.files, *_bundle_files(target)]), force=False)
+    modes = {_spelt(each): each for each in modes_for(asset.effects)}
+    if _spelt(mode) not in modes:
+        raise unknown("mode", _spelt(mode), modes)
     camera = configured(Camera(), parsed)
     last = asset.level_count - 1
     if camera.lod > last:
@@ -58,13 +59,17 @@ def render(
     choose_backend()
     from assetgen.preview.pictures import picture_file
 
-    view = View(size=size, mode=mode, time=seconds, camera=camera)
+    view = View(size=size, mode=modes[_spelt(mode)], time=seconds, camera=camera)
     picture = picture_file(asset, view, suffix)
     try:
         replace_file(out, picture)
     except OSError as error:
         raise AssetgenError(f"Cannot write {out}: {error}.") from error
     return out
+
+
+def _spelt(mode: str) -> str:
+    return mode.lower().replace("-", "_")
 
 
 def _bundle_files(target: RecipeLike | Asset) -> list[Path]:

@@ -6,7 +6,6 @@ import os
 import sys
 from dataclasses import dataclass
 from functools import cache
-from types import ModuleType
 from typing import Literal
 
 from assetgen.core.errors import AssetgenError
@@ -64,7 +63,7 @@ def choose_backend() -> Backend:
     try:
         if sys.platform == "darwin":
             cocoa.start_in_background()
-        _import_pyrender()
+        importlib.import_module("assetgen.renderer.adapter")
     except (ImportError, OSError, AttributeError) as error:
         raise no_gl(f"pyrender did not load ({error})") from error
     finally:
@@ -88,27 +87,6 @@ def choose_window() -> bool:
             if earlier is not None:
                 os.environ[_VARIABLE] = earlier
     return choose_backend().kind == "window"
-
-
-def _import_pyrender() -> None:
-    """Leaves its Viewer until somebody asks for it: that needs X11, which servers often lack."""
-    if "pyrender" in sys.modules:
-        return
-    viewer = "pyrender.viewer"
-    sys.modules[viewer] = placeholder = ModuleType(viewer)
-    vars(placeholder)["Viewer"] = None
-    try:
-        pyrender = vars(importlib.import_module("pyrender"))
-    finally:
-        del sys.modules[viewer]
-
-    def late(name: str) -> object:
-        if name != "Viewer":
-            raise AttributeError(name)
-        return importlib.import_module(viewer).Viewer
-
-    del pyrender["Viewer"]
-    pyrender["__getattr__"] = late
 
 
 def best_backend() -> Backend:

@@ -1,4 +1,4 @@
-"""The bodies that previews give to interactors."""
+"""The capsules that show where interactors are."""
 
 from collections.abc import Iterable
 
@@ -22,7 +22,8 @@ class Capsules(Primitive):
         super().__init__(
             Placement(Part(_capsule(), Material(Plain(tint="#f0703c", roughness=0.45))))
         )
-        self._add_to_context()
+        self.shown: list[Interactor] = []
+        self.upload()
 
     def place(self, interactors: Iterable[Interactor]) -> None:
         self.shown = [each for each in interactors if each.shown]
@@ -30,7 +31,7 @@ class Capsules(Primitive):
             at, scale = zip(*((each.position, each.radius) for each in self.shown), strict=True)
             self.poses = poses(at=at, scale=scale)
             rows = np.ascontiguousarray(self.poses[:, :3], np.float32)
-            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[1])
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.pose_buffer)
             GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
 
     def draw(self, shadows: bool) -> None:

@@ -5,9 +5,13 @@ from typing import Any
 
 import numpy as np
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
+from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer
 
 from assetgen.asset import Part, Scatter, prototype
 from assetgen.core.arrays import Array
+from assetgen.effects.attributes import ATTRIBUTES
+from assetgen.renderer.blocks import FIELD, BlockBuffer
 from assetgen.renderer.chunks import ALL_KEPT, FEWEST_KEPT, Chunks, Detail, batches
 from assetgen.renderer.gpu import pairs_words
 from assetgen.renderer.layout import Placement
@@ -15,6 +19,8 @@ from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.renderer.view import Camera
 
 _BATCH_VERTICES = 192
+_COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
+_NO_SPANS = np.zeros((0, 4), np.int32)
 _SHADOW_TEXELS_WIDE = 1.5
 
 
@@ -32,54 +38,84 @@ class Sight:
     camera: Camera
 
 
+class _Pass:
+    """What a field's primitive draws in the picture, or in the shadow map."""
+
+    def __init__(self) -> None:
+        self.values = BlockBuffer(FIELD)
+        self.batches = np.zeros((0, 4), np.int32)
+        self.copies = 0
+        self.buffer = 0
+        self.is_uploaded = False
+
+
 class FieldPrimitive(Primitive):
     def __init__(self, part: Part, scatter: Scatter) -> None:
         self.across = prototype.across(part)
         self.instances = scatter.instances
         super().__init__(Placement(part))
-        self.passes: dict[bool, tuple[Array, dict[str, Any]]] = {}
-        """The spans and uniforms for this frame, by whether they are for the shadow map."""
-        self._copies = max(1, _BATCH_VERTICES // len(self.across))
+        self._passes = {shadows: _Pass() for shadows in (False, True)}
+        self._batch_size = max(1, _BATCH_VERTICES // len(self.across))
 
     def retune(self, placement: Placement) -> None:
         super().retune(placement)
         self.defines += ("FIELD", "BLADES") if self.across.any() else ("FIELD",)
         if pairs_words(self.instances.records):
             self.defines += ("PAIRED_WORDS",)
+        # Layers and users' effects may change the normal from one pixel to the next.
+        shader, layers = self.shader, placement.part.material.layers
+        is_simple = shader.is_stock and not (layers or shader.cut_out or shader.blend)
+        self._lit_by_vertex = "BLADES" in self.defines and shader.lighting == "leaf" and is_simple
 
-    def _add_to_context(self) -> None:
-        part, copies = self.placement.part, self._copies
-        self._vaid = GL.glGenVertexArrays(1)
-        GL.glBindVertexArray(self._vaid)
-        one = np.hstack([self._vertices(), self.across])
-        copy = np.arange(copies, dtype=np.uint32)
-        vertices = np.column_stack([np.tile(one, (copies, 1)), copy.repeat(len(one))])
-        self._attributes(vertices.astype(np.float32), (*VERTEX_LAYOUT, 4), first=0, divisor=0)
-        self._optional_attributes(copies)
-        triangles = part.mesh.triangles + copy[:, None, None] * len(one)
-        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, triangles)
-        self._upload(GL.GL_ARRAY_BUFFER, np.zeros(4, np.int32))
-        location = len(VERTEX_LAYOUT) + 1
-        GL.glEnableVertexAttribArray(location)
-        GL.glVertexAttribIPointer(location, 4, GL.GL_INT, 0, None)
-        GL.glVertexAttribDivisor(location, 1)
-        GL.glBindVertexArray(0)
+    def templates(self, mode: str, shadows: bool) -> tuple[str, tuple[str, ...]]:
+        if self._lit_by_vertex and mode == "shaded" and not shadows:
+            return "blade.frag", (*self.defines, "LIT_BY_VERTEX")
+        return super().templates(mode, shadows)
 
-    @property
-    def triangles(self) -> int:
-        if False not in self.passes:
-            return 0
-        first, end = self.passes[False][0][:, :2].sum(axis=0)
-        return len(self.placement.part.mesh.triangles) * int(end - first)
+    def channels(self) -> Array:
+        channels = super().channels()
+        if self.across.any():
+            channels[:, ATTRIBUTES["across"].channels] = self.across
+        return channels
+
+    def fill_vertex_array(self) -> None:
+        self.add_mesh(self._batch_size)
+        copy = np.arange(self._batch_size, dtype=np.float32).repeat(len(self.across))
+        self.add_attributes(copy, (1,), _COPY_LOCATION)
+        for each in self._passes.values():
+            each.buffer = self.new_buffer(GL.GL_ARRAY_BUFFER, np.zeros(4, np.int32))
+            each.is_uploaded = False
+        GL.glEnableVertexAttribArray(_BATCH_LOCATION)
+        GL.glVertexAttribDivisor(_BATCH_LOCATION, 1)
+
+    def release(self) -> None:
+        super().release()
+        for each in self._passes.values():
+            each.values.delete()
+
+    def plan(self, shadows: bool, spans: Array, values: dict[str, Any]) -> None:
+        planned = self._passes[shadows]
+        planned.copies = int((spans[:, 1] - spans[:, 0]).sum()) if len(spans) else 0
+        if planned.copies:
+            planned.batches, planned.is_uploaded = batches(spans, self._batch_size), False
+            planned.values.set(values)
+
+    def copies(self, shadows: bool) -> int:
+        return self._passes[shadows].copies
 
     def draw(self, shadows: bool) -> None:
-        """All chunks in one call."""
-        rows = batches(self.passes[shadows][0], self._copies)
-        self._bind()
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[-1])
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
-        count = self.placement.part.mesh.triangles.size * self._copies
-        GL.glDrawElementsInstanced(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None, len(rows))
+        """Draws all chunks in one call."""
+        planned = self._passes[shadows]
+        rows = planned.batches
+        self.bind()
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, planned.buffer)
+        if not planned.is_uploaded:
+            glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows.tobytes(), GL.GL_DYNAMIC_DRAW)
+            planned.is_uploaded = True
+        glVertexAttribIPointer(_BATCH_LOCATION, 4, GL.GL_INT, 0, None)
+        planned.values.bind()
+        indices = self.placement.part.mesh.triangles.size * self._batch_size
+        self.draw_instances(indices, len(rows))
 
 
 class Field:
@@ -127,20 +163,15 @@ class Field:
         used = range(last + 1) if sight.camera.lod < 0 else [min(sight.camera.lod, last)]
         spans = self.chunks.spans(chosen, sight.eye, detail, len(used), shadows)
         distances = (detail.detail_distance, detail.fine_distance, detail.shadow_distance)
-        for each in self.primitives:
-            each.passes.pop(shadows, None)
-        for place, level in enumerate(used):
-            for each in self.levels[level] if len(spans[place]) else ():
-                each.passes[shadows] = (
-                    spans[place],
-                    {
-                        "u_field_levels": (place, len(used) - 1),
-                        "u_field_distances": distances,
-                        "u_field_kept": (detail.least_kept, detail.most_kept),
-                        "u_field_plant": (
-                            self._plant.leaf_area * each.casts_shadows,
-                            self._plant.height,
-                        ),
-                        "u_field_fullness": self._plant.fullness[level],
-                    },
-                )
+        for level, primitives in enumerate(self.levels):
+            place = used.index(level) if level in used else None
+            values = {
+                "u_field_levels": (place, len(used) - 1),
+                "u_field_distances": distances,
+                "u_field_kept": (detail.least_kept, detail.most_kept),
+                "u_field_fullness": self._plant.fullness[level],
+            }
+            for each in primitives:
+                plant = (self._plant.leaf_area * each.casts_shadows, self._plant.height)
+                drawn = _NO_SPANS if place is None else spans[place]
+                each.plan(shadows, drawn, values | {"u_field_plant": plant})

@@ -5,7 +5,7 @@ from functools import cache
 
 from assetgen.asset import Part, Scatter, Shot, Texture
 from assetgen.core.arrays import Array
-from assetgen.effects import Push, SceneWind, Water
+from assetgen.effects import Push, SceneWind
 from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.png import decode_png
 from assetgen.meshes.placement import poses
@@ -18,13 +18,15 @@ def default_wind_map() -> Texture:
 
 @dataclass(frozen=True, eq=False)
 class Placement:
+    """A part, and the pose of each of its copies."""
+
     part: Part
     poses: Array = field(default_factory=poses)
     casts_shadows: bool = True
 
     @property
     def is_water(self) -> bool:
-        return isinstance(self.part.material.surface, Water)
+        return self.part.material.shader.lighting == "water"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,4 +60,4 @@ class Layout:
 
     @property
     def moves(self) -> bool:
-        return self.sways or any(placement.is_water for placement in self.placements)
+        return self.sways or any(part.material.shader.is_animated for part in self.parts)

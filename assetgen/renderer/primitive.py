@@ -1,23 +1,25 @@
-"""A placement as a pyrender primitive, with attributes at fixed locations and room for wind data."""
+"""A placed part on the GPU: its vertex array, its material's values and its shader's switches."""
 
 import ctypes
 from functools import cache
-from typing import Any
 
 import numpy as np
-import pyrender
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
-from assetgen.asset import Sway, Texture
+from assetgen.asset import Texture
 from assetgen.core.arrays import Array
-from assetgen.effects import Foliage, Water
+from assetgen.effects.attributes import CHANNELS
 from assetgen.effects.uniforms import uniforms_of
 from assetgen.images.filters.alpha_gain import alpha_gain
+from assetgen.renderer.adapter import BasePrimitive
+from assetgen.renderer.blocks import BlockBuffer, material_block
 from assetgen.renderer.layout import Placement
+from assetgen.renderer.sources import samplers_of
 
 # Floats in each attribute, in the order of their locations in mesh.vert.
-VERTEX_LAYOUT, _INSTANCE_LAYOUT = (3, 3, 2, 4, 4), (4, 4, 4)
-_TINT_LOCATION, _LAYERS_LOCATION = 8, 9
+VERTEX_LAYOUT, _POSE_LAYOUT = (3, 3, 2, 4, 4, 4), (4, 4, 4)
+_TINT_LOCATION = 9
 
 
 @cache
@@ -25,87 +27,99 @@ def _solid(*rgb: float) -> Texture:
     return Texture(np.array([[rgb]]), "mask", tiles=True, bits=16)
 
 
-class Primitive(pyrender.Primitive):
+class Primitive(BasePrimitive):
     def __init__(self, placement: Placement) -> None:
         super().__init__(placement.part.mesh.positions, poses=placement.poses)
+        self.values = BlockBuffer(material_block(placement.part.material.shader))
         self.retune(placement)
 
     def retune(self, placement: Placement) -> None:
-        """Takes the material of a placement with the same mesh and poses."""
-        self.placement, material = placement, placement.part.material
-        surface, sway = material.surface, placement.part.mesh.sway
-        self.shader = f"{surface.group}.frag"
-        wanted = {
-            "WIND": material.wind,
-            "LAYERED": material.wind and sway and sway.layered,
-            "WATER": placement.is_water,
-            "TINTED": placement.part.mesh.tints is not None,
+        """Takes the controls of a placement with the same mesh, poses and effects."""
+        self.placement, mesh, material = placement, placement.part.mesh, placement.part.material
+        self.shader = shader = material.shader
+        # The centre of an edge pixel may lie outside a card, and so in the atlas's next picture.
+        # Moving the UV inside spoils its derivatives, which normal maps and other effects take.
+        is_card = shader.cut_out or shader.lighting == "leaf" or shader.is_standard
+        switches = {
+            f"LIGHTING_{shader.lighting.upper()}": True,
+            "WIND": shader.has_wind,
+            "READS_SCENE": shader.reads_scene,
+            "CUT_OUT": shader.cut_out,
+            "BLEND": shader.blend,
+            "LAYERED": mesh.sway and mesh.sway.layered,
+            "TINTED": mesh.tints is not None,
             "NORMAL_MAP": material.normal_map,
-            "CUT_OUT": material.texture and material.texture.alpha is not None,
+            "UV_INSIDE": is_card and not material.normal_map,
         }
-        self.defines = tuple(name for name, on in wanted.items() if on)
-        lines_only = getattr(surface, "transparent", False)
-        self.two_sided = isinstance(surface, Foliage | Water) or lines_only
+        self.defines = tuple(name for name, on in switches.items() if on)
         self.casts_shadows = placement.casts_shadows and material.casts_shadows
+        self.moves = shader.has_wind or shader.is_animated
+        reshaped = shader.moves_vertices or shader.cut_out
+        self.shadow_moves = self.moves and reshaped
+        given = material.samplers
         self.maps = {
-            "u_texture": material.texture or _solid(1.0, 1.0, 1.0),
-            "u_normal_map": material.normal_map or _solid(0.5, 0.5, 1.0),
-        } | {
-            f"u_{surface.group}_{slot}": material.maps.get(slot) or _solid(*each.empty)
-            for slot, each in surface.slots.items()
+            each.name: given.get(each.name) or _solid(*each.empty) for each in samplers_of(shader)
         }
-        self.uniforms: dict[str, Any] = {}
         for effect in material.effects:
-            self.uniforms |= uniforms_of(effect)
-        if isinstance(surface, Foliage):
-            self.uniforms["u_alpha_gain"] = alpha_gain(material.texture, surface.alpha_clip)
+            self.values.set(uniforms_of(effect))
+        if shader.cut_out:
+            self.values.set({"u_alpha_gain": alpha_gain(material.texture, material.alpha_clip)})
 
-    def _vertices(self) -> Array:
-        mesh = self.placement.part.mesh
-        sway = mesh.sway.packed() if mesh.sway else np.zeros((len(mesh.uvs), 2 * Sway.UV_SETS))
-        columns = [mesh.positions, mesh.normals, mesh.uvs, sway[:, : 2 * Sway.UV_SETS]]
-        return np.hstack(columns, dtype=np.float32)
+    def templates(self, mode: str, shadows: bool) -> tuple[str, tuple[str, ...]]:
+        """The fragment shader for a mode or the shadow map, and the defines of both stages."""
+        if shadows:
+            return "mesh.frag", (*self.defines, "SHADOW_PASS")
+        probes = [e.traits.modes for e in self.shader.effects if mode in e.traits.modes]
+        return "mesh.frag", (*self.defines, *(f"PROBE {m.index(mode)}" for m in probes[-1:]))
 
-    def _optional_attributes(self, copies: int = 1) -> None:
+    def channels(self) -> Array:
+        """(vertices, CHANNELS): the attributes, with zeros for those that the mesh lacks."""
         mesh = self.placement.part.mesh
+        channels = np.zeros((len(mesh.positions), CHANNELS), np.float32)
+        if mesh.sway:
+            packed = mesh.sway.packed()
+            channels[:, : packed.shape[1]] = packed
+        return channels
+
+    def fill_vertex_array(self) -> None:
+        self.add_mesh(copies=1)
+        rows = np.ascontiguousarray(self.poses[:, :3], np.float32)
+        self.pose_buffer = self.add_attributes(rows, _POSE_LAYOUT, len(VERTEX_LAYOUT), divisor=1)
+
+    def add_mesh(self, copies: int) -> None:
+        """Uploads the vertices and triangles, so many times over."""
+        mesh = self.placement.part.mesh
+        one = np.hstack([mesh.positions, mesh.normals, mesh.uvs, self.channels()], dtype=np.float32)
+        self.add_attributes(np.tile(one, (copies, 1)), VERTEX_LAYOUT, first=0)
         if mesh.tints is not None:
-            self._attributes(np.tile(mesh.tints, (copies, 1)), (3,), _TINT_LOCATION, divisor=0)
-        if mesh.sway and mesh.sway.layered:
-            layers = np.tile(mesh.sway.packed()[:, 2 * Sway.UV_SETS :], (copies, 1))
-            self._attributes(np.ascontiguousarray(layers), (4,), _LAYERS_LOCATION, divisor=0)
+            self.add_attributes(np.tile(mesh.tints, (copies, 1)), (3,), _TINT_LOCATION)
+        offsets = np.arange(copies, dtype=np.uint32)[:, None, None] * len(one)
+        self.new_buffer(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles + offsets)
 
-    def _add_to_context(self) -> None:
-        self._vaid = GL.glGenVertexArrays(1)
-        GL.glBindVertexArray(self._vaid)
-        self._attributes(self._vertices(), VERTEX_LAYOUT, first=0, divisor=0)
-        rows = np.ascontiguousarray(self.poses[:, :3])
-        self._attributes(rows, _INSTANCE_LAYOUT, first=len(VERTEX_LAYOUT), divisor=1)
-        self._optional_attributes()
-        self._upload(GL.GL_ELEMENT_ARRAY_BUFFER, self.placement.part.mesh.triangles)
-        GL.glBindVertexArray(0)
-
-    def _upload(self, target: int, data: Array) -> None:
-        self._buffers.append(GL.glGenBuffers(1))
-        GL.glBindBuffer(target, self._buffers[-1])
-        GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
-
-    def _attributes(self, data: Array, layout: tuple[int, ...], first: int, divisor: int) -> None:
-        self._upload(GL.GL_ARRAY_BUFFER, data)
-        for index, width in enumerate(layout):
-            offset = ctypes.c_void_p(4 * sum(layout[:index]))
+    def add_attributes(
+        self, data: Array, widths: tuple[int, ...], first: int, divisor: int = 0
+    ) -> int:
+        buffer = self.new_buffer(GL.GL_ARRAY_BUFFER, data)
+        for index, width in enumerate(widths):
+            offset = ctypes.c_void_p(4 * sum(widths[:index]))
             GL.glEnableVertexAttribArray(first + index)
             GL.glVertexAttribPointer(
-                first + index, width, GL.GL_FLOAT, False, 4 * sum(layout), offset
+                first + index, width, GL.GL_FLOAT, False, 4 * sum(widths), offset
             )
             GL.glVertexAttribDivisor(first + index, divisor)
+        return buffer
 
-    @property
-    def triangles(self) -> int:
-        return len(self.placement.part.mesh.triangles) * len(self.poses)
+    def release(self) -> None:
+        self.values.delete()
+
+    def copies(self, shadows: bool) -> int:
+        """How many this frame draws, in the shadow map or in the picture."""
+        return len(self.poses)
 
     def draw(self, shadows: bool) -> None:
-        self._bind()
-        count = self.placement.part.mesh.triangles.size
-        GL.glDrawElementsInstanced(
-            GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None, len(self.poses)
-        )
+        self.bind()
+        self.draw_instances(self.placement.part.mesh.triangles.size, len(self.poses))
+
+    def draw_instances(self, indices: int, instances: int) -> None:
+        self.values.bind()
+        glDrawElementsInstanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, None, instances)

@@ -1,88 +1,96 @@
-"""Shader programs: includes, uniforms declared from parameters, and errors that are not hidden."""
+"""A linked shader program, and the GL state that draws have in common."""
 
-import re
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
-import numpy as np
 from OpenGL import GL
 
-from assetgen import effects
-from assetgen.effects.uniforms import glsl_declarations
+from assetgen.effects.shader import Shader
+from assetgen.renderer import shader_errors
+from assetgen.renderer.blocks import BINDINGS
 from assetgen.renderer.gpu import GpuTexture
-from assetgen.renderer.view import MODES
+from assetgen.renderer.sources import assembled
 
-FOLDER = Path(__file__).with_name("shaders")
-
-_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
-_VECTOR_SETTERS = {
-    GL.GL_FLOAT: GL.glUniform1fv,
-    GL.GL_FLOAT_VEC2: GL.glUniform2fv,
-    GL.GL_FLOAT_VEC3: GL.glUniform3fv,
-    GL.GL_FLOAT_VEC4: GL.glUniform4fv,
-}
-
-
-def _source(file: str, defines: tuple[str, ...]) -> str:
-    included = set()
-
-    def expand(name: str) -> str:
-        if name in included:
-            return ""
-        included.add(name)
-        path = effects.FOLDER.parent / name if name.startswith("effects/") else FOLDER / name
-        return _INCLUDE.sub(lambda match: expand(match[1]), path.read_text("utf-8"))
-
-    constants = [f"MODE_{mode.upper()} {index}" for index, mode in enumerate(MODES)]
-    header = [f"#define {each}" for each in (*constants, *defines)]
-    return "\n".join(["#version 410 core", *header, glsl_declarations(), expand(file)])
+# These keep their texture units from one program to the next. Unit 0 is for making textures.
+_FIXED_UNITS = ("u_shadow_map", "u_wind_map", "u_trail_map", "u_records", "u_texture")
 
 
 class Program:
-    def __init__(self, vertex: str, fragment: str, defines: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        vertex: str,
+        fragment: str,
+        defines: tuple[str, ...] = (),
+        shader: Shader | None = None,
+    ) -> None:
+        """From two templates in `shaders`, and the effects that they include."""
+        self.shader = shader
+        if shader:
+            shader_errors.require_known_uniforms(shader)
         self.id = GL.glCreateProgram()
-        for kind, file in ((GL.GL_VERTEX_SHADER, vertex), (GL.GL_FRAGMENT_SHADER, fragment)):
-            shader = GL.glCreateShader(kind)
-            GL.glShaderSource(shader, _source(file, defines))
-            GL.glCompileShader(shader)
-            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-                raise RuntimeError(f"{file}: {GL.glGetShaderInfoLog(shader).decode()}")
-            GL.glAttachShader(self.id, shader)
-            GL.glDeleteShader(shader)
-        self.link()
+        try:
+            self._compile(GL.GL_VERTEX_SHADER, vertex, defines)
+            self._compile(GL.GL_FRAGMENT_SHADER, fragment, defines)
+            self.link()
+        except BaseException:
+            self.delete()
+            raise
+
+    def _compile(self, kind: int, template: str, defines: tuple[str, ...]) -> None:
+        pieces = assembled(template, defines, self.shader)
+        stage = GL.glCreateShader(kind)
+        GL.glAttachShader(self.id, stage)
+        # It now lives as long as the program does.
+        GL.glDeleteShader(stage)
+        GL.glShaderSource(stage, shader_errors.numbered(pieces).encode("ascii", "replace"))
+        GL.glCompileShader(stage)
+        if not GL.glGetShaderiv(stage, GL.GL_COMPILE_STATUS):
+            log = GL.glGetShaderInfoLog(stage).decode(errors="replace")
+            raise shader_errors.compile_error(log, pieces)
 
     def link(self) -> None:
         GL.glLinkProgram(self.id)
         if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
-            raise RuntimeError(GL.glGetProgramInfoLog(self.id).decode())
-        self._held: dict[str, object] = {}
-        self.uniforms: dict[str, tuple[int, int, int]] = {}
+            log = GL.glGetProgramInfoLog(self.id).decode(errors="replace")
+            raise shader_errors.link_error(log, self.shader)
+        for binding, name in enumerate(BINDINGS):
+            if (index := GL.glGetUniformBlockIndex(self.id, name)) != GL.GL_INVALID_INDEX:
+                GL.glUniformBlockBinding(self.id, index, binding)
+        self.units: dict[str, int] = {}
+        """The texture unit of each sampler that it reads."""
+        order = list(_FIXED_UNITS)
         for index in range(GL.glGetProgramiv(self.id, GL.GL_ACTIVE_UNIFORMS)):
-            name, count, kind = GL.glGetActiveUniform(self.id, index)
-            name = bytes(name).decode().rstrip("\0").removesuffix("[0]")
-            self.uniforms[name] = GL.glGetUniformLocation(self.id, name), int(count), int(kind)
-
-    def use(self, values: Mapping[str, Any]) -> None:
-        """Binds it and sets every uniform that it reads. A missing value is a KeyError."""
-        GL.glUseProgram(self.id)
-        unit = 0
-        for name, (location, count, kind) in self.uniforms.items():
-            value = values[name]
-            if isinstance(value, GpuTexture):
-                value.bind(unit)
-                value, unit = unit, unit + 1
-            # Each call through PyOpenGL costs microseconds, and few values change between frames.
-            held = value if type(value) in (int, float, tuple) else np.asarray(value).tobytes()
-            if self._held.get(name) == held:
-                continue
-            self._held[name] = held
-            if kind == GL.GL_FLOAT_MAT4:
-                GL.glUniformMatrix4fv(location, count, True, np.asarray(value, np.float32))
-            elif kind in _VECTOR_SETTERS:
-                _VECTOR_SETTERS[kind](location, count, np.array(value, np.float32, ndmin=1))
-            else:
-                GL.glUniform1i(location, int(value))
+            name = bytes(GL.glGetActiveUniform(self.id, index)[0]).decode().rstrip("\0")
+            # Only samplers are outside the blocks, whose members have no location.
+            if (location := GL.glGetUniformLocation(self.id, name)) >= 0:
+                order += [name] * (name not in order)
+                self.units[name] = 1 + order.index(name)
+                GL.glProgramUniform1i(self.id, location, self.units[name])
 
     def delete(self) -> None:
         GL.glDeleteProgram(self.id)
+
+
+class DrawState:
+    """What is bound during one frame. Each call through PyOpenGL costs microseconds."""
+
+    def __init__(self, textures: dict[str, GpuTexture]) -> None:
+        self.textures = textures
+        """Those that any program may read, by the names of their samplers."""
+        self._program: Program | None = None
+        self._bound: dict[int, GpuTexture] = {}
+        self._culls: bool | None = None
+
+    def use(self, program: Program, own_textures: Mapping[str, GpuTexture]) -> None:
+        if program is not self._program:
+            self._program = program
+            GL.glUseProgram(program.id)
+        for name, unit in program.units.items():
+            texture = own_textures[name] if name in own_textures else self.textures[name]
+            if unit not in self._bound or self._bound[unit] is not texture:
+                self._bound[unit] = texture
+                texture.bind(unit)
+
+    def cull_back_faces(self, culls: bool) -> None:
+        if culls is not self._culls:
+            self._culls = culls
+            (GL.glEnable if culls else GL.glDisable)(GL.GL_CULL_FACE)

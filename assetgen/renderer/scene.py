@@ -3,23 +3,23 @@
 from typing import Any
 
 import numpy as np
-import pyrender
 
 from assetgen.asset.bounds import box, swaying_bounds
 from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import uniforms_of
 from assetgen.renderer import framing
+from assetgen.renderer.adapter import BaseScene, DirectionalLight, PerspectiveCamera
 from assetgen.renderer.field import Field, Sight
 from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.primitive import Primitive
-from assetgen.renderer.view import MODES, View
+from assetgen.renderer.view import GENERAL_MODES, View
 
 _TO_SUN = framing.direction(azimuth=-38, elevation=42)
 _SHADOW_TEXEL = 0.004
 _SHOT_SHADOWS = 1.3
 
 
-class Scene(pyrender.Scene):
+class Scene(BaseScene):
     def __init__(self, layout: Layout, view: View, repeats: bool = False) -> None:
         """`repeats` says that it will be drawn at several times."""
         super().__init__()
@@ -27,8 +27,8 @@ class Scene(pyrender.Scene):
         self.primitives = [Primitive(placement) for placement in layout.placements]
         self.fields = [Field(scatter) for scatter in layout.scatters]
         self.primitives += [each for field in self.fields for each in field.primitives]
-        self.add(pyrender.Mesh(self.primitives))
-        self.sun = pyrender.DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
+        self.add_primitives(self.primitives)
+        self.sun = DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
         self._to_sun = framing.direction(*layout.shot.sun) if layout.shot else _TO_SUN
         self._sun_node = self.add(self.sun, pose=framing.looking(self._to_sun, np.zeros(3)))
         self._span = float(np.linalg.norm(np.ptp(layout.subject, axis=0)))
@@ -36,11 +36,11 @@ class Scene(pyrender.Scene):
         lowest = min(0.0, float(layout.subject[:, 1].min()))
         self._floor = lowest if layout.floor is None else layout.floor
         # Low and ahead of the usual view, across from the sun, where water mirrors it.
-        self.glint = pyrender.DirectionalLight(color=(1.0, 0.96, 0.86), intensity=1.0)
-        to_glint = framing.direction(layout.azimuth + 163, elevation=16)
-        self._glint_node = self.add(self.glint, pose=framing.looking(to_glint, np.zeros(3)))
+        self.glint = DirectionalLight(color=(1.0, 0.96, 0.86), intensity=1.0)
+        self._to_glint = framing.direction(layout.azimuth + 163, elevation=16)
+        self.add(self.glint, pose=framing.looking(self._to_glint, np.zeros(3)))
         self._add_camera()
-        self._find_casters()
+        self._take_materials()
 
     def retune(self, layout: Layout) -> None:
         """Takes the effect controls of a layout that is otherwise the same. Uploads no mesh."""
@@ -49,13 +49,15 @@ class Scene(pyrender.Scene):
             primitive.retune(placement)
         for field, scatter in zip(self.fields, self.layout.scatters, strict=True):
             field.retune(scatter)
-        self._find_casters()
+        self._take_materials()
 
     def plan_fields(self, rows: int) -> None:
-        """Culls and simplifies them for a picture so many pixels high, and fits the shadow map."""
-        if not self.fields:
-            return
+        """Culls and simplifies fields for a picture so many pixels high, and fits the shadows."""
         pose, projection = self._pose_and_projection()
+        planned = (rows, pose.tobytes(), projection.tobytes(), self.view.camera)
+        if not self.fields or planned == self._planned:
+            return
+        self._planned = planned
         lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
         sight = Sight(pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera)
         casters = [field.casters(sight) for field in self.fields]
@@ -66,7 +68,10 @@ class Scene(pyrender.Scene):
         for field, chosen in zip(self.fields, casters, strict=True):
             field.plan(sight, chosen, self._shadow[1][0] / self.shadow_side)
 
-    def _find_casters(self) -> None:
+    def _take_materials(self) -> None:
+        self._planned: object = None
+        self._controls = uniforms_of(self.layout.wind) | uniforms_of(self.layout.push)
+        self.maps = {texture for each in self.primitives for texture in each.maps.values()}
         self.casters = [each for each in self.primitives if each.casts_shadows]
         placements = self.primitives[: len(self.layout.placements)]
         self._placed_reach = [_bounds(each.placement) for each in placements if each.casts_shadows]
@@ -82,7 +87,7 @@ class Scene(pyrender.Scene):
 
     def _pose_and_projection(self) -> tuple[Array, Array]:
         node = self.main_camera_node
-        return self.get_pose(node), node.camera.get_projection_matrix(*self.view.size)
+        return node.matrix, node.camera.get_projection_matrix(*self.view.size)
 
     @property
     def defines(self) -> list[str]:
@@ -90,20 +95,20 @@ class Scene(pyrender.Scene):
 
     @property
     def hides_backdrop(self) -> bool:
-        """A field on its own ground is wholly in front of it, and no water needs its depth."""
+        """Whether the backdrop can be drawn last: a field's ground hides it, and none reads it."""
         placements = self.layout.placements
         # A shot's water lies on the scene's own bed.
-        needed = not self.layout.shot and any(placement.is_water for placement in placements)
+        needed = not self.layout.shot and any(each.shader.reads_scene for each in self.primitives)
         return bool(self.fields and placements) and not needed
 
     @property
     def is_lean(self) -> bool:
-        """A field's quick frames go at the pace of memory, so they get fewer bytes to a sample."""
+        """Whether to use fewer bytes a sample, as memory limits a field's quick frames."""
         return self.hides_backdrop and not self.view.supersample
 
     @property
     def shadows_move(self) -> bool:
-        return any(each.placement.part.material.wind for each in self.casters)
+        return any(each.shadow_moves for each in self.casters)
 
     @property
     def shadow_side(self) -> int:
@@ -132,7 +137,7 @@ class Scene(pyrender.Scene):
             whole = framing.framed(layout.subject, backward, width / height, 1, lens)[:3, 3]
             pose[:3, 3] = aim + (whole - aim) / zoom
         distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
-        camera = pyrender.PerspectiveCamera(lens, distance / 50, distance * 400)
+        camera = PerspectiveCamera(lens, distance / 50, distance * 400)
         self.add(camera, pose=pose)
 
     def uniforms(self) -> dict[str, Any]:
@@ -140,16 +145,16 @@ class Scene(pyrender.Scene):
         camera = self.main_camera_node
         pose, projection = self._pose_and_projection()
         view_projection = projection @ np.linalg.inv(pose)
-        return uniforms_of(self.layout.wind) | {
+        return self._controls | {
             "u_time": self.view.time,
             "u_period": self.view.period,
-            "u_mode": MODES.index(self.view.mode),
+            "u_mode": (*GENERAL_MODES, self.view.mode).index(self.view.mode),
             "u_view_projection": view_projection,
             "u_camera_pose": pose,
             "u_lens": 1 / projection.diagonal()[:2],
-            "u_to_sun": self.get_pose(self._sun_node)[:3, 2],
+            "u_to_sun": self._to_sun,
             "u_sunlight": self.sun.color * self.sun.intensity,
-            "u_to_glint": self.get_pose(self._glint_node)[:3, 2],
+            "u_to_glint": self._to_glint,
             "u_glint_light": self.glint.color * self.glint.intensity,
             "u_clip": (camera.camera.znear, camera.camera.zfar),
             "u_shadow_matrix": self._shadow[0],

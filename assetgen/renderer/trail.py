@@ -1,7 +1,6 @@
 """What the vertex shader needs for push: the interactors, and a map of where they have trodden."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from OpenGL import GL
@@ -9,13 +8,12 @@ from OpenGL import GL
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import MAX_INTERACTORS, Interactor
+from assetgen.renderer.blocks import FOOTPRINTS, FOOTPRINTS_A_DRAW, BlockBuffer
 from assetgen.renderer.gpu import FLOAT_DEPTH, Target
 from assetgen.renderer.program import Program
 from assetgen.renderer.view import View
 
 _SIDE = 512
-# What the array in trail.vert holds.
-_BATCH = 64
 # No plant stands in this box.
 _NOWHERE = np.full((2, 3), 1e30)
 
@@ -29,34 +27,39 @@ class TrailMap:
         # Blending across the parting would leave a ridge of upright blades.
         for which in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
             self._target.colour.set(which, GL.GL_NEAREST)
-        self._program = Program("trail.vert", "trail.frag", ())
+        self._program = Program("trail.vert", "trail.frag")
+        self._footprints = BlockBuffer(FOOTPRINTS)
+        self.texture = self._target.colour
         self._no_attributes = GL.glGenVertexArrays(1)
         self._blank = False
         self._must_wait = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
 
-    def uniforms(self, view: View, recovery: float) -> dict[str, Any]:
-        """Brings the map up to date, and returns all that plant.glsl reads."""
+    def update(self, view: View, recovery: float, frame: BlockBuffer) -> None:
+        """Puts the interactors in the frame's block, binds that, and redraws the map."""
         live, prints = _rows(view.interactors), _fresh_prints(view, recovery)
-        square = _square(prints)
-        if len(prints) or not self._blank:
-            self._draw(prints, square)
         spheres = np.concatenate([live[:, :4], prints[:, :4]])
-        padded = np.pad(live, ((0, MAX_INTERACTORS - len(live)), (0, 0)))
-        return {
-            "u_interactors": padded[:, :4].copy(),
-            "u_interactor_powers": padded[:, 4].copy(),
-            "u_interactor_count": len(live),
-            "u_pushed_box": _reach(spheres) if len(spheres) else _NOWHERE,
-            "u_trail_map": self._target.colour,
-            "u_trail_square": square,
-        }
+        padded = np.zeros((MAX_INTERACTORS, 5))
+        padded[: len(live)] = live
+        frame.set(
+            {
+                "u_interactors": padded[:, :4],
+                "u_interactor_powers": padded[:, 4],
+                "u_interactor_count": len(live),
+                "u_pushed_box": _reach(spheres) if len(spheres) else _NOWHERE,
+                "u_trail_square": _square(prints),
+            }
+        )
+        frame.bind()
+        if len(prints) or not self._blank:
+            self._draw(prints)
 
     def delete(self) -> None:
         self._target.delete()
         self._program.delete()
+        self._footprints.delete()
         GL.glDeleteVertexArrays(1, [self._no_attributes])
 
-    def _draw(self, prints: Array, square: tuple[float, float, float]) -> None:
+    def _draw(self, prints: Array) -> None:
         self._target.bind()
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LESS)
@@ -64,11 +67,13 @@ class TrailMap:
         GL.glClearColor(0, 0, 0, 0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         GL.glBindVertexArray(self._no_attributes)
-        padded = np.pad(prints, ((0, _BATCH), (0, 1)))
-        for first in range(0, len(prints), _BATCH):
-            batch = padded[first : first + _BATCH]
-            self._program.use({"u_footprints": batch, "u_trail_square": square})
-            GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, min(len(prints) - first, _BATCH))
+        GL.glUseProgram(self._program.id)
+        for first in range(0, len(prints), FOOTPRINTS_A_DRAW):
+            some, padded = prints[first:][:FOOTPRINTS_A_DRAW], np.zeros((FOOTPRINTS_A_DRAW, 8))
+            padded[: len(some), :7] = some
+            self._footprints.set({"u_footprints": padded.reshape(-1, 4)})
+            self._footprints.bind()
+            GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, len(some))
         GL.glDepthFunc(GL.GL_LEQUAL)
         self._blank = not len(prints)
         if self._must_wait:

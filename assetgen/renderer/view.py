@@ -1,27 +1,28 @@
 """What a picture shows, and from where."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Controls, param
-from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.effects import ENGINE_LOOP_SECONDS, STOCK_EFFECTS
 from assetgen.effects.push.effect import MAX_INTERACTORS, Footprint, Interactor
 
 # Each becomes a MODE_* constant in the shaders.
-MODES = (
-    "shaded",
-    "unlit",
-    "wind_weight",
-    "normals",
-    "wireframe",
-    "wind_map",
-    "depth_fade",
-    "foam",
-    "coverage",
-)
+GENERAL_MODES = ("shaded", "unlit", "wind_weight", "normals", "wireframe", "wind_map")
 STILL_SIZE = (1280, 720)
 LOOP_SIZE = (640, 360)
+
+
+def modes_for(effects: Iterable[Any] = ()) -> tuple[str, ...]:
+    """The general modes, the stock effects' own, and those of any further effects."""
+    known = (*STOCK_EFFECTS.values(), *effects)
+    own = (mode for each in known if hasattr(each, "traits") for mode in each.traits.modes)
+    return tuple(dict.fromkeys((*GENERAL_MODES, *own)))
+
+
+MODES = modes_for()
 
 
 class Camera(Controls, frozen=True, kw_only=True):

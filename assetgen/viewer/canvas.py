@@ -5,14 +5,14 @@ from time import perf_counter
 
 from OpenGL import GL
 
-from assetgen import effects
 from assetgen.asset import Asset, Texture
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.effects.effect import STOCK_FOLDER, stock_sources
 from assetgen.preview.layouts import layout_for
 from assetgen.preview.swatch import swatch
-from assetgen.renderer import program
+from assetgen.renderer import sources
 from assetgen.renderer.gpu import GpuTexture, Target
 from assetgen.renderer.renderer import Renderer
 from assetgen.renderer.scene import Scene
@@ -30,6 +30,7 @@ _SHADER_MISTAKES = (RuntimeError, KeyError, OSError, UnicodeError, AssetgenError
 class LiveRenderer(Renderer):
     def draw_with_new_shaders(self, scene: Scene) -> Target:
         """Keeps the earlier programs if the files now on disk cannot draw this scene."""
+        stock_sources.cache_clear()
         trail, self._trail = self._trail, TrailMap()
         programs, self._programs, self._kept = self._programs, {}, None
         try:
@@ -46,7 +47,7 @@ class LiveRenderer(Renderer):
 
 class Canvas:
     def __init__(self) -> None:
-        self.renderer = LiveRenderer(1, 1)
+        self.renderer = LiveRenderer()
         self.picture: Target | None = None
         """The last good frame."""
         self.swatch: GpuTexture | None = None
@@ -59,7 +60,7 @@ class Canvas:
         self._effects: object = None
         self._drawn: object = None
         self._shaders_saved = False
-        self._watch = Watch(lambda: chain(program.FOLDER.iterdir(), effects.FOLDER.rglob("*.glsl")))
+        self._watch = Watch(lambda: chain(sources.FOLDER.iterdir(), STOCK_FOLDER.rglob("*.glsl")))
 
     def look_at_files(self) -> None:
         self._shaders_saved |= self._watch.changed()

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from time import perf_counter
 
 import pyglet
-import pyrender
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle.python_backends import pyglet_backend
 from OpenGL import GL
 
 from assetgen.renderer import cocoa
+from assetgen.renderer.adapter import window_class
 from assetgen.renderer.backend import NEEDED_VERSION, brief
 from assetgen.viewer import theme
 from assetgen.viewer.canvas import Canvas
@@ -58,17 +58,14 @@ def _ctrl_c_after_loop() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
-class Window(pyrender.Viewer):
+class Window(window_class()):  # type: ignore[misc]
     def __init__(self, state: ViewerState) -> None:
         """Returns when the window has closed."""
         self._state, self._session = state, state.session
-        # The canvas has the real scene, which each rebuild replaces.
-        super().__init__(pyrender.Scene(), _SIZE)
+        super().__init__(_SIZE)
         state.finish()
 
-    def _init_and_start_app(self) -> None:
-        # Until there is a canvas, this turns away the events of a window that is opening.
-        self._renderer = None
+    def run_window(self) -> None:
         if sys.platform == "darwin":
             cocoa.come_forward()
         try:
@@ -86,7 +83,7 @@ class Window(pyrender.Viewer):
         theme.apply()
         self._gui = _Gui(self)
         self._canvas = Canvas()
-        self._renderer = self._canvas.renderer
+        self.adopt(self._canvas.renderer)
         self._viewport = Viewport(self._state, self._canvas, pyglet.app.exit)
         self._panel = Panel(self._viewport.screenshot)
         self._last_frame = perf_counter()
@@ -113,7 +110,7 @@ class Window(pyrender.Viewer):
         self._state.session.look_at_files()
         self._canvas.look_at_files()
 
-    def _render(self) -> None:
+    def draw_frame(self) -> None:
         state, io, now = self._state, imgui.get_io(), perf_counter()
         io.delta_time, self._last_frame = max(now - self._last_frame, 1e-4), now
         state.update(io.delta_time)
@@ -149,7 +146,7 @@ class Window(pyrender.Viewer):
 
     def on_deactivate(self) -> None:
         """Releases all keys, since one that is let go in another window would stay down."""
-        if self._renderer:
+        if self.has_renderer:
             imgui.get_io().clear_input_keys()
 
     def _left_to_imgui(self, *event: object) -> None:

@@ -6,7 +6,7 @@ from PIL import Image
 
 from assetgen import Asset, AssetgenError, SceneWind, Texture, build, effects, make, render
 from assetgen.preview.layouts import layout_for
-from assetgen.renderer.view import MODES, View
+from assetgen.renderer.view import GENERAL_MODES, View
 from tests.shader import picture
 
 pytestmark = pytest.mark.usefixtures("gl")
@@ -40,7 +40,7 @@ def test_the_loop_file_repeats_for_ever():
 
 def test_every_mode_draws_its_own_picture():
     asset = make("grass_strand")
-    modes = MODES[: MODES.index("depth_fade") + 1]
+    modes = (*GENERAL_MODES, "depth_fade")
     assert len({picture(asset, mode=mode).tobytes() for mode in modes}) == len(modes)
 
 

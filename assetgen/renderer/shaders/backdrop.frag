@@ -1,13 +1,18 @@
 // The sky, and level ground out to the horizon, traced for each pixel.
 
 #include "light.glsl"
-#include "plant.glsl"
+#include "effects/wind/maths.glsl"
 
 uniform sampler2D u_grain;
-uniform float u_cloud_tiling;
 
 in vec2 v_screen;
 out vec4 o_colour;
+
+float gust_at(vec2 xz) {
+    vec2 heading = wind_heading(u_wind_direction);
+    vec2 uv = wind_map_uv(xz, heading, u_wind_speed, u_wind_scale, u_time, u_period);
+    return textureLod(u_wind_map, uv, 0.0).r;
+}
 
 vec3 sky(vec3 ray, float cloud) {
     float cover = smoothstep(0.52, 0.8, cloud) * smoothstep(0.0, 0.08, ray.y);
@@ -37,7 +42,7 @@ void main() {
         float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 4.0);
         vec3 albedo = ground_albedo(length(hit.xz - u_centre.xz) / u_span, broad, fine);
         colour = hazed(albedo * (u_sunlight * sun + ambient_light(up)), hit);
-        if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(plant_gust(hit.xz, u_time, u_period))), hit);
+        if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);
         // A little behind where it is, so that things lying on the ground show.
         vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);
         depth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);

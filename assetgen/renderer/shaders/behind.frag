@@ -1,11 +1,10 @@
-// What water reads of the opaque scene: the colour and eye depth of each pixel's farthest sample.
+// What look_behind reads of the opaque scene: the colour and eye depth of each pixel's farthest sample.
 // An average would put the rim of things in front into the refraction, and ring them with foam.
 
 #include "scene.glsl"
 
 uniform sampler2DMS u_samples;
 uniform sampler2DMS u_sample_depths;
-uniform vec2 u_clip;  // near and far
 
 out vec4 o_colour;
 

@@ -1,25 +1,23 @@
-// foliage.frag for a field's blades, which cover each pixel many times over. The vertex stage has
-// done all that varies slowly: see blade_light.glsl.
+// mesh.frag for a field's blades, which cover each pixel many times over. The vertex stage has
+// done all of the lighting that varies slowly.
 
-#include "tint.glsl"
+#define VARYING in
 #include "light.glsl"
-#include "effects/foliage.glsl"
-#include "effects/stages/foliage.glsl"
-
-in vec2 v_uv_for_slopes;
-centroid in float v_weight;
-centroid in float v_sunlight;
-centroid in vec4 v_sides;
-centroid in vec4 v_shadow_and_haze;
+#include "varyings.glsl"
+#include <material>
+#include <before_hooks>
+// The UV has true derivatives here, and software GL is much quicker without explicit ones.
+#define textureGrad(map, uv, uv_dx, uv_dy) texture(map, uv)
+#include <after_hooks>
+#include "fragment.glsl"
 
 out vec4 o_colour;
 
 void main() {
-    vec3 texel = texture(u_texture, v_uv_for_slopes).rgb * tint();
-    vec3 albedo = foliage_colour(texel, v_weight);
+    Screen screen = Screen(gl_FragCoord.xy, 1.0 / gl_FragCoord.w);
+    Surface s = shade_surface(fragment_at(dFdx(v_uv), dFdy(v_uv), gl_FrontFacing, screen));
     vec2 side = gl_FrontFacing ? v_sides.xy : v_sides.zw;
     float visible = v_sunlight * shadow_lookup(v_shadow_and_haze.xyz);
-    float sun = side.x * mix(visible, 1.0, u_foliage_translucency);
-    vec3 shaded = albedo * (u_sunlight * sun + ambient_light(side.yyy)) * 0.85;
+    vec3 shaded = s.emission + s.albedo * light_on_leaf(side.x * mix(visible, 1.0, s.translucency), side.yyy);
     o_colour = vec4(mix(shaded, HORIZON, v_shadow_and_haze.w), 1.0);
 }

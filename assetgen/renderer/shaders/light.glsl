@@ -2,7 +2,6 @@
 
 #include "scene.glsl"
 
-uniform vec3 u_sunlight;
 uniform sampler2DShadow u_shadow_map;
 
 const vec3 HORIZON = vec3(0.58, 0.77, 0.88);
@@ -63,4 +62,8 @@ float sun_visibility(vec3 position) {
 
 vec3 hazed(vec3 colour, vec3 position) {
     return mix(colour, HORIZON, haze_at(position));
+}
+
+vec3 light_on_leaf(float sun, vec3 normal) {
+    return (u_sunlight * sun + ambient_light(normal)) * 0.85;
 }

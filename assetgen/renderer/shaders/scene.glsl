@@ -1,17 +1,6 @@
-// What every pass knows about the scene.
+// What every pass knows about the scene. blocks.py lists the uniforms.
 
-uniform float u_time;
-uniform float u_period;
-uniform int u_mode;
-uniform mat4 u_view_projection;
-uniform mat4 u_camera_pose;
-uniform vec2 u_lens;    // half the picture's width and height, one metre from the camera
-uniform vec3 u_centre;  // of the subject
-uniform float u_span;   // the subject's diagonal; the backdrop scales with it
-uniform float u_floor;
-uniform vec3 u_to_sun;
-uniform mat4 u_shadow_matrix;
-uniform vec3 u_shadow_size;  // of the shadow map's box, in metres
+#include <frame>
 
 vec3 eye() {
     return u_camera_pose[3].xyz;

@@ -1,4 +1,4 @@
-#include "effects/push.glsl"
+#include "effects/push/maths.glsl"
 
 in vec2 v_xz;
 flat in vec4 v_sphere;

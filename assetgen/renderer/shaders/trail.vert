@@ -1,9 +1,8 @@
 // A square of the trail map for each footprint, as a strip of four vertices.
 
-#include "effects/push.glsl"
-
-uniform vec4 u_footprints[128];  // two each: centre, radius; then power, risen, clearance, 0
-uniform vec3 u_trail_square;     // corner, side
+#include <frame>
+#include <footprints>
+#include "effects/push/maths.glsl"
 
 out vec2 v_xz;
 flat out vec4 v_sphere;

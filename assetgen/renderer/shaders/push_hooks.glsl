@@ -1,16 +1,6 @@
-// The plant stage, with its hooks.
+// The hooks of effects/wind/plant.glsl.
 
-#include "scene.glsl"
-#include "effects/wind.glsl"
-#include "effects/push.glsl"
-
-// The length of these arrays is MAX_INTERACTORS.
-uniform vec4 u_interactors[32];  // centre, radius
-uniform float u_interactor_powers[32];
-uniform int u_interactor_count;
-uniform vec3 u_pushed_box[2];  // round all that interactors and trails reach
 uniform sampler2D u_trail_map;
-uniform vec3 u_trail_square;  // corner, side
 
 bool push_reaches(vec3 root) {
     return clamp(root, u_pushed_box[0], u_pushed_box[1]) == root;
@@ -31,5 +21,3 @@ float interactor_power(int i) {
 vec4 trail_stamp(vec3 root) {
     return textureLod(u_trail_map, push_trail_uv(root.xz, u_trail_square.xy, u_trail_square.z), 0.0);
 }
-
-#include "effects/stages/plant.glsl"

@@ -1,0 +1,163 @@
+"""The only module that imports pyrender, or relies on its private parts.
+
+`backend.choose_backend()` imports this. A new version of pyrender needs checking only here.
+"""
+
+import importlib
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from OpenGL import GL
+
+from assetgen.core.arrays import Array
+
+
+def _import_without_viewer() -> ModuleType:
+    """Leaves its Viewer until somebody asks for it: that needs X11, which servers often lack."""
+    if "pyrender" in sys.modules:
+        return sys.modules["pyrender"]
+    viewer = "pyrender.viewer"
+    sys.modules[viewer] = placeholder = ModuleType(viewer)
+    vars(placeholder)["Viewer"] = None
+    try:
+        package = importlib.import_module("pyrender")
+    finally:
+        del sys.modules[viewer]
+
+    def late(name: str) -> object:
+        if name != "Viewer":
+            raise AttributeError(name)
+        return importlib.import_module(viewer).Viewer
+
+    del vars(package)["Viewer"]
+    vars(package)["__getattr__"] = late
+    return package
+
+
+if TYPE_CHECKING:
+    import pyrender
+else:
+    pyrender = _import_without_viewer()
+
+DirectionalLight, PerspectiveCamera = pyrender.DirectionalLight, pyrender.PerspectiveCamera
+
+
+class BaseScene(pyrender.Scene):
+    def add_primitives(self, primitives: list[Any]) -> None:
+        self.add(pyrender.Mesh(primitives))
+
+
+class BasePrimitive(pyrender.Primitive):
+    """A primitive that lays out its own vertex array."""
+
+    def fill_vertex_array(self) -> None:
+        """Called with a new vertex array bound."""
+        raise NotImplementedError
+
+    def release(self) -> None:
+        """Called when it leaves the GPU, to free what `new_buffer` did not make."""
+
+    def upload(self) -> None:
+        self._vaid = GL.glGenVertexArrays(1)
+        self.bind()
+        self.fill_vertex_array()
+        GL.glBindVertexArray(0)
+
+    def bind(self) -> None:
+        GL.glBindVertexArray(self._vaid)
+
+    def new_buffer(self, target: int, data: Array) -> int:
+        """Leaves it bound. It is freed with the primitive."""
+        self._buffers.append(buffer := int(GL.glGenBuffers(1)))
+        GL.glBindBuffer(target, buffer)
+        GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
+        return buffer
+
+    def _add_to_context(self) -> None:
+        self.upload()
+
+    def _remove_from_context(self) -> None:
+        self.release()
+        super()._remove_from_context()
+
+
+class BaseRenderer(pyrender.Renderer):
+    def __init__(self) -> None:
+        super().__init__(1, 1)
+
+    def upload_meshes(self, scene: BaseScene) -> None:
+        """Also frees those of the scene before."""
+        self._update_context(scene, pyrender.RenderFlags.NONE)
+
+
+class BaseContext(pyrender.OffscreenRenderer):
+    """An offscreen context of one pixel. The renderer draws into framebuffers of its own."""
+
+    def __init__(self) -> None:
+        super().__init__(1, 1)
+
+    def open(self) -> BaseRenderer:
+        """Calls `start` until a platform will do, and returns the renderer to use on it."""
+        raise NotImplementedError
+
+    def start(self, platform: Callable[[], Any]) -> None:
+        self._platform = platform()
+        self._platform.init_context()
+        self.make_current()
+
+    def make_current(self) -> None:
+        self._platform.make_current()
+
+    def _create(self) -> None:
+        self._renderer = self.open()
+
+
+def platforms(kind: str, devices: tuple[int, ...]) -> dict[str, Callable[[], Any]]:
+    """The ways to a context on a backend, by name and best first."""
+    if kind == "egl":
+        from pyrender.platforms import egl
+
+        def on_device(index: int) -> Any:
+            return egl.EGLPlatform(1, 1, egl.get_device_by_index(index))
+
+        return {f"EGL device {index}": partial(on_device, index) for index in devices}
+    if kind == "osmesa":
+        from pyrender.platforms.osmesa import OSMesaPlatform
+
+        return {"OSMesa": partial(OSMesaPlatform, 1, 1)}
+    from pyrender.platforms.pyglet_platform import PygletPlatform
+
+    return {"hidden window": partial(PygletPlatform, 1, 1)}
+
+
+@cache
+def window_class() -> Any:
+    """The base of the viewer's window. It is made late, because it needs a display's libraries.
+
+    A subclass defines `run_window`, which opens the window and runs the event loop, and
+    `draw_frame`. No frame is asked for until it has called `adopt`.
+    """
+
+    class BaseWindow(pyrender.Viewer):
+        def __init__(self, size: tuple[int, int]) -> None:
+            super().__init__(pyrender.Scene(), size)
+
+        def adopt(self, renderer: BaseRenderer) -> None:
+            """The renderer is deleted when the window closes."""
+            self._renderer = renderer
+
+        @property
+        def has_renderer(self) -> bool:
+            return self._renderer is not None
+
+        def _init_and_start_app(self) -> None:
+            self._renderer = None
+            self.run_window()
+
+        def _render(self) -> None:
+            self.draw_frame()
+
+    return BaseWindow

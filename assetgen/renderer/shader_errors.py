@@ -1,0 +1,95 @@
+"""Turns a mistake in GLSL into an error that names the file and line, and quotes the line."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.effects.effect import Source
+from assetgen.effects.shader import Shader, code_of
+from assetgen.renderer.sources import Piece
+
+_LOG_LINES = (
+    r"^\d+:(\d+)\(\d+\): (?:preprocessor )?error: (.*)",  # Mesa
+    r"^\d+\((\d+)\) ?: (?:fatal )?error \w+: (.*)",  # NVIDIA
+    r"^ERROR: \d+:(\d+): (?:error\(#\d+\) )?(.*)",  # AMD, Apple, and Intel on Windows
+)
+_COMPLAINT = re.compile("|".join(_LOG_LINES), re.MULTILINE)
+
+
+class ShaderError(AssetgenError):
+    """GLSL that cannot be drawn with."""
+
+
+def numbered(pieces: list[Piece]) -> str:
+    """The text to compile. Lines are numbered straight through, as some drivers lose `#line`'s
+    file number. Comments are left out, as some refuse accents even there.
+    """
+    runs = zip(_first_lines(pieces), pieces, strict=True)
+    return "#version 410 core\n" + "".join(f"#line {n}\n{code_of(s)}\n" for n, (s, _) in runs)
+
+
+def compile_error(log: str, pieces: list[Piece]) -> ShaderError:
+    """For the driver's first complaint. The others mostly follow from it."""
+    if not (found := _COMPLAINT.search(log)):
+        return ShaderError(f"A shader does not compile: {log.strip()}")
+    number, message = (each for each in found.groups() if each is not None)
+    firsts = _first_lines(pieces)
+    index = max(bisect_right(firsts, int(number)) - 1, 0)
+    source, first = pieces[index]
+    line = int(number) - firsts[index]
+    # What an effect's file leaves unfinished is only noticed in the code after it.
+    for earlier, _ in reversed(pieces[:index]):
+        code = code_of(earlier).rstrip()
+        if _is_users(earlier) and code:
+            if code.count("{") > code.count("}"):
+                return _error(earlier, code.count("\n"), "A { is never closed.")
+            if not source.path:
+                return _error(earlier, code.count("\n"), f"After the end of this file: {message}")
+    return _error(source, line, message.strip(), first)
+
+
+def link_error(log: str, shader: Shader | None) -> ShaderError:
+    """Linkers name no line, so this names the files of the user's effects."""
+    files = ", ".join(each.path or each.name for each in _users_sources(shader)) or "A shader"
+    return ShaderError(f"{files} does not link: {log.strip()}")
+
+
+def require_known_uniforms(shader: Shader) -> None:
+    """A user's GLSL may read only what every engine declares, and not the preview's own."""
+    known = [each.name for each in shader.uniforms]
+    controls = [f"u_{e.group}_{name}" for e in shader.effects for name in e.__struct_fields__]
+    for source in _users_sources(shader):
+        for index, line in enumerate(code_of(source).split("\n")):
+            if re.search(r"\buniform\b", line):
+                advice = "Declare a control or a slot in effect.py, and not a uniform here."
+                raise _error(source, index, advice)
+            for name in re.findall(r"(?<![.\w])u_\w+", line):
+                if name not in known and not _declares(source, name):
+                    raise _error(source, index, str(unknown("uniform", name, {*known, *controls})))
+
+
+def _declares(source: Source, name: str) -> bool:
+    """Whether the name is one of the file's own variables or functions."""
+    kinds = r"float|u?int|bool|void|[iub]?vec\d|mat\d|#define"
+    return bool(re.search(rf"(?:{kinds})\s+{name}\b", code_of(source)))
+
+
+def _users_sources(shader: Shader | None) -> list[Source]:
+    effects = shader.effects if shader else ()
+    return [source for effect in effects for source in effect.own_sources or ()]
+
+
+def _is_users(source: Source) -> bool:
+    return source.name.startswith("effects/") and source.name.count("/") == 2
+
+
+def _first_lines(pieces: list[Piece]) -> list[int]:
+    return [*accumulate((s.text.count("\n") + 1 for s, _ in pieces[:-1]), initial=1)]
+
+
+def _error(source: Source, index: int, message: str, first: int = 1) -> ShaderError:
+    lines = source.text.split("\n")
+    quoted = lines[min(index, len(lines) - 1)].strip()
+    place = f"{source.path or source.name}, line {first + index}"
+    return ShaderError(f"{place}: {message}\n    {quoted}")

@@ -1,0 +1,28 @@
+// What mesh.vert passes to the fragment stage. VARYING is `out` there and `in` here.
+
+VARYING vec3 v_position;
+VARYING vec3 v_normal;
+VARYING vec4 v_carried;
+VARYING vec3 v_local;
+VARYING vec3 v_local_normal;
+VARYING vec2 v_uv;
+// Sampled inside the triangle: MSAA would otherwise read past a card's edge.
+centroid VARYING vec2 v_uv_inside;
+centroid VARYING float v_weight;
+#ifdef TINTED
+centroid VARYING vec3 v_vertex_tint;
+#endif
+#ifdef FIELD
+flat VARYING vec3 v_copy_tint;
+flat VARYING vec4 v_calm;  // the ground's normal, and how far to blend towards it
+centroid VARYING float v_sunlight;
+#endif
+#ifdef LIT_BY_VERTEX
+centroid VARYING vec4 v_sides;  // sunlight and the normal's Y, for the front and then the back
+centroid VARYING vec4 v_shadow_and_haze;
+#endif
+
+struct Screen {
+    vec2 pixel;
+    float eye_depth;
+};
