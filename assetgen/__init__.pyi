@@ -24,6 +24,9 @@ from .authoring.mixes import (
 )
 from .authoring.recipe import Recipe as Recipe, recipe as recipe
 from .authoring.settings import Settings as Settings
+from .authoring.species import Species as Species
+from .authoring.species_files import SpeciesLike as SpeciesLike, load_species as load_species
+from .authoring.variants import variant_of as variant_of
 from .bakes.impostor import impostor as impostor
 from .bakes.look import Look as Look
 from .bundle.checks.finding import Finding as Finding

@@ -37,7 +37,6 @@ from .nature.plants.grass.blades import blades as blades, blades_like as blades_
 from .nature.plants.grass.strands import strands as strands, tuft as tuft
 from .nature.plants.leaf_cards import sprays as sprays
 from .nature.plants.reeds import reeds as reeds
-from .nature.plants.trees.species import TreeSpecies as TreeSpecies
 from .nature.plants.trees.tree import Tree as Tree, TreeMeshes as TreeMeshes
 from .nature.plants.trees.wood import Habit as Habit
 from .nature.plants.vines import vines as vines

@@ -11,6 +11,7 @@ _KINDS: dict[str, Callable[..., str]] = {
     "catalogue": tables.catalogue,
     "recipe": tables.recipe,
     "controls": tables.controls,
+    "species": tables.species,
     "palette": tables.palette,
     "api": signatures.section,
 }

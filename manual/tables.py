@@ -7,6 +7,7 @@ from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.settings import by_key
+from assetgen.authoring.species import KEYS
 from assetgen.core.parameters import Parameter, as_typed
 from assetgen.effects import STOCK_CONTROLS
 from assetgen.renderer.view import Camera
@@ -39,6 +40,10 @@ def controls(group: str) -> str:
     return _parameters("Control", own)
 
 
+def species() -> str:
+    return _parameters("Key", KEYS.values())
+
+
 def palette() -> str:
     rows = []
     for name, colour in PALETTE.items():
@@ -57,7 +62,8 @@ def _parameters(heading: str, parameters: Iterable[Parameter]) -> str:
         allowed, default = each.allowed, as_typed(each.default)
         for long, short in _SHORTER.items():
             allowed = allowed.replace(long, short)
-        rows.append((f"`{each.name}`", default and f"`{default}`", allowed, each.help))
+        meaning = each.help + (f" (for {', '.join(each.forms)})" if each.forms else "")
+        rows.append((f"`{each.name}`", default and f"`{default}`", allowed, meaning))
     return _table((heading, "Default", "Allowed", "Meaning"), rows)
 
 

@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 import assetgen as ag
 from assetgen import geometry, param, textures
@@ -7,7 +7,7 @@ from assetgen import geometry, param, textures
 @ag.recipe
 def tree(
     rng: ag.Random,
-    species: Annotated[Literal["oak", "birch", "pine", "palm"], param("Kind of tree")] = "oak",
+    species: Annotated[ag.SpeciesLike, param("A stock species, or one in species/")] = "oak",
     height: Annotated[float | None, param("To the top; none suits the species", 1, 60, "m")] = None,
     season: Annotated[
         textures.Season, param("Colours and thins the leaves; snow in winter")
@@ -25,7 +25,7 @@ def tree(
     size: Annotated[int, param("Side of the leaf atlas", 128, 4096, "px")] = 1024,
     texture_seed: ag.TextureSeed = None,
 ) -> ag.Asset:
-    """An oak, birch, pine or palm with layered wind, LODs and a collider."""
+    """A tree of any species, with layered wind, LODs and a collider."""
     return ag.tree_asset(
         geometry.Tree(rng, species, height, geometry.Habit(spread, girth, crookedness)),
         season,

@@ -1,36 +1,8 @@
 from typing import Annotated
 
-import assetgen as ag
-from assetgen import geometry, param, textures
+from assetgen import param, variant_of
 
 
-@ag.recipe
-def willow(
-    rng: ag.Random,
-    height: Annotated[float, param("To the top of the crown", 1, 40, "m")] = 9.0,
-    season: Annotated[
-        textures.Season, param("Colours and thins the leaves; snow in winter")
-    ] = "summer",
-    spread: Annotated[float, param("Multiplies the crown's usual width", 0.6, 1.5)] = 1.0,
-    girth: Annotated[float, param("Multiplies the wood's usual thickness", 0.5, 1.8)] = 1.0,
-    crookedness: Annotated[float, param("How far the wood leans and winds", 0, 2)] = 1.0,
-    triangles: Annotated[int, param("Most triangles in the GLB", 1500, 100_000)] = 8000,
-    leaf_colour: Annotated[
-        ag.Colour | None, param("In place of the season's", palette="leaves")
-    ] = None,
-    bark_colour: Annotated[
-        ag.Colour | None, param("In place of the species' own", palette="bark")
-    ] = None,
-    size: Annotated[int, param("Side of the leaf atlas", 128, 4096, "px")] = 1024,
-    texture_seed: ag.TextureSeed = None,
-) -> ag.Asset:
+@variant_of("tree", species="willow")
+def willow(height: Annotated[float, param("To the top of the crown", 1, 40, "m")] = 9.0) -> None:
     """A weeping willow, whose hanging strands lift in a gust."""
-    return ag.tree_asset(
-        geometry.Tree(rng, "willow", height, geometry.Habit(spread, girth, crookedness)),
-        season,
-        triangles=triangles,
-        size=size,
-        leaf_colour=leaf_colour,
-        bark_colour=bark_colour,
-        brush=rng.textures(texture_seed),
-    )

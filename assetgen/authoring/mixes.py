@@ -45,7 +45,7 @@ class Ingredient:
         settings = {**(defaults or {}), **self.settings}
         token = _making.set((*outer, self.recipe.file))
         try:
-            asset = self.recipe(rng, **_among(settings, self.recipe.parameters))
+            asset = self.recipe(rng, **_among(settings, self.recipe.settings))
         finally:
             _making.reset(token)
         if asset.scatters:
@@ -81,7 +81,7 @@ def maker(rng: Random, **shared: Any) -> Callable[..., Asset]:
     def make(entry: str, **settings: Any) -> Asset:
         chosen = ingredient(entry)
         # Unlike a shared setting, one that this recipe lacks is a mistake.
-        parsed = parse_settings(settings, chosen.recipe.parameters.values())
+        parsed = parse_settings(settings, chosen.recipe.settings.values())
         chosen = replace(chosen, settings={**chosen.settings, **parsed})
         return chosen.make(rng.child(chosen.name), shared)
 
@@ -163,7 +163,7 @@ def ingredient(entry: str) -> Ingredient:
         raise AssetgenError(f"The weight in {entry!r} must be a number, 0 or more.")
     recipe = load_recipe(typed_path(name) if name.lower().endswith(".py") else name)
     given = {key: word.text for key, word in words.settings.items()}
-    parsed = parse_settings(given, recipe.parameters.values())
+    parsed = parse_settings(given, recipe.settings.values())
     for key in filter(is_scene_wide, parsed):
         raise AssetgenError(f"{key} belongs to the whole scene. Set it outside the brackets.")
     return Ingredient(recipe, parsed, weight, recipe.name)

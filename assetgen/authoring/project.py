@@ -65,7 +65,8 @@ class Catalogue:
 
 RECIPES = Catalogue("recipe", "recipes", ".py", STOCK)
 EFFECTS = Catalogue("effect", "effects", "", STOCK_FOLDER, EFFECT_FILE)
-CATALOGUES = (RECIPES, EFFECTS)
+SPECIES = Catalogue("species", "species", ".toml", STOCK / "species")
+CATALOGUES = (RECIPES, SPECIES, EFFECTS)
 
 _current: ContextVar[Path | None] = ContextVar("project", default=None)
 _of_process: list[Path] = []

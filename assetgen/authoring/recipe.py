@@ -3,8 +3,10 @@
 import inspect
 import linecache
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -12,6 +14,8 @@ from assetgen.asset import Asset, Random
 from assetgen.authoring.folders import PACKAGE, STOCK
 from assetgen.authoring.palette import palette_defaults, palette_setting
 from assetgen.authoring.siblings import importing_beside
+from assetgen.authoring.species import Species, values_of
+from assetgen.authoring.species_files import SpeciesParameter, load_species
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Parameter
 from assetgen.core.threads import one_blas_thread
@@ -25,29 +29,84 @@ _RESERVED = {
 class Recipe:
     """A function with declared parameters. Calling it, as another recipe may, validates them."""
 
-    def __init__(self, function: Callable[..., Asset]) -> None:
-        self.function = function
+    def __init__(
+        self,
+        function: Callable[..., Asset],
+        base: "Recipe | None" = None,
+        fixed: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.function: Callable[..., Asset] = base.function if base else function
         self.name = function.__name__
         self.file = inspect.unwrap(function).__code__.co_filename
         self.summary = (inspect.getdoc(function) or "").partition("\n")[0]
         declared = dict(inspect.signature(function).parameters)
-        self._takes_rng = declared.pop("rng", None) is not None
+        takes_rng = declared.pop("rng", None) is not None
+        self._takes_rng: bool = base._takes_rng if base else takes_rng
         hints = get_type_hints(function, include_extras=True)
-        self.parameters = {name: _parameter(each, hints) for name, each in declared.items()}
+        own = {name: _parameter(each, hints) for name, each in declared.items()}
+        self._fixed: dict[str, Any] = {**(base._fixed if base else {}), **(fixed or {})}
+        self._arguments: dict[str, Parameter] = (base._arguments if base else {}) | own
+        if base:
+            for name in {*own, *(fixed or {})} - base.parameters.keys():
+                raise unknown(f"{base.name} parameter", name, base.parameters)
+        self.parameters: dict[str, Parameter] = {
+            name: each for name, each in self._arguments.items() if name not in self._fixed
+        }
+        self._species = [p for p in self._arguments.values() if isinstance(p, SpeciesParameter)]
+        # All that can be set: the parameters, then keys such as `species.trunk.lean`.
+        self.settings: dict[str, Parameter] = dict(self.parameters)
+        for each in self._species:
+            self.settings |= each.keys
 
     def values(self, given: dict[str, Any]) -> dict[str, Any]:
-        """Every parameter's typed value: the given one, the palette's, or its default."""
-        for name in given.keys() - self.parameters.keys():
-            raise unknown(f"{self.name} parameter", name, self.parameters)
+        """Every declared parameter's plain value: the given one, the palette's, or its default.
+
+        A species appears as its name, and the keys that were set. Given as a value, it sets all.
+        """
+        values = self._parsed(given)
+        for name, species in self.species(given).items():
+            if isinstance(values[name], Species):
+                values[name] = species.name
+                values |= {f"{name}.{key}": value for key, value in values_of(species).items()}
+        return {name: value for name, value in values.items() if name not in self._fixed}
+
+    def species(self, given: Mapping[str, Any]) -> dict[str, Species]:
+        """The species that each such parameter gets from these settings, with its keys applied."""
+        found = {}
+        for each in self._species:
+            prefix = f"{each.name}."
+            chosen = each.parse({**given, **self._fixed}.get(each.name, each.default))
+            keys = {k.removeprefix(prefix): v for k, v in given.items() if k.startswith(prefix)}
+            found[each.name] = load_species(chosen).tuned(keys)
+        return found
+
+    def species_keys(self, given: Mapping[str, Any]) -> dict[str, Parameter]:
+        """The species settings that act on the chosen forms, with the file's values as defaults."""
+        forms = {k: v for k, v in given.items() if "." not in k or k.endswith(".form")}
+        on_file = self.species({k: v for k, v in forms.items() if "." not in k})
+        return {
+            f"{name}.{key}": replace(
+                self.settings[f"{name}.{key}"], default=attrgetter(key)(on_file[name])
+            )
+            for name, species in self.species(forms).items()
+            for key in values_of(species)
+        }
+
+    def _parsed(self, given: dict[str, Any]) -> dict[str, Any]:
+        for name in given.keys() - self.settings.keys():
+            raise unknown(f"{self.name} parameter", name, self.settings)
+        given = given | self._fixed
         values = {
             name: parameter.parse(given.get(name, parameter.default))
-            for name, parameter in self.parameters.items()
+            for name, parameter in (self._arguments | self.settings).items()
+            if name in self._arguments or name in given
         }
-        styled = palette_defaults(self.parameters.values(), values.get("season"))
+        styled = palette_defaults(self._arguments.values(), values.get("season"))
         return values | {name: colour for name, colour in styled.items() if name not in given}
 
     def __call__(self, rng: Random | None = None, /, **given: Any) -> Asset:
-        values = self.values(given)
+        parsed = self._parsed(given) | self.species(given)
+        values = {name: parsed[name] for name in self._arguments}
         if self._takes_rng:
             values["rng"] = rng or Random()
         with one_blas_thread(), importing_beside(self.file), blaming(self.file):
@@ -72,6 +131,8 @@ def _parameter(declared: inspect.Parameter, hints: dict[str, Any]) -> Parameter:
         raise AssetgenError(
             f"Parameter {name!r} needs a type and a default, as in `{name}: float = 1.0`."
         )
+    if SpeciesParameter.suits(hints[name]):
+        return SpeciesParameter(name, hints[name], declared.default)
     parameter = Parameter(name, hints[name], declared.default)
     # Both raise now, rather than when somebody first sets the parameter or asks for help.
     _ = parameter.allowed, parameter.parse(parameter.default)

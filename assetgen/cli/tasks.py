@@ -171,15 +171,19 @@ def windmap(
 
 
 @command(
-    name="Name of the new recipe.",
+    name="Name of the new recipe or species.",
     effect="Also write a working effect to effects/NAME/, which the recipe wears.",
+    species="Write no recipe, but a copy of this species to species/NAME.toml.",
 )
-def new(c: Context, name: str, effect: bool = False, dry: bool = False) -> None:
+def new(
+    c: Context, name: str, effect: bool = False, species: str | None = None, dry: bool = False
+) -> None:
     """Write a working recipe to recipes/NAME.py: new NAME [options]."""
-    path = assetgen.new(name, effect=effect, dry_run=dry)
+    path = assetgen.new(name, effect=effect, species=species, dry_run=dry)
     if effect:
         printing.wrote(path.parent.with_name("effects") / path.stem, dry)
-    printing.wrote(path, dry, f"Build it with: {printing.binary()} build {path.stem}")
+    words = path.stem if species is None else f'tree --set "species={path.stem}"'
+    printing.wrote(path, dry, f"Build it with: {printing.binary()} build {words}")
 
 
 @command(

@@ -43,7 +43,7 @@ class Order:
     @property
     def origin(self) -> Origin:
         with using_palette(self.settings):
-            parameters = self.recipe.values(self._among(self.recipe.parameters))
+            parameters = self.recipe.values(self._among(self.recipe.settings))
         effects = self._among(
             [
                 *sorted(filter(is_control, self.settings)),
@@ -95,7 +95,7 @@ class Order:
             # The bundle records their hashes, whether or not the recipe opens them.
             for path in named.values():
                 note("content", path)
-            asset = self.recipe(Random(self.seed), **self._among(self.recipe.parameters))
+            asset = self.recipe(Random(self.seed), **self._among(self.recipe.settings))
             asset = adjusted(asset, self.settings)
         if faults := [str(finding) for finding in measure_asset(asset) if not finding.ok]:
             raise AssetgenError(f"{self.recipe.name} made a faulty asset. {'; '.join(faults)}.")
@@ -127,7 +127,7 @@ def order(
     with recording() as reads:
         found = load_recipe(recipe)
         note("content", found.file)
-        parsed = parse_settings(settings, [*others, *PALETTE.values(), *found.parameters.values()])
+        parsed = parse_settings(settings, [*others, *PALETTE.values(), *found.settings.values()])
     return Order(found, SEED.parse(seed), parsed, reads)
 
 

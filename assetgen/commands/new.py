@@ -1,10 +1,11 @@
-"""Starts a user's recipe or effect from a small working one."""
+"""Starts a user's recipe, effect or species from a small working one."""
 
 import keyword
 import os
 from pathlib import Path
 
-from assetgen.authoring.project import EFFECTS, RECIPES, project_folder
+from assetgen.authoring.project import EFFECTS, RECIPES, SPECIES, Catalogue, project_folder
+from assetgen.authoring.species_files import load_species, species_text
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name
 from assetgen.effects.declaration import require_effect_name
@@ -14,14 +15,24 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def new(
-    name: str, folder: Path | str | None = None, *, effect: bool = False, dry_run: bool = False
+    name: str,
+    folder: Path | str | None = None,
+    *,
+    effect: bool = False,
+    species: str | None = None,
+    dry_run: bool = False,
 ) -> Path:
     """Writes a working recipe to `folder/name.py`, and never over an existing file.
 
     By default the folder is the project's `recipes`. With `effect`, it also writes the project's
-    `effects/name`, which the recipe wears.
+    `effects/name`, which the recipe wears. With `species`, it writes no recipe but a commented
+    copy of that species, to `name.toml` in the project's `species`.
     """
     project = Path(os.path.relpath(project_folder()))
+    if species is not None:
+        if effect:
+            raise AssetgenError("Start an effect or a species, not both at once.")
+        return _new_species(name, Path(folder or project / SPECIES.subfolder), species, dry_run)
     folder = project / RECIPES.subfolder if folder is None else Path(folder)
     name = name.removesuffix(".py")
     _require_new_recipe(name, folder)
@@ -37,10 +48,26 @@ def new(
         files = {path: "recipe.py"}
     texts = {file: _filled(template, name) for file, template in files.items()}
     for file, text in () if dry_run else texts.items():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8") as written:
-            written.write(text)
+        _write(file, text)
     return path
+
+
+def _new_species(name: str, folder: Path, original: str, dry_run: bool) -> Path:
+    name = name.removesuffix(SPECIES.suffix)
+    require_name("species", name)
+    if name.startswith("_"):
+        raise AssetgenError(f"{name!r} cannot name a species, since it starts with '_'.")
+    _require_unused(SPECIES, name, folder)
+    path, text = folder / (name + SPECIES.suffix), species_text(load_species(original))
+    if not dry_run:
+        _write(path, text)
+    return path
+
+
+def _write(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("x", encoding="utf-8") as written:
+        written.write(text)
 
 
 def _require_new_recipe(name: str, folder: Path) -> None:
@@ -49,10 +76,14 @@ def _require_new_recipe(name: str, folder: Path) -> None:
             f"{name!r} cannot name a recipe. Use a Python function name, such as tall_grass."
         )
     require_name("recipe", name)
-    for other, file in (RECIPES.within(RECIPES.stock) | RECIPES.within(folder)).items():
+    _require_unused(RECIPES, name, folder)
+
+
+def _require_unused(things: Catalogue, name: str, folder: Path) -> None:
+    for other, file in (things.within(things.stock) | things.within(folder)).items():
         if other.casefold() == name.casefold():
             raise AssetgenError(
-                f"There is a recipe {other} already, in {file}. Choose another name."
+                f"There is a {things.noun} {other} already, in {file}. Choose another name."
             )
 
 

@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeAlias, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias, Union, get_args, get_origin
 
 import msgspec
 import msgspec.inspect as types
 import numpy as np
 
 from assetgen.core.colours import HEX_PATTERN
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import MAX_SIDE
 from assetgen.core.paths import typed_path
@@ -31,6 +32,11 @@ def param(
     A colour may name the `palette` colour that takes the place of its default.
     """
     return msgspec.Meta(ge=low, le=high, description=help, extra={"unit": unit, "palette": palette})
+
+
+def only(*forms: str) -> msgspec.Meta:
+    """Marks a parameter that acts only while its group's `form` is one of these."""
+    return msgspec.Meta(extra={"forms": forms})
 
 
 Colour: TypeAlias = Annotated[str, msgspec.Meta(pattern=HEX_PATTERN)]
@@ -90,6 +96,10 @@ class Parameter:
         return (self._declared.extra or {}).get("palette", "")
 
     @property
+    def forms(self) -> tuple[str, ...]:
+        return (self._declared.extra or {}).get("forms", ())
+
+    @property
     def is_colour(self) -> bool:
         return isinstance(self.kind, types.StrType) and self.kind.pattern == HEX_PATTERN
 
@@ -135,7 +145,13 @@ class Parameter:
             case types.StrType() if self.is_file:
                 return "a PNG, JPEG, TGA or WebP file"
             case types.StrType():
-                return "a colour like #6fa83a" if self.is_colour else "text"
+                return "a colour like #6fa83a" if kind.pattern == HEX_PATTERN else "text"
+            case types.VarTupleType() if kind.min_length and kind.max_length:
+                count, each = (
+                    f"{kind.min_length} to {kind.max_length}",
+                    self._describe(kind.item_type),
+                )
+                return f"{count} values with commas between, each {each}"
             case types.TupleType() if kind.item_types:
                 items = [self._describe(item) for item in kind.item_types]
                 each = f"each {items[0]}" if len(set(items)) == 1 else ", then ".join(items)
@@ -195,9 +211,11 @@ def _read(value: Any, kind: types.Type) -> Any:
     match kind:
         case types.Metadata():
             return _read(value, kind.type)
-        case types.TupleType():
+        case types.TupleType() | types.VarTupleType():
             items = list(map(str.strip, value.split(","))) if isinstance(value, str) else value
             if isinstance(items, list | tuple):
+                if isinstance(kind, types.VarTupleType):
+                    return [_read(item, kind.item_type) for item in items]
                 return [_read(*pair) for pair in zip(items, kind.item_types, strict=True)]
         case types.FloatType() if isinstance(value, str | float):
             if not math.isfinite(number := float(value)):
@@ -213,7 +231,7 @@ def _read(value: Any, kind: types.Type) -> Any:
     return value
 
 
-class Controls(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Controls(Replaceable, msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A group of parameters that `--set GROUP.NAME=VALUE` reaches, validated on construction."""
 
     group: ClassVar[str]
@@ -221,12 +239,6 @@ class Controls(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
             msgspec.structs.force_setattr(self, name, parameter.parse(getattr(self, name)))
-
-    def replace(self, **changes: Any) -> Self:
-        """A validated copy with these controls changed."""
-        return type(self)(**msgspec.structs.asdict(self) | changes)
-
-    __replace__ = replace
 
 
 @lru_cache(256)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from assetgen.asset import Asset
 from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.project import SPECIES, project_folder
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, controls_of, is_control, tuned
 from assetgen.bundle.load import open_bundle
@@ -31,6 +32,7 @@ class Built:
     recipe: Recipe | None
     """None for a saved bundle."""
     inputs: tuple[Path, ...] = ()
+    species_keys: dict[str, Parameter] = field(default_factory=dict)
 
 
 class Session:
@@ -64,12 +66,14 @@ class Session:
         groups = {"recipe": dict(recipe.parameters)} if recipe and recipe.parameters else {}
         acting = controls_of(self.built.asset)
         for effect in self.built.asset.effects:
-            for field, each in parameters_of(type(effect)).items():
+            for name, each in parameters_of(type(effect)).items():
                 if each.name in acting:
-                    given = replace(each, default=getattr(effect, field))
+                    given = replace(each, default=getattr(effect, name))
                     groups.setdefault(effect.group, {}).setdefault(each.name, given)
         if any(material.wind for material in self.built.asset.materials):
             groups["wind"][WIND_MAP.name] = WIND_MAP
+        for key, each in self.built.species_keys.items():
+            groups.setdefault(key.rpartition(".")[0].replace(".", " "), {})[key] = each
         return {title: list(group.values()) for title, group in groups.items()}
 
     def value(self, parameter: Parameter) -> Any:
@@ -152,20 +156,25 @@ class Session:
 
     def _build(self, seed: int | None, settings: Settings) -> Built:
         files = {key: value for key, value in settings.items() if key == WIND_MAP.name}
+        keys = {}
         if seed is None:
             asset, recipe, inputs = subject(self.target, None, files)[0], None, files
         else:
             recipe = load_recipe(self.target)
-            own = {key: value for key, value in settings.items() if key in recipe.parameters}
+            keys = recipe.species_keys(settings)
+            own = {key: settings[key] for key in (*recipe.parameters, *keys) if key in settings}
             job = order(recipe, seed, own | files)
             asset, inputs = job.run(), job.inputs
         read = tuple(Path(each) for each in inputs.values() if each)
-        return Built(asset, layout_for(asset), recipe, read)
+        return Built(asset, layout_for(asset), recipe, read, keys)
 
     def _files(self) -> Iterator[Path]:
         """A recipe may import any file beside it."""
         yield from self.folder.glob("*.[pP][yY]" if self.built.recipe else "manifest.json")
         yield from self.built.inputs
+        if self.built.recipe:
+            for folder in (project_folder() / SPECIES.subfolder, SPECIES.stock):
+                yield from SPECIES.within(folder).values()
         worn = (effect for material in self.built.asset.materials for effect in material.effects)
         for folder in {Path(each.path).parent for one in worn for each in one.own_sources or ()}:
             yield from folder.glob("*.*")

@@ -29,7 +29,9 @@ def edit(parameter: Parameter, value: Any) -> tuple[bool, Any]:
     match kind:
         case types.BoolType():
             return imgui.checkbox("##value", value)
-        case types.LiteralType():
+        case types.VarTupleType(item_type=types.StrType()) if kind.max_length:
+            return _swatches(value)
+        case types.LiteralType() if value in kind.values:
             changed, index = choice("##value", kind.values.index(value), kind.values)
             return changed, kind.values[index]
         case types.IntType() | types.FloatType() if abs(value) < _LARGEST:
@@ -68,10 +70,20 @@ def _plain(kind: types.Type) -> Any:
     return True if isinstance(kind, types.BoolType) else ""
 
 
-def _colour(value: str) -> tuple[bool, str]:
+def _swatches(values: tuple[str, ...]) -> tuple[bool, tuple[str, ...]]:
+    """A row of colours, each of which opens a picker."""
+    edits = []
+    for index, value in enumerate(values):
+        if index:
+            imgui.same_line()
+        edits.append(_colour(value, f"##{index}", imgui.ColorEditFlags_.no_inputs.value))
+    return any(changed for changed, _ in edits), tuple(value for _, value in edits)
+
+
+def _colour(value: str, label: str = "##value", flags: int = 0) -> tuple[bool, str]:
     rgba = colours.srgb(value).tolist()
-    flags = imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.alpha_bar
-    changed, picked = imgui.color_edit4("##value", rgba, flags)
+    flags |= imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.alpha_bar
+    changed, picked = imgui.color_edit4(label, rgba, flags)
     channels = bytes(round(255 * min(max(each, 0), 1)) for each in picked)
     return changed, "#" + channels.removesuffix(b"\xff").hex()
 

@@ -1,9 +1,8 @@
-from typing import get_args
-
 import numpy as np
 import pytest
 
 from assetgen import AssetgenError, Random, textures
+from assetgen.authoring.project import SPECIES
 from assetgen.bundle.checks.measures import measure_texture
 
 
@@ -11,7 +10,7 @@ def grey(species, seed=0):
     return textures.bark(Random(seed), species)[0].pixels.mean(axis=-1) / 255
 
 
-@pytest.mark.parametrize("species", get_args(textures.BarkSpecies))
+@pytest.mark.parametrize("species", SPECIES.all())
 @pytest.mark.parametrize("size", [32, 97, 256])
 def test_maps_tile_and_normals_are_sound(species, size):
     for seed in range(4):

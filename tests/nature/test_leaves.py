@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from assetgen import AssetgenError, Random, textures
+from assetgen.authoring import project
 from assetgen.core.colours import srgb
 
-SPECIES, SEASONS = get_args(textures.LeafSpecies), get_args(textures.Season)
+SPECIES, SEASONS = list(project.SPECIES.all()), get_args(textures.Season)
 
 
 def cells(species, season="summer", size=256, seed=0, colour=None):

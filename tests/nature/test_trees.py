@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import trimesh
 
-from assetgen import AssetgenError, Random
+from assetgen import AssetgenError, Random, load_species
 from assetgen.geometry import Habit, Tree
-from assetgen.nature.plants.trees.species import SPECIES
+from assetgen.nature.plants.trees.wood import grow_wood
 
+SPECIES = ["oak", "birch", "pine", "palm", "willow", "bush"]
 every_species = pytest.mark.parametrize("species", SPECIES)
 
 
@@ -34,9 +35,8 @@ def test_any_tree_keeps_its_budget_and_is_sound(species):
 
 @every_species
 def test_branches_start_inside_their_parents_and_end_in_points(species):
-    wood = SPECIES[species].wood
     for segments in ([4, 2, 1, 1], [12, 6, 3, 2]):
-        trunk, *rest = wood.grow(Random(2), Habit(), segments).orders
+        trunk, *rest = grow_wood(load_species(species), Random(2), Habit(), segments).orders
         for parents, children in zip([trunk, *rest], rest, strict=False):
             assert distances(children.paths[:, 0], parents).max() < 1e-9
             assert children.radii[:, 0].max() < parents.radii.max()

@@ -64,7 +64,7 @@ class EntryReader:
         with self.at("recipe"):
             file = self._recipe_file(entry.get("recipe"))
             recipe, files = self._load(file)
-        declared = recipe.parameters.values() if recipe else ()
+        declared = recipe.settings.values() if recipe else ()
         known = known_settings([*BUILD_SETTINGS, *PALETTE.values(), *declared])
         for key in (key for key in entry if key not in _KEYS):
             with self.at(key):

@@ -29,7 +29,7 @@ _GENTLE = Variety(scale_variation=0.35, tilt=5, tint_variation=0.35, clumping=0.
 
 
 def swell(rng: Random, size: float) -> Plan:
-    """A function of X and Z in -1..1, with smooth bumps about `size` metres across."""
+    """Smooth noise in -1..1, as a function of X and Z, with bumps about `size` metres across."""
     tile = np.tanh(noise(rng, _TILE, frequency=8, octaves=2) * 4.4 - 2.2)
 
     def at(x: Array, z: Array) -> Array:
@@ -44,7 +44,7 @@ def swell(rng: Random, size: float) -> Plan:
 
 
 class Land:
-    """A square that reaches `reach` metres from the origin, with its detail in the middle."""
+    """A square of terrain that reaches `reach` metres from the origin, finest in the middle."""
 
     def __init__(self, rng: Random, height: Plan, reach: float = 300, segments: int = 96) -> None:
         self._rng, self._height = rng, height
@@ -62,7 +62,7 @@ class Land:
         return Asset(Part(mesh, Material(Plain(roughness=1)), "ground"))
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:
-        """Copies spread as densely as `where(x, y, z)` is near 1. The rest are `Variety`'s."""
+        """Scatters a model, densest where `where(x, y, z)` is 1. Takes `Variety`'s keys."""
         copies = scatter(
             self._rng.child(name),
             self.mesh,
@@ -75,7 +75,7 @@ class Land:
         return Scatter((model.parts, *model.lods), copies, name)
 
     def stand(self, name: str, model: Asset, *places: Sequence[float]) -> Scatter:
-        """A copy on the ground at each (X, Z, scale, turn in degrees)."""
+        """Places a copy of a model on the ground at each (X, Z, scale, turn in degrees)."""
         if not places or any(len(place) != 4 for place in places):
             raise AssetgenError(f"Each place of {name} needs four numbers: X, Z, scale and turn.")
         x, z, scale, turn = np.array(places, float).T

@@ -7,6 +7,7 @@ import numpy as np
 from assetgen.asset import Random, Texture
 from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, mix, smoothstep
+from assetgen.core.copying import Replaceable
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.filters.resample import resample
 from assetgen.images.noise.fractal import noise
@@ -17,7 +18,7 @@ _SOIL, _SHALLOWS, _DEEPS = "#7d6f45", "#62b5a8", "#236a88"
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
+class Landscape(Replaceable):
     colour: Texture
     normal_map: Texture
     slope: Texture
@@ -40,7 +41,7 @@ def landscape(
     rock: str = "#857d72",
     sand: str = "#dcc896",
 ) -> Landscape:
-    """Maps with a pixel for each of `heights`, in metres above the water, on ground `width` across.
+    """Paints a terrain `width` across, with a pixel for each of `heights` (metres above water).
 
     Sand reaches `beach` metres up; at 0 there is no water. Rock shows from `rock_slope` degrees.
     The normal map holds what the coarser `mesh_heights` leave out.
@@ -101,7 +102,7 @@ def landscape(
 
 
 def _blurred(field: Array, cells: int) -> Array:
-    """With only what `cells` samples a side can hold."""
+    """The field without the detail that is too fine for `cells` samples a side."""
     coarse = resample(field, (2 * cells, 2 * cells))
     for _ in range(4):
         edged = np.pad(coarse, ((1, 1), (0, 0)), "reflect", reflect_type="odd")

@@ -22,7 +22,7 @@ def hills(
     basin: float = 0.0,
     water_level: float = 0.0,
 ) -> Array:
-    """A square of hills, `frequency` across, that reach 1 and stay above `water_level`.
+    """A height map of `frequency` hills across, which reach 1 and stay above `water_level`.
 
     A `basin` of that share of the side is sunk to 0 near the middle.
     """

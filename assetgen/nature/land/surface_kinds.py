@@ -18,14 +18,16 @@ from assetgen.images.painting.shapes import (
 
 
 @dataclass(frozen=True)
-class Ground:
+class SurfacePattern:
+    """One tile of a ground texture before it is coloured."""
+
     height: Array
     tone: Array
     accent: Array
     """0..1: how much of the kind's second colour shows."""
 
 
-def rock(rng: Random, size: int) -> Ground:
+def rock(rng: Random, size: int) -> SurfacePattern:
     """Tilted plates with chiselled faces and flaking ledges, parted here and there by cracks."""
     big, small = _rock_plates(rng, size)
     opening = smoothstep(-0.25, 0.45, swell(rng, "opening", size, 3, 2))
@@ -39,7 +41,7 @@ def rock(rng: Random, size: int) -> Ground:
         tone[rows] += face_tone
     del small, opening, layers
     tone += relief(height, 0.006) * 0.27
-    return Ground(
+    return SurfacePattern(
         height, tone, smoothstep(0, 0.8, swell(rng, "rust", size, 3, 5) + big.level * 0.2)
     )
 
@@ -64,7 +66,7 @@ def _faces(big: Plates, small: Plates, opening: Array, layers: Array) -> tuple[A
     return height, (big.level * 0.13 + small.level * 0.07) * shoulder - crack * 0.5
 
 
-def moss(rng: Random, size: int) -> Ground:
+def moss(rng: Random, size: int) -> SurfacePattern:
     """Cushions of tiny leafy stars, with paler shoots on top."""
     cushions, age = scatter(rng.child("cushions"), size, 260, (0.04, 0.095), _dome)
     cushions = blurred(cushions, 0.005)
@@ -75,10 +77,10 @@ def moss(rng: Random, size: int) -> Ground:
     tone = crown * 0.42 + relief(stars, 0.012) * 0.3 + (shade - 0.5) * 0.16 + young * 0.6
     patches = swell(rng, "patches", size, 3) + blurred(age, 0.01) - 0.5
     height = cushions * 0.34 + blurred(stars, 0.001) * 0.075 + shoots * 0.15
-    return Ground(height, tone, smoothstep(-0.1, 0.9, patches))
+    return SurfacePattern(height, tone, smoothstep(-0.1, 0.9, patches))
 
 
-def snow(rng: Random, size: int) -> Ground:
+def snow(rng: Random, size: int) -> SurfacePattern:
     """Soft drifts with crests that the wind has cut, a few clumps, and glints."""
     phase, strength = ripples(rng, size, 4, 0.9)
     phase = (phase + swell(rng, "scallops", size, 5, 2) * 0.16) % 1
@@ -91,10 +93,10 @@ def snow(rng: Random, size: int) -> Ground:
     crust = swell(rng, "crust", size, 48)
     height = drifts + blurred(clumps, 0.004) * 0.45 * (1 - scoured) + crust * 0.0006
     tone = relief(height, 0.035) * 0.55 + crust * 0.08 + smoothstep(0, 0.001, glints) * 0.7
-    return Ground(height, tone, smoothstep(0, 1, swell(rng, "ice", size, 3)))
+    return SurfacePattern(height, tone, smoothstep(0, 1, swell(rng, "ice", size, 3)))
 
 
-def sand(rng: Random, size: int) -> Ground:
+def sand(rng: Random, size: int) -> SurfacePattern:
     """Wind ripples that fork, steeper in the lee, with grit lying in their troughs."""
     phase, strength = ripples(rng, size, 10, 1.15)
     phase = (phase + swell(rng, "wobble", size, 9, 2) * 0.1) % 1
@@ -106,10 +108,10 @@ def sand(rng: Random, size: int) -> Ground:
     height = crests * 0.011 + banks * 0.012 + grit * 0.7 + grains * 0.0003
     specks = smoothstep(0, 0.0006, grit)
     tone = crests * 0.55 + relief(crests, 0.008) * 0.12 + banks * 0.15 + grains * 0.16
-    return Ground(height, tone + specks * (shade * 1.6 - 0.7), specks * 0.7)
+    return SurfacePattern(height, tone + specks * (shade * 1.6 - 0.7), specks * 0.7)
 
 
-def soil(rng: Random, size: int) -> Ground:
+def soil(rng: Random, size: int) -> SurfacePattern:
     """Trodden earth with crumbling clods, half-buried stones and bits of straw."""
     loose = smoothstep(-0.35, 0.45, swell(rng, "loose", size, 3))
     clods, damp = scatter(rng.child("clods"), size, 420, (0.016, 0.05), _stone)
@@ -125,7 +127,7 @@ def soil(rng: Random, size: int) -> Ground:
     height = mix(earth + straw, blurred(earth, 0.015) + 0.002 + stones * 0.8, stony)
     tone = relief(height, 0.012) * 0.42 - loose * 0.25 + (damp - 0.5) * 0.14 * loose + 0.1
     tone += stony * (shade - 0.6) * 0.5 + strewn * 0.9 - crack * 0.25
-    return Ground(height, tone - blurred(stony, 0.005) * (1 - stony) * 0.7, stony)
+    return SurfacePattern(height, tone - blurred(stony, 0.005) * (1 - stony) * 0.7, stony)
 
 
 def _warp(rng: Random, size: int, reach: float) -> tuple[Array, Array]:
@@ -133,7 +135,7 @@ def _warp(rng: Random, size: int, reach: float) -> tuple[Array, Array]:
 
 
 def _dune(phase: Array, crest: float) -> Array:
-    """-0.5..0.5: a long rise to a sharp crest, then a short fall into a round trough."""
+    """A ripple's profile in -0.5..0.5: a long rise to a sharp crest, then a short fall."""
     rise = np.minimum(phase / crest, (1 - phase) / (1 - crest))
     return rise * rise * (2 - rise) - 0.5
 

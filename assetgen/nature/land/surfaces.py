@@ -36,7 +36,7 @@ def surface(
     green: Literal["up", "down"] = "up",
     name: str = "",
 ) -> tuple[Texture, Texture]:
-    """The colour map, called `name`, and the normal map, called `name_normal`.
+    """A tiling ground texture: a colour map called `name`, and a normal map, `name_normal`.
 
     The colour holds no light from any one side, so a tile can be turned.
     """

@@ -17,7 +17,7 @@ _LOWEST_TREE = 3.0
 
 
 def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
-    """Its parts in the grid, and a box for each scattered copy, but for the scatters named."""
+    """The asset in the grid material, with boxes for its scatters except those in `without`."""
     worn = {
         kind: Material(Grid(line_colour="#ffffff70", background_colour=colour, shading=0.75))
         for kind, colour in _COLOURS.items()
@@ -40,7 +40,7 @@ def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
 
 
 def _boxes(points: np.ndarray, grows: bool) -> Mesh:
-    """One round most of the points; for a tree, on a post."""
+    """A box round most of the points. For a tree it stands on a post."""
     low, high = np.percentile(points, (6, 94), axis=0) if grows else bounds_of(points)
     is_tree = grows and high[1] > _LOWEST_TREE
     low[1] = 0.35 * high[1] if is_tree else min(low[1], 0)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 
 from assetgen.asset import Asset, Material, Part
@@ -67,7 +66,7 @@ def _require_room(asset: Asset, depth: int) -> None:
 
 
 def _out_of_unison(material: Material) -> Material:
-    """A merged chunk has one origin, so in unison it would sway as a block."""
+    """The material with its wind's unison off, or a merged chunk would sway as one block."""
     if material.wind is None:
         return material
-    return replace(material, wind=msgspec.structs.replace(material.wind, unison=0.0))
+    return replace(material, wind=material.wind.replace(unison=0.0))

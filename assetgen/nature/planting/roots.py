@@ -12,7 +12,7 @@ import numpy as np
 from assetgen.asset import Random
 from assetgen.core.arrays import Array, runs
 from assetgen.core.errors import AssetgenError
-from assetgen.nature.planting.soil import Ground
+from assetgen.nature.planting.soil import Soil
 from assetgen.nature.planting.tile import STRAY, Tile, even_tile
 
 _BATCH = 1 << 15
@@ -30,19 +30,19 @@ class Roots:
     """(n,) in 0..1. The points below any rank cover the same ground, more thinly."""
 
 
-def even_roots(rng: Random, ground: Ground, count: int, area: float, peak: float) -> Roots:
-    """`area` and `peak` are the ground's survey."""
+def even_roots(rng: Random, soil: Soil, count: int, area: float, peak: float) -> Roots:
+    """Exactly `count` evenly spaced points. `area` and `peak` come from `Soil.survey`."""
     wanted = count * 1.01 + 2 * count**0.5 + 4
     while True:
         density = wanted / area * peak
-        cells = density * float((ground.areas / ground.stretch).sum())
+        cells = density * float((soil.areas / soil.stretch).sum())
         if cells > _MOST_CELLS:
             raise AssetgenError(
                 f"The mask and limits leave too little of this ground for {count:,} plants. "
                 "Use fewer, or cut the ground down to where they grow."
             )
         tile = even_tile(rng, cells)
-        found = list(_found(ground, tile, _laid_out(rng, ground, density), peak))
+        found = list(_points_on_soil(soil, tile, _flattened_faces(rng, soil, density), peak))
         total = sum(len(batch[1]) for batch in found)
         if total >= count:
             break
@@ -54,18 +54,18 @@ def even_roots(rng: Random, ground: Ground, count: int, area: float, peak: float
     return Roots(points.compress(kept, axis=1), faces[kept], ranks[kept])
 
 
-def _laid_out(rng: Random, ground: Ground, density: float) -> Array:
-    """(faces, 3, 2) corners in cells, on a grid turned so that it follows no edge of the ground."""
-    flat = np.take_along_axis(ground.corners, _PLANES[ground.axes][:, None], axis=2)
+def _flattened_faces(rng: Random, soil: Soil, density: float) -> Array:
+    """Flattens the faces to (faces, 3, 2) corners, on a grid turned to follow no mesh edge."""
+    flat = np.take_along_axis(soil.corners, _PLANES[soil.axes][:, None], axis=2)
     angle, *shift = rng.stream("grid").uniform(0.2, 1.3, 3)
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     return flat @ (turn * density**0.5) + shift
 
 
-def _found(
-    ground: Ground, tile: Tile, flat: Array, peak: float
+def _points_on_soil(
+    soil: Soil, tile: Tile, flat: Array, peak: float
 ) -> Iterator[tuple[Array, Array, Array]]:
-    """Points, faces and ranks, in batches that stay in the CPU's cache."""
+    """The tile's points on the soil, with faces and ranks, in batches that fit the CPU's cache."""
     top = np.floor(flat[..., 1].min(axis=1) - STRAY).astype(np.int64)
     heights = np.floor(flat[..., 1].max(axis=1) + STRAY).astype(np.int64) - top + 1
     for group in _batches(heights):
@@ -80,7 +80,7 @@ def _found(
         inverse /= (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         origin = inverse[:, 0] * (left - ax) + inverse[:, 1] * (rows - ay)
         to_shares = np.concatenate([origin, inverse[:, 0], inverse[:, 1]], dtype=np.float32)
-        a, b, c = ground.corners[faces].transpose(1, 2, 0)
+        a, b, c = soil.corners[faces].transpose(1, 2, 0)
         to_world = np.concatenate([a, b - a, c - a])
         for some in _batches(widths):
             counts = widths[some]
@@ -94,7 +94,7 @@ def _found(
             row = np.arange(some.start, some.stop).repeat(counts)[inside]
             linear, face = to_world.take(row, axis=1), faces[row]
             points = linear[:3] + linear[3:6] * u[inside] + linear[6:] * v[inside]
-            share = ground.growth(points) * ground.stretch[face] / peak
+            share = soil.growth(points) * soil.stretch[face] / peak
             rank = tile.ranks[cells[inside]]
             kept = np.flatnonzero(rank < share)
             yield points.take(kept, axis=1), face[kept], rank[kept] / share[kept]

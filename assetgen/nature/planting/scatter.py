@@ -11,7 +11,7 @@ from assetgen.core.arrays import Array, bands
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_instances
 from assetgen.nature.planting.roots import Roots, even_roots
-from assetgen.nature.planting.soil import Ground, Where
+from assetgen.nature.planting.soil import Soil, Where
 from assetgen.nature.planting.variety import Varier, Variety
 
 PER_CHUNK = 4096
@@ -22,7 +22,7 @@ _RANK_BITS, _INDEX_BITS = 10, 25
 
 
 def scatter(rng: Random, ground: Mesh, **options: Any) -> Instances:
-    """Copies of one plant. The options are those of `scatter_mix`."""
+    """Spreads copies of one plant evenly over a mesh. The options are those of `scatter_mix`."""
     return scatter_mix(rng, ground, [1], **options)[0]
 
 
@@ -40,7 +40,7 @@ def scatter_mix(
     variety: Variety | None = None,
     per_chunk: int = PER_CHUNK,
 ) -> list[Instances]:
-    """Instances for each weight, at least one of each, evenly spaced all together.
+    """Spreads several kinds evenly over a mesh: instances for each weight, at least one of each.
 
     Give an exact `count`, or a `density` for each square metre of surface where the masks are
     white. Masks are seen from above and stretched over the ground, with their top row at -Z.
@@ -53,23 +53,23 @@ def scatter_mix(
     if not 0 < len(weights) <= _MOST_KINDS or not all(0 < each < np.inf for each in weights):
         raise AssetgenError(f"A mix needs 1 to {_MOST_KINDS} weights, each above 0.")
     require_instances(count or 0)
-    land = Ground(ground, masks, slopes, heights, where)
-    area, peak = land.survey(rng)
+    soil = Soil(ground, masks, slopes, heights, where)
+    area, peak = soil.survey(rng)
     count = round(area * density) if density else int(count or 0)
     require_instances(count)
     if count < len(weights):
         raise AssetgenError(
             f"That makes {count} plants, too few for one of each kind. Raise the count or density."
         )
-    roots = even_roots(rng, land, count, area, peak)
+    roots = even_roots(rng, soil, count, area, peak)
     shares = _shares(count, weights)
-    kinds = _dealt(rng, roots, shares)
+    kinds = _assign_kinds(rng, roots, shares)
     order, starts = _chunked(roots, kinds, (max(per_chunk, 1) * area / count / peak) ** 0.5)
 
     varier, records = Varier(rng, variety or Variety()), np.empty(count, RECORD)
     for some in bands(count, 8):
         chosen = order[some]
-        normals = land.normals.take(roots.faces[chosen], axis=0)
+        normals = soil.normals.take(roots.faces[chosen], axis=0)
         records[some] = varier.records(roots.points.take(chosen, axis=1), normals)
     ends = np.cumsum(shares)
     return [
@@ -79,7 +79,7 @@ def scatter_mix(
 
 
 def _shares(count: int, weights: Sequence[float]) -> Array:
-    """Whole numbers above 0 that add up to `count`."""
+    """Splits `count` by the weights into whole numbers above 0."""
     running = np.cumsum([0, *np.divide(weights, max(weights))])
     shares = np.diff(np.rint(running / running[-1] * count)).astype(np.int64)
     for empty in np.flatnonzero(shares == 0):
@@ -88,7 +88,7 @@ def _shares(count: int, weights: Sequence[float]) -> Array:
     return shares
 
 
-def _dealt(rng: Random, roots: Roots, shares: Array) -> Array:
+def _assign_kinds(rng: Random, roots: Roots, shares: Array) -> Array:
     """Each root's kind. Kinds take turns along a Z-order curve, so that rare ones do not bunch."""
     kinds = np.arange(len(shares), dtype=np.uint8).repeat(shares)
     if len(shares) == 1:

@@ -16,7 +16,9 @@ _PROBES = 1 << 16
 _LEAST_UPRIGHT = 0.57
 
 
-class Ground:
+class Soil:
+    """The faces of a mesh that pass the slope and height limits, with the masks over them."""
+
     def __init__(
         self,
         mesh: Mesh,

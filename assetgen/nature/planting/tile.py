@@ -33,7 +33,7 @@ class Tile:
 
 
 def even_tile(rng: Random, points: float) -> Tile:
-    """With at least that many points, up to a million, past which it repeats."""
+    """A tile of at least `points` evenly spaced points, up to a million, past which it repeats."""
     side = min(1 << int(np.ceil(np.log2(max(points, 256)) / 2)), _LARGEST_SIDE)
     offsets = rng.stream("places").random((2, side, side), np.float32)
     wrapped = np.pad(offsets, ((0, 0), (_ROUNDS, _ROUNDS), (_ROUNDS, _ROUNDS)), "wrap")
@@ -49,7 +49,7 @@ def even_tile(rng: Random, points: float) -> Tile:
 
 
 def _pushed_apart(offsets: Array) -> Array:
-    """Without the outermost cells, which lack neighbours."""
+    """Moves each point away from its neighbours, and drops the outermost cells, which lack some."""
     width = offsets.shape[2]
     flat = offsets.reshape(2, -1)
     moved = flat.copy()

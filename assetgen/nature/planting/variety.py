@@ -7,6 +7,7 @@ import numpy as np
 from assetgen.asset import Random
 from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
 from assetgen.core.arrays import Array, unit
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.images.noise.fractal import noise
 
@@ -16,7 +17,7 @@ _WARM = np.array([[0.62], [0.1], [-0.05]], np.float32)
 
 
 @dataclass(frozen=True)
-class Variety:
+class Variety(Replaceable):
     scale: float = 1.0
     scale_variation: float = 0.5
     """Sizes lie within this share of `scale`, either way."""
@@ -41,7 +42,7 @@ class Variety:
 
 
 class Varier:
-    """Makes the records of one batch of roots after another."""
+    """Gives each scattered plant its size, turn and tint, one batch of roots at a time."""
 
     def __init__(self, rng: Random, variety: Variety) -> None:
         self.variety, self.stream = variety, rng.stream("plants")
@@ -53,7 +54,7 @@ class Varier:
             self.traits[trait] = (0.55 * self.traits[trait] + 3 * (patches - 0.5)).clip(-1, 1)
 
     def records(self, points: Array, normals: Array) -> Array:
-        """For (3, n) roots and the ground's (n, 3) normals there."""
+        """The instance records for (3, n) roots, given the ground's (n, 3) normals there."""
         variety, count = self.variety, points.shape[1]
         clump, outward = self._clumps(points[::2] / variety.clump_size)
         shared = self.traits.take(clump, axis=1)
@@ -93,7 +94,7 @@ class Varier:
 
 
 def _traits(stream: "np.random.Generator", count: int) -> Array:
-    """(5, count) in -1..1: size, warmth, lightness, and lean along X and Z."""
+    """Random traits, (5, count) in -1..1: size, warmth, lightness, and lean along X and Z."""
     return stream.random((5, count), np.float32) * 2 - 1
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from assetgen.core.arrays import Array, mix, unit
+from assetgen.core.copying import Replaceable
 
 UP = np.array([0.0, 1.0, 0.0])
 # Successive turns by this many degrees never line up.
@@ -14,7 +15,7 @@ GOLDEN_ANGLE = 137.508
 
 
 @dataclass(frozen=True, eq=False)
-class Sites:
+class Sites(Replaceable):
     """`n` places on the centre lines of branches, where something can grow."""
 
     at: Array
@@ -36,8 +37,8 @@ class Sites:
 
 
 @dataclass(frozen=True, eq=False)
-class Branches:
-    """`n` curves of `k` points, from foot to tip."""
+class Branches(Replaceable):
+    """The centre lines of `n` branches, each of `k` points from foot to tip."""
 
     paths: Array
     """(n, k, 3)"""
@@ -52,7 +53,7 @@ class Branches:
         return len(self.paths)
 
     def sites(self, which: ArrayLike, share: ArrayLike) -> Sites:
-        """On branch number `which`, at `share` of the way through its points."""
+        """The places on the branches numbered `which`, at `share` of the way through its points."""
         rows, share = np.broadcast_arrays(np.atleast_1d(which), share)
         count = self.paths.shape[1]
         steps = share * (count - 1)
@@ -70,13 +71,13 @@ class Branches:
 
 
 def bearings(heading: ArrayLike, elevation: ArrayLike = 0) -> Array:
-    """Unit vectors, from degrees about +Y (0 is +X) and above the horizon."""
+    """Unit vectors for a heading in degrees about +Y (0 is +X), and degrees above the horizon."""
     turn, rise = np.broadcast_arrays(np.radians(heading), np.radians(elevation))
     return np.stack([np.cos(turn) * np.cos(rise), np.sin(rise), -np.sin(turn) * np.cos(rise)], -1)
 
 
 def arcs(start: Array, via: Array, end: Array, segments: int) -> Array:
-    """(n, segments + 1, 3) curves that leave `start` towards `via` and bend round to `end`."""
+    """Curves that leave `start` towards `via` and bend to `end`, as (n, segments + 1, 3) points."""
     t = np.arange(segments + 1) / segments
     blend = np.array([(1 - t) ** 2, 2 * t * (1 - t), t * t]).T
     return blend @ np.stack([start, via, end], axis=1)

@@ -11,7 +11,7 @@ _SAVING = 0.25
 
 
 def within(triangles: int, ladder: Iterable[Sequence[Mesh]], what: str) -> list[Sequence[Mesh]]:
-    """From ever coarser versions: the first that fits the budget, and up to two LODs for it."""
+    """Picks the first of ever coarser versions that fits in `triangles`, and up to two LODs."""
     levels: list[Sequence[Mesh]] = []
     allowed, count = float(triangles), 0
     for meshes in ladder:

@@ -17,7 +17,7 @@ class Stalks:
     curves: Strands
 
     def sites(self, share: ArrayLike) -> Sites:
-        """One on each stalk, at `share` of its length."""
+        """A place on each stalk, at `share` of its length."""
         spine = self.curves.spine
         weights = np.broadcast_to(np.linspace(0, TIP_WEIGHT, spine.shape[1]), spine.shape[:2])
         return Branches(spine, self.curves.half_width, weights).sites(np.arange(len(spine)), share)
@@ -26,7 +26,7 @@ class Stalks:
         return np.stack([self.sites(share).at for share in np.asarray(shares)], axis=1)
 
     def tubes(self, shares: ArrayLike, radii: ArrayLike, sides: int) -> Mesh:
-        """Round each stalk, with a ring at each share. They look as wide with any sides."""
+        """A tube round each stalk, with a ring at each share. Any `sides` look equally wide."""
         fuller = np.pi / sides / np.sin(np.pi / sides)
         return self.carry(sweep(self.paths(shares), np.multiply(radii, fuller), sides), shares)
 
@@ -53,5 +53,5 @@ def clump(rng: Random, count: int, radius: float) -> tuple[Array, Array, Array]:
 
 
 def painted_at(mesh: Mesh, uvs: ArrayLike) -> Mesh:
-    """With these UVs, repeated over its vertices."""
+    """The mesh with these UVs repeated over its vertices."""
     return replace(mesh, uvs=np.resize(np.asarray(uvs), mesh.uvs.shape))

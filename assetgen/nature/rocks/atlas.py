@@ -17,7 +17,7 @@ _HIDDEN_SCALE = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Charts:
-    """Those of one block."""
+    """The UV charts of one block of a rock."""
 
     planes: Array
     axes: Array
@@ -31,12 +31,12 @@ class Charts:
 
 
 def chart_of(chart_planes: Array, planes: Array) -> Array:
-    """Chips and bevels join the rough face that looks most nearly their way."""
+    """The chart for each plane: that of the rough face which points most nearly its way."""
     return (planes[:, :3] @ chart_planes[:, :3].T).argmax(axis=1)
 
 
 def unwrap(blocks: list[tuple[Solid, ...]]) -> list[Charts]:
-    """`blocks` holds each block's levels of detail, the roughest last."""
+    """Packs all charts into one atlas. `blocks` holds each block's LODs, the roughest last."""
     finest = [levels[0] for levels in blocks]
     found = [
         _projections(levels, finest[:index] + finest[index + 1 :])

@@ -32,7 +32,7 @@ CUTS = {
 
 
 def rough_blocks(rng: Random, kind: str, count: int) -> list[Solid]:
-    """The first is the largest. They lean together, as beds of one stone do."""
+    """A rock's uncarved blocks, largest first. They lean together, as beds of one stone do."""
     stream = rng.stream("layout")
     heading, lean = stream.uniform(0, 2 * np.pi), stream.normal(0, 0.12, 2)
     blocks = []
@@ -76,7 +76,7 @@ def _block(rng: Random, cut: Cut, radii: Array, centre: Array, lean: Array, floo
 
 
 def chipped(rng: Random, block: Solid, amount: float) -> Solid:
-    """Corners knocked off, and long wedges split from edges."""
+    """The block with corners knocked off, and long wedges split from edges."""
     stream = rng.stream("chips")
     girth = np.ptp(block.corners, axis=0).prod() ** (1 / 3)
     normals = block.planes[:, :3]
@@ -90,7 +90,7 @@ def chipped(rng: Random, block: Solid, amount: float) -> Solid:
 
 
 def tumbled(block: Solid, cuts: int, amount: float) -> Solid:
-    """Rounded as by a river: cut from all sides down to a smooth body that fits inside it."""
+    """The block rounded as by a river: cut from all sides down to a smooth body inside it."""
     index = np.arange(cuts)
     y, turn = 1 - 1.85 * (index + 0.5) / cuts, index * np.pi * (3 - 5**0.5)
     ring = np.sqrt(1 - y * y)
@@ -103,7 +103,7 @@ def tumbled(block: Solid, cuts: int, amount: float) -> Solid:
 
 
 def bevelled(rng: Random, block: Solid, width: float) -> Solid:
-    """Each marked edge is worn off, more at one end than the other."""
+    """The block with each marked edge worn off, more at one end than the other."""
     stream = rng.stream("bevels")
     first, second = block.planes[block.sides.T, :3]
     start, end = block.corners[block.edges.T]

@@ -6,6 +6,7 @@ import numpy as np
 
 from assetgen.asset import Random, Texture
 from assetgen.core.arrays import Array, bands, first_at, smoothstep, unit, wrapped
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_side
 from assetgen.images.noise.fractal import noise
@@ -19,7 +20,7 @@ _HIGHLIGHT = np.array([0.4, 0.385, 0.33], np.float32)[:, None]
 
 
 @dataclass(frozen=True)
-class RockMaps:
+class RockMaps(Replaceable):
     colour: Texture
     normal: Texture | None
     cover_mask: Texture
@@ -36,7 +37,7 @@ def paint_rock(
     tiling: float = 1.0,
     weathering: float = 1.0,
 ) -> RockMaps:
-    """Projects tileable maps from three sides, `tiling` times across the rock's width."""
+    """Paints a rock by projecting tileable maps from three sides, `tiling` times across it."""
     require_side(size)
     if not tiling > 0:
         raise AssetgenError(f"A rock's tiling must be above 0, not {tiling}.")
@@ -74,7 +75,7 @@ def paint_rock(
 def _layers(
     rng: Random, colour: Texture, normal: Texture | None, texels: float, side: int
 ) -> Array:
-    """(side * side, 6) bytes: RGB, the normal's right and up, and noise.
+    """The stone's maps as (side * side, 6) bytes: RGB, the normal's right and up, and noise.
 
     Filtered down to what the atlas can hold and enlarged again, so that the nearest sample will do.
     """

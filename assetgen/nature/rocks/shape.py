@@ -7,6 +7,7 @@ import numpy as np
 
 from assetgen.asset import Mesh, Random
 from assetgen.core.arrays import Array, unit
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.meshes.edit import merge
 from assetgen.nature.rocks.atlas import Charts, chart_of, unwrap
@@ -21,7 +22,7 @@ _SHORTEST_EDGE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
-class Rock:
+class Rock(Replaceable):
     meshes: tuple[Mesh, ...]
     """From LOD 0 on: bevelled, chipped, and rough. They share one UV atlas."""
     collider: Mesh
@@ -33,7 +34,7 @@ class Rock:
 
 
 def rock(rng: Random, kind: RockKind = "boulder", **shape: float) -> Mesh:
-    """The finest mesh of `carve_rock`."""
+    """A rock as one mesh: the finest level of `carve_rock`."""
     return carve_rock(rng, kind, **shape).meshes[0]
 
 
@@ -128,7 +129,7 @@ def _mesh(block: Solid, charts: Charts, width: float, flatness: float | None) ->
 
 
 def _hull(points: Array) -> Mesh:
-    """Starts from the outermost points, then keeps adding whichever lies furthest outside."""
+    """A simple convex hull, grown by adding whichever point lies furthest outside it."""
     from scipy.spatial import ConvexHull
 
     points = np.unique(points, axis=0).astype(np.float64)

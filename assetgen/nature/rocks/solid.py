@@ -25,7 +25,7 @@ class Solid:
         return solid(np.concatenate([self.planes, planes]), self.inside)
 
     def shaved(self, normals: Array, depths: Array) -> "Solid":
-        """Cut across each direction, that far below its outermost point but never near `inside`."""
+        """The solid cut across each normal, `depths` below its surface but never near `inside`."""
         normals = unit(normals)
         reach = (self.corners @ normals.T).max(axis=0)
         depths = np.minimum(depths, 0.3 * (reach - normals @ self.inside))
@@ -37,7 +37,7 @@ class Solid:
         return solid(planes / np.linalg.norm(normals, axis=1)[:, None], self.inside * scale + shift)
 
     def shrunk_to(self, other: "Solid") -> "Solid":
-        """With each face moved in until it touches the other solid."""
+        """The solid with each face moved in until it touches the other solid."""
         normals = self.planes[:, :3]
         reach = (other.corners @ normals.T).max(axis=0)
         return solid(np.column_stack([normals, reach]), other.inside)
@@ -66,7 +66,7 @@ class Solid:
 
 
 def solid(planes: Array, inside: Array) -> Solid:
-    """The hull of the planes' polar points has a face for each of the solid's corners."""
+    """The convex solid inside the planes. Its corners are the faces of their dual's hull."""
     from scipy.spatial import ConvexHull
 
     hull = ConvexHull(planes[:, :3] / (planes[:, 3] - planes[:, :3] @ inside)[:, None])
@@ -80,7 +80,7 @@ def solid(planes: Array, inside: Array) -> Solid:
 
 
 def frames(normals: Array) -> tuple[Array, Array]:
-    """Right and up, as seen from outside each plane."""
+    """Each plane's right and up directions, as seen from outside."""
     right = unit(np.cross((0.001, 1, -0.001), normals))
     return right, np.cross(normals, right)
 
@@ -90,5 +90,5 @@ def sums(groups: Array, vectors: Array, count: int = 0) -> Array:
 
 
 def beyond(planes: Array, points: Array) -> Array:
-    """(planes, points): how far each point lies outside each plane."""
+    """How far each point lies outside each plane, as a (planes, points) array."""
     return planes[:, :3] @ points.T - planes[:, 3:]

@@ -15,7 +15,7 @@ _FEWEST_CELLS, _MOST_CELLS, _RAYS_PER_CELL = 128, 1280, 1.5
 def caustics(
     rng: Random, size: int, *, frequency: int = 7, focus: float = 1.0, blur: float = 0.3
 ) -> Array:
-    """A float32 tile in 0..1 of bright filaments, under about `frequency` waves across.
+    """Tiling caustics, float32 in 0..1: bright filaments under about `frequency` waves across.
 
     `focus` is the depth: soft patches of light at 0.4, a sharp net at 1 and a tangle at 2.
     """

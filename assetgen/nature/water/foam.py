@@ -24,7 +24,7 @@ class _Tier:
     radii: Array
 
     def clearance(self, x: Array, y: Array) -> Array:
-        """From each position to the rim of the nearest bubble, all in tiles."""
+        """The distance from each position to the rim of the nearest bubble, in tiles."""
         count = len(self.radii)
         down, across = np.mgrid[-1:2, -1:2].reshape(2, 9, 1, 1)
         row, column = (y * count).astype(np.intp) + down, (x * count).astype(np.intp) + across
@@ -43,7 +43,7 @@ def foam(
     clumping: float = 0.4,
     swirl: float = 0.4,
 ) -> Array:
-    """A float32 tile in 0..1 of which a threshold `t` leaves 1 - `t`, so foam thins evenly.
+    """A tiling foam mask, float32 in 0..1. A threshold `t` leaves 1 - `t` of it, thinning evenly.
 
     `frequency` counts the largest holes across it. `bubbles` is the share of the gaps between them
     that hold smaller ones, and `clumping` gathers the foam into rafts.
@@ -58,7 +58,7 @@ def foam(
 
 
 def _packed(rng: Random, frequency: int, bubbles: float) -> list[_Tier]:
-    """Large bubbles first, then smaller ones wherever there is room."""
+    """Places large bubbles first, then smaller ones wherever there is room."""
     tiers: list[_Tier] = []
     for level, finer in enumerate(_TIERS):
         count, stream = round(frequency * finer), rng.stream(f"bubbles {level}")
@@ -74,7 +74,7 @@ def _packed(rng: Random, frequency: int, bubbles: float) -> list[_Tier]:
 
 
 def _walls(tiers: list[_Tier], size: int) -> Array:
-    """0 at the heart of each bubble, and about 1 where it meets another.
+    """An image that is 0 at the heart of each bubble, and about 1 where it meets another.
 
     A bubble's pull falls with distance over radius. Two pull equally along an arc that bulges into
     the larger, as a soap film does.

@@ -64,7 +64,7 @@ def water_maps(
 
 
 def _range(spectrum: Array) -> float:
-    """Metres that hold every crest and trough, measured alike for every size."""
+    """The span of heights, in metres, that holds every crest and trough at any image size."""
     coarse = spectra.with_reach(spectrum, 127)
     unseen = max(spectra.variance(spectrum) - spectra.variance(coarse), 0)
     return 2 * (1.05 * float(np.abs(spectra.drawn(coarse, 384)).max()) + 6 * unseen**0.5)

@@ -68,7 +68,7 @@ def buttercup(draw: Draw) -> Strokes:
 
 
 def cornflower(draw: Draw) -> Strokes:
-    """Each floret is a trumpet that ends in three points."""
+    """A cornflower's head, whose florets are trumpets that end in three points."""
     tubes = _whorl(draw, PETAL, 0.3 + 0.7 * _T, 9, 0.26, 0.08, 0.4)
     root, heading = tubes.at(np.array([0.7]))
     heading, depth = heading + np.array([-0.42, 0.42, 0]), 0.7 + tubes.lot[:, None] * 0.3

@@ -25,7 +25,7 @@ _SHADED = (0.55, 0.62, 0.62)
 
 @dataclass(frozen=True)
 class _Habit:
-    """Lengths are shares of the plant's height."""
+    """How one kind of flower grows. Lengths are shares of the plant's height."""
 
     height: float
     """In metres."""
@@ -174,7 +174,7 @@ def _spikes(stalks: Stalks, length: Array, heading: Array, cells: Array, planes:
 
 
 def _bowls(at: Array, axis: Array, radius: Array, depth: Array, cells: Array, sides: int) -> Mesh:
-    """Each is drawn round its painted circle. With four sides it is a plain cone."""
+    """Bowl-shaped flower heads that enclose their painted circles. Four sides make a cone."""
     rings = [(1, 1, 1), (0.55, 0.68, 0.3), (0, 0, 0)] if sides > 4 else [(1, 1.04, 1), (0, 0, 0)]
     painted, wide, high = np.array(rings).T[:, :, None, None]
     turn = np.pi / 4 + np.arange(sides) * 2 * np.pi / sides

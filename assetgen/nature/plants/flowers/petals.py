@@ -94,7 +94,7 @@ def petals(
 
 
 def cattail(rng: Random, season: Season = "summer", colour: str | None = None) -> Texture:
-    """From the bottom up, in thirds: the stalk, the velvet head and the spike."""
+    """A cattail's texture. From the bottom up, its thirds are the stalk, the head and the spike."""
     if season not in _CATTAILS:
         raise unknown("season", season, get_args(Season))
     foot, neck, head, spike = _pairs(_CATTAILS[season]).reshape(4, 3)

@@ -7,12 +7,13 @@ import numpy as np
 from assetgen.asset import Random, Texture
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb
+from assetgen.core.copying import Replaceable
 
 STEPS = 256
 
 
 @dataclass(frozen=True)
-class BladeColours:
+class BladeColours(Replaceable):
     root: str = "#3b6b26"
     tip: str = "#b2d455"
     dry: str = "#d8c27a"
@@ -22,7 +23,7 @@ class BladeColours:
     """How far blades differ in hue and brightness."""
 
     def along(self, rng: Random, count: int) -> Array:
-        """(3, count, STEPS) sRGB in 0..1, from root to tip."""
+        """The colours of `count` blades from root to tip, as (3, count, STEPS) sRGB in 0..1."""
 
         def draw(name: str) -> Array:
             return rng.stream(name).random((count, 1), np.float32)

@@ -1,4 +1,4 @@
-"""Strands as triangles."""
+"""Turns the curves of grass blades into meshes."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from assetgen.meshes.grid import grid_triangles, repeat_triangles
 
 
 def blades(strands: Strands, roundness: float = 0.5) -> Mesh:
-    """Two vertices a step and one at the tip. `roundness` leans the normals towards the edges."""
+    """A mesh of tapering strips, one a strand. `roundness` leans the normals towards the edges."""
     count, points = strands.half_width.shape
     step = np.arange(2 * points - 1) // 2
     edge = np.append(np.tile([-1.0, 1.0], points - 1), 0.0)

@@ -26,7 +26,7 @@ def strands(
     waist: float = 0.72,
     segments: int = 5,
 ) -> Strands:
-    """Tapered blades. Each argument up to `root` is one value, or one for each blade.
+    """The curves of tapered blades. Each argument up to `root` is one value, or one a blade.
 
     A blade leaves its `root` at `tilt` degrees from upright and turns `bend` degrees more by its
     tip, towards `heading` (0 is +Z, 90 is +X). Its highest point is `height` above the root.

@@ -1,13 +1,14 @@
 """Atlases of leafy sprays, fronds and strands, for every species and season."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from assetgen.asset import Random, Texture
+from assetgen.authoring.species import Species
+from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb
 from assetgen.core.errors import AssetgenError, unknown
@@ -20,64 +21,19 @@ from assetgen.nature.plants.leaves import sprays
 from assetgen.nature.plants.leaves.sprays import LEAF, TWIG
 
 Season: TypeAlias = Literal["spring", "summer", "autumn", "winter"]
-LeafSpecies: TypeAlias = Literal["oak", "birch", "pine", "palm", "willow", "bush", "ivy", "fern"]
+LeafSpecies: TypeAlias = str
 
 MIN_SIDE, MAX_SIDE = 32, 4096
 # Steps along and across a stroke in the tables that shade it.
 _ALONG, _ACROSS = 64, 32
 _MARGIN, _THINNEST = 0.025, 0.6
-
-
-@dataclass(frozen=True)
-class _Species:
-    spray: Callable[[Draw], Strokes]
-    twig: str | None
-    """None for the stalk of a frond, which has the leaves' palest colour."""
-    seasons: tuple[str, str, str, str]
-    """For each season, the colours that its leaves range over."""
-    veins: int = 0
-    kept: float = 1.0
-    """Share of the leaves that stay through the winter."""
-    blossom: int = 0
-    snow: int = 0
-
-
-# fmt: off
-_SPECIES = {
-    "oak": _Species(sprays.oak, "#58432f", (
-        "#6fae3a #92c545 #b7d65c", "#437f31 #5c9a38 #83b243",
-        "#a8401f #d06a22 #e2932c #d9b23c", "#66584a #85735d"), veins=5, kept=0.012),
-    "birch": _Species(sprays.birch, "#54403a", (
-        "#88c044 #a8d455 #c9e272", "#5c9c3a #7db545 #a2c955",
-        "#dd8f25 #efbb2f #f6d648 #bcc245", "#74664f #908064"), veins=6, kept=0.01),
-    "pine": _Species(sprays.pine, "#5c402b", (
-        "#2f6b40 #468848 #9cc85a", "#2f6942 #47884a #82b358",
-        "#2f5e3c #4a7a42 #93a04a", "#28523f #356649 #52805a"), snow=14),
-    "palm": _Species(sprays.palm, None, (
-        "#4c9a38 #74b843 #a5d055", "#3a8535 #58a13b #8dbd48",
-        "#4f8535 #86a53d #c9b54b", "#46733e #67894a #a3a264")),
-    "willow": _Species(sprays.willow, "#9a8a3f", (
-        "#8fc048 #b0d45a #d2e47c", "#5e9a43 #82b450 #abcb6c",
-        "#9fae3f #dcc23e #eba935", "#776c55 #93866a"), kept=0.01),
-    "bush": _Species(sprays.bush, "#5b4430", (
-        "#5ba43c #7fbd47 #a8d25c", "#377a36 #4f963c #7bb148",
-        "#8f2427 #c33d28 #e06c2b #e5a238", "#5f5145 #7f6c58"), veins=4, kept=0.01, blossom=22),
-    "ivy": _Species(sprays.ivy, "#66523a", (
-        "#3f8a3a #62a844 #93c657", "#2c6a35 #3f853c #65a047",
-        "#7c2230 #b53329 #d9682e #8f9238", "#2c5239 #416844 #6a5a48"), veins=3),
-    "fern": _Species(sprays.fern, None, (
-        "#5fa83c #86c349 #b6dc68", "#3a8337 #55a03e #88bd4d",
-        "#a65a26 #d08d30 #cdb545", "#6f4a2d #946738 #b08a52")),
-}
-# fmt: on
-# By kind of stroke, after twigs and leaves.
-_OTHER_COLOURS = ("#f78fb8 #ffe2ea", "#f2c23e", "#c8d6ea #eef2fa #ffffff")
+_SNOW = ("#c8d6ea", "#eef2fa", "#ffffff")
 _BARE_TWIG = "#554e4c"
 
 
 def leaves(
     rng: Random,
-    species: LeafSpecies = "oak",
+    species: SpeciesLike = "oak",
     season: Season = "summer",
     size: int = 512,
     colour: str | None = None,
@@ -86,30 +42,31 @@ def leaves(
 ) -> Texture:
     """An RGBA atlas of 2x2 sprays. Each fills its cell, and grows up from the bottom centre.
 
-    Cells suit square cards, except that fronds (palm, fern) suit cards about 0.4 as wide as long,
-    and willow strands 0.2. `colour` takes the place of the season's leaf colours.
+    Cells suit square cards, except that pinnate and bipinnate fronds suit cards about 0.4 as wide
+    as long, and strands 0.2. `colour` takes the place of the season's leaf colours.
     """
-    if species not in _SPECIES:
-        raise unknown("leaf species", species, _SPECIES)
+    species = load_species(species)
     if season not in get_args(Season):
         raise unknown("season", season, get_args(Season))
     require_plant_side(size)
-    plant = _SPECIES[species]
-    ramp = _ramp(plant.seasons[get_args(Season).index(season)])
+    year, twig = species.seasons, species.leaf.twig_colour
+    ramp = _ramp(*getattr(year, season))
     if colour is not None:
         ramp = srgb(colour)[:3] * np.array([[0.8, 0.86, 0.94], [1, 1, 1], [1.2, 1.12, 1.04]])
-    ramps = [_ramp(plant.twig) if plant.twig else ramp[-1:], ramp, *map(_ramp, _OTHER_COLOURS)]
-    if season == "winter" and plant.kept < 1:
+    # By kind of stroke: twig, leaf, petal, stamen and snow.
+    ramps = [_ramp(twig) if twig else ramp[-1:], ramp]
+    ramps += [_ramp(*year.petals), _ramp(year.stamens), _ramp(*_SNOW)]
+    if season == "winter" and not year.evergreen:
         ramps[TWIG] = mix(ramps[TWIG], _ramp(_BARE_TWIG), 0.65)
 
     words = np.zeros((size, size), "<u4")
     side = size // 2
     for cell in range(4):
-        draw = rng.child(species).stream(cell)
-        spray = _in_season(draw, plant, season)
+        draw = rng.child(species.name).stream(cell)
+        spray = _in_season(draw, species, season)
         spray = spray[np.argsort(spray.depth, kind="stable")]
         ribbons = Ribbons(*_fitted(spray, side), side)
-        shade = partial(_shade, _palette(spray, ramps), spray.kind, _patterns(plant.veins))
+        shade = partial(_shade, _palette(spray, ramps), spray.kind, _patterns(species.leaf.veins))
         top, left = (each * (size - side) for each in divmod(cell, 2))
         words[top : top + side, left : left + side] = composite(ribbons, shade)
     return Texture(bleed(unpack(words)), name=name)
@@ -122,22 +79,23 @@ def require_plant_side(size: int) -> None:
         )
 
 
-def _ramp(colours: str) -> Array:
-    return np.array([srgb(colour)[:3] for colour in colours.split()])
+def _ramp(*colours: str) -> Array:
+    return np.array([srgb(colour)[:3] for colour in colours])
 
 
-def _in_season(draw: Draw, plant: _Species, season: Season) -> Strokes:
-    spray = sprays.above_root(plant.spray(draw))
-    if season == "spring" and plant.blossom:
-        return spray + sprays.blossom(draw, spray, plant.blossom)
+def _in_season(draw: Draw, species: Species, season: Season) -> Strokes:
+    spray, year = sprays.lay_out(draw, species.leaf), species.seasons
+    if season == "spring" and year.blossom:
+        return spray + sprays.blossom(draw, spray, year.blossom)
     if season != "winter":
         return spray
-    if plant.kept < 1:
+    if not year.evergreen:
         # Thin stalks would fade with distance and leave their tips afloat.
         stout = np.where(spray.kind == TWIG, 2, 1).astype(np.float32)[:, None]
         spray = replace(spray, half_width=spray.half_width * stout) + sprays.twiglets(draw, spray)
-    spray = spray[(spray.kind != LEAF) | (draw.random(len(spray.kind)) < plant.kept)]
-    return spray + sprays.snow(draw, spray, plant.snow) if plant.snow else spray
+    kept = 1 if year.evergreen else year.dry_leaves
+    spray = spray[(spray.kind != LEAF) | (draw.random(len(spray.kind)) < kept)]
+    return spray + sprays.snow(draw, spray, year.snow) if year.snow else spray
 
 
 def _fitted(spray: Strokes, side: int) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from assetgen.authoring.species import Leaf
 from assetgen.core.arrays import Array, mix
 from assetgen.images.painting.strokes import Draw, Strokes, strokes
 
@@ -12,6 +13,16 @@ TWIG, LEAF, PETAL, STAMEN, SNOW = range(5)
 
 def _outline(*widths: float, points: int) -> Array:
     return np.interp(np.linspace(0, 1, points), np.linspace(0, 1, len(widths)), widths)
+
+
+def _blade(leaf: Leaf) -> Array:
+    """A leaf's widths from stalk to tip, with its lobes and teeth."""
+    widths = _outline(*leaf.outline, points=leaf.points)
+    if leaf.lobes:
+        t = np.linspace(0, 1, leaf.points)
+        bulge = np.abs(np.sin(np.pi * (t * leaf.lobes + 3 / 7))) ** 0.7
+        widths *= mix(1 - leaf.lobe_depth, 1, bulge) * np.minimum((1.02 - t) * 16, 1)
+    return widths * (1 - leaf.teeth + leaf.teeth * _sides(leaf.points))
 
 
 def _round(points: int) -> Array:
@@ -43,116 +54,112 @@ def _buds(draw: Draw, twigs: Strokes, each: int, splay: float) -> tuple[Array, A
     return root.ravel(), (heading + turn + draw.normal(0, 0.17, root.shape)).ravel()
 
 
-def _broadleaf(
-    draw: Draw, outline: Array, shoots: int, each: int, length: float, width: float
-) -> Strokes:
-    twigs = _twigs(draw, len(outline), shoots, 0.38, 0.02)
-    root, heading = _buds(draw, twigs, each, 0.95)
+def _alternate(draw: Draw, leaf: Leaf) -> Strokes:
+    """Simple leaves on either side of each shoot in turn."""
+    twigs = _twigs(draw, leaf.points, leaf.shoots, 0.38, 0.02)
+    root, heading = _buds(draw, twigs, leaf.count, 0.95)
     size, turned, bend, depth, lot = draw.random((5, len(root)))
-    size = length * (0.78 + 0.36 * size)
-    broad = size * width * (1 - 0.3 * turned**2)
-    return twigs + strokes(LEAF, outline, root, heading, size, broad, bend - 0.5, depth, lot)
+    size = leaf.length * (0.78 + 0.36 * size)
+    broad = size * leaf.width * (1 - 0.3 * turned**2)
+    return twigs + strokes(LEAF, _blade(leaf), root, heading, size, broad, bend - 0.5, depth, lot)
 
 
-def oak(draw: Draw) -> Strokes:
-    t = np.linspace(0, 1, 33)
-    body = _outline(0.05, 0.3, 0.56, 0.8, 1, 0.98, 0.72, 0.42, points=33)
-    lobes = 0.5 + 0.5 * np.abs(np.sin(np.pi * (t * 32 + 3) / 7)) ** 0.7
-    return _broadleaf(draw, body * lobes * np.minimum((1.02 - t) * 16, 1), 9, 8, 0.19, 0.68)
-
-
-def birch(draw: Draw) -> Strokes:
-    body = _outline(0.04, 0.05, 0.74, 1, 0.98, 0.84, 0.64, 0.42, 0.2, 0.01, points=28)
-    return _broadleaf(draw, body * (0.95 + 0.05 * _sides(28)), 11, 10, 0.145, 0.66)
-
-
-def bush(draw: Draw) -> Strokes:
-    body = _outline(0.06, 0.42, 0.76, 0.94, 1, 0.97, 0.83, 0.54, 0.03, points=17)
-    return _broadleaf(draw, body, 11, 10, 0.15, 0.56)
-
-
-def ivy(draw: Draw) -> Strokes:
-    """Each leaf is five lobes from one point, which gives it its five veins."""
-    lobe = _outline(0.2, 0.8, 1, 0.95, 0.7, 0.38, 0.02, points=13)
-    twigs = _twigs(draw, 13, 6, 0.3, 0.016)
-    root, heading = (each[:, None] for each in _buds(draw, twigs, 4, 1.2))
+def _palmate(draw: Draw, leaf: Leaf) -> Strokes:
+    """Leaves of five lobes that spread from one point, each lobe with its own vein."""
+    lobe = _blade(leaf)
+    twigs = _twigs(draw, leaf.points, leaf.shoots, 0.3, 0.016)
+    root, heading = (each[:, None] for each in _buds(draw, twigs, leaf.count, 1.2))
     size, depth, lot = draw.random((3, len(root), 1))
-    stalks = strokes(TWIG, np.ones(13), root, heading, 0.09, 0.007)
+    stalks = strokes(TWIG, np.ones(leaf.points), root, heading, 0.09, 0.007)
     turn, reach = np.array([[-1.85, 1.85, -0.92, 0.92, 0], [0.56, 0.56, 0.8, 0.8, 1]])
-    size = (0.13 + 0.07 * size) * reach
-    blades = strokes(
-        LEAF, lobe, stalks.spine[:, -1:], heading * 0.7 + turn, size, size * 0.68, 0, depth, lot
-    )
+    size = leaf.length * (0.65 + 0.35 * size) * reach
+    tips, width = stalks.spine[:, -1:], size * leaf.width
+    blades = strokes(LEAF, lobe, tips, heading * 0.7 + turn, size, width, 0, depth, lot)
     return twigs + stalks + blades
 
 
-def pine(draw: Draw) -> Strokes:
-    twigs = _twigs(draw, 7, 10, 0.42, 0.022)
-    share = np.linspace(0.1, 1, 72) ** 0.85
+def _needles(draw: Draw, leaf: Leaf) -> Strokes:
+    """Needles all round each shoot."""
+    twigs = _twigs(draw, leaf.points, leaf.shoots, 0.42, 0.022)
+    share = np.linspace(0.1, 1, leaf.count) ** 0.85
     root, heading = twigs.at(share)
     splay, size, depth = draw.random((3, *root.shape))
     # Needles that point at the viewer look short, and lie in front.
-    turn = _sides(72) * (0.12 + 0.85 * splay**0.6) * (1.1 - 0.4 * share**4)
+    turn = _sides(leaf.count) * (0.12 + 0.85 * splay**0.6) * (1.1 - 0.4 * share**4)
     depth = 0.4 * depth + 0.25 * (1 - splay) + 0.35 * share
     lot = 0.6 * share**2 + 0.4 * draw.random((len(root), 1))
-    needle = _outline(0.8, 1, 0.9, 0.15, points=7)
-    length = 0.085 + 0.045 * size
-    return twigs + strokes(LEAF, needle, root, heading + turn, length, 0.015, 0, depth, lot)
+    needle, width = _blade(leaf), leaf.length * leaf.width
+    length = leaf.length * mix(17 / 26, 1, size)
+    return twigs + strokes(LEAF, needle, root, heading + turn, length, width, 0, depth, lot)
 
 
-def _pinnate(draw: Draw, points: int, pairs: int, bare: float) -> tuple[Strokes, Array, Array]:
+def _frond_stalk(draw: Draw, points: int, pairs: int, bare: float) -> tuple[Strokes, Array, Array]:
     """A straight stalk, and each leaflet's share of the way along the leafy part and side."""
     stalk = strokes(TWIG, _outline(1, 0.2, points=points), 0, 0, 0.94, bare / 5, depth=2)
     up = np.linspace(0, 1, pairs).repeat(2) + draw.uniform(-0.2, 0.2, 2 * pairs) / pairs
     return stalk, up.clip(0, 1), _sides(2 * pairs)
 
 
-def palm(draw: Draw) -> Strokes:
-    stalk, up, side = _pinnate(draw, 9, 27, 0.1)
+def _pinnate(draw: Draw, leaf: Leaf) -> Strokes:
+    """A frond with a row of leaflets on each side, like a feather."""
+    stalk, up, side = _frond_stalk(draw, leaf.points, leaf.count, 0.1)
     sway, size, depth, lot = draw.random((4, len(up)))
-    length = np.interp(up, (0, 0.2, 0.5, 0.8, 1), (0.17, 0.27, 0.29, 0.22, 0.12))
+    length = np.interp(up, (0, 0.2, 0.5, 0.8, 1), (17, 27, 29, 22, 12)) / 29 * leaf.length
     heading = side * (1.05 - 0.35 * up - 0.55 * up**6 + 0.1 * sway)
-    blade = _outline(0.45, 0.95, 1, 0.85, 0.55, 0.03, points=9)
+    blade, width = _blade(leaf), leaf.length * leaf.width
     root, length = 1j * mix(0.08, 0.94, up), length * (0.9 + 0.15 * size)
     depth, lot = 0.45 + 0.4 * depth, 0.5 * lot + 0.5 * up
-    return stalk + strokes(LEAF, blade, root, heading, length, 0.03, -0.25 * side, depth, lot)
+    return stalk + strokes(LEAF, blade, root, heading, length, width, -0.25 * side, depth, lot)
 
 
-def fern(draw: Draw) -> Strokes:
-    stalk, up, side = _pinnate(draw, 7, 19, 0.06)
+def _bipinnate(draw: Draw, leaf: Leaf) -> Strokes:
+    """A frond whose side ribs each carry two rows of round leaflets."""
+    stalk, up, side = _frond_stalk(draw, leaf.points, leaf.shoots, 0.06)
     up = 1 - (1 - up) ** 1.25
-    length = np.interp(up, (0, 0.25, 0.6, 1), (0.14, 0.21, 0.15, 0.03))
+    length = np.interp(up, (0, 0.25, 0.6, 1), (14, 21, 15, 3)) / 21 * leaf.length
     length = length * draw.uniform(0.92, 1.05, len(up))
     root, heading = 1j * mix(0.1, 0.94, up), side * (1.45 - 0.4 * up - 0.6 * up**8)
     lot = 0.6 * up + 0.4 * draw.random(len(up))
-    ribs = strokes(
-        LEAF, _outline(1, 0.2, points=7), root, heading, length, 0.014, -0.35 * side, 0.3, lot
-    )
-    share = np.linspace(0.04, 0.97, 10).repeat(2)
+    taper, blade = _outline(1, 0.2, points=leaf.points), _round(leaf.points)
+    ribs = strokes(LEAF, taper, root, heading, length, 0.014, -0.35 * side, 0.3, lot)
+    share = np.linspace(0.04, 0.97, leaf.count).repeat(2)
     at, onward = ribs.at(share)
     size = (0.013 + 0.105 * length[:, None]) * (1 - 0.72 * share**1.6)
-    onward = onward + _sides(20) * (1.15 - 0.5 * share)
+    onward = onward + _sides(2 * leaf.count) * (1.15 - 0.5 * share)
     depth = 0.45 + 0.4 * share + 0.1 * draw.random(at.shape)
-    broad = np.minimum(size * 0.6, length[:, None] * 0.13 + 0.002)
-    return stalk + ribs + strokes(LEAF, _round(7), at, onward, size, broad, 0, depth, lot[:, None])
+    broad = np.minimum(size * leaf.width, length[:, None] * 0.13 + 0.002)
+    return stalk + ribs + strokes(LEAF, blade, at, onward, size, broad, 0, depth, lot[:, None])
 
 
-def willow(draw: Draw) -> Strokes:
-    lean = np.array([0, -0.13, 0.13]) + draw.uniform(-0.02, 0.02, 3)
-    reach = np.array([0.94, *draw.uniform(0.62, 0.85, 2)])
-    twigs = strokes(TWIG, _outline(1, 0.5, points=9), 0, lean, reach, 0.0045, -1.3 * lean)
-    root, heading = twigs.at(np.linspace(0.03, 1, 34))
+def _strands(draw: Draw, leaf: Leaf) -> Strokes:
+    """Long shoots from one root, with narrow leaves all the way along."""
+    fan = -0.13 * _sides(leaf.shoots) * ((np.arange(leaf.shoots) + 1) // 2)
+    lean = fan * min(1, 5 / leaf.shoots) + draw.uniform(-0.02, 0.02, leaf.shoots)
+    reach = np.array([0.94, *draw.uniform(0.62, 0.85, leaf.shoots - 1)])
+    twigs = strokes(TWIG, _outline(1, 0.5, points=leaf.points), 0, lean, reach, 0.0045, -1.3 * lean)
+    root, heading = twigs.at(np.linspace(0.03, 1, leaf.count))
     splay, size, depth, lot = draw.random((4, *root.shape))
-    turn = _sides(34) * (0.25 + 0.5 * splay)
-    blade = _outline(0.15, 0.8, 1, 0.85, 0.5, 0.03, points=9)
-    length = 0.07 + 0.035 * size
+    turn = _sides(leaf.count) * (0.25 + 0.5 * splay)
+    blade, width = _blade(leaf), leaf.length * leaf.width
+    length = leaf.length * (2 + size) / 3
     return twigs + strokes(
-        LEAF, blade, root, heading + turn, length, 0.019, -0.6 * turn, depth, lot
+        LEAF, blade, root, heading + turn, length, width, -0.6 * turn, depth, lot
     )
 
 
-def above_root(spray: Strokes) -> Strokes:
-    """Without the leaves that the bottom of a card would cut through."""
+_FORMS = {
+    "alternate": _alternate,
+    "palmate": _palmate,
+    "needles": _needles,
+    "pinnate": _pinnate,
+    "bipinnate": _bipinnate,
+    "strands": _strands,
+}
+
+
+def lay_out(draw: Draw, shape: Leaf) -> Strokes:
+    """One spray's twigs and leaves, less the leaves that the bottom of a card would cut."""
+    spray = _FORMS[shape.form](draw, shape)
     low = (spray.spine.imag - spray.half_width).min(axis=1) < 0.005
     leaf = spray.kind == LEAF
     return spray[~(leaf & np.isin(spray.lot, spray.lot[leaf & low]))]
@@ -161,6 +168,7 @@ def above_root(spray: Strokes) -> Strokes:
 def blossom(draw: Draw, spray: Strokes, count: int) -> Strokes:
     """Five-petalled flowers on some of the leaves."""
     leaves = np.flatnonzero(spray.kind == LEAF)
+    count = min(count, len(leaves))
     at = spray[draw.choice(leaves, count, replace=False)].at(np.array([0.3]))[0]
     turn, size, lot = draw.random((3, count, 1))
     size, depth, shape = 0.036 + 0.016 * size, 1 + lot, _round(spray.spine.shape[1])

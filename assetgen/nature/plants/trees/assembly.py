@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from assetgen.asset import Asset, Material, Part, Random, Texture
+from assetgen.authoring.species_files import load_species
 from assetgen.bakes.impostor import impostor
 from assetgen.effects import Coverage, Foliage, Plain, Wind
 from assetgen.nature.plants.leaves.atlas import Season, leaves
 from assetgen.nature.plants.trees.bark import bark
-from assetgen.nature.plants.trees.species import SPECIES
 from assetgen.nature.plants.trees.tree import Tree
 
-# The share of cards that stay. Winter's are painted as twigs with a few dry leaves.
-_LEAFINESS = {"spring": 0.85, "summer": 1.0, "autumn": 0.7, "winter": 0.25}
+# The share of cards that stay in winter, when they are painted as twigs with a few dry leaves.
+_WINTER_CARDS = 0.25
 
 
 def tree_asset(
@@ -27,20 +27,27 @@ def tree_asset(
     brush: Random | None = None,
     wind: Wind | None = None,
 ) -> Asset:
-    """`size` is the leaf atlas's side, and `brush` paints in place of the tree's own streams."""
+    """A finished tree for a season, with its materials, LODs and collider.
+
+    `size` is the side of the leaf atlas. `brush` seeds the textures in place of the tree's `rng`.
+    """
     brush, wind = brush or tree.rng, wind or Wind()
-    bare = season == "winter" and not SPECIES[tree.species].evergreen
-    atlas = leaves(brush, tree.species, season, size, leaf_colour)
+    species = load_species(tree.species)
+    year = species.seasons
+    cards = {"spring": year.spring_cards, "autumn": year.autumn_cards, "winter": _WINTER_CARDS}
+    leafiness = tree.leafiness * cards.get(season, 1)
+    bare = season == "winter" and not year.evergreen
+    atlas = leaves(brush, species, season, size, leaf_colour)
     atlas = atlas if bare else _sunlit(atlas)
     surface = Foliage(flip_back_faces=False, root_blend=0, translucency=0.1 if bare else 0.45)
     foliage = Material(surface, atlas, wind)
-    colour, normal = bark(brush, tree.species, size // 2, bark_colour)
+    colour, normal = bark(brush, species, size // 2, bark_colour)
     trunk = Material(Plain(), colour, wind, normal)
     if season == "winter":
         snow = Coverage(direction=(0, 1.6, 0), intensity=0.5, overlay_tint="#f2f6fc", break_up=0.4)
         trunk = replace(trunk, surface=snow)
 
-    tree = replace(tree, leafiness=tree.leafiness * _LEAFINESS[season], shade=_shade(atlas, season))
+    tree = replace(tree, species=species, leafiness=leafiness, shade=_shade(atlas, season))
     finest, *lods = (
         [Part(mesh, worn) for mesh, worn in ((cards, foliage), (wood, trunk)) if mesh]
         for wood, cards in tree.levels(triangles)
@@ -55,7 +62,7 @@ def tree_asset(
 
 
 def _shade(atlas: Texture, season: Season) -> tuple[float, float, float]:
-    """Light deep in a crown has bounced off leaves, so it deepens their own hue."""
+    """The tint of the most hidden leaves: their own hue, since their light bounced off others."""
     texels = atlas.pixels[::4, ::4].reshape(-1, 4).astype(float)
     hue = texels[:, 3] @ texels[:, :3] + 1
     depth = 0.36 if season == "winter" else 0.22
@@ -64,7 +71,7 @@ def _shade(atlas: Texture, season: Season) -> tuple[float, float, float]:
 
 
 def _sunlit(atlas: Texture) -> Texture:
-    """Lighter and warmer. Occlusion only darkens, so this is the colour of the crown's top."""
+    """The atlas made lighter and warmer, to suit the crown's top, since tints only darken."""
     curves = 1 - np.linspace(1, 0, 256) ** np.array([[1.65], [1.4], [1.3], [1]])
     tables = np.rint(curves * 255).astype(np.uint8)
     channels = [table.take(atlas.pixels[..., index]) for index, table in enumerate(tables)]

@@ -1,22 +1,23 @@
 """Tileable colour and normal maps of bark. The trunk runs up the image."""
 
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from assetgen.asset import Random, Texture
+from assetgen.authoring.species import Bark
+from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb
-from assetgen.core.errors import unknown
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.noise.fractal import noise
 from assetgen.images.painting.shapes import plates, swell
 from assetgen.nature.plants.leaves.atlas import require_plant_side
 
-BarkSpecies: TypeAlias = Literal["oak", "birch", "pine", "palm", "willow", "bush", "ivy"]
+BarkSpecies: TypeAlias = str
 
 # Height in tiles, tone in -1..1 from the darkest colour to the palest, and the accent's share.
-_Skin: TypeAlias = tuple[Array, Array, Array]
+_Pattern: TypeAlias = tuple[Array, Array, Array]
 
 
 def _streaks(rng: Random, name: str, size: int, count: int, stretch: float) -> Array:
@@ -24,32 +25,19 @@ def _streaks(rng: Random, name: str, size: int, count: int, stretch: float) -> A
     return noise(rng.child(name), size, frequency=count, octaves=2, stretch=stretch) * 2 - 1
 
 
-def _furrowed(rng: Random, size: int, columns: int, rows: int, wander: float) -> _Skin:
+def _furrowed(rng: Random, size: int, bark: Bark) -> _Pattern:
     """Long ridges that part and join."""
     grain = _streaks(rng, "grain", size, 48, 8).T
-    warp = swell(rng, "across", size, 4) * wander + grain * 0.004
-    ridges = plates(rng, columns, rows, (warp, swell(rng, "down", size, 9, 2) * 0.05))
-    crest = smoothstep(0, 0.42 / columns, ridges.rim) ** 0.7
+    warp = swell(rng, "across", size, 4) * bark.wander + grain * 0.004
+    ridges = plates(rng, bark.columns, bark.rows, (warp, swell(rng, "down", size, 9, 2) * 0.05))
+    crest = smoothstep(0, 0.42 / bark.columns, ridges.rim) ** 0.7
     tone = crest * (1.05 + 0.2 * ridges.level + 0.4 * grain) - 0.85
     moss = smoothstep(0.1, 0.8, swell(rng, "moss", size, 3)) * 0.5
-    return crest * 0.15 / columns + grain * 0.002, tone, moss
+    return crest * 0.15 / bark.columns + grain * 0.002, tone, moss
 
 
-def _oak(rng: Random, size: int) -> _Skin:
-    return _furrowed(rng, size, 10, 2, 0.025)
-
-
-def _willow(rng: Random, size: int) -> _Skin:
-    return _furrowed(rng, size, 14, 2, 0.05)
-
-
-def _smooth(rng: Random, size: int) -> _Skin:
-    height, tone, moss = _furrowed(rng, size, 7, 1, 0.03)
-    return height * 0.4, tone * 0.55, moss
-
-
-def _birch(rng: Random, size: int) -> _Skin:
-    """Papery white, with fine dashes and a few black scars."""
+def _papery(rng: Random, size: int, bark: Bark) -> _Pattern:
+    """A smooth skin, with fine dashes and a few black scars."""
     fine = _streaks(rng, "dashes", size, 56, 7)
     dashes = smoothstep(0.42, 0.6, fine)
     scars = smoothstep(0.36, 0.48, _streaks(rng, "scars", size, 14, 4.6) + 0.22 * fine)
@@ -59,10 +47,10 @@ def _birch(rng: Random, size: int) -> _Skin:
     return paper * 0.003 - scars * 0.003 + dashes * 0.001, tone, peeled * (1 - scars)
 
 
-def _pine(rng: Random, size: int) -> _Skin:
+def _plated(rng: Random, size: int, bark: Bark) -> _Pattern:
     """Broad plates that flake in layers."""
-    warp = swell(rng, "across", size, 8) * 0.016, swell(rng, "down", size, 10, 2) * 0.03
-    scales = plates(rng, 7, 3, warp)
+    warp = swell(rng, "across", size, 8) * bark.wander, swell(rng, "down", size, 10, 2) * 0.03
+    scales = plates(rng, bark.columns, bark.rows, warp)
     top = smoothstep(0.001, 0.018, scales.rim)
     layers = _streaks(rng, "flakes", size, 14, 2).T * 2.5 + scales.level * 3
     flakes = (np.floor(layers) + smoothstep(0.75, 1, layers % 1) - scales.level * 3) / 2.5
@@ -71,49 +59,44 @@ def _pine(rng: Random, size: int) -> _Skin:
     return height, tone, smoothstep(-0.2, 1, scales.level) * top * 0.7
 
 
-def _palm(rng: Random, size: int) -> _Skin:
+def _ringed(rng: Random, size: int, bark: Bark) -> _Pattern:
     """Rings where fronds fell, each lapping over the next."""
     down = (np.arange(size, dtype=np.float32)[:, None] + 0.5) / size
     fibres = _streaks(rng, "fibres", size, 56, 7).T
-    phase = (down * 6 + swell(rng, "rings", size, 3, 2) * 0.2 + fibres * 0.035) % 1
+    phase = (down * bark.rows + swell(rng, "rings", size, 3, 2) * 0.2 + fibres * 0.035) % 1
     ring = smoothstep(0, 0.1, phase) * (1 - phase**1.6)
     tone = ring * 1.3 - 0.7 + fibres * 0.3
     return ring * 0.016 + fibres * 0.0012, tone, smoothstep(0, 0.8, swell(rng, "age", size, 3))
 
 
-# Shade, body, highlight and accent.
-_SPECIES = {
-    "oak": (_oak, "#362a25", "#755a42", "#ab8d68", "#68693f"),
-    "birch": (_birch, "#2b2829", "#d6d3c9", "#f7f4ea", "#cdbba2"),
-    "pine": (_pine, "#33241f", "#80543a", "#bd8a5c", "#786253"),
-    "palm": (_palm, "#54402e", "#9a7d57", "#cfb689", "#8c7654"),
-    "willow": (_willow, "#3a322a", "#7a6b54", "#ad9f80", "#6c7449"),
-    "bush": (_smooth, "#382a22", "#6c523b", "#9d7f5b", "#66633c"),
-    "ivy": (_smooth, "#3b3125", "#6f5f42", "#9f8d66", "#5f7040"),
-}
+_FORMS = {"furrowed": _furrowed, "papery": _papery, "plated": _plated, "ringed": _ringed}
 
 
 def bark(
     rng: Random,
-    species: BarkSpecies = "oak",
+    species: SpeciesLike = "oak",
     size: int = 256,
     colour: str | None = None,
     *,
     name: str = "bark",
 ) -> tuple[Texture, Texture]:
-    """The colour map, called `name`, and the normal map, called `name_normal`.
+    """A species' tiling bark: a colour map called `name`, and a normal map, `name_normal`.
 
     A tile suits about a metre of trunk. `colour` takes the place of the species' main colour.
     """
-    if species not in _SPECIES:
-        raise unknown("bark species", species, _SPECIES)
+    species = load_species(species)
     require_plant_side(size)
-    skin, *own = _SPECIES[species]
-    palette = np.array([srgb(each)[:3] for each in own])
+    own = species.bark
+    palette = np.array(
+        [srgb(each)[:3] for each in (own.shade, own.colour, own.highlight, own.accent)]
+    )
     if colour is not None:
+        # The floor lets a species whose bark has a channel at 0 be recoloured too.
+        palette = palette.clip(1 / 255, None)
         palette *= srgb(colour)[:3] / palette[1]
     shade, body, highlight, accent = palette[..., None, None]
-    height, tone, accented = skin(rng.child(species), size)
+    height, tone, accented = _FORMS[own.form](rng.child(species.name), size, own)
+    height, tone = height * own.relief, tone * own.contrast
     pixels = mix(body, accent, accented) + (highlight - body) * tone.clip(0, 1)
     pixels = mix(pixels, shade, -tone.clip(-1, 0))
     return (

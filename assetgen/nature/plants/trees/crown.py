@@ -9,7 +9,7 @@ _CELLS = 14
 
 
 def outward_normals(positions: Array, clumps: Array, centre: Array) -> Array:
-    """Away from each card's clump, (n, 3), and from the crown's centre, with a lean to the sky."""
+    """Normals that point away from each card's clump and the crown's centre, and a little up."""
     own = unit(positions - planar(clumps).T.repeat(len(positions) // len(clumps), axis=1).T)
     sum_ = 1.5 * own + unit(positions - centre.astype(np.float32))
     sum_[:, 1] += 0.4
@@ -39,7 +39,7 @@ class Occlusion:
         return (np.ascontiguousarray(points.T) - self._low[:, None]) / self._cell[:, None]
 
     def at(self, points: Array) -> Array:
-        """0 deep inside, 1 under the open sky."""
+        """The share of the sky that each point sees: 0 deep inside, and 1 in the open."""
         place = self._in_cells(points).clip(0, _CELLS - 1.001)
         whole = np.floor(place)
         x, y, z = place - whole
@@ -53,5 +53,5 @@ class Occlusion:
 
 
 def shade_tints(light: Array, shade: ArrayLike) -> Array:
-    """(3, n) from `shade` at 0 to white at 1. Never above 1, which plain viewers cut off."""
+    """(3, n) tints from `shade` in no light to white in full, since plain viewers clip above 1."""
     return np.exp(np.log(np.asarray(shade, np.float32))[:, None] * (1 - light.clip(0, 1)))

@@ -1,11 +1,11 @@
-"""Leaves for a skeleton. Fewer triangles give fewer and larger cards, so the crown stays full."""
+"""Puts leaf cards on a skeleton. Fewer triangles give larger cards, so the crown stays full."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from assetgen.asset import Mesh, Random
+from assetgen.authoring.species import Foliage
 from assetgen.core.arrays import Array, cross, mix, planar, unit
 from assetgen.meshes.edit import merge
 from assetgen.nature.plants.branches import GOLDEN_ANGLE, UP, arcs, bearings
@@ -32,128 +32,112 @@ def _cells(draws: Array) -> Array:
     return (draws * 4).astype(np.intp)
 
 
-@dataclass(frozen=True)
-class Tufts:
+def grow_foliage(
+    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+) -> Leaves:
+    """The share `kept` of the cards of a crown that has `triangles` when it is in full leaf."""
+    forms = {"tufts": _tufts, "boughs": _boughs, "fronds": _fronds, "curtains": _curtains}
+    return forms[foliage.form](foliage, rng, wood, habit, max(triangles, 8), kept)
+
+
+def _tufts(
+    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+) -> Leaves:
     """Cards that fan out from the twigs and face away from their clump."""
-
-    size: float
-    cards: int
-    """How many there are when they have that size."""
-    droop: float = 0
-
-    def grow(
-        self, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
-    ) -> Leaves:
-        twigs, full = wood.orders[-1], triangles // 2
-        count = max(1, int(full * kept))
-        draws = _draws(rng, count, 9)
-        twig = np.arange(count) % len(twigs)
-        sites = twigs.sites(twig, mix(0.55 if kept < BARE else 0.25, 1, draws[0]))
-        at, clumps = planar(sites.at), planar(wood.clumps).T.take(twig, axis=1).T
-        outward = unit(1.25 * at - clumps - 0.25 * planar(wood.centre))
-        facing = unit(outward + 1.3 * (draws[1:4].T - 0.5))
-        aim = unit(draws[4:7].T - 0.5) - planar(self.droop * UP)
-        side = unit(cross(aim, facing))
-        ahead = unit(cross(facing, side) + 0.4 * facing)
-        # In a full crown cards hide each other, so those that remain need to grow less.
-        growth = (self.cards / full) ** (0.47 if kept < BARE else mix(0.46, 0.26, kept))
-        size = self.size * habit.spread**0.5 * growth * mix(0.8, 1.2, draws[7])
-        tips = at + ahead * size[:, None]
-        tips[:, 1] = np.maximum(tips[:, 1], 0.3 * size)
-        # Cards near the ground roll level, so that no corner goes under it.
-        room = np.minimum(at[:, 1], tips[:, 1]) * 2 / size
-        side[:, 1] = side[:, 1].clip(-room, room)
-        paths = np.array([at.T, tips.T]).transpose(2, 0, 1)
-        mesh = sprays(sites, paths, side * size[:, None] / 2, _cells(draws[8]))
-        return Leaves(mesh, clumps)
+    twigs, full = wood.orders[-1], triangles // 2
+    count = max(1, int(full * kept))
+    draws = _draws(rng, count, 9)
+    twig = np.arange(count) % len(twigs)
+    sites = twigs.sites(twig, mix(0.55 if kept < BARE else 0.25, 1, draws[0]))
+    at, clumps = planar(sites.at), planar(wood.clumps).T.take(twig, axis=1).T
+    outward = unit(1.25 * at - clumps - 0.25 * planar(wood.centre))
+    facing = unit(outward + 1.3 * (draws[1:4].T - 0.5))
+    aim = unit(draws[4:7].T - 0.5) - planar(foliage.droop * UP)
+    side = unit(cross(aim, facing))
+    ahead = unit(cross(facing, side) + 0.4 * facing)
+    # In a full crown cards hide each other, so those that remain need to grow less.
+    growth = (foliage.cards / full) ** (0.47 if kept < BARE else mix(0.46, 0.26, kept))
+    size = foliage.length * habit.spread**0.5 * growth * mix(0.8, 1.2, draws[7])
+    tips = at + ahead * size[:, None]
+    tips[:, 1] = np.maximum(tips[:, 1], 0.3 * size)
+    # Cards near the ground roll level, so that no corner goes under it.
+    room = np.minimum(at[:, 1], tips[:, 1]) * 2 / size
+    side[:, 1] = side[:, 1].clip(-room, room)
+    paths = np.array([at.T, tips.T]).transpose(2, 0, 1)
+    mesh = sprays(sites, paths, side * size[:, None] / 2, _cells(draws[8]))
+    return Leaves(mesh, clumps)
 
 
-@dataclass(frozen=True)
-class Boughs:
+def _boughs(
+    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+) -> Leaves:
     """Sprays of needles that lie along each limb like a roof."""
+    limbs, full = wood.orders[-1], triangles // 2
+    count = max(1, int(full * kept))
+    draws = _draws(rng, count, 6)
+    lengths = np.linalg.norm(limbs.paths[:, -1] - limbs.paths[:, 0], axis=1)
+    shares = np.cumsum(lengths + 0.035)
+    # Long limbs get more, and any number of cards is spread evenly over them all.
+    limb = np.searchsorted(shares, np.arange(count) * GOLDEN_ANGLE / 360 % 1 * shares[-1])
+    sites = limbs.sites(limb, mix(0.08, 0.9, draws[0] ** 0.7))
+    side = unit(cross(sites.along, UP))
+    swing = 2 * draws[1, :, None] - 1
+    ahead = unit(sites.along + side * swing * 0.95 + UP * mix(-0.65, 0.15, draws[2, :, None]))
+    roll = swing * 0.5 + 1.1 * (draws[3, :, None] - 0.5)
+    side = unit(cross(ahead, UP + side * roll))
+    size = foliage.length * (1000 / full) ** 0.23 * mix(0.8, 1.2, draws[4, :, None])
+    size *= habit.spread**0.5 * mix(0.55, 1, lengths[limb, None] / lengths.max())
+    paths = np.stack([sites.at, sites.at + ahead * size], axis=1)
+    boughs = sprays(sites, paths, side * size / 2, _cells(draws[5]))
 
-    size: float
-
-    def grow(
-        self, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
-    ) -> Leaves:
-        limbs, count = wood.orders[-1], triangles // 2
-        draws = _draws(rng, count, 6)
-        lengths = np.linalg.norm(limbs.paths[:, -1] - limbs.paths[:, 0], axis=1)
-        shares = np.cumsum(lengths + 0.035)
-        # Long limbs get more, and any number of cards is spread evenly over them all.
-        limb = np.searchsorted(shares, np.arange(count) * GOLDEN_ANGLE / 360 % 1 * shares[-1])
-        sites = limbs.sites(limb, mix(0.08, 0.9, draws[0] ** 0.7))
-        side = unit(cross(sites.along, UP))
-        swing = 2 * draws[1, :, None] - 1
-        ahead = unit(sites.along + side * swing * 0.95 + UP * mix(-0.65, 0.15, draws[2, :, None]))
-        roll = swing * 0.5 + 1.1 * (draws[3, :, None] - 0.5)
-        side = unit(cross(ahead, UP + side * roll))
-        size = self.size * (1000 / count) ** 0.23 * mix(0.8, 1.2, draws[4, :, None])
-        size *= habit.spread**0.5 * mix(0.55, 1, lengths[limb, None] / lengths.max())
-        paths = np.stack([sites.at, sites.at + ahead * size], axis=1)
-        boughs = sprays(sites, paths, side * size / 2, _cells(draws[5]))
-
-        top = wood.orders[0].sites(0, np.array([0.965, 0.975, 0.985]))
-        across = bearings(60 * np.arange(3)) * self.size * 0.3
-        spire = sprays(top, np.stack([top.at, top.at + UP * self.size * 0.8], axis=1), across, 0)
-        return Leaves(merge(boughs, spire), np.vstack([wood.clumps[limb], top.at - 0.1 * UP]))
+    top = wood.orders[0].sites(0, np.array([0.965, 0.975, 0.985]))
+    across = bearings(60 * np.arange(3)) * foliage.length * 0.3
+    spire = sprays(top, np.stack([top.at, top.at + UP * foliage.length * 0.8], axis=1), across, 0)
+    return Leaves(merge(boughs, spire), np.vstack([wood.clumps[limb], top.at - 0.1 * UP]))
 
 
-@dataclass(frozen=True)
-class Fronds:
+def _fronds(
+    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+) -> Leaves:
     """Folded ribbons that arch from the head of the trunk, the oldest hanging lowest."""
-
-    length: float
-    number: int = 26
-
-    def grow(
-        self, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
-    ) -> Leaves:
-        fold = -0.45 if triangles >= 16 * self.number else 0
-        per_segment = 4 if fold else 2
-        count = min(self.number, triangles // (2 * per_segment))
-        segments = min(16, triangles // (count * per_segment))
-        draws = _draws(rng, count, 5)
-        age = np.linspace(0, 1, count)
-        sites = wood.orders[0].sites(0, mix(0.998, 0.985, age))
-        heading = GOLDEN_ANGLE * np.arange(count) + 20 * draws[0] + 360 * draws[0, 0]
-        rise = mix(85, 0, age**1.1) + 12 * (draws[1] - 0.5)
-        length = (
-            self.length * habit.spread * mix(0.85, 1.1, draws[2]) * (1 - 0.9 * (age - 0.55) ** 2)
-        )
-        via = sites.at + bearings(heading, rise) * length[:, None] * 0.55
-        end = via + bearings(heading, rise - mix(65, 95, draws[3])) * length[:, None] * 0.55
-        across = bearings(heading - 90, 40 * (draws[4] - 0.5)) * length[:, None] * 0.24
-        paths = arcs(sites.at, via, end, segments)
-        mesh = sprays(sites, paths, across, np.arange(count) % 4, fold=fold)
-        return Leaves(mesh, wood.clumps.repeat(count, axis=0))
+    fold = -0.45 if triangles >= 16 * foliage.fronds else 0
+    per_segment = 4 if fold else 2
+    full = min(foliage.fronds, triangles // (2 * per_segment))
+    count, segments = max(1, int(full * kept)), min(16, triangles // (full * per_segment))
+    draws = _draws(rng, count, 5)
+    age = np.linspace(0, 1, count)
+    sites = wood.orders[0].sites(0, mix(0.998, 0.985, age))
+    heading = GOLDEN_ANGLE * np.arange(count) + 20 * draws[0] + 360 * draws[0, 0]
+    rise = mix(85, 0, age**1.1) + 12 * (draws[1] - 0.5)
+    length = (
+        foliage.length * habit.spread * mix(0.85, 1.1, draws[2]) * (1 - 0.9 * (age - 0.55) ** 2)
+    )
+    via = sites.at + bearings(heading, rise) * length[:, None] * 0.55
+    end = via + bearings(heading, rise - mix(65, 95, draws[3])) * length[:, None] * 0.55
+    across = bearings(heading - 90, 40 * (draws[4] - 0.5)) * length[:, None] * 0.24
+    paths = arcs(sites.at, via, end, segments)
+    mesh = sprays(sites, paths, across, np.arange(count) % 4, fold=fold)
+    return Leaves(mesh, np.tile(wood.centre, (count, 1)))
 
 
-@dataclass(frozen=True)
-class Curtains:
+def _curtains(
+    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+) -> Leaves:
     """Strands that spill over each clump and hang towards the ground."""
-
-    length: float
-    width: float
-
-    def grow(
-        self, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
-    ) -> Leaves:
-        twigs, segments = wood.orders[-1], 4 if triangles > 1800 else 3 if triangles > 700 else 2
-        full = triangles // (2 * segments)
-        count = max(1, int(full * kept))
-        draws = _draws(rng, count, 7)
-        twig = np.arange(count) % len(twigs)
-        sites = twigs.sites(twig, mix(0.35, 1, draws[0]))
-        outward = sites.at - wood.clumps[twig] + 0.3 * (sites.at - wood.centre)
-        outward = unit(unit(outward * _LEVEL) + 1.4 * (draws[1:4].T - 0.5) * _LEVEL)
-        hem = mix(0.05, 0.3, draws[4] ** 1.5)
-        drop = np.minimum(self.length * mix(0.5, 1.1, draws[5]), sites.at[:, 1] - hem)
-        drop = np.maximum(drop, 0.4 * sites.at[:, 1] * self.length)[:, None, None]
-        t = np.linspace(0, 1, segments + 1)[:, None]
-        spill = outward[:, None] * (1 - (1 - t) ** 4) * 0.075 * habit.spread
-        paths = sites.at[:, None] + spill + UP * (0.03 * t * (1 - t) ** 2 - drop * t**1.58)
-        across = cross(outward, UP) * self.width * (350 / full) ** mix(0.75, 0.5, kept) / 2
-        mesh = sprays(sites, paths, across, _cells(draws[6]), hanging=True)
-        return Leaves(mesh, wood.clumps[twig] - UP * drop[:, 0] * 0.6)
+    twigs, segments = wood.orders[-1], 4 if triangles > 1800 else 3 if triangles > 700 else 2
+    full = triangles // (2 * segments)
+    count = max(1, int(full * kept))
+    draws = _draws(rng, count, 7)
+    twig = np.arange(count) % len(twigs)
+    sites = twigs.sites(twig, mix(0.35, 1, draws[0]))
+    outward = sites.at - wood.clumps[twig] + 0.3 * (sites.at - wood.centre)
+    outward = unit(unit(outward * _LEVEL) + 1.4 * (draws[1:4].T - 0.5) * _LEVEL)
+    hem = mix(0.05, 0.3, draws[4] ** 1.5)
+    drop = np.minimum(foliage.length * mix(0.5, 1.1, draws[5]), sites.at[:, 1] - hem)
+    drop = np.maximum(drop, 0.4 * sites.at[:, 1] * foliage.length)[:, None, None]
+    t = np.linspace(0, 1, segments + 1)[:, None]
+    spill = outward[:, None] * (1 - (1 - t) ** 4) * 0.075 * habit.spread
+    paths = sites.at[:, None] + spill + UP * (0.03 * t * (1 - t) ** 2 - drop * t**1.58)
+    across = cross(outward, UP) * foliage.width * (350 / full) ** mix(0.75, 0.5, kept) / 2
+    mesh = sprays(sites, paths, across, _cells(draws[6]), hanging=True)
+    return Leaves(mesh, wood.clumps[twig] - UP * drop[:, 0] * 0.6)

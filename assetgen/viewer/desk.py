@@ -1,3 +1,0 @@
-from assetgen.viewer.state import ViewerState
-
-Desk = ViewerState
