@@ -1,3 +1,4 @@
+from .authoring.species import Cards as Cards, Plant as Plant, Trunk as Trunk, Wood as Wood
 from .meshes.box_uvs import box_uvs as box_uvs
 from .meshes.cards import card_levels as card_levels, crossed_cards as crossed_cards
 from .meshes.edit import (

@@ -1,3 +1,4 @@
+from .authoring.species import Bark as Bark, Leaf as Leaf, Seasons as Seasons
 from .images.filters.bleed import bleed as bleed
 from .images.filters.channels import pack_channels as pack_channels
 from .images.filters.cut_out import cut_out as cut_out, gradient as gradient

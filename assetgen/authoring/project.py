@@ -53,6 +53,9 @@ class Catalogue:
             for entry in sorted(os.listdir(folder)) if folder.is_dir() else ():  # noqa: PTH208
                 if entry[0] in "_." or not entry.lower().endswith(self.suffix):
                     continue
+                # A Python project in a folder called `species` is no folder of species.
+                if entry == "pyproject.toml":
+                    continue
                 name, path = self.name_of(entry), folder / entry
                 if only in (None, name) and (path / self.marker).is_file():
                     found[name] = path

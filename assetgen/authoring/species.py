@@ -84,7 +84,7 @@ class Wood(Controls, frozen=True, kw_only=True):
     branch_segments: Annotated[int, param("Faces along a branch", 1, 6), _BROADLEAF] = 2
 
 
-class Foliage(Controls, frozen=True, kw_only=True):
+class Cards(Controls, frozen=True, kw_only=True):
     """The cards that carry the leaves. Lengths are shares of the plant's height."""
 
     group = "foliage"
@@ -175,7 +175,7 @@ class Seasons(Controls, frozen=True, kw_only=True):
     snow: Annotated[int, param("Lumps of snow on each twig in winter", 0, 40)] = 0
 
 
-TABLES = (Plant, Trunk, Wood, Foliage, Leaf, Bark, Seasons)
+TABLES = (Plant, Trunk, Wood, Cards, Leaf, Bark, Seasons)
 KEYS = {each.name: each for table in TABLES for each in parameters_of(table).values()}
 
 
@@ -191,7 +191,7 @@ class Species(Replaceable, msgspec.Struct, frozen=True):
     plant: Plant = Plant()
     trunk: Trunk = Trunk()
     wood: Wood = Wood()
-    foliage: Foliage = Foliage()
+    foliage: Cards = Cards()
     leaf: Leaf = Leaf()
     bark: Bark = Bark()
     seasons: Seasons = Seasons()

@@ -68,6 +68,11 @@ def test_a_mistake_names_the_file_and_the_key(project, text, cause):
         ag.make("tree", settings={"species": "elm"})
 
 
+def test_a_python_project_called_species_holds_none(project):
+    save(project, "[project]", "pyproject")
+    assert "pyproject" not in SPECIES.all()
+
+
 def test_a_file_from_windows_reads_alike(project):
     (project / "species/Elm.TOML").write_bytes(b"\xef\xbb\xbf[plant]\r\nheight = 3\r\n")
     assert ag.load_species("elm").plant.height == 3
@@ -107,10 +112,9 @@ def test_a_library_rebuilds_only_what_a_species_touches(project):
     )
 
     def pending():
-        return list(ag.build_library("wood.toml", dry_run=True).pending)
+        return list(ag.build_library("wood.toml", preview=False, dry_run=True).pending)
 
     assert not ag.build_library("wood.toml", preview=False, jobs=1).failures
-    ag.build_library("wood.toml", jobs=1)
     save(project, "[plant]\nheight = 4", "ash")
     assert pending() == []
     save(project, "[plant]\nheight = 4.5")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, partial
-from typing import Literal, TypeAlias, get_args
+from typing import Annotated, Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb
 from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.parameters import param
 from assetgen.images.filters.bleed import bleed
 from assetgen.images.packed import darken, pack, unpack
 from assetgen.images.painting.composite import composite
@@ -21,7 +22,7 @@ from assetgen.nature.plants.leaves import sprays
 from assetgen.nature.plants.leaves.sprays import LEAF, TWIG
 
 Season: TypeAlias = Literal["spring", "summer", "autumn", "winter"]
-LeafSpecies: TypeAlias = str
+LeafSpecies: TypeAlias = Annotated[str, param("The name of a species")]
 
 MIN_SIDE, MAX_SIDE = 32, 4096
 # Steps along and across a stroke in the tables that shade it.

@@ -1,6 +1,6 @@
 """Tileable colour and normal maps of bark. The trunk runs up the image."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -9,12 +9,13 @@ from assetgen.authoring.species import Bark
 from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb
+from assetgen.core.parameters import param
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.noise.fractal import noise
 from assetgen.images.painting.shapes import plates, swell
 from assetgen.nature.plants.leaves.atlas import require_plant_side
 
-BarkSpecies: TypeAlias = str
+BarkSpecies: TypeAlias = Annotated[str, param("The name of a species")]
 
 # Height in tiles, tone in -1..1 from the darkest colour to the palest, and the accent's share.
 _Pattern: TypeAlias = tuple[Array, Array, Array]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assetgen.asset import Mesh, Random
-from assetgen.authoring.species import Foliage
+from assetgen.authoring.species import Cards
 from assetgen.core.arrays import Array, cross, mix, planar, unit
 from assetgen.meshes.edit import merge
 from assetgen.nature.plants.branches import GOLDEN_ANGLE, UP, arcs, bearings
@@ -33,7 +33,7 @@ def _cells(draws: Array) -> Array:
 
 
 def grow_foliage(
-    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+    foliage: Cards, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
 ) -> Leaves:
     """The share `kept` of the cards of a crown that has `triangles` when it is in full leaf."""
     forms = {"tufts": _tufts, "boughs": _boughs, "fronds": _fronds, "curtains": _curtains}
@@ -41,7 +41,7 @@ def grow_foliage(
 
 
 def _tufts(
-    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+    foliage: Cards, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
 ) -> Leaves:
     """Cards that fan out from the twigs and face away from their clump."""
     twigs, full = wood.orders[-1], triangles // 2
@@ -69,7 +69,7 @@ def _tufts(
 
 
 def _boughs(
-    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+    foliage: Cards, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
 ) -> Leaves:
     """Sprays of needles that lie along each limb like a roof."""
     limbs, full = wood.orders[-1], triangles // 2
@@ -97,13 +97,14 @@ def _boughs(
 
 
 def _fronds(
-    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+    foliage: Cards, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
 ) -> Leaves:
     """Folded ribbons that arch from the head of the trunk, the oldest hanging lowest."""
     fold = -0.45 if triangles >= 16 * foliage.fronds else 0
     per_segment = 4 if fold else 2
     full = min(foliage.fronds, triangles // (2 * per_segment))
-    count, segments = max(1, int(full * kept)), min(16, triangles // (full * per_segment))
+    count = max(1, int(full * kept))
+    segments = min(16, max(1, int(triangles * kept) // (count * per_segment)))
     draws = _draws(rng, count, 5)
     age = np.linspace(0, 1, count)
     sites = wood.orders[0].sites(0, mix(0.998, 0.985, age))
@@ -121,7 +122,7 @@ def _fronds(
 
 
 def _curtains(
-    foliage: Foliage, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
+    foliage: Cards, rng: Random, wood: Skeleton, habit: Habit, triangles: int, kept: float
 ) -> Leaves:
     """Strands that spill over each clump and hang towards the ground."""
     twigs, segments = wood.orders[-1], 4 if triangles > 1800 else 3 if triangles > 700 else 2
