@@ -52,7 +52,7 @@ def _parsed(name: str, text: str) -> Species:
         tables = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise AssetgenError(f"This is not valid TOML. {error}") from error
-    given = {}
+    given: dict[str, Any] = {}
     for title, table in tables.items():
         if not isinstance(table, dict):
             raise AssetgenError(f"{title} must be inside a table, such as [plant] or [leaf].")
