@@ -2,26 +2,33 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
+from assetgen.asset.attributes import (
+    completed,
+    kept,
+)
 from assetgen.asset.instances import Instances
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_instances, require_vertices
 from assetgen.core.parameters import Controls
 from assetgen.effects import Effect, Plain, Push, SceneWind, Wind
+from assetgen.effects.attributes import ATTRIBUTES
 from assetgen.effects.shader import Shader
 
 _CONTENTS = "a Scatter, a Part or a Texture"
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class Material(Replaceable):
     surface: Effect = field(default_factory=Plain)
     texture: Texture | None = None
     wind: Wind | None = None
@@ -93,7 +100,7 @@ class Material:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Part(Replaceable):
     mesh: Mesh
     material: Material = field(default_factory=Material)
     name: str = ""
@@ -113,10 +120,11 @@ class Part:
                 "The material has wind but the mesh has no weights. "
                 "Give it some with geometry.sway_by_height(mesh)."
             )
+        object.__setattr__(self, "mesh", _with_defaults(self.mesh, self.material))
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter:
+class Scatter(Replaceable):
     """A prototype and where its copies stand."""
 
     levels: tuple[tuple[Part, ...], ...]
@@ -139,7 +147,7 @@ class Scatter:
 
 
 @dataclass(eq=False, init=False)
-class Asset:
+class Asset(Replaceable):
     """`Asset(part)` is a model; `Asset(texture)` is a texture recipe's result."""
 
     parts: tuple[Part, ...]
@@ -185,6 +193,15 @@ class Asset:
         require_vertices(sum(len(part.mesh.positions) for part in self.all_parts))
         require_instances(sum(len(scatter.instances) for scatter in self.scatters))
 
+    def _from_fields(self, fields: dict[str, Any]) -> Self:
+        contents = []
+        for name, kind in (("parts", Part), ("scatters", Scatter), ("loose_textures", Texture)):
+            _expect(f"An asset's {name}", fields[name], Iterable, "a list")
+            for item in fields.pop(name):
+                _expect(f"Each of an asset's {name}", item, kind, f"a {kind.__name__}")
+                contents.append(item)
+        return type(self)(*contents, **fields)
+
     @property
     def all_parts(self) -> list[Part]:
         """Those of every LOD, and of every scatter's prototype."""
@@ -211,12 +228,12 @@ class Asset:
         changed = {material: change(material) for material in self.materials}
 
         def worn(level: tuple[Part, ...]) -> tuple[Part, ...]:
-            return tuple(replace(part, material=changed[part.material]) for part in level)
+            return tuple(part.replace(material=changed[part.material]) for part in level)
 
         copied = copy(self)
         copied.parts, copied.lods = worn(self.parts), tuple(map(worn, self.lods))
         copied.scatters = tuple(
-            replace(scatter, levels=tuple(map(worn, scatter.levels))) for scatter in self.scatters
+            scatter.replace(levels=tuple(map(worn, scatter.levels))) for scatter in self.scatters
         )
         return copied
 
@@ -255,12 +272,21 @@ def _levels(given: Iterable[Part | Iterable[Part]]) -> tuple[tuple[Part, ...], .
     return levels
 
 
+def _with_defaults(mesh: Mesh, material: Material) -> Mesh:
+    """The mesh with the attributes that the effects read, so that none reads another's channel."""
+    read = {name for effect in material.effects for name in effect.traits.attributes}
+    names = kept([*mesh.attributes, *(name for name in read if not ATTRIBUTES[name].optional)])
+    if len(names) == len(mesh.attributes):
+        return mesh
+    return mesh.replace(attributes=completed(mesh.attributes, names, len(mesh.positions)))
+
+
 def _at_origin(part: Part) -> Part:
     """The part with `at` moved into its mesh, as a copy's transform is the only one it gets."""
     if not any(part.at):
         return part
-    return replace(
-        part, mesh=replace(part.mesh, positions=part.mesh.positions + part.at), at=(0, 0, 0)
+    return part.replace(
+        mesh=part.mesh.replace(positions=part.mesh.positions + part.at), at=(0, 0, 0)
     )
 
 

@@ -61,8 +61,6 @@ def _turned_reach(part: Part, tilt: float) -> Array:
     rest = _turned(positions, tilt)
     if wind is None or sway is None:
         return rest
-    # As a GLB rounds it, so that a loaded bundle has the same bounds.
-    sway = Sway.unpacked(sway.packed())
     if sway.layered:
         return _layered(rest, _turned(positions - sway.stem, tilt), sway, wind)
     hanging = sway.hanging >= 0.5
@@ -97,7 +95,6 @@ def _reach(part: Part) -> Array:
     if wind is None or sway is None:
         return box(positions)
     if sway.layered:
-        sway = Sway.unpacked(sway.packed())
         rest = np.array([positions, positions])
         return box(_layered(rest, rest - sway.stem, sway, wind).reshape(-1, 3))
     turn = sway.weight * np.pi / 2

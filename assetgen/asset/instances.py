@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assetgen.core.arrays import Array, bands, unit
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_instances
 
@@ -31,7 +32,7 @@ class Spread(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Instances:
+class Instances(Replaceable):
     records: Array
     """(n,) of `RECORD`, chunk after chunk. Any prefix of a chunk covers that chunk evenly."""
     chunk_starts: Array

@@ -1,18 +1,32 @@
-"""Triangles, and what the wind needs to know about each vertex."""
+"""Triangles, their named attributes, and the wind's attributes as one value."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from types import EllipsisType
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from assetgen.asset.attributes import (
+    Layout,
+    checked,
+    completed,
+    from_channels,
+    to_channels,
+)
 from assetgen.core.arrays import Array, unit
-from assetgen.core.errors import AssetgenError
+from assetgen.core.copying import Replaceable
+from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_vertices
+
+PACKED_SWAY: Layout = {"weight": (0,), "stem": (2, 4, 3), "hanging": (5,), "curl": (6, 7)}
+PACKED_LAYERS: Layout = {**PACKED_SWAY, "limb": (8, 10, 9), "rise": (11,)}
+"""The columns of `Sway.packed`, which are also the channels of format 1."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sway:
+class Sway(Replaceable):
     """Per-vertex wind data.
 
     A layered plant also has `limb` and `rise`, and then position = the limb's base + limb + stem.
@@ -52,32 +66,30 @@ class Sway:
         return self.limb is not None
 
     def packed(self) -> Array:
-        """(n, 8), or (n, 12) with layers: the UV sets that carry it in a GLB, side by side."""
-        x, y, z = self.stem.T
-        weight = self.weight.astype(np.float32)
-        columns = [weight, 1 - weight, x, z, y, self.hanging, *self.curl.T]
-        if self.limb is not None and self.rise is not None:
-            x, y, z = self.limb.T
-            columns += [x, z, y, self.rise]
-        return np.stack(columns, axis=1, dtype=np.float32)
+        """(n, 8), or (n, 12) with layers: all of it in one table, which `unpacked` reads."""
+        layout = PACKED_LAYERS if self.layered else PACKED_SWAY
+        return to_channels(vars(self), len(self.weight), layout)
 
     @classmethod
     def unpacked(cls, sets: Array) -> Self:
-        layers = (sets[:, [8, 10, 9]], sets[:, 11]) if sets.shape[1] > 2 * cls.UV_SETS else ()
-        return cls(sets[:, 0], sets[:, [2, 4, 3]], sets[:, 6:8], sets[:, 5], *layers)
+        return cls(**from_channels(sets, PACKED_LAYERS if sets.shape[1] > 8 else PACKED_SWAY))
+
+
+def sway_attributes(sway: Sway | None) -> dict[str, Array | None]:
+    """Each of the wind's attributes, with None for those that it lacks."""
+    return {field.name: getattr(sway, field.name, None) for field in fields(Sway)}
 
 
 @dataclass(eq=False, init=False)
-class Mesh:
+class Mesh(Replaceable):
     """Metres, +Y up, counter-clockwise fronts, and UV (0, 0) at the image's top left."""
 
     positions: Array
     triangles: Array
     normals: Array
     uvs: Array
-    sway: Sway | None
-    tints: Array | None
-    """(n, 3) factors on linear RGB, such as baked occlusion."""
+    attributes: dict[str, Array]
+    """A row for each vertex, by name, such as `flow`. `sway` and `tints` are views of these."""
 
     def __init__(
         self,
@@ -85,10 +97,14 @@ class Mesh:
         triangles: ArrayLike,
         normals: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
-        sway: Sway | None = None,
-        tints: ArrayLike | None = None,
+        sway: Sway | EllipsisType | None = ...,
+        tints: ArrayLike | EllipsisType | None = ...,
+        attributes: Mapping[str, ArrayLike | None] | None = None,
     ) -> None:
-        """Without `normals` the mesh is smooth-shaded; without `uvs` they are all zero."""
+        """Without `normals` the mesh is smooth-shaded; without `uvs` they are all zero.
+
+        `sway` and `tints`, if given, take the place of those in `attributes`.
+        """
         self.positions = _table("positions", positions, 3)
         count = len(self.positions)
         require_vertices(count)
@@ -96,10 +112,61 @@ class Mesh:
         normals = self._smooth_normals() if normals is None else normals
         self.normals = _table("normals", normals, 3, count)
         self.uvs = _table("uvs", np.zeros((count, 2)) if uvs is None else uvs, 2, count)
-        if sway is not None and len(sway.weight) != count:
-            raise AssetgenError(f"sway has {len(sway.weight)} rows for {count} vertices.")
-        self.sway = sway
-        self.tints = None if tints is None else _table("tints", tints, 3, count)
+        given = dict(attributes or {})
+        if not isinstance(sway, EllipsisType):
+            if sway is not None and len(sway.weight) != count:
+                raise AssetgenError(f"sway has {len(sway.weight)} rows for {count} vertices.")
+            given |= sway_attributes(sway)
+        if not isinstance(tints, EllipsisType):
+            given["tint"] = None if tints is None else _table("tints", tints, 3, count)
+        self.attributes = checked(given, count)
+
+    @property
+    def sway(self) -> Sway | None:
+        """The wind's attributes, if it has weights and stems."""
+        if not {"weight", "stem"} <= self.attributes.keys():
+            return None
+        names = PACKED_LAYERS if self.layered else PACKED_SWAY
+        return Sway(**completed(self.attributes, names, len(self.positions)))
+
+    @sway.setter
+    def sway(self, sway: Sway | None) -> None:
+        self.attributes = self.replace(sway=sway).attributes
+
+    @property
+    def tints(self) -> Array | None:
+        """(n, 3) factors on linear RGB, such as baked occlusion."""
+        return self.attributes.get("tint")
+
+    @tints.setter
+    def tints(self, tints: ArrayLike | None) -> None:
+        self.attributes = self.replace(tints=tints).attributes
+
+    @property
+    def layered(self) -> bool:
+        """Whether it sways as a trunk, limbs and leaves."""
+        return "limb" in self.attributes
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A copy with some of the constructor's arguments changed."""
+        names = [*(field.name for field in fields(self)), "sway", "tints"]
+        for name in sorted(changes.keys() - names):
+            raise unknown("Mesh field", name, names)
+        return replace(self, **changes)
+
+    def with_attributes(self, **attributes: ArrayLike | None) -> Self:
+        """A copy with these attributes as well as its others. None removes one."""
+        return self.replace(attributes={**self.attributes, **attributes})
+
+    def with_vertices(self, rows: Array | slice, triangles: ArrayLike) -> "Mesh":
+        """A mesh of the chosen vertices, which may repeat, with all their attributes."""
+        chosen = {name: values[rows] for name, values in self.attributes.items()}
+        positions, normals, uvs = self.positions[rows], self.normals[rows], self.uvs[rows]
+        return Mesh(positions, triangles, normals, uvs, attributes=chosen)
+
+    def channels(self) -> Array:
+        """(n, 2 * sets): the UV sets that carry its attributes in a GLB, side by side."""
+        return to_channels(self.attributes, len(self.positions))
 
     def face_vectors(self) -> Array:
         """Each triangle's normal, as long as twice its area."""

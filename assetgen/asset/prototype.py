@@ -14,21 +14,8 @@ _HIDING = 0.3
 
 
 def across(part: Part) -> Array:
-    """From the spine to each vertex, if the part is blades: rungs of two vertices. Else zeros."""
-    mesh, material = part.mesh, part.material
-    cut_out = material.texture is not None and material.texture.alpha is not None
-    solid_foliage = isinstance(material.surface, Foliage) and not cut_out
-    if mesh.sway is None or mesh.sway.layered or not solid_foliage:
-        return np.zeros_like(mesh.positions)
-    keys = np.column_stack([mesh.positions - mesh.sway.stem, mesh.sway.weight])
-    # The odd offset keeps round coordinates clear of the steps.
-    steps = np.floor(keys.astype(float) * 1e4 + 0.37)
-    _, rung, sizes = np.unique(steps, axis=0, return_inverse=True, return_counts=True)
-    if sizes.max() > 2:
-        return np.zeros_like(mesh.positions)
-    middles = np.zeros((len(sizes), 3))
-    np.add.at(middles, rung.ravel(), mesh.positions)
-    return mesh.positions - (middles / sizes[:, None])[rung.ravel()]
+    """From the spine to each vertex, if the part is blades. Otherwise zeros."""
+    return part.mesh.attributes.get("across", np.zeros_like(part.mesh.positions))
 
 
 def leaf_area(parts: Iterable[Part]) -> float:

@@ -4,10 +4,11 @@ import math
 
 import msgspec
 
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 
 
-class Shot(msgspec.Struct, frozen=True):
+class Shot(Replaceable, msgspec.Struct, frozen=True):
     """Previews, the viewer and the three.js page start here, in place of framing everything."""
 
     eye: tuple[float, float, float]

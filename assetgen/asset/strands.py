@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from assetgen.core.arrays import Array
+from assetgen.core.copying import Replaceable
 
 
 @dataclass(frozen=True, eq=False)
-class Strands:
+class Strands(Replaceable):
     """`n` ribbons, each sampled at `k` evenly spaced points from root to tip."""
 
     spine: Array

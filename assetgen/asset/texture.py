@@ -1,11 +1,12 @@
 """An image and how it is meant to be sampled."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
 from assetgen.core.arrays import Array, bands
+from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_name, require_side
 
@@ -16,7 +17,7 @@ NORMAL_USES = ("normal", "water_normal")
 
 
 @dataclass(eq=False, init=False)
-class Texture:
+class Texture(Replaceable):
     pixels: Array
     """(height, width, channels) of uint8 or uint16, top row first."""
     use: Use
@@ -62,6 +63,10 @@ class Texture:
             raise unknown("direction of green", green, ("up", "down"))
         if self.is_normal_map and pixels.shape[2] < 3:
             raise AssetgenError("A normal map needs red, green and blue channels.")
+
+    def _from_fields(self, fields: dict[str, Any]) -> Self:
+        # New pixels given as floats keep this texture's depth.
+        return type(self)(**fields, bits=16 if self.pixels.itemsize == 2 else 8)
 
     @property
     def is_normal_map(self) -> bool:

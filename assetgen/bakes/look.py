@@ -1,15 +1,16 @@
 """A material as a viewer without our shaders draws it."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 from assetgen.asset import Mesh, Texture
 from assetgen.core import colours
 from assetgen.core.arrays import Array
+from assetgen.core.copying import Replaceable
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Look(Replaceable):
     """A material as a plain glTF viewer draws it, which an effect's bake returns.
 
     Textures that the asset does not have already need a name, such as `baked`.
@@ -31,10 +32,7 @@ class Look:
     mesh: Mesh | None = None
     """Stored in place of the part's mesh: the same triangles, with the UVs that the look needs."""
 
-    def replace(self, **changes: Any) -> Self:
-        return replace(self, **changes)
-
     def tinted(self, colour: str) -> Self:
         """A copy whose colour is multiplied by an sRGB hex colour."""
         rgb = colours.linear(colour)[:3].clip(0, 1) * self.colour[:3]
-        return replace(self, colour=(*rgb.tolist(), self.colour[3]))
+        return self.replace(colour=(*rgb.tolist(), self.colour[3]))

@@ -15,7 +15,7 @@ from assetgen.effects.declaration import Declaration, Name
 from assetgen.formats.contents import Contents, pieces_of
 
 FILE = "manifest.json"
-FORMAT = 1
+FORMAT = 2
 
 WindmapSet: TypeAlias = Annotated[
     Literal[1, 2], param("UV set of the windmap; 2 leaves set 1 free for lightmaps")
@@ -151,13 +151,14 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         text = path.read_text("utf-8-sig")
         version = msgspec.json.decode(text, type=_Versioned)
-        if version.format == FORMAT:
+        # The fields that format 1 lacks have defaults, and its GLBs are migrated as they are read.
+        if 1 <= version.format <= FORMAT:
             return msgspec.json.decode(text, type=Manifest)
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError, AssetgenError) as error:
         raise AssetgenError(f"{path} is damaged or is not assetgen's: {error}") from error
     raise AssetgenError(
         f"{path} has format {version.format}, from assetgen {version.tool_version}; "
-        f"this version reads format {FORMAT}. Upgrade assetgen."
+        f"this version reads formats 1 to {FORMAT}. Upgrade assetgen."
     )
 
 

@@ -37,9 +37,14 @@ class TextureFiles:
         # Every LOD asks for it.
         self.alpha_gain = cache(alpha_gain)
         self._taken = {DEFAULT_MAP.stem} if asset.feels_wind and not asset.wind_map else set()
-        self._baked: dict[tuple[object, ...], TextureFile] = {}
+        self.all: list[TextureFile] = []
+        self._by_content: dict[tuple[object, ...], TextureFile] = {}
         self.live: dict[Texture, TextureFile] = {}
         for number, texture in enumerate(asset.textures, 1):
+            content = _content(texture)
+            if content in self._by_content and texture not in asset.loose_textures:
+                self.live[texture] = self._by_content[content]
+                continue
             title = f"{recipe}_{texture.name or number}" if texture.name or self.live else recipe
             if texture not in asset.loose_textures:
                 # Two recipes in one scene may each have a `bark`. A loose file is found by name.
@@ -47,25 +52,23 @@ class TextureFiles:
             elif title.casefold() in self._taken:
                 raise AssetgenError(f"Two textures would be saved as {title}.png. Rename one.")
             self.live[texture] = self._file(texture, title, texture.imported, baked=False)
-
-    @property
-    def all(self) -> list[TextureFile]:
-        return [*self.live.values(), *self._baked.values()]
+            # Loading tells a loose texture from a worn one by whether anything wears it.
+            if texture not in asset.loose_textures:
+                self._by_content[content] = self.live[texture]
 
     def shown(self, texture: Texture, material: Material) -> TextureFile:
-        """The file for a texture of the material's look. Equal bakes share one."""
+        """The file for a texture of the material's look. Equal images share one."""
         if texture.is_normal_map and texture.green == "down":
             texture = _green_up(texture)
         if texture in self.live:
             return self.live[texture]
-        pixels = np.ascontiguousarray(texture.pixels)
-        key = (hashlib.sha256(pixels.data).digest(), pixels.shape, texture.use, texture.tiles)
-        if key not in self._baked:
+        key = _content(texture)
+        if key not in self._by_content:
             title = self._free(f"{self.recipe}_{texture.name or 'baked'}")
             # A bake inherits the seams of the images that went into it.
             imported = any(source.imported for source in material.textures)
-            self._baked[key] = self._file(texture, title, imported, baked=True)
-        return self._baked[key]
+            self._by_content[key] = self._file(texture, title, imported, baked=True)
+        return self._by_content[key]
 
     def _free(self, stem: str) -> str:
         titles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
@@ -86,7 +89,15 @@ class TextureFiles:
             imported=imported,
             baked=baked,
         )
-        return TextureFile(title, entry, encode_png(texture.pixels))
+        self.all.append(TextureFile(title, entry, encode_png(texture.pixels)))
+        return self.all[-1]
+
+
+def _content(texture: Texture) -> tuple[object, ...]:
+    """Engines import a file in one way, so how it is sampled counts too."""
+    pixels = np.ascontiguousarray(texture.pixels)
+    digest = hashlib.sha256(pixels.data).digest()
+    return digest, pixels.shape, texture.use, texture.tiles, texture.green
 
 
 def _green_up(texture: Texture) -> Texture:

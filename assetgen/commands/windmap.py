@@ -13,7 +13,7 @@ from assetgen.authoring.settings import (
     parse_settings,
 )
 from assetgen.bundle.manifest import Origin, digest
-from assetgen.bundle.models.supplied import Weighted, limbs_of, swaying
+from assetgen.bundle.models.supplied import Weighted, attributes_of, limbs_of, swaying
 from assetgen.bundle.pack import pack
 from assetgen.commands.build import (
     BUILD_SETTINGS,
@@ -32,10 +32,15 @@ from assetgen.core.parameters import Parameter
 from assetgen.core.paths import typed_path
 from assetgen.effects import Wind
 from assetgen.formats.damage import reading
+from assetgen.formats.models.data_sets import (
+    displaced_sets,
+    earlier_attributes,
+    earlier_wind,
+    own_sets,
+)
 from assetgen.formats.models.materials import live_materials, uv_sets_read
 from assetgen.formats.models.meshes import no_triangles
 from assetgen.formats.models.opening import open_model
-from assetgen.formats.models.wind_sets import displaced_sets, earlier_sways, earlier_wind, own_sets
 from assetgen.renderer.backend import choose_backend
 
 MODE = Parameter("mode", Literal["surface", "height", "hanging", "keep"], "surface")
@@ -81,9 +86,10 @@ def windmap(
         raise no_triangles(path)
     with reading(str(path), passing=True):
         sways = swaying(glb, scenes, mode, hanging)
-        earlier = earlier_sways(glb, sways)
-        kept = earlier if mode == "keep" and not hanging else {}
-        sways |= kept
+        stored = earlier_attributes(glb, sways)
+        earlier = [placed for placed, each in stored.items() if "stem" in each]
+        kept = set(earlier if mode == "keep" and not hanging else ())
+        attributes = attributes_of(sways, stored, kept)
         # An artist's windmap is in the second set, and makes way. Ours has sets of its own.
         unpainted = earlier if mode == "keep" else sways
         second = any(1 in own_sets(document, each.primitive) for each in unpainted)
@@ -98,7 +104,7 @@ def windmap(
             notes.append("The model's wind data is replaced. --mode keep alone keeps it whole.")
         if second and windmap_set == 2:
             notes.append("Your second UV set stays, so the wind weights are in TEXCOORD_2.")
-        layered = any(sway.layered for sway in sways.values())
+        layered = any("limb" in each for each in attributes.values())
         if layered and len({tuple(each.matrix[::2, 3].round(2)) for each in scenes[0]}) > 1:
             notes.append("Nodes differ in origin, so vines may part from their branches in gusts.")
         usual = Wind() if layered else _STIFF
@@ -107,7 +113,7 @@ def windmap(
             replace(each, surface=configured(each.surface, parsed), wind=configured(wind, parsed))
             for each, wind in zip(live_materials(glb), winds, strict=True)
         ]
-        weighted = Weighted(glb, scenes[0], sways, materials)
+        weighted = Weighted(glb, scenes[0], attributes, materials)
         asset = adjusted(weighted.asset(), parsed)
         origin = _origin(path, parsed, mode=mode, hanging=hanging, up=up)
         packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.asset import Mesh, Sway
+from assetgen.asset import Mesh
 
 # The axes that U and V measure on faces nearest Y, X and Z, and their signs.
 _AXES = np.array([[0, 2], [2, 1], [0, 1]])
@@ -23,7 +23,4 @@ def box_uvs(mesh: Mesh, *, shift: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> Me
     vertex, plane = np.divmod(keys, 3)
     points = (mesh.positions[vertex] + np.asarray(shift)) * np.asarray(scale)
     uvs = np.take_along_axis(points, _AXES[plane], axis=1) * _SIGNS[plane]
-    sway = mesh.sway and Sway.unpacked(mesh.sway.packed()[vertex])
-    tints = None if mesh.tints is None else mesh.tints[vertex]
-    triangles = triangles.reshape(-1, 3)
-    return Mesh(mesh.positions[vertex], triangles, mesh.normals[vertex], uvs, sway, tints)
+    return mesh.with_vertices(vertex, triangles.reshape(-1, 3)).replace(uvs=uvs)

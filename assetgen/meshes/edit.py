@@ -6,6 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from assetgen.asset import Mesh, Sway
+from assetgen.asset.attributes import (
+    completed,
+    shared_names,
+    transformed,
+)
 from assetgen.core.arrays import unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
@@ -14,7 +19,7 @@ from assetgen.meshes.grid import repeat_triangles
 
 
 def transform(mesh: Mesh, matrices: ArrayLike) -> Mesh:
-    """One copy of the mesh for each (4, 4) matrix, merged, with its wind data carried along."""
+    """One copy of the mesh for each (4, 4) matrix, merged, with its attributes carried along."""
     stack = np.asarray(matrices, np.float32).reshape(-1, 4, 4)
     copies, count = len(stack), len(mesh.positions)
     require_vertices(copies * count)
@@ -22,61 +27,32 @@ def transform(mesh: Mesh, matrices: ArrayLike) -> Mesh:
     triangles = repeat_triangles(mesh.triangles, count, copies).reshape(copies, -1, 3)
     mirrored = np.linalg.det(linear) < 0
     triangles[mirrored] = triangles[mirrored, :, ::-1]
-    sway = mesh.sway
-    if sway is not None:
-        taller = np.linalg.norm(linear[:, 1], axis=1)
-        curl = sway.curl @ linear[:, ::2, ::2] / taller[:, None, None]
-        limb = rise = None
-        if sway.limb is not None and sway.rise is not None:
-            limb, rise = (sway.limb @ linear).reshape(-1, 3), np.outer(taller, sway.rise).ravel()
-        sway = Sway(
-            np.tile(sway.weight, copies),
-            (sway.stem @ linear).reshape(-1, 3),
-            curl.reshape(-1, 2),
-            np.tile(sway.hanging, copies),
-            limb,
-            rise,
-        )
     return Mesh(
         (mesh.positions @ linear + stack[:, None, :3, 3]).reshape(-1, 3),
         triangles.reshape(-1, 3),
         unit(mesh.normals @ np.linalg.inv(stack[:, :3, :3])).reshape(-1, 3),
         np.tile(mesh.uvs, (copies, 1)),
-        sway,
-        None if mesh.tints is None else np.tile(mesh.tints, (copies, 1)),
+        attributes=transformed(mesh.attributes, stack),
     )
 
 
 def merge(*meshes: Mesh) -> Mesh:
-    """One mesh from several. Beside meshes with wind weights, those without stay still.
+    """One mesh from several. Those that lack an attribute get its default.
 
-    Beside layered meshes, plain strands become leaves and vines whose anchors keep still.
+    So beside meshes with wind weights, those without stay still. Beside layered meshes, plain
+    strands become leaves and vines whose anchors keep still.
     """
     counts = [len(mesh.positions) for mesh in meshes]
     require_vertices(sum(counts))
     starts = np.cumsum([0, *counts[:-1]])
-    sway = None
-    if any(mesh.sway for mesh in meshes):
-        sets = [
-            mesh.sway.packed() if mesh.sway else np.zeros((count, 2 * Sway.UV_SETS))
-            for mesh, count in zip(meshes, counts, strict=True)
-        ]
-        table = np.zeros((sum(counts), max(each.shape[1] for each in sets)), np.float32)
-        for each, at in zip(sets, starts, strict=True):
-            table[at : at + len(each), : each.shape[1]] = each
-        sway = Sway.unpacked(table)
-    tints = None
-    if any(mesh.tints is not None for mesh in meshes):
-        tints = np.concatenate(
-            [np.ones_like(mesh.positions) if mesh.tints is None else mesh.tints for mesh in meshes]
-        )
+    names = shared_names([mesh.attributes for mesh in meshes])
+    filled = [completed(mesh.attributes, names, len(mesh.positions)) for mesh in meshes]
     return Mesh(
         np.concatenate([mesh.positions for mesh in meshes]),
         np.concatenate([mesh.triangles + at for mesh, at in zip(meshes, starts, strict=True)]),
         np.concatenate([mesh.normals for mesh in meshes]),
         np.concatenate([mesh.uvs for mesh in meshes]),
-        sway,
-        tints,
+        attributes={name: np.concatenate([each[name] for each in filled]) for name in names},
     )
 
 
@@ -92,7 +68,7 @@ def sway_by_height(mesh: Mesh) -> Mesh:
         raise AssetgenError("A mesh with no height cannot take wind weights from its height.")
     stem = rise[:, None] * np.array([0, 1, 0], np.float32)
     sway = Sway(TIP_WEIGHT * rise / rise.max(), stem, np.zeros((len(rise), 2)), 0 * rise)
-    return replace(mesh, sway=sway)
+    return mesh.replace(sway=sway)
 
 
 def hang(mesh: Mesh) -> Mesh:
@@ -100,4 +76,4 @@ def hang(mesh: Mesh) -> Mesh:
     hung = transform(mesh, np.diag([-1, -1, 1, 1]))
     if hung.sway is None:
         return hung
-    return replace(hung, sway=replace(hung.sway, hanging=1 - hung.sway.hanging))
+    return hung.with_attributes(hanging=1 - hung.sway.hanging)

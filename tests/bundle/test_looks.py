@@ -90,13 +90,14 @@ def test_each_bake_is_encoded_once_and_the_live_textures_come_back(tmp_path, mon
     monkeypatch.setattr(looks, "look_of", look)
     monkeypatch.setattr(looks, "shares_atlas", lambda *_: False)
     monkeypatch.setattr(texture_files, "encode_png", lambda p: encoded.append(p) or encode(p))
-    live = Material(Coverage(), Texture(pixels()), maps={"mask": Texture(pixels(), name="baked")})
+    mask = Texture(pixels(seed=1), name="baked")
+    live = Material(Coverage(), Texture(pixels()), maps={"mask": mask})
     loaded = load_bundle(save(tmp_path, kit().with_materials(lambda _: live)))
 
     assert len(encoded) == len(list(tmp_path.glob("textures/*"))) == 2 + 3
     (material,) = loaded.materials
     assert loaded.textures == [material.texture, material.maps["mask"]]
-    np.testing.assert_array_equal(material.maps["mask"].pixels, pixels())
+    np.testing.assert_array_equal(material.maps["mask"].pixels, mask.pixels)
     found = GlbReader.decode((tmp_path / "plant.glb").read_bytes()).document
     assert [image["name"] for image in found["images"]] == ["plant_baked_2", "plant_baked_3"]
     used = found["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]

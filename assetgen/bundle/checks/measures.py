@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assetgen.asset import Asset, Material, Mesh, Sway, Texture
+from assetgen.asset import Asset, Material, Mesh, Texture
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.checks.instances import measure_instances
 from assetgen.bundle.checks.normal_maps import green_up_score, length_error
@@ -19,20 +19,21 @@ _SEAM_DOUBT = 3
 
 def measure_asset(asset: Asset) -> Iterator[Finding]:
     for number, part in enumerate(asset.all_parts, 1):
-        sets = part.mesh.sway.packed() if part.mesh.sway else None
-        yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material, sets)
+        yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material)
     for number, scatter in enumerate(asset.scatters, 1):
         yield from measure_instances(f"scatter {scatter.name or number}", scatter.instances)
     if asset.collider:
-        yield from measure_mesh("collider", asset.collider, Material(), None)
+        yield from measure_mesh("collider", asset.collider, Material())
     for number, texture in enumerate(asset.textures, 1):
         yield from measure_texture(f"texture {texture.name or number}", texture)
 
 
 def measure_mesh(
-    subject: str, mesh: Mesh, material: Material, wind_sets: Array | None
+    subject: str, mesh: Mesh, material: Material, stored: Array | None = None
 ) -> Iterator[Finding]:
-    tables = [mesh.positions, mesh.normals, mesh.uvs, mesh.tints, wind_sets]
+    """`stored` is its channels as a file has them."""
+    channels = mesh.channels() if stored is None else stored
+    tables = [mesh.positions, mesh.normals, mesh.uvs, mesh.tints, channels]
     bad = sum(np.count_nonzero(~np.isfinite(table)) for table in tables if table is not None)
     yield Finding("finite values", subject, f"{bad} NaN or infinite", not bad)
     if bad:
@@ -42,11 +43,11 @@ def measure_mesh(
     yield Finding("unit normals", subject, f"length off by up to {error:.1g}", error < 5e-4)
     flat = np.count_nonzero(mesh.slivers())
     yield Finding("degenerate triangles", subject, f"{flat} of {len(mesh.triangles)}", not flat)
-    if wind_sets is not None:
-        yield _wind_weights(subject, wind_sets, anchored=material.wind is not None)
+    if "weight" in mesh.attributes:
+        yield _wind_weights(subject, channels, mesh.layered, anchored=material.wind is not None)
 
 
-def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:
+def _wind_weights(subject: str, sets: Array, layered: bool, anchored: bool) -> Finding:
     weight, flipped = sets[:, 0], sets[:, 1]
     low, high = weight.min(), weight.max()
     fault = ""
@@ -55,7 +56,7 @@ def _wind_weights(subject: str, sets: Array, anchored: bool) -> Finding:
     elif np.abs(weight + flipped - 1).max() > _TOLERANCE:
         fault = ", but V is not 1 - U"
     # A layered part, such as a crown, may be carried by another.
-    elif anchored and low > _TOLERANCE and not Sway.unpacked(sets).layered:
+    elif anchored and low > _TOLERANCE and not layered:
         fault = ", so nothing is anchored"
     elif anchored and high <= _TOLERANCE:
         fault = ", so nothing moves"

@@ -85,7 +85,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
             yield instance_measures.measure_nodes(model.file, stored.chunks, chunks)
     if entry := manifest.collider:
         collider = read_collider(folder, entry)
-        yield from measure_mesh(entry.file, collider, Material(), None)
+        yield from measure_mesh(entry.file, collider, Material())
         yield _triangle_count(entry, len(collider.triangles))
 
 
@@ -96,7 +96,7 @@ def _model(entry: Model, model: StoredModel) -> Iterator[Finding]:
         subject = f"{entry.file}, {part.name or f'part {number}'}" if len(parts) > 1 else entry.file
         # In a user's model, a crown need not be anchored, and tangents are theirs to leave out.
         material = Material() if entry.supplied else part.material
-        yield from measure_mesh(subject, part.mesh, material, stored.wind_sets)
+        yield from measure_mesh(subject, part.mesh, material, stored.channels)
         if any(texture.is_normal_map for texture in material.textures):
             yield measure_tangents(subject, part.mesh, stored.tangents)
     yield _triangle_count(entry, sum(len(stored.whole.mesh.triangles) for stored in parts))

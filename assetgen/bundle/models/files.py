@@ -72,10 +72,10 @@ class ModelFiles:
         return Instanced(title, scatter, looks[0])
 
     def _encoded(
-        self, title: str, looks: Looks, instanced: Sequence[Instanced] = ()
+        self, title: str, looks: Looks, instanced: Sequence[Instanced] = (), embeds: bool = False
     ) -> EncodedModel:
         settings = self.textures, self.windmap_set, self.wind, self.shared
-        return encode_glb(looks, instanced, title, *settings, self.runtime.materials)
+        return encode_glb(looks, instanced, title, *settings, self.runtime.materials, embeds)
 
     def _level(
         self, folder: str, title: str, looks: Looks, instanced: Sequence[Instanced] = ()
@@ -91,7 +91,7 @@ class ModelFiles:
         parts, scatters = [part for part, _ in looks], [each.scatter for each in instanced]
         own = [parts] if parts else []
         file = f"{folder}{title}.glb"
-        encoded = self._encoded(title, looks, instanced)
+        encoded = self._encoded(title, looks, instanced, embeds=not folder)
         self.files[file] = encoded.contents
         self.runtime.instance_bytes += encoded.instance_bytes
         model = Model(

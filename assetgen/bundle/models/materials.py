@@ -7,6 +7,11 @@ from typing import Any
 import msgspec
 
 from assetgen.asset import Material, Part, Texture
+from assetgen.asset.attributes import (
+    Layout,
+    layout_of,
+    set_count,
+)
 from assetgen.bakes.look import Look
 from assetgen.bundle.runtime import RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
@@ -52,7 +57,12 @@ def material_key(part: Part, look: Look, files: TextureFiles, windmap_set: int) 
     """A hash of all that is drawn: textures count by their contents, and no name counts."""
     material = part.material
     shown, _ = look_entry(look, lambda texture: files.shown(texture, material).identity)
-    return key_of([shown, _layout(part, look)], material, files, windmap_set)
+    return key_of(
+        [shown, layout_of((look.mesh or part.mesh).attributes), _is_tinted(part, look)],
+        material,
+        files,
+        windmap_set,
+    )
 
 
 def key_of(shown: object, material: Material, files: TextureFiles, windmap_set: int) -> str:
@@ -71,7 +81,7 @@ def key_of(shown: object, material: Material, files: TextureFiles, windmap_set: 
 def runtime_material(
     key: str, part: Part, look: Look, files: TextureFiles, windmap_set: int
 ) -> RuntimeMaterial:
-    material = part.material
+    material, mesh = part.material, look.mesh or part.mesh
     values = {name: v for effect in material.effects for name, v in uniforms_of(effect).items()}
     gain = live_extras(material, files, windmap_set).get("alpha_gain", (1.0,) * 4)
     return RuntimeMaterial(
@@ -83,18 +93,23 @@ def runtime_material(
         casts_shadows=material.casts_shadows,
         culls=material.copies_back_faces or not material.shader.two_sided,
         windmap_set=windmap_set,
-        **_layout(part, look),
+        data_sets=set_count(layout_of(mesh.attributes)),
+        layered=mesh.layered,
+        blades="across" in mesh.attributes,
+        tinted=_is_tinted(part, look),
     )
 
 
-def _layout(part: Part, look: Look) -> dict[str, Any]:
-    mesh = part.mesh
-    return {
-        "data_sets": mesh.sway.packed().shape[1] // 2 if mesh.sway else 0,
-        "layered": bool(mesh.sway and mesh.sway.layered),
-        "blades": False,
-        "tinted": mesh.tints is not None and look.vertex_colours is None,
-    }
+def _is_tinted(part: Part, look: Look) -> bool:
+    return part.mesh.tints is not None and look.vertex_colours is None
+
+
+def stored_extras(
+    material: Material, layout: Layout, files: TextureFiles, windmap_set: int
+) -> dict[str, Any]:
+    """With the channels of the attributes that its meshes have."""
+    extras = live_extras(material, files, windmap_set) | {"attributes": layout}
+    return extras | ({"windmap_set": windmap_set} if layout else {})
 
 
 def live_extras(

@@ -1,19 +1,24 @@
 """The parts in a bundle's GLB."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from assetgen.asset import Material, Mesh, Part, Sway, Texture
+from assetgen.asset import Material, Mesh, Part, Texture
+from assetgen.asset.attributes import (
+    from_channels,
+    transformed,
+)
+from assetgen.bundle.models.format_1 import with_across
 from assetgen.core.arrays import Array
 from assetgen.effects import STOCK_EFFECTS, Effect, Wind
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.instances import INSTANCING
+from assetgen.formats.models.data_sets import stored_channels, stored_layout
 from assetgen.formats.models.scene import placed_in, world_mesh
-from assetgen.formats.models.wind_sets import carried, wind_sets_of
 
 
 @dataclass(frozen=True)
@@ -21,23 +26,18 @@ class StoredPart:
     """A primitive exactly as the file has it, copied back faces included."""
 
     whole: Part
-    wind_sets: Array | None
+    channels: Array
     tangents: Array | None
     lod: int | None = None
     """Only in a supplied model, which holds all its LODs and has no copied back faces."""
+    format_1: bool = False
 
     def part(self) -> Part:
-        if self.lod is not None or not self.whole.material.copies_back_faces:
-            return self.whole
-        mesh = self.whole.mesh
-        front = slice(len(mesh.positions) // 2)
-        sway = None if self.wind_sets is None else Sway.unpacked(self.wind_sets[front])
-        triangles = mesh.triangles[: len(mesh.triangles) // 2]
-        tints = None if mesh.tints is None else mesh.tints[front]
-        mesh = Mesh(
-            mesh.positions[front], triangles, mesh.normals[front], mesh.uvs[front], sway, tints
-        )
-        return replace(self.whole, mesh=mesh)
+        part, mesh = self.whole, self.whole.mesh
+        if self.lod is None and part.material.copies_back_faces:
+            triangles = mesh.triangles[: len(mesh.triangles) // 2]
+            part = part.replace(mesh=mesh.with_vertices(slice(len(mesh.positions) // 2), triangles))
+        return with_across(part) if self.format_1 else part
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ class Materials:
             {slot: textures[title] for slot, title in extras.get("maps", {}).items()},
             layers,
         )
-        return self._known.setdefault(msgspec.json.encode(extras), material)
+        # Meshes with different attributes can wear one material.
+        drawn = {k: v for k, v in extras.items() if k not in ("attributes", "windmap_set")}
+        return self._known.setdefault(msgspec.json.encode(drawn), material)
 
 
 def decode_glb(
@@ -129,10 +131,13 @@ def _supplied(glb: GlbReader, materials: list[Material], windmap_set: int) -> It
     """In world space, since a part has no turn or scale of its own."""
     for placed in placed_in(glb):
         if mesh := world_mesh(glb, placed):
-            sets = wind_sets_of(glb, placed.primitive["attributes"], windmap_set)
-            sway = carried(Sway.unpacked(sets), placed.matrix)
-            part = Part(replace(mesh, sway=sway), materials[placed.primitive["material"]])
-            yield StoredPart(part, sets, None, placed.lod)
+            layout = stored_layout(glb, placed.primitive, windmap_set)
+            channels = stored_channels(glb, placed.primitive, windmap_set, layout)
+            mesh = mesh.with_attributes(
+                **transformed(from_channels(channels, layout), placed.matrix)
+            )
+            part = Part(mesh, materials[placed.primitive["material"]])
+            yield StoredPart(part, channels, None, placed.lod)
 
 
 def _tables(glb: GlbReader, primitive: dict[str, Any]) -> tuple[dict[str, Array], Array]:
@@ -148,22 +153,22 @@ def _stored(
     windmap_set: int,
 ) -> StoredPart:
     columns, triangles = _tables(glb, primitive)
-    sets = None
-    if material.wind or f"TEXCOORD_{windmap_set}" in columns:
-        sets = wind_sets_of(glb, primitive["attributes"], windmap_set)
-    sway = None if sets is None else Sway.unpacked(sets)
+    layout = stored_layout(glb, primitive, windmap_set)
+    channels = stored_channels(glb, primitive, windmap_set, layout)
     mesh = Mesh(
         columns["POSITION"],
         triangles,
         columns["NORMAL"],
         columns["TEXCOORD_0"],
-        sway,
-        columns.get("_TINT"),
+        tints=columns.get("_TINT"),
+        attributes=from_channels(channels, layout),
     )
     name = node["extras"]["assetgen"]["part"] if "extras" in node else ""
+    extras = glb.document["materials"][primitive["material"]]["extras"]["assetgen"]
     tangents = columns.get("TANGENT")
     return StoredPart(
         Part(mesh, material, name, node.get("translation", (0, 0, 0))),
-        sets,
+        channels,
         None if tangents is None else tangents.reshape(len(mesh.positions), 4),
+        format_1="attributes" not in extras,
     )

@@ -1,6 +1,6 @@
 """A user's model with wind weights, as an asset and as the GLB of its bundle."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -8,18 +8,26 @@ import msgspec
 import numpy as np
 
 from assetgen.asset import Asset, Material, Part, Sway
+from assetgen.asset.attributes import (
+    Attributes,
+    checked,
+    completed,
+    layout_of,
+    shared_names,
+)
 from assetgen.asset.bounds import rest_bounds, swaying_bounds
+from assetgen.asset.mesh import sway_attributes
 from assetgen.bakes.look import Look
 from assetgen.bundle.manifest import Model
 from assetgen.bundle.models.files import ModelFiles, Saver, corners
-from assetgen.bundle.models.materials import key_of, live_extras, runtime_material
+from assetgen.bundle.models.materials import key_of, runtime_material, stored_extras
 from assetgen.bundle.runtime import Level, Node
 from assetgen.core.arrays import unit
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
+from assetgen.formats.models.data_sets import add_data_sets, painted_weights, set_extras
 from assetgen.formats.models.materials import name_materials
 from assetgen.formats.models.scene import Placed, placed_in, without_lod, world_mesh
-from assetgen.formats.models.wind_sets import add_wind_sets, painted_weights, set_extras
 from assetgen.meshes.wind_weights import Limb, weigh
 
 _UP = (0, 1, 0)
@@ -83,6 +91,22 @@ def swaying(
     return sways
 
 
+def attributes_of(
+    sways: dict[Placed, Sway], earlier: dict[Placed, Attributes], keep: Container[Placed]
+) -> dict[Placed, Attributes]:
+    """The earlier ones, with new wind data unless kept. All that wear a material get the same."""
+    by_material: dict[int, dict[Placed, Attributes]] = {}
+    for placed, sway in sways.items():
+        given = {**earlier.get(placed, {}), **({} if placed in keep else sway_attributes(sway))}
+        wearers = by_material.setdefault(placed.primitive["material"], {})
+        wearers[placed] = checked(given, len(sway.weight))
+    found = {}
+    for wearers in by_material.values():
+        names = shared_names([*wearers.values()])
+        found |= {at: completed(each, names, len(each["weight"])) for at, each in wearers.items()}
+    return {placed: found[placed] for placed in sways}
+
+
 def _as_branch(sway: Sway) -> Sway:
     """A trunk runs along its node's Y. A limb can run any way, so it serves for turned nodes."""
     if sway.rise is None:
@@ -95,7 +119,7 @@ class Weighted:
     glb: GlbReader
     shown: dict[Placed, Limb]
     """The default scene."""
-    sways: dict[Placed, Sway]
+    attributes: dict[Placed, Attributes]
     materials: list[Material]
     """For each of the document's."""
 
@@ -103,7 +127,7 @@ class Weighted:
         parts, *lods = (
             [
                 Part(
-                    replace(self.shown[placed].mesh, sway=self.sways[placed]),
+                    self.shown[placed].mesh.with_attributes(**self.attributes[placed]),
                     self.materials[placed.primitive["material"]],
                 )
                 for placed in level
@@ -119,11 +143,18 @@ class Weighted:
         def save(out: ModelFiles) -> None:
             glb, files, windmap_set = GlbWriter.extending(self.glb), out.textures, out.windmap_set
             document, keys = glb.document, []
-            add_wind_sets(glb, self.sways, windmap_set)
-            for entry, material in zip(document["materials"], self.materials, strict=True):
-                set_extras(entry, live_extras(material, files, windmap_set))
+            add_data_sets(glb, self.attributes, windmap_set)
+            names_by_material = {
+                placed.primitive["material"]: [*each] for placed, each in self.attributes.items()
+            }
+            for index, material in enumerate(self.materials):
+                entry, layout = (
+                    document["materials"][index],
+                    layout_of(names_by_material.get(index, ())),
+                )
+                set_extras(entry, stored_extras(material, layout, files, windmap_set))
                 keys.append(
-                    key_of(entry | {"name": "", "extras": {}}, material, files, windmap_set)
+                    key_of(entry | {"name": "", "extras": layout}, material, files, windmap_set)
                 )
             scene = document["scenes"][document.get("scene", 0)]
             set_extras(scene, {"wind": msgspec.to_builtins(out.wind)})

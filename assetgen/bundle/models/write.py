@@ -1,17 +1,26 @@
-"""Parts, or a collider, as a self-contained GLB."""
+"""Parts, or a collider, as a GLB."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias
+from urllib.parse import quote
 
 import msgspec
 import numpy as np
 
 from assetgen.asset import Mesh, Part, Scatter
+from assetgen.asset.attributes import (
+    layout_of,
+)
 from assetgen.asset.bounds import swaying_bounds
 from assetgen.bakes.look import Look
-from assetgen.bundle.models.materials import live_extras, look_entry, material_key, runtime_material
+from assetgen.bundle.models.materials import (
+    look_entry,
+    material_key,
+    runtime_material,
+    stored_extras,
+)
 from assetgen.bundle.runtime import Node, RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import SceneWind
@@ -54,9 +63,11 @@ def encode_glb(
     wind: SceneWind | None,
     shared: bool,
     described: dict[str, RuntimeMaterial],
+    embeds: bool,
 ) -> EncodedModel:
     """A GLB of the parts. `shared` names its materials by key, and not after the model.
 
+    Unless it `embeds` its images, it refers to their files from one folder down in the bundle.
     Adds its materials to `described`, and to `files` the textures that the parts' looks bake.
     """
     glb = new_writer()
@@ -65,8 +76,13 @@ def encode_glb(
     extensions: set[str] = set()
 
     @cache
-    def embedded(file: TextureFile) -> int:
-        image = {"name": file.title, "mimeType": "image/png", "bufferView": glb.view(file.png)}
+    def texture_index(file: TextureFile) -> int:
+        image: dict[str, Any] = {"name": file.title, "mimeType": "image/png"}
+        image |= (
+            {"bufferView": glb.view(file.png)}
+            if embeds
+            else {"uri": quote(f"../{file.entry.file}")}
+        )
         wrap = _REPEAT if file.entry.tiles else _CLAMP
         sampler = {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap}
         entry = {"source": glb.add("images", image), "sampler": glb.add("samplers", sampler)}
@@ -75,9 +91,12 @@ def encode_glb(
     def material_index(part: Part, look: Look) -> int:
         key = material_key(part, look, files, windmap_set)
         if key not in materials:
-            entry, used = look_entry(look, lambda each: embedded(files.shown(each, part.material)))
+            entry, used = look_entry(
+                look, lambda each: texture_index(files.shown(each, part.material))
+            )
             extensions.update(used)
-            entry["extras"] = {"assetgen": live_extras(part.material, files, windmap_set)}
+            layout = layout_of((look.mesh or part.mesh).attributes)
+            entry["extras"] = {"assetgen": stored_extras(part.material, layout, files, windmap_set)}
             title = f"{name}_{len(materials)}" if materials else name
             title = f"{files.recipe}_{key}" if shared else title
             materials[key], keys[title] = glb.add("materials", {"name": title} | entry), key
@@ -143,10 +162,9 @@ def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> Contents:
 def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str, Any]:
     mesh = look.mesh or part.mesh
     sets = [mesh.uvs]
-    if mesh.sway:
+    if (table := mesh.channels()).size:
         # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.
-        wind = mesh.sway.packed()
-        sets = [mesh.uvs] * windmap_set + np.hsplit(wind, wind.shape[1] // 2)
+        sets = [mesh.uvs] * windmap_set + np.hsplit(table, table.shape[1] // 2)
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
     columns |= {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
     if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):

@@ -22,7 +22,7 @@ class Beside:
         path = self.folder / name.replace("\\", "/")
         require_no_loop(path)
         path = path.resolve()
-        if ":" in name or not path.is_relative_to(self.folder):
+        if ":" in name or not (path.is_relative_to(self.folder) or self._in_bundle(path)):
             raise AssetgenError(
                 f"{self.model} refers to {name!r}, outside its own folder. "
                 "Put that file beside it, or export one GLB."
@@ -31,6 +31,12 @@ class Beside:
             raise AssetgenError(f"{self.model} needs the file {name!r}, which is missing.")
         self.read.append(path)
         return path.read_bytes()
+
+    def _in_bundle(self, path: Path) -> bool:
+        """A bundle's LODs and prototypes share the images in its `textures` folder."""
+        bundle = self.folder.parent
+        shared = path.parent == bundle / "textures" and path.suffix == ".png"
+        return shared and (bundle / "manifest.json").is_file()
 
     def uri(self, uri: str) -> bytes:
         if uri.startswith("data:"):

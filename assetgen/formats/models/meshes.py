@@ -1,6 +1,5 @@
 """Reads a user's own model."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from assetgen.asset import Mesh
@@ -23,7 +22,7 @@ def load_mesh(path: Path | str) -> Mesh:
         meshes = [mesh for placed in placed_in(glb) if (mesh := world_mesh(glb, placed))]
     if not meshes:
         raise no_triangles(path)
-    return replace(merge(*meshes), tints=None)
+    return merge(*meshes).replace(tints=None)
 
 
 def no_triangles(path: Path) -> AssetgenError:

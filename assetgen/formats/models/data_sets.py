@@ -1,18 +1,26 @@
-"""Adds wind data to a user's glTF document, and leaves the rest of it as it is."""
+"""Reads the UV sets that carry attributes, and adds them to a user's glTF document."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from assetgen.asset import Sway
+from assetgen.asset.attributes import (
+    Attributes,
+    Layout,
+    from_channels,
+    set_count,
+    to_channels,
+    transformed,
+)
+from assetgen.asset.mesh import PACKED_LAYERS, PACKED_SWAY
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import Wind
+from assetgen.effects.attributes import ATTRIBUTES, CHANNELS
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.materials import uv_sets_read
 from assetgen.formats.models.scene import Placed, require_finite
@@ -20,10 +28,26 @@ from assetgen.formats.models.scene import Placed, require_finite
 _SET = "TEXCOORD_"
 
 
-def wind_sets_of(glb: GlbReader, attributes: dict[str, int], first: int) -> Array:
-    layered = f"{_SET}{first + Sway.UV_SETS}" in attributes
-    count = Sway.LAYERED_UV_SETS if layered else Sway.UV_SETS
-    return np.hstack([glb.floats(attributes[f"{_SET}{first + n}"]) for n in range(count)])
+def stored_layout(glb: GlbReader, primitive: dict[str, Any], first: int) -> Layout:
+    """The channels that its material lists. In format 1 the number of sets tells."""
+    extras = _earlier_extras(glb.document["materials"][primitive["material"]])
+    if "attributes" in extras:
+        layout = msgspec.convert(extras["attributes"], dict[str, list[int]])
+        for name, channels in layout.items():
+            wanted = len(ATTRIBUTES[name].channels) if name in ATTRIBUTES else -1
+            if len(channels) != wanted or not all(0 <= each < CHANNELS for each in channels):
+                raise ValueError(f"it has an unknown attribute {name!r} in channels {channels}")
+        return layout
+    if f"{_SET}{first + set_count(PACKED_SWAY)}" in primitive["attributes"]:
+        return PACKED_LAYERS
+    return PACKED_SWAY if "wind" in extras or f"{_SET}{first}" in primitive["attributes"] else {}
+
+
+def stored_channels(glb: GlbReader, primitive: dict[str, Any], first: int, layout: Layout) -> Array:
+    columns = primitive["attributes"]
+    sets = [glb.floats(columns[f"{_SET}{first + n}"]) for n in range(set_count(layout))]
+    rows = glb.document["accessors"][columns["POSITION"]]["count"]
+    return np.hstack(sets) if sets else np.zeros((rows, 0), np.float32)
 
 
 def _earlier_extras(material: dict[str, Any]) -> dict[str, Any]:
@@ -40,15 +64,17 @@ def earlier_wind(material: dict[str, Any]) -> Wind | None:
     return msgspec.convert(_earlier_extras(material).get("wind"), Wind | None)
 
 
-def earlier_sways(glb: GlbReader, placed: Iterable[Placed]) -> dict[Placed, Sway]:
-    """The wind data that assetgen has given them before, in world space."""
-    sways = {}
+def earlier_attributes(glb: GlbReader, placed: Iterable[Placed]) -> dict[Placed, Attributes]:
+    """Those that assetgen has given them before, in world space."""
+    found = {}
     for each in placed:
-        first, attributes = _earlier_set(glb.document, each.primitive), each.primitive["attributes"]
-        if first and f"{_SET}{first + Sway.UV_SETS - 1}" in attributes:
-            require_finite("the wind data", sets := wind_sets_of(glb, attributes, first))
-            sways[each] = carried(Sway.unpacked(sets), each.matrix)
-    return sways
+        if first := _earlier_set(glb.document, each.primitive):
+            layout = stored_layout(glb, each.primitive, first)
+            if layout and f"{_SET}{first + set_count(layout) - 1}" in each.primitive["attributes"]:
+                table = stored_channels(glb, each.primitive, first, layout)
+                require_finite("the wind data", table)
+                found[each] = transformed(from_channels(table, layout), each.matrix)
+    return found
 
 
 def own_sets(document: dict[str, Any], primitive: dict[str, Any]) -> set[int]:
@@ -84,14 +110,13 @@ def displaced_sets(document: dict[str, Any], placed: Sequence[Placed], first: in
     return sorted(displaced)
 
 
-def add_wind_sets(glb: GlbWriter, sways: Mapping[Placed, Sway], first: int) -> None:
-    """`sways` are in world space. Nodes go on sharing a mesh as long as their wind data agrees."""
+def add_data_sets(glb: GlbWriter, given: Mapping[Placed, Attributes], first: int) -> None:
+    """`given` is in world space. Nodes go on sharing a mesh as long as their attributes agree."""
     document = glb.document
     by_node: dict[int, dict[int, Array]] = {}
-    for placed, sway in sways.items():
-        by_node.setdefault(placed.node, {})[placed.place] = carried(
-            sway, placed.matrix, back=True
-        ).packed()
+    for placed, attributes in given.items():
+        own = transformed(attributes, placed.matrix, inverse=True)
+        by_node.setdefault(placed.node, {})[placed.place] = to_channels(own, len(own["weight"]))
     originals = [*document["meshes"]]
     made: dict[tuple[int, bytes], int] = {}
     for index, tables in by_node.items():
@@ -110,16 +135,6 @@ def add_wind_sets(glb: GlbWriter, sways: Mapping[Placed, Sway], first: int) -> N
             else:
                 made[key] = glb.add("meshes", mesh)
         node["mesh"] = made[key]
-
-
-def carried(sway: Sway, matrix: Array, back: bool = False) -> Sway:
-    """From a node's space to the world's, or back."""
-    linear, taller = matrix[:3, :3].T, np.linalg.norm(matrix[:3, 1])
-    if back:
-        linear, taller = np.linalg.inv(linear), 1 / taller
-    if sway.limb is not None and sway.rise is not None:
-        sway = replace(sway, limb=sway.limb @ linear, rise=sway.rise * taller)
-    return replace(sway, stem=sway.stem @ linear)
 
 
 def _with_sets(
