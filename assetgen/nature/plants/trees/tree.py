@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +85,7 @@ class Tree(Replaceable):
         # A bare crown needs its trunk, every limb and a branch on each before it needs cards.
         frame = 30 + 12 * usual[1].number if bare else 0
         in_leaf = max(in_summer * kept, min(in_summer, _SPARSEST, triangles - frame)) if kept else 0
-        orders = _orders_within(usual, triangles - in_leaf, bare)
+        orders = _orders_within(tuple(usual), triangles - in_leaf, bare)
         skeleton = grow_wood(species, self.rng, self.habit, [order.segments for order in orders])
         wood = self._wood(skeleton, orders, bare)
         light = mix(0.7, 1, smoothstep(0, 0.07, wood.positions[:, 1])).astype(np.float32)
@@ -143,7 +143,7 @@ class Tree(Replaceable):
             (self.height or self._species.plant.height) / (top + self._species.foliage.headroom)
         )
 
-    def _wood(self, skeleton: Skeleton, orders: list[Order], bare: bool) -> Mesh:
+    def _wood(self, skeleton: Skeleton, orders: Sequence[Order], bare: bool) -> Mesh:
         trunk, *rest = skeleton.orders
         ridges = self._roots(trunk, orders[0].sides)
         tubes = [
@@ -178,7 +178,8 @@ class Tree(Replaceable):
         return shade_tints(light, self.shade) * own.repeat(len(light) // cards, axis=1)
 
 
-def _orders_within(usual: Sequence[Order], budget: float, bare: bool) -> list[Order]:
+@lru_cache(256)
+def _orders_within(usual: tuple[Order, ...], budget: float, bare: bool) -> Sequence[Order]:
     """The orders at the most detail that the budget allows. Bare trees keep their twigs longer."""
     detail = np.linspace(2, 0, 201)[:, None]
     number, sides, segments = np.array(usual).T
@@ -191,7 +192,7 @@ def _orders_within(usual: Sequence[Order], budget: float, bare: bool) -> list[Or
     return [*map(Order, *(each[best].tolist() for each in (shown, sides, segments)))]
 
 
-def _drawn_wood(skeleton: Skeleton, orders: list[Order]) -> Skeleton:
+def _drawn_wood(skeleton: Skeleton, orders: Sequence[Order]) -> Skeleton:
     """The wood that is drawn and can carry cards. In a bare crown, others would float."""
     last = 2 if len(orders) > 2 and orders[2].number >= len(skeleton.orders[1]) else 1
     if orders[-1].number == len(skeleton.orders[-1]):
