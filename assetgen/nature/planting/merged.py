@@ -29,7 +29,8 @@ def merge_scatters(asset: Asset) -> Asset:
             name = f"{scatter.name or f'scatter_{number}'}_{chunk}"
             for lod, level in enumerate(levels):
                 for part in _level(scatter.levels, lod):
-                    mesh = transform(part.mesh, matrices)
+                    # Only a field widens blades.
+                    mesh = transform(part.mesh.with_attributes(across=None), matrices)
                     if np.any(tints != 1):
                         each = tints.repeat(len(part.mesh.positions), axis=0)
                         mesh.tints = each if mesh.tints is None else each * mesh.tints

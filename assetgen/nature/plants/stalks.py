@@ -40,7 +40,7 @@ class Stalks:
         weight = np.tile(shares.repeat(each // len(shares)), count) * TIP_WEIGHT
         stem = mesh.positions - self.curves.spine[:, 0].repeat(each, axis=0)
         curl = self.curves.curl.repeat(each, axis=0)
-        return replace(mesh, sway=Sway(weight, stem, curl, np.zeros_like(weight)))
+        return mesh.replace(sway=Sway(weight, stem, curl, np.zeros_like(weight)))
 
 
 def clump(rng: Random, count: int, radius: float) -> tuple[Array, Array, Array]:

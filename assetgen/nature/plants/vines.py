@@ -80,4 +80,4 @@ def _hung(mesh: Mesh, anchors: Array, length: float) -> Mesh:
     """Wind data for equal pieces, each hanging from its anchor."""
     stem = mesh.positions - anchors.repeat(len(mesh.positions) // len(anchors), axis=0)
     weight = TIP_WEIGHT * np.minimum(np.linalg.norm(stem, axis=1) / length, 1)
-    return replace(mesh, sway=carried(weight, stem, 0 * stem, 0 * weight, hanging=True))
+    return mesh.replace(sway=carried(weight, stem, 0 * stem, 0 * weight, hanging=True))

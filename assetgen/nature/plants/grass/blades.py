@@ -18,7 +18,8 @@ def blades(strands: Strands, roundness: float = 0.5) -> Mesh:
     t = np.tile(step / (points - 1), count)
 
     side = strands.side[:, step] * edge[:, None]
-    positions = strands.spine[:, step] + side * strands.half_width[:, step, None]
+    across = side * strands.half_width[:, step, None]
+    positions = strands.spine[:, step] + across
     # U follows the true width, so that the midrib runs straight through the tapering quads.
     u = 0.5 + 0.5 * edge * (strands.half_width / strands.half_width.max(1, keepdims=True))[:, step]
     return Mesh(
@@ -32,6 +33,7 @@ def blades(strands: Strands, roundness: float = 0.5) -> Mesh:
             curl=strands.curl.repeat(len(step), axis=0),
             hanging=np.zeros_like(t),
         ),
+        attributes={"across": across.reshape(-1, 3)},
     )
 
 
