@@ -12,32 +12,41 @@ from pathlib import Path
 
 import pytest
 
+import assetgen as ag
 from assetgen.engines import unity
+from assetgen.engines.unity.shaders import INSTALLED, shader_for
+from tests.test_shipped_files import shader_lab
 from tests.tools import program
 
 # What Unity's compiler defines for a desktop build.
 PLATFORM = ["SHADER_API_D3D11", "SHADER_API_DESKTOP", "SHADER_TARGET=45", "UNITY_VERSION=60000000"]
 # URP pastes this macro's name, counting on a preprocessor that expands it first.
 PLATFORM += ["UNITY_BUILTINS_WITH_WORLDTOOBJECTARRAYArray=unity_Builtins0Array"]
-PASSES = {
-    f"{Path(path).stem}-{name}": (Path(path).name, body)
-    for path, data in unity.shared_files().items()
-    if path.endswith(".shader")
-    for name, body in re.findall(r'Name "(\w+)".*?HLSLPROGRAM(.*?)ENDHLSL', data.decode(), re.S)
-}
+STOCK = [Path(path).stem for path in unity.shared_files() if path.endswith(".shader")]
+BEHIND = """
+void bands_surface(Fragment f, inout Surface s) {
+    s.emission = look_behind(f, vec2(0.0, 0.0)).colour * texture(u_bands_mask, f.uv).r;
+    s.alpha = float(u_bands_count % 2 << 1) * u_wind_speed;
+} // ENDHLSL
+"""
 
 
 def given(variable):
     return Path(os.environ.get(variable) or pytest.fail(f"Set {variable}"))
 
 
+def write(folder, files):
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unity")
-    for path, data in unity.shared_files().items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(data)
-    return folder / unity.PACKAGE
+    """As it is once installed in a project."""
+    folder = tmp_path_factory.mktemp("project") / "Packages"
+    write(folder, unity.shared_files())
+    return (folder / unity.PACKAGE).rename(folder / unity.PACKAGE.rstrip("~"))
 
 
 @cache
@@ -76,12 +85,14 @@ def with_urp(file, stage, entry, flags):
     ]
 )
 def errors_in(request, package):
-    def compiled(source, stage, entry, keywords=()):
-        file = package / "Shaders/pass.hlsl"
+    def compiled(source, stage, entry, keywords=(), folder=package / "Shaders"):
+        file = folder / "pass.hlsl"
         file.write_text(source)
         defines = [*PLATFORM, f"SHADER_STAGE_{stage.upper()}", *keywords]
         flags = [f"-D{each}" + "=1" * ("=" not in each) for each in defines]
-        return request.param(file, stage, entry, [*flags, "-o", package / "pass.spv"])
+        return request.param(
+            file, stage, entry, [*flags, f"-I{package.parents[1]}", "-o", package / "pass.spv"]
+        )
 
     return compiled
 
@@ -96,14 +107,46 @@ def variants(body):
     yield []
 
 
-@pytest.mark.parametrize("name", PASSES)
-def test_every_pass_compiles(package, errors_in, name):
-    file, body = PASSES[name]
-    text = (package / "Shaders" / file).read_text()
+def compiled_passes(errors_in, file):
+    text = file.read_text("utf-8")
+    assert shader_lab(text) == ""
     source = re.search(r"HLSLINCLUDE(.*?)ENDHLSL", text, re.S)[1]
-    for keywords in variants(body):
-        for stage, entry in re.findall(r"#pragma (vertex|fragment) (\w+)", body):
-            assert not (said := errors_in(source, stage, entry, keywords)), said
+    passes = dict(re.findall(r'Name "(\w+)".*?HLSLPROGRAM(.*?)ENDHLSL', text, re.S))
+    for body in passes.values():
+        for keywords in variants(body):
+            for stage, entry in re.findall(r"#pragma (vertex|fragment) (\w+)", body):
+                assert not (said := errors_in(source, stage, entry, keywords, file.parent)), said
+    return list(passes)
+
+
+@pytest.mark.parametrize("name", STOCK)
+def test_every_pass_compiles(package, errors_in, name):
+    passes = compiled_passes(errors_in, package / f"Shaders/{name}.shader")
+    assert len(passes) == (1 if name == "Water" else 4)
+
+
+def test_the_new_effect_compiles_in_its_bundle(errors_in):
+    ag.new("bands", effect=True)
+    folder = ag.build("bands", engines="unity", preview=False).folder
+    assert len(compiled_passes(errors_in, folder / "unity_shaders/Bands.shader")) == 4
+
+
+@pytest.mark.parametrize("alone", [False, True], ids=["on foliage", "reading the scene"])
+def test_so_does_an_effect_in_other_company(errors_in, tmp_path, alone):
+    ag.new("bands", effect=True)
+    if alone:
+        declared = Path("effects/bands/effect.py")
+        traits = 'lighting="unlit", reads_scene=True, cut_out=True, blend=True'
+        text = declared.read_text().replace('lighting="solid"', traits)
+        declared.write_text(
+            text + '    count: int = 3\n    slots = {"mask": ag.Slot((0.0, 0.5, 1.0))}\n'
+        )
+        Path("effects/bands/bands.glsl").write_text(BEHIND)
+    bands = ag.load_effect("bands")()
+    layered = ag.Material(ag.Foliage(), wind=ag.Wind(), layers=[bands])
+    path, files = shader_for((ag.Material(bands) if alone else layered).shader)
+    write(tmp_path, files)
+    assert len(compiled_passes(errors_in, tmp_path / path)) == (2 if alone else 4)
 
 
 def test_the_shader_graph_function_compiles_and_a_wrong_call_does_not(errors_in):
@@ -125,8 +168,8 @@ def test_every_include_is_part_of_a_compiled_shader(package):
     while waiting:
         if (file := waiting.pop()) not in reached:
             reached.add(file)
-            names = re.findall(r'#include "(?!Packages/)(.+)"', file.read_text())
-            waiting += [file.parent / name for name in names]
+            names = re.findall(r'#include "(?!Packages/com.unity)(.+)"', file.read_text())
+            waiting += [folder / name.removeprefix(f"{INSTALLED}/") for name in names]
     assert set(folder.rglob("*.hlsl")) - {folder / "pass.hlsl"} <= reached
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from assetgen.bundle.pack import Packed
 from assetgen.engines.unity.description import described
-from assetgen.engines.unity.shaders import shader_files
+from assetgen.engines.unity.scripts import generated_scripts
+from assetgen.engines.unity.shaders import package_files
 
 # Unity skips a folder whose name ends in ~, so any number of bundles can carry the package into
 # one project without declaring a class or a shader twice. The user installs one copy.
@@ -18,7 +19,9 @@ def shared_files() -> dict[str, bytes]:
         for file in sorted(folder.rglob("*"))
         if file.suffix in (".cs", ".hlsl", ".json", ".asmdef")
     }
-    files |= {f"Shaders/{path}": text for path, text in shader_files().items()}
+    files |= {
+        f"Shaders/{path}": text for path, text in package_files().items()
+    } | generated_scripts()
     return {f"{PACKAGE}/{path}": text.encode() for path, text in files.items()}
 
 

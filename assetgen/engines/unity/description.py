@@ -1,23 +1,17 @@
 """The file that the editor script reads. Description.cs has its shape: JsonUtility has no maps."""
 
+from itertools import chain, count
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from assetgen.asset.detail import shadow_distance
 from assetgen.bundle.pack import Packed
-from assetgen.effects import Foliage, Plain
-from assetgen.engines.common import (
-    TunedMaterial,
-    document_of,
-    is_layered,
-    materials_of,
-    models_of,
-    scene_values,
-    sway_margin,
-)
-from assetgen.engines.unity.fields import field_entry, ground_of
-from assetgen.formats.gltf.instances import INSTANCING
+from assetgen.bundle.runtime import Field, Group, Level, Node, Runtime, RuntimeMaterial
+from assetgen.effects.uniforms import Sampler, Uniform
+from assetgen.engines.unity.shaders import BUILT_IN_TEXTURES, shader_for
+from assetgen.formats.contents import joined
 
 _DESCRIPTION = "assetgen.unity.json"
 _GROUND = "unity_ground/ground.glb"
@@ -25,82 +19,136 @@ _CULL_OFF, _CULL_BACK = 0, 2
 
 
 def described(packed: Packed) -> dict[str, bytes]:
-    manifest, tuned = packed.manifest, materials_of(packed)
+    """The description, and the ground and shaders that it names."""
+    manifest, runtime = packed.manifest, packed.runtime
     files: dict[str, bytes] = {}
-    materials: dict[str, dict[str, Any]] = {}
-    models: dict[str, dict[str, Any]] = {}
-    for model in models_of(manifest):
-        document, links = document_of(packed, model), []
-        for index, entry in enumerate(document["materials"]):
-            material = _material(tuned[model.materials[entry["name"]]], _columns(document, index))
-            materials[material["key"]] = material
-            links.append({"name": entry["name"], "target": material["key"]})
-        models[model.file] = {"file": model.file, "padding": sway_margin(model), "materials": links}
+    materials = []
+    for material in runtime.materials.values():
+        shader, own = shader_for(material.shader)
+        files |= {path: text.encode() for path, text in own.items()}
+        where = {"shader": "", "shaderFile": ""} | {"shaderFile" if own else "shader": shader}
+        materials.append(where | _material(material))
 
-    levels = [models[model.file] for model in manifest.models]
-    if manifest.model and INSTANCING in document_of(packed, manifest.model).get(
-        "extensionsUsed", ()
-    ):
-        # glTFast would make a GameObject of every copy.
-        if ground := ground_of(packed, manifest.model):
-            files[_GROUND] = ground
-            levels[0] |= {"file": _GROUND}
-        else:
-            levels = []
+    # glTFast would make a GameObject of every copy in the main GLB.
+    paths = {level.model.file: level.model.file for level in runtime.levels}
+    if runtime.ground:
+        paths[runtime.levels[0].model.file] = _GROUND
+        files[_GROUND] = joined(runtime.ground())
+    models = {paths[level.model.file]: _model(runtime, level) for level in runtime.levels}
 
     textures = {
         entry.file: {
-            "file": entry.file,
             "srgb": entry.colour_space == "srgb",
             "tiles": entry.tiles,
             "greenDown": entry.green == "down",
         }
-        for material in tuned.values()
+        for material in runtime.materials.values()
         for entry in material.textures.values()
     }
-    if gusts := manifest.wind_map:
-        textures[gusts] = {"file": gusts, "srgb": False, "tiles": True, "greenDown": False}
+    if runtime.wind_map:
+        textures[runtime.wind_map] = {"srgb": False, "tiles": True, "greenDown": False}
     description = {
         "name": manifest.name,
         "collider": manifest.collider.file if manifest.collider else "",
-        "windMap": gusts or "",
-        "scene": _values(scene_values(manifest)),
-        "textures": list(textures.values()),
-        "materials": list(materials.values()),
-        "levels": levels,
-        "fields": [field_entry(packed, each, models) for each in manifest.scatters],
+        "windMap": runtime.wind_map or "",
+        "scene": _values(_scene_values(runtime)),
+        "textures": [{"file": file} | entry for file, entry in textures.items()],
+        "materials": materials,
+        "models": [entry | {"file": file} for file, entry in models.items()],
+        "groups": [_group(runtime, each, paths) for each in runtime.groups if len(each.levels) > 1],
+        "fields": [_field(runtime, each) for each in runtime.fields],
     }
     return files | {_DESCRIPTION: msgspec.json.format(msgspec.json.encode(description)) + b"\n"}
 
 
-def _columns(document: dict[str, Any], material: int) -> set[str]:
-    """The attributes that every primitive with this material has."""
-    primitives = (each for mesh in document["meshes"] for each in mesh["primitives"])
-    worn = [set(each["attributes"]) for each in primitives if each.get("material") == material]
-    return set.intersection(*worn or [set()])
+def _scene_values(runtime: Runtime) -> dict[str, Any]:
+    """Any effect may read a scene-wide control, and then needs Scene Wind to set it."""
+    read = (each for material in runtime.materials.values() for each in material.shader.uniforms)
+    defaults = {
+        each.name: each.default for each in read if isinstance(each, Uniform) and each.scene_wide
+    }
+    return defaults | runtime.scene_values
 
 
-def _material(material: TunedMaterial, columns: set[str]) -> dict[str, Any]:
-    group, values = material.surface.group, material.values
-    layered = is_layered(columns, material.windmap_set)
-    # Other surfaces may have a bake in their vertex colours.
-    tinted = "_TINT" in columns and isinstance(material.surface, Foliage | Plain)
-    transparent = bool(values.get("u_grid_transparent"))
+def _key(material: RuntimeMaterial) -> str:
+    return f"{material.shader.effects[0].group}_{material.key}"
+
+
+def _material(material: RuntimeMaterial) -> dict[str, Any]:
+    shader = material.shader
     switches = {
-        "_Sways": material.wind is not None,
+        "_Sways": shader.has_wind,
         "_WindmapSet": material.windmap_set,
-        "_Layered": layered,
-        "_VertexTint": tinted,
-        "_Cull": _CULL_OFF if material.double_sided or transparent else _CULL_BACK,
+        "_DataSets": material.data_sets,
+        "_Layered": material.layered,
+        "_Blades": material.blades,
+        "_VertexTint": material.tinted,
+        "_CutOut": shader.cut_out,
+        "_Cull": _CULL_BACK if material.culls else _CULL_OFF,
+    }
+    slots = (each for each in shader.uniforms if isinstance(each, Sampler))
+    blanks = {
+        each.name: each.empty
+        for each in slots
+        if each.empty not in BUILT_IN_TEXTURES and each.name not in material.textures
     }
     return {
-        "key": f"{group}_{material.key}" + "_layered" * layered + "_tinted" * tinted,
-        "shader": f"assetgen/{group.title()}",
-        "transparent": transparent,
-        "castsShadows": values.get("u_foliage_cast_shadows", not transparent),
-        "values": _values(values | switches),
-        "textures": [
-            {"name": name, "target": entry.file} for name, entry in material.textures.items()
+        "key": _key(material),
+        "transparent": shader.blend,
+        "castsShadows": material.casts_shadows,
+        "readsScene": shader.reads_scene,
+        "values": _values(material.values | switches),
+        "blanks": _values(blanks),
+        "textures": _links({name: entry.file for name, entry in material.textures.items()}),
+    }
+
+
+def _model(runtime: Runtime, level: Level) -> dict[str, Any]:
+    keys = {name: _key(runtime.materials[key]) for name, key in level.model.materials.items()}
+    return {"file": level.model.file, "padding": level.sway_margin, "materials": _links(keys)}
+
+
+def _group(runtime: Runtime, group: Group, paths: dict[str, str]) -> dict[str, Any]:
+    levels = []
+    for level, nodes in zip(runtime.levels, group.levels, strict=True):
+        shown = [each for each in runtime.levels if each.model.file == level.model.file]
+        imported = _imported_names([node for each in shown for node in each.nodes])
+        # glTFast renames a file's only node, so a whole file is not asked for by names.
+        names = [imported[node] for node in nodes] if len(nodes) < len(imported) else []
+        levels.append({"file": paths[level.model.file], "nodes": names})
+    return {
+        "name": group.levels[0][0].name,
+        "size": group.size,
+        "centre": group.centre.tolist(),
+        "levels": levels,
+    }
+
+
+def _imported_names(nodes: list[Node]) -> dict[Node, str]:
+    """glTFast numbers the nodes whose names are taken."""
+    names: dict[Node, str] = {}
+    taken = set()
+    for node in sorted(nodes, key=lambda each: each.index):
+        numbered = (f"{node.name}_{number}" for number in count())
+        names[node] = next(name for name in chain([node.name], numbered) if name not in taken)
+        taken.add(names[node])
+    return names
+
+
+def _field(runtime: Runtime, field: Field) -> dict[str, Any]:
+    measures = field.measures
+    return {
+        "name": field.entry.name,
+        "file": field.entry.file,
+        "thins": measures.thins,
+        "size": measures.size,
+        "width": measures.width,
+        "shadowDistance": shadow_distance(measures.size),
+        "leafArea": measures.leaf_area,
+        "height": measures.height,
+        "levels": [
+            _model(runtime, level) | {"fullness": fullness}
+            for level, fullness in zip(field.levels, measures.fullness, strict=True)
         ],
     }
 
@@ -110,3 +158,7 @@ def _values(values: dict[str, Any]) -> list[dict[str, Any]]:
         {"name": name, "value": np.ravel(value).astype(float).tolist()}
         for name, value in values.items()
     ]
+
+
+def _links(targets: dict[str, str]) -> list[dict[str, str]]:
+    return [{"name": name, "target": target} for name, target in targets.items()]

@@ -1,8 +1,12 @@
-Shader "assetgen/$name"
+Shader "$name"
 {
     Properties
     {
 $properties
+        [Enum(UnityEngine.Rendering.CullMode)] _Cull ("Cull", Float) = 2
+        [HideInInspector] _SrcBlend ("", Float) = 1
+        [HideInInspector] _DstBlend ("", Float) = 0
+        [HideInInspector] _ZWrite ("", Float) = 1
     }
     SubShader
     {
@@ -10,17 +14,9 @@ $properties
         Cull [_Cull]
 
         HLSLINCLUDE
-        #define ASSETGEN_$define
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
         #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
-        #include "Plant.hlsl"
-$declarations
-        #include "Stages/plant.hlsl"
-        #include "Stages/field.hlsl"
-$stages
-        #include "Vertex.hlsl"
-        #include "Fragment.hlsl"
-        #include "$name.hlsl"
+$code
         ENDHLSL
 
         Pass
@@ -30,7 +26,7 @@ $stages
             Blend [_SrcBlend] [_DstBlend], One OneMinusSrcAlpha
             ZWrite [_ZWrite]
             HLSLPROGRAM
-            #pragma vertex Vertex
+            #pragma vertex CameraVertex
             #pragma fragment Forward
 $variants
             #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
@@ -41,6 +37,6 @@ $variants
             #pragma multi_compile_fog
             ENDHLSL
         }
-$depth_passes
+$passes
     }
 }

@@ -27,6 +27,9 @@ namespace Assetgen.Editor
 
         internal static T Load<T>(string path) where T : Object
         {
+            // glTFast fails on a GLB that it meets before the textures which that GLB refers to.
+            if (AssetDatabase.LoadAssetAtPath<T>(path) == null && File.Exists(path))
+                AssetDatabase.ImportAsset(path, ImportAssetOptions.ForceUpdate);
             var asset = AssetDatabase.LoadAssetAtPath<T>(path);
             if (asset == null) throw new FileNotFoundException($"{path} is not imported. GLBs need glTFast.");
             return asset;
@@ -44,15 +47,16 @@ namespace Assetgen.Editor
         {
             Save(bundle.name, root =>
             {
-                AddLevels(root);
+                var models = bundle.models.ToDictionary(each => each.file, each => AddModel(root, each));
+                foreach (GroupEntry each in bundle.groups) AddGroup(root, each, models);
                 foreach (FieldEntry each in bundle.fields) AddField(root, each);
                 if (bundle.collider == "") return;
                 var collider = Load<GameObject>($"{folder}/{bundle.collider}").GetComponentInChildren<MeshFilter>();
                 root.AddComponent<MeshCollider>().sharedMesh = collider.sharedMesh;
             });
-            if (bundle.windMap != "") Save($"{bundle.name} wind", AddWind);
-            if (bundle.materials.Any(each => each.shader == "assetgen/Water"))
-                Debug.Log($"{bundle.name}: water needs Depth Texture and Opaque Texture on in the URP asset.");
+            if (bundle.scene.Length > 0) Save($"{bundle.name} wind", AddWind);
+            if (bundle.materials.Any(each => each.readsScene))
+                Debug.Log($"{bundle.name} needs Depth Texture and Opaque Texture on in the URP asset.");
         }
 
         void Save(string name, Action<GameObject> fill)
@@ -66,30 +70,48 @@ namespace Assetgen.Editor
             finally { Object.DestroyImmediate(root); }
         }
 
-        Material[] MaterialsOf(Renderer imported, ModelEntry model) => Array.ConvertAll(
-            imported.sharedMaterials, old => materials[model.materials.First(link => link.name == old.name).target]);
-
-        void AddLevels(GameObject root)
+        Material[] MaterialsOf(Renderer imported, ModelEntry model) => Array.ConvertAll(imported.sharedMaterials, old =>
         {
-            var levels = new LOD[bundle.levels.Length];
-            for (int i = 0; i < levels.Length; i++)
+            LinkEntry link = model.materials.FirstOrDefault(each => old != null && each.name == old.name);
+            return link == null ? old : materials[link.target];
+        });
+
+        GameObject AddModel(GameObject root, ModelEntry model)
+        {
+            GameObject copy = Object.Instantiate(Load<GameObject>($"{folder}/{model.file}"), root.transform);
+            copy.name = $"LOD{Array.IndexOf(bundle.models, model)}";
+            foreach (Renderer each in copy.GetComponentsInChildren<Renderer>())
             {
-                ModelEntry model = bundle.levels[i];
-                GameObject level = Object.Instantiate(Load<GameObject>($"{folder}/{model.file}"), root.transform);
-                level.name = $"LOD{i}";
-                Renderer[] renderers = level.GetComponentsInChildren<Renderer>();
-                foreach (Renderer each in renderers)
-                {
-                    each.sharedMaterials = MaterialsOf(each, model);
-                    if (model.padding > 0) each.gameObject.AddComponent<SwayBounds>().padding = model.padding;
-                }
-                // The share of the screen's height down to which it shows. The last never goes.
-                levels[i] = new LOD(i == levels.Length - 1 ? 0 : 0.25f / (1 << i), renderers);
+                each.sharedMaterials = MaterialsOf(each, model);
+                if (model.padding > 0) each.gameObject.AddComponent<SwayBounds>().padding = model.padding;
             }
-            if (levels.Length < 2) return;
-            var group = root.AddComponent<LODGroup>();
-            group.SetLODs(levels);
-            group.RecalculateBounds();
+            return copy;
+        }
+
+        void AddGroup(GameObject root, GroupEntry entry, Dictionary<string, GameObject> models)
+        {
+            GameObject holder = bundle.groups.Length == 1 ? root : new GameObject(entry.name);
+            if (holder != root) holder.transform.SetParent(root.transform, false);
+            var group = holder.AddComponent<LODGroup>();
+            group.SetLODs(entry.levels.Select((each, level) => new LOD(
+                Detail.ShareOfScreen(level, entry.levels.Length, ScreenSizeLods.UsualRows),
+                RenderersOf(models[each.file], each))).ToArray());
+            group.localReferencePoint = new Vector3(-entry.centre[0], entry.centre[1], entry.centre[2]);
+            group.size = entry.size;
+            holder.AddComponent<ScreenSizeLods>();
+        }
+
+        // glTFast may put some of a node's primitives on children, so a renderer is its nearest node's.
+        Renderer[] RenderersOf(GameObject model, LevelEntry level)
+        {
+            var known = new HashSet<string>(bundle.groups.SelectMany(each => each.levels)
+                .Where(each => each.file == level.file).SelectMany(each => each.nodes));
+            return model.GetComponentsInChildren<Renderer>().Where(each =>
+            {
+                Transform node = each.transform;
+                while (node != model.transform && !known.Contains(node.name)) node = node.parent;
+                return level.nodes.Length == 0 || level.nodes.Contains(node.name);
+            }).ToArray();
         }
 
         void AddField(GameObject root, FieldEntry entry)
@@ -104,8 +126,9 @@ namespace Assetgen.Editor
             var field = child.AddComponent<Field>();
             field.transforms = Load<TextAsset>(bytes);
             field.thins = entry.thins;
-            field.detailDistance = entry.detailDistance;
-            field.fineDistance = entry.fineDistance;
+            field.size = entry.size;
+            field.width = entry.width;
+            field.shadowDistance = entry.shadowDistance;
             field.leafArea = entry.leafArea;
             field.height = entry.height;
             field.pieces = entry.levels.SelectMany((model, level) =>
@@ -116,17 +139,14 @@ namespace Assetgen.Editor
                         materials = MaterialsOf(each, model),
                         level = level,
                         fullness = model.fullness,
-                        across = model.across,
                     })).ToArray();
         }
 
         void AddWind(GameObject root)
         {
             var wind = root.AddComponent<SceneWind>();
-            wind.map = Load<Texture2D>($"{folder}/{bundle.windMap}");
-            // u_wind_speed is the field `speed`, and u_push_radius is `radius`.
-            foreach (ValueEntry each in bundle.scene)
-                typeof(SceneWind).GetField(each.name.Split('_')[2]).SetValue(wind, each.value[0]);
+            if (bundle.windMap != "") wind.map = Load<Texture2D>($"{folder}/{bundle.windMap}");
+            foreach (ValueEntry each in bundle.scene) wind.SetControl(each.name, MaterialSetup.VectorOf(each.value));
         }
     }
 }

@@ -9,7 +9,8 @@ namespace Assetgen.Editor
         public string name, collider, windMap;
         public TextureEntry[] textures;
         public MaterialEntry[] materials;
-        public ModelEntry[] levels;
+        public ModelEntry[] models;
+        public GroupEntry[] groups;
         public FieldEntry[] fields;
         public ValueEntry[] scene;
     }
@@ -24,9 +25,9 @@ namespace Assetgen.Editor
     [Serializable]
     public sealed class MaterialEntry
     {
-        public string key, shader;
-        public bool transparent, castsShadows;
-        public ValueEntry[] values;
+        public string key, shader, shaderFile;
+        public bool transparent, castsShadows, readsScene;
+        public ValueEntry[] values, blanks;
         public LinkEntry[] textures;
     }
 
@@ -35,8 +36,24 @@ namespace Assetgen.Editor
     {
         public string file;
         public float padding, fullness;
-        public float[] across;
         public LinkEntry[] materials;
+    }
+
+    [Serializable]
+    public sealed class GroupEntry
+    {
+        public string name;
+        public float size;
+        public float[] centre;
+        public LevelEntry[] levels;
+    }
+
+    [Serializable]
+    public sealed class LevelEntry
+    {
+        public string file;
+        // None means the whole file.
+        public string[] nodes;
     }
 
     [Serializable]
@@ -44,7 +61,7 @@ namespace Assetgen.Editor
     {
         public string name, file;
         public bool thins;
-        public float detailDistance, fineDistance, leafArea, height;
+        public float size, width, shadowDistance, leafArea, height;
         public ModelEntry[] levels;
     }
 

@@ -10,6 +10,13 @@ namespace Assetgen.Editor
         // One material for each key, whichever bundles use it.
         const string Folder = "Assets/assetgen materials";
 
+        public static Vector4 VectorOf(float[] numbers)
+        {
+            Vector4 vector = Vector4.zero;
+            for (int i = 0; i < numbers.Length; i++) vector[i] = numbers[i];
+            return vector;
+        }
+
         public static void Import(string bundle, TextureEntry entry)
         {
             string path = $"{bundle}/{entry.file}";
@@ -36,10 +43,13 @@ namespace Assetgen.Editor
             if (material == null)
             {
                 if (!AssetDatabase.IsValidFolder(Folder)) AssetDatabase.CreateFolder("Assets", Path.GetFileName(Folder));
-                material = Tuned(entry);
+                material = Tuned(ShaderOf(bundle, entry), entry);
                 AssetDatabase.CreateAsset(material, path);
+                foreach (ValueEntry each in entry.blanks) AddBlank(material, each);
             }
-            // An existing material keeps the user's edits, but the bundle with its textures may be gone.
+            // An existing material keeps the user's edits, but the bundle with its files may be gone.
+            if (material.shader == null || material.shader.name == "Hidden/InternalErrorShader")
+                material.shader = ShaderOf(bundle, entry);
             foreach (LinkEntry each in entry.textures)
                 if (material.HasProperty(each.name) && material.GetTexture(each.name) == null)
                     material.SetTexture(each.name, BundleSetup.Load<Texture2D>($"{bundle}/{each.target}"));
@@ -47,15 +57,28 @@ namespace Assetgen.Editor
             return material;
         }
 
-        static Material Tuned(MaterialEntry entry)
+        // Several bundles may hold shaders of one name, so theirs are loaded by path.
+        static Shader ShaderOf(string bundle, MaterialEntry entry) =>
+            entry.shaderFile == "" ? Shader.Find(entry.shader) : BundleSetup.Load<Shader>($"{bundle}/{entry.shaderFile}");
+
+        // For an empty slot whose colour none of Unity's built-in textures has.
+        static void AddBlank(Material material, ValueEntry slot)
         {
-            var material = new Material(Shader.Find(entry.shader)) { enableInstancing = true };
+            var blank = new Texture2D(1, 1, TextureFormat.RGBAHalf, false, true) { name = slot.name };
+            blank.SetPixel(0, 0, new Color(slot.value[0], slot.value[1], slot.value[2]));
+            blank.Apply();
+            AssetDatabase.AddObjectToAsset(blank, material);
+            material.SetTexture(slot.name, blank);
+        }
+
+        static Material Tuned(Shader shader, MaterialEntry entry)
+        {
+            var material = new Material(shader) { enableInstancing = true };
             foreach (ValueEntry each in entry.values)
             {
                 int index = material.shader.FindPropertyIndex(each.name);
                 if (index < 0) continue;
-                Vector4 value = Vector4.zero;
-                for (int i = 0; i < each.value.Length; i++) value[i] = each.value[i];
+                Vector4 value = VectorOf(each.value);
                 switch (material.shader.GetPropertyType(index))
                 {
                     // The file's colours are linear, and a material's are sRGB.

@@ -9,8 +9,6 @@ namespace Assetgen
     [ExecuteAlways, AddComponentMenu("assetgen/Field")]
     public sealed class Field : MonoBehaviour
     {
-        const int HeaderBytes = 16, ChunkBytes = 32, RecordBytes = 28;
-
         [Serializable]
         public sealed class Piece
         {
@@ -18,25 +16,17 @@ namespace Assetgen
             public Material[] materials;
             public int level;
             public float fullness = 1;
-            [HideInInspector] public float[] across;
-        }
-
-        struct Chunk
-        {
-            public int first, count;
-            public Bounds bounds;
         }
 
         public TextAsset transforms;
         public Piece[] pieces = new Piece[0];
-        [Min(0.01f), Tooltip("Plants drop a level at each doubling of this")] public float detailDistance = 5;
-        [Min(0.01f), Tooltip("Blades thin out beyond this")] public float fineDistance = 5;
-        [Min(0.01f)] public float shadowDistance = 30;
+        [Min(0.01f), Tooltip("2 keeps detail out to twice the distance")] public float detailBias = 1;
+        [Min(0.01f)] public float shadowDistance = Policy.ShadowDistance;
         [HideInInspector] public bool thins;
-        [HideInInspector] public float leafArea, height = 1;
+        [HideInInspector] public float leafArea, height = 1, size = 1, width = 0.02f;
 
         readonly List<Piece> drawn = new List<Piece>();
-        Chunk[] chunks;
+        TransformsFile.Chunk[] chunks;
         GraphicsBuffer records;
         MaterialPropertyBlock block;
         int lastLevel;
@@ -45,19 +35,11 @@ namespace Assetgen
         {
             if (transforms == null) return;
             byte[] data = transforms.bytes;
-            int count = BitConverter.ToInt32(data, 12);
-            if (count == 0) return;
-            chunks = new Chunk[BitConverter.ToInt32(data, 8)];
-            for (int i = 0; i < chunks.Length; i++)
-            {
-                int at = HeaderBytes + i * ChunkBytes;
-                chunks[i].first = BitConverter.ToInt32(data, at);
-                chunks[i].count = BitConverter.ToInt32(data, at + 4);
-                chunks[i].bounds = new Bounds(MirroredPoint(data, at + 8), Vector3.zero);
-                chunks[i].bounds.Encapsulate(MirroredPoint(data, at + 20));
-            }
-            records = new GraphicsBuffer(GraphicsBuffer.Target.Structured, count, RecordBytes);
-            records.SetData(data, HeaderBytes + chunks.Length * ChunkBytes, 0, count * RecordBytes);
+            var file = new TransformsFile(data);
+            if (file.count == 0) return;
+            chunks = file.chunks;
+            records = new GraphicsBuffer(GraphicsBuffer.Target.Structured, file.count, TransformsFile.RecordBytes);
+            records.SetData(data, file.recordsStart, 0, file.count * TransformsFile.RecordBytes);
             block = new MaterialPropertyBlock();
             foreach (Piece piece in pieces) drawn.Add(ForDrawing(piece));
             lastLevel = pieces[pieces.Length - 1].level;
@@ -70,54 +52,48 @@ namespace Assetgen
             records?.Release();
             records = null;
             foreach (Piece piece in drawn)
-            {
-                DestroyImmediate(piece.mesh);
                 foreach (Material material in piece.materials) DestroyImmediate(material);
-            }
             drawn.Clear();
         }
 
-        static Vector3 MirroredPoint(byte[] data, int at) => new Vector3(
-            -BitConverter.ToSingle(data, at), BitConverter.ToSingle(data, at + 4), BitConverter.ToSingle(data, at + 8));
+        static Vector3 Mirrored(float[] point) => new Vector3(-point[0], point[1], point[2]);
 
         static Piece ForDrawing(Piece piece)
         {
-            Mesh mesh = Instantiate(piece.mesh);
-            mesh.hideFlags = HideFlags.DontSave;
-            var across = new Vector4[mesh.vertexCount];
-            if (piece.across?.Length == 3 * across.Length)
-                for (int i = 0; i < across.Length; i++)
-                    across[i] = new Vector3(piece.across[3 * i], piece.across[3 * i + 1], piece.across[3 * i + 2]);
-            mesh.tangents = across;
             Material[] materials = Array.ConvertAll(piece.materials, each =>
                 new Material(each) { enableInstancing = false, hideFlags = HideFlags.DontSave });
             foreach (Material material in materials) material.EnableKeyword("ASSETGEN_FIELD");
-            return new Piece { mesh = mesh, materials = materials, level = piece.level, fullness = piece.fullness };
+            return new Piece { mesh = piece.mesh, materials = materials, level = piece.level, fullness = piece.fullness };
         }
 
         void Draw(ScriptableRenderContext context, Camera viewer)
         {
             if (viewer.cameraType == CameraType.Preview) return;
             Vector3 eye = transform.InverseTransformPoint(viewer.transform.position);
-            float leastKept = thins ? 0.0625f : 2;
+            float lens = Detail.Lens(viewer.fieldOfView) / detailBias;
+            var detail = new Detail
+            {
+                detailDistance = Detail.DetailDistance(size, lens, viewer.pixelHeight),
+                fineDistance = Detail.FineDistance(width, lens, viewer.pixelHeight),
+                leastKept = thins ? Policy.FewestKept : Policy.AllKept,
+            };
             block.SetBuffer("_FieldRecords", records);
             block.SetMatrix("_FieldToWorld", transform.localToWorldMatrix);
             block.SetVector("_FieldEye", new Vector3(-eye.x, eye.y, eye.z));
-            block.SetVector("_FieldDistances", new Vector4(detailDistance, fineDistance, shadowDistance, leastKept));
-            foreach (Chunk chunk in chunks)
+            block.SetVector("_FieldDistances",
+                new Vector4(detail.detailDistance, detail.fineDistance, shadowDistance, detail.leastKept));
+            foreach (TransformsFile.Chunk chunk in chunks)
             {
-                float nearest = Mathf.Max(Mathf.Sqrt(chunk.bounds.SqrDistance(eye)), 0.001f);
-                float furthest = Vector3.Distance(eye, chunk.bounds.center) + chunk.bounds.extents.magnitude;
-                float kept = Mathf.Clamp01(Mathf.Max(fineDistance / nearest, leastKept));
-                Bounds bounds = InWorld(chunk.bounds);
+                var local = new Bounds(Mirrored(chunk.low), Vector3.zero);
+                local.Encapsulate(Mirrored(chunk.high));
+                float nearest = Mathf.Max(Mathf.Sqrt(local.SqrDistance(eye)), 0.001f);
+                float furthest = Vector3.Distance(eye, local.center) + local.extents.magnitude;
+                Bounds bounds = InWorld(local);
                 block.SetInteger("_FieldChunkStart", chunk.first);
                 foreach (Piece piece in drawn)
                 {
-                    // The ranks that may be at this level. The shader decides for each copy.
-                    float start = Mathf.Max(piece.level - Doublings(furthest), 0);
-                    float end = piece.level == lastLevel ? kept : Mathf.Min(piece.level + 1 - Doublings(nearest), kept);
-                    if (end <= start) continue;
-                    int first = (int)(start * chunk.count);
+                    if (!detail.Span(nearest, furthest, chunk.count, piece.level, lastLevel, out int first, out int end))
+                        continue;
                     block.SetVector("_FieldSpan", new Vector4(first, chunk.count, piece.level, lastLevel));
                     block.SetVector("_FieldPlant", new Vector3(piece.fullness, leafArea, height));
                     for (int i = 0; i < piece.materials.Length; i++)
@@ -131,22 +107,20 @@ namespace Assetgen
                             receiveShadows = true,
                             shadowCastingMode = nearest < shadowDistance ? ShadowCastingMode.On : ShadowCastingMode.Off,
                         };
-                        Graphics.RenderMeshPrimitives(how, piece.mesh, i, Mathf.CeilToInt(end * chunk.count) - first);
+                        Graphics.RenderMeshPrimitives(how, piece.mesh, i, end - first);
                     }
                 }
             }
         }
 
-        float Doublings(float away) => Mathf.Log(Mathf.Max(away / detailDistance, 1), 2);
-
         Bounds InWorld(Bounds local)
         {
-            Vector3 size = Vector3.zero;
+            Vector3 extent = Vector3.zero;
             Matrix4x4 pose = transform.localToWorldMatrix;
             for (int row = 0; row < 3; row++)
                 for (int column = 0; column < 3; column++)
-                    size[row] += Mathf.Abs(pose[row, column]) * local.size[column];
-            return new Bounds(pose.MultiplyPoint3x4(local.center), size);
+                    extent[row] += Mathf.Abs(pose[row, column]) * local.size[column];
+            return new Bounds(pose.MultiplyPoint3x4(local.center), extent);
         }
     }
 }

@@ -8,6 +8,10 @@
 #include "Maths.hlsl"
 #include "Scene.hlsl"
 
+struct Screen {
+    float2 uv;
+};
+
 float3 AssetgenMirror(float3 v) { return float3(-v.x, v.y, v.z); }
 float2 AssetgenFlip(float2 uv) { return float2(uv.x, 1.0 - uv.y); }
 
@@ -18,10 +22,10 @@ float4x4 AssetgenMirrorPose(float4x4 pose) {
 }
 
 // SceneWind.cs sets these, already mirrored: the interactors, then their footprints.
-float4 _AssetgenSpheres[160];  // centre, radius
-float4 _AssetgenStates[160];   // power, age over the recovery time
-float4 _AssetgenCounts;        // interactors, interactors and footprints, 1 if there is wind
-float4 _AssetgenReach;         // round them all: the lowest X and Z, then the highest
+float4 _AssetgenSpheres[AssetgenPushers];  // centre, radius
+float4 _AssetgenStates[AssetgenPushers];   // power, age over the recovery time
+float4 _AssetgenCounts;                    // interactors, interactors and footprints, 1 if there is wind
+float4 _AssetgenReach;                     // round them all: the lowest X and Z, then the highest
 
 bool push_reaches(float3 root) {
     return all(root.xz >= _AssetgenReach.xy) && all(root.xz <= _AssetgenReach.zw);

@@ -5,7 +5,9 @@
 
 #include "Plant.hlsl"
 #include "GraphControls.hlsl"
+#include "Stages/interface.hlsl"
 #include "Stages/plant.hlsl"
+#include "Stages/wind.hlsl"
 
 // Positions and normals are in object space. The four UVs are the mesh's from the windmap's on.
 void AssetgenPlant_float(
@@ -24,12 +26,13 @@ void AssetgenPlant_float(
     u_wind_flutter = Flutter;
     u_wind_unison = Unison;
     float4x4 columns = transpose(AssetgenMirrorPose(GetObjectToWorldMatrix()));
-    PlantVertex bent = plant_stage(
-        AssetgenMirror(TransformObjectToWorld(Position)),
-        AssetgenMirror(TransformObjectToWorldNormal(Normal)),
-        columns[0].xyz, columns[1].xyz, columns[2].xyz, columns[3].xyz, (float3)0,
-        AssetgenFlip(Weight), AssetgenFlip(StemXZ), AssetgenFlip(StemY), AssetgenFlip(Curl),
-        (float2)0, (float2)0, false, _Time.y, AssetgenPeriod);
+    Vertex bent = start_vertex(
+        AssetgenMirror(Position), AssetgenMirror(Normal), (float2)0,
+        columns[0].xyz, columns[1].xyz, columns[2].xyz, columns[3].xyz,
+        float4(AssetgenFlip(Weight), AssetgenFlip(StemXZ)),
+        float4(AssetgenFlip(StemY), AssetgenFlip(Curl)),
+        (float4)0, false, _Time.y, AssetgenPeriod);
+    wind_vertex(bent);
     BentPosition = TransformWorldToObject(AssetgenMirror(bent.position));
     BentNormal = TransformWorldToObjectNormal(AssetgenMirror(bent.normal));
 #endif

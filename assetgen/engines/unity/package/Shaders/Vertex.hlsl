@@ -16,9 +16,6 @@ struct Attributes {
     float2 uv5 : TEXCOORD5;
     float2 uv6 : TEXCOORD6;
     float2 uv7 : TEXCOORD7;
-#if defined(ASSETGEN_FIELD)
-    float3 across : TANGENT;  // from a blade's spine, as Field.cs stores it
-#endif
 #if defined(ASSETGEN_FIELD) && !UNITY_ANY_INSTANCING_ENABLED
     uint instanceID : SV_InstanceID;
 #else
@@ -35,72 +32,65 @@ struct Varyings {
     float4 uv : TEXCOORD4;    // then the wind weight, and the fog factor
     float4 tint : TEXCOORD5;  // then a field's sunlight
     float4 calm : TEXCOORD6;
-#if defined(ASSETGEN_WATER)
-    float4 angles : TEXCOORD7;
-#endif
+    float4 carried : TEXCOORD7;
     UNITY_VERTEX_INPUT_INSTANCE_ID
     UNITY_VERTEX_OUTPUT_STEREO
 };
 
-float2 WindSet(float2 usual, float2 shifted) {
-    return AssetgenFlip(_WindmapSet > 1.5 ? shifted : usual);
+int DataSets() {
+    return _DataSets > 0 ? _DataSets : _Sways ? (_Layered ? 6 : 4) : 0;
 }
 
-Varyings Place(Attributes v, bool shadowPass) {
-    Varyings o = (Varyings)0;
-    UNITY_SETUP_INSTANCE_ID(v);
-    UNITY_TRANSFER_INSTANCE_ID(v, o);
-    UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(o);
-    o.local = AssetgenMirror(v.position);
-    o.localNormal = AssetgenMirror(v.normal);
-    o.uv.xyz = float3(AssetgenFlip(v.uv0), _Sways > 0.5 ? WindSet(v.uv1, v.uv2).x : 1.0);
-    o.tint = float4(_VertexTint > 0.5 ? v.colour.rgb : (float3)1, 1.0);
+// What Unity supplies for a UV set that the mesh lacks is not to be relied on.
+float2 DataSet(int index, float2 usual, float2 shifted) {
+    return index < DataSets() ? AssetgenFlip(_WindmapSet > 1 ? shifted : usual) : (float2)0;
+}
 
+Varyings Place(Attributes mesh, bool shadowPass) {
+    Varyings o = (Varyings)0;
+    UNITY_SETUP_INSTANCE_ID(mesh);
+    UNITY_TRANSFER_INSTANCE_ID(mesh, o);
+    UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(o);
+    o.tint = float4(_VertexTint ? mesh.colour.rgb : (float3)1, 1.0);
 #if defined(ASSETGEN_FIELD)
-    FieldCopy copy = PlaceCopy(v.instanceID, o.local.y, shadowPass);
+    FieldCopy copy = PlaceCopy(mesh.instanceID, mesh.position.y, shadowPass);
     float4x4 pose = copy.pose;
-    float3 wider = v.across * (copy.shape.widening - 1.0);
-    o.normal = normalize(mul((float3x3)pose, o.localNormal));
     o.tint = float4(o.tint.rgb * copy.tint, copy.shape.sunlight);
     o.calm = float4(normalize(pose._m01_m11_m21), copy.shape.calm);
 #else
     float4x4 pose = AssetgenMirrorPose(GetObjectToWorldMatrix());
-    float3 wider = 0.0;
-    o.normal = AssetgenMirror(TransformObjectToWorldNormal(v.normal));
 #endif
-    o.world = mul(pose, float4(o.local + wider, 1.0)).xyz;
 
-    if (_Sways > 0.5 && _AssetgenCounts.z > 0.5) {
-        // What Unity supplies for a set that the mesh lacks is not to be relied on.
-        bool layered = _Layered > 0.5;
-        PlantVertex bent = plant_stage(
-            o.world, o.normal,
-            pose._m00_m10_m20, pose._m01_m11_m21, pose._m02_m12_m22, pose._m03_m13_m23, wider,
-            WindSet(v.uv1, v.uv2), WindSet(v.uv2, v.uv3), WindSet(v.uv3, v.uv4), WindSet(v.uv4, v.uv5),
-            layered ? WindSet(v.uv5, v.uv6) : (float2)0, layered ? WindSet(v.uv6, v.uv7) : (float2)0,
-            layered, _Time.y, AssetgenPeriod);
-        o.world = bent.position;
-        o.normal = bent.normal;
-    }
-
-#if defined(ASSETGEN_WATER)
-    WaterVertex wave = water_vertex_stage(o.world, _Time.y, AssetgenPeriod);
-    o.world = wave.position;
-    o.angles = wave.angles;
-#endif
+    Vertex v = start_vertex(
+        AssetgenMirror(mesh.position), AssetgenMirror(mesh.normal), AssetgenFlip(mesh.uv0),
+        pose._m00_m10_m20, pose._m01_m11_m21, pose._m02_m12_m22, pose._m03_m13_m23,
+        float4(DataSet(0, mesh.uv1, mesh.uv2), DataSet(1, mesh.uv2, mesh.uv3)),
+        float4(DataSet(2, mesh.uv3, mesh.uv4), DataSet(3, mesh.uv4, mesh.uv5)),
+        float4(DataSet(4, mesh.uv5, mesh.uv6), DataSet(5, mesh.uv6, mesh.uv7)),
+        _Layered, _Time.y, AssetgenPeriod);
 #if defined(ASSETGEN_FIELD)
-    float3 across = mul((float3x3)pose, v.across) * copy.shape.widening;
-    if (!shadowPass) o.world += field_facing(across, o.normal, AssetgenMirror(GetCameraPositionWS()) - o.world);
+    if (_Blades) field_widen(v, copy.shape.widening);
+    move_vertex(v);
+    if (_Blades && !shadowPass) field_face(v, AssetgenMirror(GetCameraPositionWS()));
     // A copy that is left out shrinks to a point.
     if (!copy.drawn) {
-        o.world = pose._m03_m13_m23;
-        o.normal = o.calm.xyz;
+        v.position = v.origin;
+        v.normal = o.calm.xyz;
     }
+#else
+    move_vertex(v);
 #endif
+
+    o.world = v.position;
+    o.normal = v.normal;
+    o.local = v.local;
+    o.localNormal = v.local_normal;
+    o.uv.xyz = float3(v.uv, DataSets() > 0 ? v.weight : 1.0);
+    o.carried = v.carried;
     return o;
 }
 
-Varyings Vertex(Attributes v) {
+Varyings CameraVertex(Attributes v) {
     Varyings o = Place(v, false);
     o.positionCS = TransformWorldToHClip(AssetgenMirror(o.world));
     o.uv.w = ComputeFogFactor(o.positionCS.z);

@@ -1,0 +1,9 @@
+float3 Lit(Varyings i, Surface s) {
+    SurfaceData surface = (SurfaceData)0;
+    surface.albedo = s.albedo;
+    surface.emission = s.emission;
+    surface.smoothness = 1.0 - s.roughness;
+    surface.occlusion = 1.0;
+    surface.alpha = 1.0;
+    return UniversalFragmentPBR(LightingInput(i, s.normal), surface).rgb;
+}

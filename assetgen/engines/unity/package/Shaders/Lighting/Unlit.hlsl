@@ -1,0 +1,3 @@
+float3 Lit(Varyings i, Surface s) {
+    return s.albedo + s.emission;
+}

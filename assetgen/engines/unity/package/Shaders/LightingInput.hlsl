@@ -1,0 +1,16 @@
+// What URP's lighting needs. `normal` is in glTF's convention, and the result in Unity's.
+InputData LightingInput(Varyings i, float3 normal) {
+    InputData data = (InputData)0;
+    data.positionWS = AssetgenMirror(i.world);
+    data.normalWS = AssetgenMirror(normal);
+    data.viewDirectionWS = GetWorldSpaceNormalizeViewDir(data.positionWS);
+    data.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(i.positionCS);
+#if defined(_MAIN_LIGHT_SHADOWS_SCREEN)
+    data.shadowCoord = float4(data.normalizedScreenSpaceUV, 0.0, 1.0);
+#else
+    data.shadowCoord = TransformWorldToShadowCoord(data.positionWS);
+#endif
+    data.bakedGI = SampleSH(data.normalWS);
+    data.shadowMask = 1.0;
+    return data;
+}
