@@ -23,7 +23,7 @@ def recipes() -> dict[str, Recipe | AssetgenError]:
 
 
 def settings_of(recipe: RecipeLike) -> list[Parameter]:
-    """A recipe's parameters, then its effects' controls with the values that it gives them."""
+    """A recipe's parameters, its effects' controls as it sets them, and its species' keys."""
     recipe = load_recipe(recipe)
     asset = recipe()
     acting = controls_of(asset)
@@ -36,4 +36,5 @@ def settings_of(recipe: RecipeLike) -> list[Parameter]:
     swaying = any(part.mesh.sway for part in asset.all_parts)
     blown = any(material.wind for material in asset.materials)
     others = [WIND_MAP] * blown + [WINDMAP_SET] * swaying
-    return [*recipe.parameters.values(), *controls.values(), *others]
+    species = recipe.species_keys({}).values()
+    return [*recipe.parameters.values(), *controls.values(), *others, *species]
