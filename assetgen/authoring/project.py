@@ -88,7 +88,9 @@ def project_of(start: Path) -> Path:
                 # Anyone can put code in a shared folder such as /tmp.
                 if folder != start and folder.stat().st_mode & stat.S_ISVTX:
                     break
-                places = ((each, folder / each.subfolder) for each in CATALOGUES)
+                # Every look-up by name comes this way, and most folders have no such subfolder.
+                there = (each for each in CATALOGUES if os.path.isdir(f"{folder}/{each.subfolder}"))  # noqa: PTH112
+                places = ((each, folder / each.subfolder) for each in there)
                 if any(place != each.stock and each.within(place) for each, place in places):
                     return folder
             except OSError:

@@ -58,7 +58,7 @@ class Land:
         for coat, where in coats:
             cover = np.clip(where(*self.mesh.positions.T), 0, 1)
             tints = mix(tints, colours.linear(coat)[:3], cover[:, None])
-        mesh = replace(self.mesh, tints=tints)
+        mesh = self.mesh.replace(tints=tints)
         return Asset(Part(mesh, Material(Plain(roughness=1)), "ground"))
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:

@@ -25,7 +25,7 @@ def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
 
     def gridded(part: Part) -> Part:
         kind = "water" if isinstance(part.material.surface, Water) else "ground"
-        return replace(part, mesh=replace(part.mesh, tints=None), material=worn[kind])
+        return replace(part, mesh=part.mesh.replace(tints=None), material=worn[kind])
 
     def boxed(scatter: Scatter) -> Scatter:
         parts = scatter.levels[0]

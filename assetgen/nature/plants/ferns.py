@@ -1,7 +1,6 @@
 """A rosette of arching fronds."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -40,4 +39,4 @@ def fronds(
         higher = root + (via - root) * (1 + 0.5 / segments**2)
         wider = across * (1 if fold else 1.05)
         mesh = sprays(sites, arcs(root, higher, end, segments), wider, cells, fold=fold)
-        yield [replace(mesh, tints=tints.repeat(len(mesh.positions) // count, axis=0))]
+        yield [mesh.replace(tints=tints.repeat(len(mesh.positions) // count, axis=0))]

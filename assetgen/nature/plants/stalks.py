@@ -1,6 +1,6 @@
 """Stalks that bend like grass, and carry leaves and heads with them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,4 +54,4 @@ def clump(rng: Random, count: int, radius: float) -> tuple[Array, Array, Array]:
 
 def painted_at(mesh: Mesh, uvs: ArrayLike) -> Mesh:
     """The mesh with these UVs repeated over its vertices."""
-    return replace(mesh, uvs=np.resize(np.asarray(uvs), mesh.uvs.shape))
+    return mesh.replace(uvs=np.resize(np.asarray(uvs), mesh.uvs.shape))

@@ -1,7 +1,6 @@
 """A curtain of leafy strands that hang from a runner along X."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -72,7 +71,7 @@ def vines(
         wood.append(_hung(runner, runner.positions, length))
     for folded, woody in _LADDER:
         cards = sprays(sites, paths, across, cells, fold=-0.3 * folded)
-        cards = replace(cards, tints=tints.repeat(len(cards.positions) // len(on), axis=0))
+        cards = cards.replace(tints=tints.repeat(len(cards.positions) // len(on), axis=0))
         yield [_hung(cards, anchors[strand[on]], length), *[merge(*wood)] * woody]
 
 

@@ -1,7 +1,7 @@
 """A clump of flowers that wears the atlas of `textures.petals`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -127,7 +127,7 @@ def flowers(
         carried = [stalks.carry(each, 1.0) for each in heads]
         green = merge(_stems(stalks, thickness, heading, detail), *leaves)
         tints = mix(np.array(_SHADED), 1, smoothstep(0, 0.5 * height, green.positions[:, 1:2]))
-        yield [merge(replace(green, tints=tints), *carried)]
+        yield [merge(green.replace(tints=tints), *carried)]
 
 
 def _stems(stalks: Stalks, radius: float, heading: Array, detail: _Detail) -> Mesh:

@@ -43,7 +43,7 @@ def blades_like(strands: Strands, detailed: Mesh, roundness: float = 0.5) -> Mes
     gain = area / _area_and_mean_v(blades(strands, roundness))[0]
     mesh = blades(replace(strands, half_width=strands.half_width * gain), roundness)
     # Fewer segments move the area towards the dark root.
-    return replace(mesh, uvs=mesh.uvs * (1, min(mean_v / _area_and_mean_v(mesh)[1], 1)))
+    return mesh.replace(uvs=mesh.uvs * (1, min(mean_v / _area_and_mean_v(mesh)[1], 1)))
 
 
 def _area_and_mean_v(mesh: Mesh) -> tuple[float, float]:
