@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import assetgen as ag
+from assetgen.asset.prototype import measures_of
 from assetgen.library.index import read_index
+from tests.bundle import samples
 
 
 @pytest.fixture
@@ -75,3 +77,35 @@ def test_a_built_library_rebuilds_in_place(stored, with_records):
     assert (result.built, result.replaced, ag.check(pack).faults) == (2, [], [])
     assert (pack / "moss_frequency-3_0008").exists() != with_records
     assert ag.build_library(file, pack, preview=False).unchanged == 2
+
+
+def test_blades_are_found_so_that_a_field_still_thins(stored):
+    assert ag.check(stored / "swaying").faults == []
+    (grass,) = ag.load_bundle(stored / "swaying").scatters
+    across = grass.all_parts[0].mesh.attributes["across"]
+    np.testing.assert_allclose(across[:, 0], [-0.02, 0.02, -0.01, 0.01, 0], atol=1e-7)
+    assert measures_of(grass).thins
+    (cards,) = ag.load_bundle(stored / "bundle").scatters
+    assert not measures_of(cards).thins
+
+
+def assert_is_the_limb(mesh):
+    np.testing.assert_allclose(mesh.sway.limb, mesh.positions - (0, 2, 0), atol=1e-6)
+    np.testing.assert_allclose(mesh.sway.rise, 2, atol=1e-6)
+
+
+def test_layered_wind_opens_and_windmap_keeps_it(stored):
+    assert_is_the_limb(ag.load_bundle(stored / "swaying").parts[0].mesh)
+    kept = ag.windmap(stored / "swaying/plant.glb", mode="keep", preview=False)
+    assert kept.manifest.format == 2 and ag.check(kept.folder).faults == []
+    (limb,) = (part.mesh for part in ag.load_bundle(kept.folder).parts if part.mesh.layered)
+    assert_is_the_limb(limb)
+
+
+@pytest.mark.parametrize("name", ["bundle", "swaying"])
+def test_a_bundle_rebuilds_in_place(stored, name):
+    asset = ag.load_bundle(stored / name)
+    samples.save(stored / name, asset)
+    samples.save(Path("fresh"), asset)
+    assert samples.contents(stored / name) == samples.contents(Path("fresh"))
+    assert ag.check(stored / name).faults == []
