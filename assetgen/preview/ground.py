@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from assetgen.core.arrays import Array
-from assetgen.effects import Foliage
 from assetgen.renderer.layout import Layout
 
 _MOST_ROOTS = 20_000
@@ -27,7 +26,8 @@ class Ground:
         corners = [np.empty((0, 3, 3), np.float32)]
         for placement in layout.placements:
             mesh, material = placement.part.mesh, placement.part.material
-            if not (placement.is_water or material.wind or isinstance(material.surface, Foliage)):
+            solid = material.shader.lighting not in ("water", "leaf") and not material.wind
+            if solid and not placement.level:
                 poses = placement.poses.astype(np.float32)
                 placed = (
                     mesh.positions @ poses[:, :3, :3].transpose(0, 2, 1) + poses[:, None, :3, 3]

@@ -1,4 +1,4 @@
-"""The layout for an asset: its own parts, or for a texture a scene that uses it."""
+"""Lays out an asset for a picture: its own parts, or for a texture a scene that uses it."""
 
 from dataclasses import replace
 
@@ -7,8 +7,9 @@ import numpy as np
 from assetgen import geometry, textures
 from assetgen.asset import Asset, Material, Part, Random, Scatter, Shot, Texture, prototype
 from assetgen.asset.bounds import box, chunk_rest_bounds
+from assetgen.asset.detail import LodGroup, lod_groups
 from assetgen.core.arrays import Array
-from assetgen.effects import Foliage, Plain, Water
+from assetgen.effects import Plain, Water
 from assetgen.preview import edges, scenery, shore
 from assetgen.renderer.framing import corners
 from assetgen.renderer.layout import Layout, Placement, default_wind_map
@@ -22,7 +23,7 @@ _SHOT_SUBJECT = 0.15
 
 
 def layout_for(asset: Asset, lod: int = 0) -> Layout:
-    """`lod` chooses among the asset's own LODs. Its fields follow the view's camera."""
+    """`lod` is one of the asset's own LODs, or -1 for all. Its fields follow the view's camera."""
     levels = (asset.parts, *asset.lods)
     parts = levels[min(max(lod, 0), len(levels) - 1)]
     if asset.shot and asset.all_parts:
@@ -35,12 +36,27 @@ def layout_for(asset: Asset, lod: int = 0) -> Layout:
         layout = _shore_layout(*parts)
     else:
         layout = _model_layout(*parts)
+    if lod < 0 and asset.lods:
+        layout = replace(layout, placements=_with_lods(layout.placements, lod_groups(levels)))
     wind_map = asset.wind_map or default_wind_map()
     return replace(layout, wind=asset.wind, push=asset.push, wind_map=wind_map)
 
 
 def _placed(part: Part) -> Placement:
     return Placement(part, geometry.poses(at=part.at))
+
+
+def _with_lods(placements: list[Placement], groups: list[LodGroup]) -> list[Placement]:
+    """The placements of the finest level, each in its group, and then the coarser levels."""
+    group_of = {part: group for group in groups for part in group.levels[0]}
+    finest = [replace(each, group=group_of.get(each.part)) for each in placements]
+    casting = {each.group for each in finest if each.casts_shadows}
+    return finest + [
+        replace(_placed(part), casts_shadows=group in casting, group=group, level=level)
+        for group in groups
+        for level, parts in enumerate(group.levels[1:], 1)
+        for part in parts
+    ]
 
 
 def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: Shot) -> Layout:
@@ -75,7 +91,7 @@ def _model_layout(*parts: Part) -> Layout:
                 placements.append(Placement(Part(mesh, earth), geometry.poses(at=part.at)))
                 subject = np.concatenate([subject, mesh.positions + part.at])
     # Plants stand against the sky. Solids show their tops, and flat things more so.
-    lowest = 7 if any(isinstance(part.material.surface, Foliage) for part in parts) else 20
+    lowest = 7 if any(part.material.shader.lighting == "leaf" for part in parts) else 20
     tallness = height / max(min(width, depth), 1e-9)
     return Layout(
         placements, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, lowest)))
@@ -109,7 +125,7 @@ def _field_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Lay
 
 def _is_bare_ground(part: Part, lowest: float) -> bool:
     """A sheet that faces up everywhere, with nothing below it, such as walls of its own."""
-    solid = not isinstance(part.material.surface, Foliage | Water)
+    solid = part.material.shader.lighting not in ("leaf", "water")
     on_nothing = (part.mesh.positions + part.at)[:, 1].min() <= lowest
     return solid and on_nothing and bool((part.mesh.face_vectors()[:, 1] > 0).all())
 

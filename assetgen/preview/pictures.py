@@ -36,7 +36,7 @@ def frames(layout: Layout, view: View, times: Sequence[float]) -> Iterator[Array
     width, height = view.size
     panel = swatch(layout.swatch, width // 3, height) if layout.swatch and width >= 3 else None
     view = replace(view, size=(width - (0 if panel is None else panel.shape[1]), height))
-    scene = Scene(layout, view, repeats=len(times) > 1)
+    scene = Scene(layout, view, repeats=len(times) > 1, fixed=True)
     walker = Walker(layout) if walks(layout) and not view.interactors else None
     # Each is fetched after the next has been sent, so that Python and the GPU work at once.
     waiting: list[Callable[[], Array]] = []
@@ -61,7 +61,7 @@ def loop_seconds(layout: Layout) -> float:
         return LAP_SECONDS if walked else _WATER_LOOP
     shortest, longest = _WALKED_LOOPS if walked else (_SHORTEST_LOOP, _LONGEST_LOOP)
     if layout.shot:
-        # Every frame of a whole scene is dear, to draw and to store, so its capsule jogs.
+        # A whole scene's frames are costly to draw and to store, so its loop is shorter.
         shortest, longest = _SHOT_LOOPS
     crossing = layout.wind.scale / layout.wind.speed
     return min(crossing * math.ceil(shortest / crossing), longest)
@@ -73,11 +73,8 @@ def _moves(layout: Layout) -> bool:
 
 def frame_milliseconds(layout: Layout) -> int:
     """Scenes that move all over get fewer frames from software GL."""
-    busy = (
-        layout.swatch
-        or layout.scatters
-        or any(placement.is_water for placement in layout.placements)
-    )
+    animated = any(part.material.shader.is_animated for part in layout.parts)
+    busy = layout.swatch or layout.scatters or animated
     busy = busy or sum(len(part.mesh.triangles) for part in layout.parts if part.mesh.sway) > 1000
     return 80 if busy and context().device.software else 50
 

@@ -1,26 +1,11 @@
 """Which of a field's records a pass has to draw. field.glsl then decides copy by copy."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from assetgen.asset import Scatter
 from assetgen.asset.bounds import chunk_bounds
+from assetgen.asset.detail import Detail, chunk_spans
 from assetgen.core.arrays import Array
-
-# As in field.glsl.
-FEWEST_KEPT, ALL_KEPT = 1 / 16, 4 / 3
-
-
-@dataclass(frozen=True)
-class Detail:
-    """Where a field gets simpler, in metres from the eye, and the limits on the share kept."""
-
-    detail_distance: float
-    fine_distance: float
-    shadow_distance: float
-    least_kept: float = FEWEST_KEPT
-    most_kept: float = ALL_KEPT
 
 
 class Chunks:
@@ -28,14 +13,18 @@ class Chunks:
         starts = scatter.instances.chunk_starts
         self.starts, self.counts = starts[:-1], np.diff(starts)
         self.low, self.high = scatter.instances.spread.boxes.astype(float).swapaxes(0, 1)
-        """Round each chunk's roots."""
+        """The corners of the box round each chunk's roots."""
         self.bounds = chunk_bounds(scatter)
+        self._measured = (b"", np.empty(0))
 
     def distances(self, eye: Array) -> Array:
         """(2, chunks): to the nearest and the furthest root that each chunk could hold."""
-        below, above = self.low - eye, eye - self.high
-        gaps = np.array([np.maximum(np.maximum(below, above), 1e-3), np.minimum(below, above)])
-        return np.sqrt((gaps * gaps) @ np.ones(3))
+        if self._measured[0] != (key := eye.tobytes()):
+            below, above = self.low - eye, eye - self.high
+            nearest = np.maximum(np.maximum(below, above), 1e-3)
+            gaps = np.array([nearest, np.minimum(below, above)])
+            self._measured = key, np.sqrt((gaps * gaps) @ (1, 1, 1))
+        return self._measured[1]
 
     def in_view(self, view_projection: Array, sweep: Array | float = 0.0) -> Array:
         """Whether each chunk, dragged along its `sweep`, may touch the picture."""
@@ -50,23 +39,16 @@ class Chunks:
         self, chosen: Array, eye: Array, detail: Detail, levels: int, shadows: bool
     ) -> list[Array]:
         """For each level, rows of (first, end, chunk's first, chunk's count), nearest first."""
+        if not chosen.any():
+            return [np.empty((0, 4), np.int32)] * levels
         nearest, furthest = self.distances(eye)
         order = np.flatnonzero(chosen)[np.argsort((nearest + furthest)[chosen])]
         nearest, furthest = nearest[order], furthest[order]
         starts, counts = self.starts[order], self.counts[order]
-        kept = np.clip(detail.fine_distance / nearest, detail.least_kept, detail.most_kept)
-        kept = np.minimum(kept, 1)
-        if shadows:
-            kept *= np.clip(3 - 3 * nearest / detail.shadow_distance, 0, 1)
-        doublings = np.log2(np.array([nearest, furthest]) / detail.detail_distance)
-        finest, coarsest = np.maximum(doublings, 0)
-        level = np.arange(levels)[:, None]
-        first, end = np.maximum(level - coarsest, 0), np.minimum(level + 1 - finest, kept)
-        end[-1] = kept
-        rows = np.empty((*first.shape, 4), np.int32)
-        rows[..., 0], rows[..., 1] = starts + first * counts, starts + np.ceil(end * counts)
-        rows[..., 2], rows[..., 3] = starts, counts
-        return [each[used] for each, used in zip(rows, end > first, strict=True)]
+        spans = chunk_spans(nearest, furthest, counts, detail, levels, shadows)
+        rows = np.empty((levels, len(order), 4), np.int32)
+        rows[..., :2], rows[..., 2], rows[..., 3] = spans + starts[:, None], starts, counts
+        return [each[each[:, 1] > each[:, 0]] for each in rows]
 
 
 def batches(spans: Array, size: int) -> Array:

@@ -9,10 +9,10 @@ from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
 from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer
 
 from assetgen.asset import Part, Scatter, prototype
+from assetgen.asset.detail import POLICY, Detail, detail_distance, fine_distance, shadow_distance
 from assetgen.core.arrays import Array
-from assetgen.effects.attributes import ATTRIBUTES
 from assetgen.renderer.blocks import FIELD, BlockBuffer
-from assetgen.renderer.chunks import ALL_KEPT, FEWEST_KEPT, Chunks, Detail, batches
+from assetgen.renderer.chunks import Chunks, batches
 from assetgen.renderer.gpu import pairs_words
 from assetgen.renderer.layout import Placement
 from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
@@ -26,7 +26,7 @@ _SHADOW_TEXELS_WIDE = 1.5
 
 @dataclass(frozen=True)
 class Sight:
-    """How one frame looks at the fields."""
+    """The camera and the sun, as far as they decide what a field draws."""
 
     eye: Array
     view_projection: Array
@@ -51,15 +51,16 @@ class _Pass:
 
 class FieldPrimitive(Primitive):
     def __init__(self, part: Part, scatter: Scatter) -> None:
-        self.across = prototype.across(part)
         self.instances = scatter.instances
         super().__init__(Placement(part))
         self._passes = {shadows: _Pass() for shadows in (False, True)}
-        self._batch_size = max(1, _BATCH_VERTICES // len(self.across))
+        self._batch_size = max(1, _BATCH_VERTICES // len(part.mesh.positions))
 
     def retune(self, placement: Placement) -> None:
         super().retune(placement)
-        self.defines += ("FIELD", "BLADES") if self.across.any() else ("FIELD",)
+        self.defines += (
+            ("FIELD", "BLADES") if "across" in placement.part.mesh.attributes else ("FIELD",)
+        )
         if pairs_words(self.instances.records):
             self.defines += ("PAIRED_WORDS",)
         # Layers and users' effects may change the normal from one pixel to the next.
@@ -72,15 +73,9 @@ class FieldPrimitive(Primitive):
             return "blade.frag", (*self.defines, "LIT_BY_VERTEX")
         return super().templates(mode, shadows)
 
-    def channels(self) -> Array:
-        channels = super().channels()
-        if self.across.any():
-            channels[:, ATTRIBUTES["across"].channels] = self.across
-        return channels
-
     def fill_vertex_array(self) -> None:
         self.add_mesh(self._batch_size)
-        copy = np.arange(self._batch_size, dtype=np.float32).repeat(len(self.across))
+        copy = np.arange(self._batch_size, dtype=np.float32).repeat(len(self.positions))
         self.add_attributes(copy, (1,), _COPY_LOCATION)
         for each in self._passes.values():
             each.buffer = self.new_buffer(GL.GL_ARRAY_BUFFER, np.zeros(4, np.int32))
@@ -95,7 +90,7 @@ class FieldPrimitive(Primitive):
 
     def plan(self, shadows: bool, spans: Array, values: dict[str, Any]) -> None:
         planned = self._passes[shadows]
-        planned.copies = int((spans[:, 1] - spans[:, 0]).sum()) if len(spans) else 0
+        planned.copies = len(spans) and int(np.add.reduce(spans[:, 1] - spans[:, 0]))
         if planned.copies:
             planned.batches, planned.is_uploaded = batches(spans, self._batch_size), False
             planned.values.set(values)
@@ -143,19 +138,17 @@ class Field:
         detail = self._detail(sight)
         self._plan_pass(sight, self.chunks.in_view(sight.view_projection), detail, shadows=False)
         resolved = self._plant.width / (_SHADOW_TEXELS_WIDE * shadow_texel)
-        most = float(np.clip(resolved, detail.least_kept, ALL_KEPT))
+        most = float(np.clip(resolved, detail.least_kept, POLICY.all_kept))
         coarser = replace(detail, detail_distance=detail.detail_distance / 2, most_kept=most)
         self._plan_pass(sight, casters, coarser, shadows=True)
 
     def _detail(self, sight: Sight) -> Detail:
-        # A copy keeps its finest level down to so many pixels tall, and blades thin out below so
-        # many pixels wide.
-        pixels_tall, pixels_wide = min(0.3 * sight.rows, 200), min(max(sight.rows / 216, 1.5), 5)
+        plant, camera = self._plant, sight.camera
         return Detail(
-            detail_distance=self._plant.size * sight.rows / (pixels_tall * sight.lens),
-            fine_distance=self._plant.width * sight.rows / (pixels_wide * sight.lens),
-            shadow_distance=sight.camera.shadow_distance * max(1.0, self._plant.size),
-            least_kept=FEWEST_KEPT if self._plant.thins and sight.camera.lod < 0 else ALL_KEPT,
+            detail_distance(plant.size, sight.lens, sight.rows),
+            fine_distance(plant.width, sight.lens, sight.rows),
+            shadow_distance(plant.size, camera.shadow_distance),
+            least_kept=POLICY.fewest_kept if plant.thins and camera.lod < 0 else POLICY.all_kept,
         )
 
     def _plan_pass(self, sight: Sight, chosen: Array, detail: Detail, shadows: bool) -> None:

@@ -1,9 +1,10 @@
-"""What stands in a picture, and how it is usually looked at."""
+"""The contents of a picture, and the usual view of them."""
 
 from dataclasses import dataclass, field
 from functools import cache
 
 from assetgen.asset import Part, Scatter, Shot, Texture
+from assetgen.asset.detail import LodGroup
 from assetgen.core.arrays import Array
 from assetgen.effects import Push, SceneWind
 from assetgen.effects.wind.effect import DEFAULT_MAP
@@ -23,10 +24,9 @@ class Placement:
     part: Part
     poses: Array = field(default_factory=poses)
     casts_shadows: bool = True
-
-    @property
-    def is_water(self) -> bool:
-        return self.part.material.shader.lighting == "water"
+    group: LodGroup | None = None
+    level: int = 0
+    """With a group, it is drawn only while the group's size on screen calls for this level."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +51,9 @@ class Layout:
 
     @property
     def parts(self) -> list[Part]:
+        """The finest level of what is placed, and every level of what is scattered."""
         scattered = [part for scatter in self.scatters for part in scatter.all_parts]
-        return [placement.part for placement in self.placements] + scattered
+        return [each.part for each in self.placements if not each.level] + scattered
 
     @property
     def sways(self) -> bool:

@@ -31,6 +31,7 @@ class Primitive(BasePrimitive):
     def __init__(self, placement: Placement) -> None:
         super().__init__(placement.part.mesh.positions, poses=placement.poses)
         self.values = BlockBuffer(material_block(placement.part.material.shader))
+        self.is_shown = True
         self.retune(placement)
 
     def retune(self, placement: Placement) -> None:
@@ -46,13 +47,14 @@ class Primitive(BasePrimitive):
             "READS_SCENE": shader.reads_scene,
             "CUT_OUT": shader.cut_out,
             "BLEND": shader.blend,
-            "LAYERED": mesh.sway and mesh.sway.layered,
+            "LAYERED": mesh.layered,
             "TINTED": mesh.tints is not None,
             "NORMAL_MAP": material.normal_map,
             "UV_INSIDE": is_card and not material.normal_map,
         }
         self.defines = tuple(name for name, on in switches.items() if on)
         self.casts_shadows = placement.casts_shadows and material.casts_shadows
+        self.reads_scene = shader.reads_scene
         self.moves = shader.has_wind or shader.is_animated
         reshaped = shader.moves_vertices or shader.cut_out
         self.shadow_moves = self.moves and reshaped
@@ -72,15 +74,6 @@ class Primitive(BasePrimitive):
         probes = [e.traits.modes for e in self.shader.effects if mode in e.traits.modes]
         return "mesh.frag", (*self.defines, *(f"PROBE {m.index(mode)}" for m in probes[-1:]))
 
-    def channels(self) -> Array:
-        """(vertices, CHANNELS): the attributes, with zeros for those that the mesh lacks."""
-        mesh = self.placement.part.mesh
-        channels = np.zeros((len(mesh.positions), CHANNELS), np.float32)
-        if mesh.sway:
-            packed = mesh.sway.packed()
-            channels[:, : packed.shape[1]] = packed
-        return channels
-
     def fill_vertex_array(self) -> None:
         self.add_mesh(copies=1)
         rows = np.ascontiguousarray(self.poses[:, :3], np.float32)
@@ -89,7 +82,10 @@ class Primitive(BasePrimitive):
     def add_mesh(self, copies: int) -> None:
         """Uploads the vertices and triangles, so many times over."""
         mesh = self.placement.part.mesh
-        one = np.hstack([mesh.positions, mesh.normals, mesh.uvs, self.channels()], dtype=np.float32)
+        channels = mesh.channels()
+        lacking = np.zeros((len(channels), CHANNELS - channels.shape[1]))
+        columns = [mesh.positions, mesh.normals, mesh.uvs, channels, lacking]
+        one = np.hstack(columns, dtype=np.float32)
         self.add_attributes(np.tile(one, (copies, 1)), VERTEX_LAYOUT, first=0)
         if mesh.tints is not None:
             self.add_attributes(np.tile(mesh.tints, (copies, 1)), (3,), _TINT_LOCATION)
@@ -114,7 +110,7 @@ class Primitive(BasePrimitive):
 
     def copies(self, shadows: bool) -> int:
         """How many this frame draws, in the shadow map or in the picture."""
-        return len(self.poses)
+        return len(self.poses) * self.is_shown
 
     def draw(self, shadows: bool) -> None:
         self.bind()

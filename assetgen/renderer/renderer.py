@@ -76,7 +76,7 @@ class Renderer(BaseRenderer):
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glEnable(GL.GL_DEPTH_TEST)
         changed = self._opaque_pass(scene, state, sampled, fresh)
-        if readers := [each for each in scene.primitives if each.shader.reads_scene]:
+        if readers := [each for each in scene.primitives if each.reads_scene]:
             state.textures["u_behind"] = self._behind(state, sampled, changed)
             self._draw_all(scene, readers, state)
         if scene.view.mode == "wireframe":
@@ -102,7 +102,7 @@ class Renderer(BaseRenderer):
             self._upload(scene)
             self._uploaded = (scene, scene.layout)
         self._capsules.place(scene.view.interactors)
-        scene.plan_fields(rows=self._drawn_size(scene)[1])
+        scene.plan(rows=self._drawn_size(scene)[1])
         self._frame.set(scene.uniforms())
         self._trail.update(scene.view, scene.layout.push.recovery, self._frame)
         return DrawState(
@@ -175,7 +175,7 @@ class Renderer(BaseRenderer):
     def _opaque_pass(self, scene: Scene, state: DrawState, target: Target, fresh: bool) -> bool:
         """Draws all that does not read the scene, and says if that differs from the last frame."""
         drawn = self._with_capsules(scene.primitives)
-        opaque = [each for each in drawn if not each.shader.reads_scene]
+        opaque = [each for each in drawn if not each.reads_scene]
         moving = [each for each in opaque if each.moves]
         unmoving = [each for each in opaque if not each.moves]
         if scene.hides_backdrop:

@@ -1,10 +1,12 @@
 """A layout as a pyrender scene, with its camera and sun."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from assetgen.asset.bounds import box, swaying_bounds
+from assetgen.asset.detail import detail_distance, lod_level
 from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import uniforms_of
 from assetgen.renderer import framing
@@ -20,14 +22,15 @@ _SHOT_SHADOWS = 1.3
 
 
 class Scene(BaseScene):
-    def __init__(self, layout: Layout, view: View, repeats: bool = False) -> None:
-        """`repeats` says that it will be drawn at several times."""
+    def __init__(
+        self, layout: Layout, view: View, repeats: bool = False, fixed: bool = False
+    ) -> None:
+        """`repeats` says that it will be drawn at several times, and `fixed` that neither its
+        camera nor its controls will change, so that it needs no LODs but those now in view.
+        """
         super().__init__()
         self.layout, self.view, self.repeats = layout, view, repeats
-        self.primitives = [Primitive(placement) for placement in layout.placements]
         self.fields = [Field(scatter) for scatter in layout.scatters]
-        self.primitives += [each for field in self.fields for each in field.primitives]
-        self.add_primitives(self.primitives)
         self.sun = DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
         self._to_sun = framing.direction(*layout.shot.sun) if layout.shot else _TO_SUN
         self._sun_node = self.add(self.sun, pose=framing.looking(self._to_sun, np.zeros(3)))
@@ -40,24 +43,32 @@ class Scene(BaseScene):
         self._to_glint = framing.direction(layout.azimuth + 163, elevation=16)
         self.add(self.glint, pose=framing.looking(self._to_glint, np.zeros(3)))
         self._add_camera()
+        wanted = [each for each in layout.placements if not fixed or self._shows(each)]
+        self._placed = [Primitive(each) for each in wanted]
+        self.primitives = self._placed + [p for field in self.fields for p in field.primitives]
+        self.add_primitives(self.primitives)
         self._take_materials()
 
     def retune(self, layout: Layout) -> None:
         """Takes the effect controls of a layout that is otherwise the same. Uploads no mesh."""
         self.layout = layout
-        for primitive, placement in zip(self.primitives, self.layout.placements, strict=False):
+        for primitive, placement in zip(self._placed, layout.placements, strict=True):
             primitive.retune(placement)
         for field, scatter in zip(self.fields, self.layout.scatters, strict=True):
             field.retune(scatter)
         self._take_materials()
 
-    def plan_fields(self, rows: int) -> None:
-        """Culls and simplifies fields for a picture so many pixels high, and fits the shadows."""
+    def plan(self, rows: int) -> None:
+        """Chooses LODs, culls fields for a target so many pixels high, and fits the shadows."""
         pose, projection = self._pose_and_projection()
         planned = (rows, pose.tobytes(), projection.tobytes(), self.view.camera)
-        if not self.fields or planned == self._planned:
+        if planned == self._planned:
             return
         self._planned = planned
+        for each in self._placed:
+            each.is_shown = self._shows(each.placement)
+        if not self.fields:
+            return
         lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
         sight = Sight(pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera)
         casters = [field.casters(sight) for field in self.fields]
@@ -68,13 +79,26 @@ class Scene(BaseScene):
         for field, chosen in zip(self.fields, casters, strict=True):
             field.plan(sight, chosen, self._shadow[1][0] / self.shadow_side)
 
+    def _shows(self, placement: Placement) -> bool:
+        if not (group := placement.group):
+            return True
+        pose, projection = self._pose_and_projection()
+        detail = detail_distance(group.size, 2 / projection[1, 1], self.view.size[1])
+        away = math.dist(pose[:3, 3], group.centre)
+        return placement.level == lod_level(away, detail, len(group.levels))
+
     def _take_materials(self) -> None:
         self._planned: object = None
         self._controls = uniforms_of(self.layout.wind) | uniforms_of(self.layout.push)
         self.maps = {texture for each in self.primitives for texture in each.maps.values()}
         self.casters = [each for each in self.primitives if each.casts_shadows]
-        placements = self.primitives[: len(self.layout.placements)]
-        self._placed_reach = [_bounds(each.placement) for each in placements if each.casts_shadows]
+        self.shadows_move = any(each.shadow_moves for each in self.casters)
+        self._is_read = any(each.reads_scene for each in self.primitives)
+        finest = (each for each in self.layout.placements if not each.level)
+        casting = (
+            each for each in finest if each.casts_shadows and each.part.material.casts_shadows
+        )
+        self._placed_reach = [_bounds(each) for each in casting]
         self._fit_shadows(self._placed_reach)
 
     def _fit_shadows(self, reach: list[Array]) -> None:
@@ -96,19 +120,14 @@ class Scene(BaseScene):
     @property
     def hides_backdrop(self) -> bool:
         """Whether the backdrop can be drawn last: a field's ground hides it, and none reads it."""
-        placements = self.layout.placements
         # A shot's water lies on the scene's own bed.
-        needed = not self.layout.shot and any(each.shader.reads_scene for each in self.primitives)
-        return bool(self.fields and placements) and not needed
+        needed = self._is_read and not self.layout.shot
+        return bool(self.fields and self.layout.placements) and not needed
 
     @property
     def is_lean(self) -> bool:
         """Whether to use fewer bytes a sample, as memory limits a field's quick frames."""
         return self.hides_backdrop and not self.view.supersample
-
-    @property
-    def shadows_move(self) -> bool:
-        return any(each.shadow_moves for each in self.casters)
 
     @property
     def shadow_side(self) -> int:
@@ -141,7 +160,7 @@ class Scene(BaseScene):
         self.add(camera, pose=pose)
 
     def uniforms(self) -> dict[str, Any]:
-        """What every shader may read, for the current view."""
+        """The values of the frame's block, for the current view."""
         camera = self.main_camera_node
         pose, projection = self._pose_and_projection()
         view_projection = projection @ np.linalg.inv(pose)
@@ -168,7 +187,7 @@ class Scene(BaseScene):
 
 
 def _bounds(placement: Placement) -> Array:
-    """Round every copy of the placement, in any wind."""
+    """The box round every copy of the placement, in any wind."""
     corners = framing.corners(swaying_bounds([placement.part]) - placement.part.at)
     placed = (
         corners @ placement.poses[:, :3, :3].transpose(0, 2, 1) + placement.poses[:, None, :3, 3]

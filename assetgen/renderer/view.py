@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
+from assetgen.asset.detail import POLICY
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Controls, param
 from assetgen.effects import ENGINE_LOOP_SECONDS, STOCK_EFFECTS
@@ -38,7 +39,7 @@ class Camera(Controls, frozen=True, kw_only=True):
     lod: Annotated[int, param("Draws this LOD, and every blade; -1 goes by distance", -1, 15)] = -1
     shadow_distance: Annotated[
         float, param("Where a field's shadows end; further for copies over 1 m", 0.1, 1000, "m")
-    ] = 30.0
+    ] = POLICY.shadow_distance
 
 
 @dataclass(frozen=True)

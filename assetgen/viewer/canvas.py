@@ -1,5 +1,6 @@
 """The picture in the window, drawn by the renderer of the stills."""
 
+from collections.abc import Callable
 from itertools import chain
 from time import perf_counter
 
@@ -23,14 +24,13 @@ from assetgen.viewer.session import Built
 from assetgen.viewer.watch import Watch
 
 SWATCH_SIDE = 256
-# A shader that does not compile, one that reads a uniform we lack, and a missing include.
-_SHADER_MISTAKES = (RuntimeError, KeyError, OSError, UnicodeError, AssetgenError, GL.GLError)
+# GLSL that does not compile, a sampler or generated include that we lack, and a missing file.
+_SHADER_MISTAKES = (AssetgenError, KeyError, OSError, GL.GLError)
 
 
 class LiveRenderer(Renderer):
     def draw_with_new_shaders(self, scene: Scene) -> Target:
         """Keeps the earlier programs if the files now on disk cannot draw this scene."""
-        stock_sources.cache_clear()
         trail, self._trail = self._trail, TrailMap()
         programs, self._programs, self._kept = self._programs, {}, None
         try:
@@ -54,40 +54,66 @@ class Canvas:
         self.orbit: Orbit | None = None
         """None frames the asset afresh."""
         self.milliseconds = 0.0
-        self.mistake = ""
+        self._stock_mistake = self._scene_mistake = ""
         self._scene: Scene | None = None
+        self._good: Scene | None = None
+        """The last scene that could be drawn. It stands in for `_broken`."""
+        self._broken: object = None
         self._laid_out: object = None
         self._effects: object = None
         self._drawn: object = None
         self._shaders_saved = False
         self._watch = Watch(lambda: chain(sources.FOLDER.iterdir(), STOCK_FOLDER.rglob("*.glsl")))
 
+    @property
+    def mistake(self) -> str:
+        return self._stock_mistake or self._scene_mistake
+
     def look_at_files(self) -> None:
         self._shaders_saved |= self._watch.changed()
 
     def show(self, built: Built, asset: Asset, view: View) -> None:
         """Draws only if something differs from the last frame."""
-        scene = self._scene_for(built, asset, view)
-        pose = self._aim(scene)
-        wanted = (scene, asset, view, pose.tobytes())
-        if wanted == self._drawn and not self._shaders_saved:
+        newest = self._scene_for(built, asset, view)
+        # Compiling is slow, so what has failed is not tried again until something changes.
+        attempt = (newest, newest.layout, view.mode)
+        scene = self._good if attempt == self._broken else newest
+        if self._shaders_saved:
+            self._reload_shaders(view)
+            return
+        if not scene or (scene is newest and attempt == self._broken):
+            return
+        scene.view = view
+        wanted = (scene, asset, view, self._aim(scene).tobytes())
+        if wanted == self._drawn:
             return
         self._drawn, start = wanted, perf_counter()
-        try:
-            if self._shaders_saved:
-                self._shaders_saved, self._drawn, self.mistake = False, None, ""
-                self._keep(self.renderer.draw_with_new_shaders(scene))
-            else:
-                self._keep(self.renderer.draw(scene))
-        except _SHADER_MISTAKES as error:
-            unset = isinstance(error, KeyError)
-            self.mistake = f"A shader reads {error}, which nothing sets." if unset else str(error)
-            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+        if mistake := self._draw(self.renderer.draw, scene):
+            self._broken, self._scene_mistake = attempt, mistake
+        elif scene is newest:
+            self._good, self._broken, self._scene_mistake = scene, None, ""
         GL.glFinish()
         self.milliseconds += ((perf_counter() - start) * 1000 - self.milliseconds) * 0.3
 
+    def _reload_shaders(self, view: View) -> None:
+        self._shaders_saved, self._drawn, self._broken = False, None, None
+        stock_sources.cache_clear()
+        if self._good:
+            self._good.view = view
+            self._stock_mistake = self._draw(self.renderer.draw_with_new_shaders, self._good)
+
+    def _draw(self, draw: Callable[[Scene], Target], scene: Scene) -> str:
+        """Keeps the picture, or returns what went wrong."""
+        try:
+            self._keep(draw(scene))
+        except _SHADER_MISTAKES as error:
+            GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+            unset = isinstance(error, KeyError)
+            return f"A shader reads {error}, which nothing sets." if unset else str(error)
+        return ""
+
     def _scene_for(self, built: Built, asset: Asset, view: View) -> Scene:
-        layout, lod = built.layout, max(view.camera.lod, 0) if asset.lods else 0
+        layout, lod = built.layout, view.camera.lod if asset.lods else 0
         if not self._scene or self._laid_out != (layout, lod) or not self.orbit:
             self._scene = Scene(layout_for(built.asset, lod) if lod else layout, view)
             self._laid_out, self._effects = (layout, lod), built.asset.effects
@@ -95,9 +121,9 @@ class Canvas:
                 self.swatch.delete()
             flat = swatch(layout.swatch, SWATCH_SIDE, SWATCH_SIDE) if layout.swatch else None
             self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
-        self._scene.view = view
+            self._aim(self._scene)
         if asset.effects != self._effects:
-            self._scene.retune(layout_for(asset, view.camera.lod))
+            self._scene.retune(layout_for(asset, lod))
             self._effects = asset.effects
         return self._scene
 

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from assetgen import Asset, AssetgenError, SceneWind, Texture, build, effects, make, render
+from assetgen.effects.shader import Shader
 from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import GENERAL_MODES, View
 from tests.shader import picture
@@ -114,11 +115,8 @@ def test_still_air_gets_no_loop():
 
 def test_every_wind_and_foliage_control_reaches_the_shader():
     from assetgen.effects.uniforms import uniforms_of
-    from assetgen.renderer.context import context
 
-    program = context().current_renderer().program
-    kinds = (("WIND", "CUT_OUT"), ("WIND", "LAYERED"))
-    read = {name for kind in kinds for name in program("mesh.vert", "foliage.frag", *kind).uniforms}
+    read = {each.name for each in Shader((effects.Foliage, effects.Wind), cut_out=True).uniforms}
     groups = (effects.Wind(), effects.SceneWind(), effects.Foliage())
     declared = {name for group in groups for name in uniforms_of(group)}
     assert declared - read == {"u_foliage_cast_shadows"}

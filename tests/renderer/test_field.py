@@ -108,7 +108,7 @@ def test_lod_keeps_coverage_and_brightness_at_every_distance():
 def test_nothing_changes_all_at_once_as_detail_recedes(monkeypatch):
     from assetgen.renderer.field import Field
 
-    usual, scene = Field._detail, scene_of(bare(meadow()), (0, 3, 8))
+    usual, layout = Field._detail, bare(meadow())
     pictures = []
     for factor in np.geomspace(1, 2, 13):
 
@@ -118,7 +118,7 @@ def test_nothing_changes_all_at_once_as_detail_recedes(monkeypatch):
             return replace(detail, detail_distance=near, fine_distance=fine)
 
         monkeypatch.setattr(Field, "_detail", receded)
-        pictures.append(renderer().frame(scene)[..., 3] / 255)
+        pictures.append(shot(layout, (0, 3, 8))[..., 3])
     # A ring would put all of a step's change into a few rows.
     steps = np.abs(np.diff(pictures, axis=0)).reshape(12, 12, -1).mean(axis=2)[:, 1:9]
     assert steps.min() > 0 and (steps.max(axis=0) < 2.5 * steps.mean(axis=0)).all()

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,13 @@ from tests.tools import ROOT, program
 from tests.viewer.screen import FIND, FIRST_CONTROL, FIRST_LABEL, MIDDLE, difference, until
 
 pytestmark = pytest.mark.slow
+
+STRIPES = """
+void bands_surface(Fragment f, inout Surface s) {
+    float stripe = step(0.5, fract(9.0 * f.local.y - f.seconds));
+    s.emission += u_bands_colour.rgb * (stripe * u_bands_glow * 0.2);
+}
+"""
 
 
 def blue(picture):
@@ -120,7 +128,11 @@ def test_saved_files_reload_and_a_mistake_keeps_the_last_good_asset(view, tuft):
     good = screen.pause_at_zero()
     shader = Path("assetgen/renderer/shaders/finish.frag")
     enlarged = ("0.5 * v_screen", "0.25 * v_screen")
-    for file, edit in ((tuft, ("#3050e0", "#e0d030")), (shader, enlarged)):
+    stock, darker = (
+        Path("assetgen/effects/foliage/foliage.glsl"),
+        ("s.albedo, u_", "0.2 * s.albedo, u_"),
+    )
+    for file, edit in ((tuft, ("#3050e0", "#e0d030")), (shader, enlarged), (stock, darker)):
         source = file.read_text("utf-8")
         file.write_text(f"{source}\n)(", "utf-8")
         screen.titled("tuft, seed 0 (mistake)")
@@ -131,6 +143,35 @@ def test_saved_files_reload_and_a_mistake_keeps_the_last_good_asset(view, tuft):
         assert difference(good, screen.shot()) == 0
         file.write_text(source.replace(*edit), "utf-8")
         screen.titled("tuft, seed 0")
+        until(lambda: not screen.alarmed(), "the message go")
+        earlier, good = good, screen.shot()
+        assert difference(earlier, good) > 0.01
+    screen.quit()
+
+
+def test_a_users_effect_has_sliders_and_reloads_and_a_mistake_keeps_it(view, in_scratch_folder):
+    assetgen.new("bands", effect=True)
+    glsl, python = Path("effects/bands/bands.glsl"), Path("effects/bands/effect.py")
+    glsl.write_text(STRIPES, "utf-8")
+    screen = view("bands")
+    plain = screen.pause_at_zero()
+    screen.find("bands.glow")
+    screen.click((300, FIRST_CONTROL[1]))
+    good = screen.shot()
+    assert difference(plain, good) > 0.01
+
+    colour = re.search(r'"#\w{6}"', python.read_text("utf-8"))[0]
+    for file, edit in ((glsl, ("9.0", "23.0")), (python, (colour, '"#ff00ff"'))):
+        source = file.read_text("utf-8")
+        file.write_text(f"{source}\n)(", "utf-8")
+        screen.titled("bands, seed 0 (mistake)")
+        until(screen.alarmed, "the message")
+        screen.do("key", *["period"] * 3)
+        assert difference(good, screen.shot()) > 0
+        screen.do("key", *["comma"] * 4)
+        assert difference(good, screen.shot()) == 0
+        file.write_text(source.replace(*edit), "utf-8")
+        screen.titled("bands, seed 0")
         until(lambda: not screen.alarmed(), "the message go")
         earlier, good = good, screen.shot()
         assert difference(earlier, good) > 0.01
