@@ -98,7 +98,7 @@ class Scene(BaseScene):
         casting = (
             each for each in finest if each.casts_shadows and each.part.material.casts_shadows
         )
-        self._placed_reach = [_bounds(each) for each in casting]
+        self._placed_reach = [_reach_of(each) for each in casting]
         self._fit_shadows(self._placed_reach)
 
     def _fit_shadows(self, reach: list[Array]) -> None:
@@ -186,7 +186,7 @@ class Scene(BaseScene):
         }
 
 
-def _bounds(placement: Placement) -> Array:
+def _reach_of(placement: Placement) -> Array:
     """The box round every copy of the placement, in any wind."""
     corners = framing.corners(swaying_bounds([placement.part]) - placement.part.at)
     placed = (
