@@ -1,19 +1,20 @@
 """three.js: an ES module, and for each bundle its description and an example page."""
 
 import html
-import re
+from dataclasses import asdict
 from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
 import msgspec
 
+from assetgen.asset.detail import POLICY
 from assetgen.bundle.pack import Packed
-from assetgen.effects import ENGINE_LOOP_SECONDS, Push, SceneWind
-from assetgen.effects.push.effect import MAX_INTERACTORS
-from assetgen.effects.stages import STAGES, maths_source, read_by, stage_source
-from assetgen.effects.uniforms import glsl_declarations
-from assetgen.engines.three.description import described
+from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.effects.attributes import CHANNELS
+from assetgen.effects.uniforms import SHARED_UNIFORMS, Uniform
+from assetgen.engines.three.description import FORMAT, described
+from assetgen.engines.three.shaders import chunks_literal
 
 _FOLDER = Path(__file__).parent
 
@@ -31,26 +32,27 @@ def asset_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
 
 
 def _shaders_module() -> str:
-    """GLSL as a script, which any bundler takes without a plug-in."""
-    chunks = {file.stem: file.read_text("utf-8") for file in sorted(_FOLDER.glob("glsl/*.glsl"))}
-    chunks["plant"] = f"#define MAX_INTERACTORS {MAX_INTERACTORS}\n{chunks['plant']}"
-    for stage in STAGES:
-        chunks[f"{stage}_maths"] = glsl_declarations(read_by(stage)) + maths_source(stage)
-        chunks[f"{stage}_stage"] = stage_source(stage)
+    """Our constants and GLSL as a script, which any bundler takes without a plug-in."""
+    controls = [
+        {
+            "group": each.group,
+            "name": each.name.removeprefix(f"u_{each.group}_"),
+            "uniform": each.name,
+            "usual": each.default if isinstance(each, Uniform) else None,
+        }
+        for each in SHARED_UNIFORMS
+        if each.scene_wide
+    ]
     constants = {
+        "FORMAT": FORMAT,
         "LOOP_SECONDS": ENGINE_LOOP_SECONDS,
-        "MAX_INTERACTORS": MAX_INTERACTORS,
-        "DEFAULTS": {"wind": SceneWind(), "push": Push()},
+        "DATA_SETS": CHANNELS // 2,
+        "POLICY": asdict(POLICY),
+        "SCENE_CONTROLS": controls,
     }
     lines = [
         "// Written by assetgen from the effects' shared sources.",
         *(f"export const {k} = {msgspec.json.encode(v).decode()};" for k, v in constants.items()),
-        "export const CHUNKS = {",
-        *(f'"assetgen/{name}": {_literal(text)},' for name, text in chunks.items()),
-        "};\n",
+        f"export const CHUNKS = {chunks_literal()};\n",
     ]
     return "\n".join(lines)
-
-
-def _literal(text: str) -> str:
-    return "`\n" + re.sub(r"[`$\\]", r"\\\g<0>", text) + "`"

@@ -1,60 +1,49 @@
-"""What the module needs to know of one bundle, worked out here so that it stays small."""
+"""A bundle's runtime description as three.json, which the module reads."""
 
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
-from assetgen.asset import Part, prototype
-from assetgen.bundle.manifest import Manifest, Model, ScatterEntry, TextureEntry
+from assetgen.bundle.manifest import Manifest, TextureEntry
 from assetgen.bundle.pack import Packed
-from assetgen.effects import Foliage
-from assetgen.effects.uniforms import SAMPLERS
-from assetgen.engines.common import TunedMaterial, document_of, glb_of, materials_of, scene_values
-from assetgen.engines.unpacked import scatter_of, stored_across
-from assetgen.formats.gltf.instances import INSTANCING
-from assetgen.formats.models.scene import placed_in, world_mesh
+from assetgen.bundle.runtime import Field, Level, Node, RuntimeMaterial
+from assetgen.effects.shader import joined
+from assetgen.effects.uniforms import Sampler
+from assetgen.engines.three.shaders import described_shader
 
-_WORTH_HANGING_UP = 2**22
+FORMAT = 2
+"""Raise it when the module can no longer draw an earlier three.json."""
+# With more bytes of instances than this, the module stops reading the main GLB before them.
+_WORTH_SKIPPING = 2**22
 
 
 def described(packed: Packed) -> dict[str, Any]:
-    manifest = packed.manifest
-    assert manifest.model
-    documents = [(model, document_of(packed, model)) for model in manifest.models]
-    wind_map = manifest.wind_map
+    manifest, runtime = packed.manifest, packed.runtime
+    model, wind_map = manifest.model, runtime.wind_map
+    assert model
+    # A user's own model keeps its own images.
+    textures = {} if model.supplied else manifest.textures
     return {
+        "format": FORMAT,
         "name": manifest.name,
-        "bounds": manifest.model.bounds,
-        "rest_bounds": manifest.model.rest_bounds,
+        "file": model.file,
+        "spare": runtime.instance_bytes if runtime.instance_bytes > _WORTH_SKIPPING else 0,
+        "bounds": model.bounds,
+        "rest_bounds": model.rest_bounds,
         "shot": manifest.shot,
-        "scene": scene_values(manifest),
+        "scene": runtime.scene_values,
         "wind_map": wind_map and _image(manifest, wind_map, tiles=True),
-        "materials": {key: _material(each, manifest) for key, each in materials_of(packed).items()},
-        # A field without ground has nothing in its main file but instances.
-        "levels": _supplied(packed, manifest.model)
-        if manifest.model.supplied
-        else [
-            _model(model) | {"spare": _spare_bytes(document)}
-            for model, document in documents
-            if any("extensions" not in node for node in document["nodes"])
+        "images": {title: _texture(manifest, entry) for title, entry in textures.items()},
+        "materials": {key: _material(manifest, each) for key, each in runtime.materials.items()},
+        "groups": [
+            {
+                "centre": group.centre.tolist(),
+                "size": group.size,
+                "levels": [*map(_nodes, runtime.levels, group.levels)],
+            }
+            for group in runtime.groups
         ],
-        "scatters": [_scatter(packed, entry) for entry in manifest.scatters],
+        "fields": [*map(_field, runtime.fields)],
     }
-
-
-def _supplied(packed: Packed, model: Model) -> list[dict[str, Any]]:
-    """A user's own model has all its LODs in one file, under nodes that can be nested."""
-    glb = glb_of(packed, model)
-    levels: dict[int, list[dict[str, Any]]] = {}
-    for each in placed_in(glb):
-        if world_mesh(glb, each):
-            node = glb.document["nodes"][each.node]
-            entry = {"name": node.get("name", ""), "mesh": node["mesh"], "place": each.place}
-            levels.setdefault(each.lod, []).append(
-                entry | {"matrix": each.matrix.T.ravel().tolist()}
-            )
-    return [_model(model) | {"placed": levels[lod]} for lod in sorted(levels)]
 
 
 def _image(manifest: Manifest, file: str, **reading: bool) -> dict[str, Any]:
@@ -66,63 +55,45 @@ def _texture(manifest: Manifest, entry: TextureEntry) -> dict[str, Any]:
     return _image(manifest, entry.file, srgb=srgb, tiles=entry.tiles, green_down=green_down)
 
 
-def _material(tuned: TunedMaterial, manifest: Manifest) -> dict[str, Any]:
-    surface = tuned.surface
-    # A plain surface is the GLB's own material.
-    groups = () if surface.group == "plain" else ("", surface.group)
+def _material(manifest: Manifest, material: RuntimeMaterial) -> dict[str, Any]:
+    shader = material.shader
+    # The GLB's own material does a standard surface, with its own textures.
+    code = joined(shader.after_hooks("vertex" if shader.is_standard else "both"))
     return {
-        "name": tuned.names[0],
-        "surface": surface.group,
-        "wind": tuned.wind is not None,
-        "double_sided": tuned.double_sided,
-        "cut_out": isinstance(surface, Foliage) and "u_alpha_gain" in tuned.values,
-        "casts_shadows": surface.trait("casts_shadows"),
-        "values": {"u_alpha_gain": (1.0,) * 4} | tuned.values,
+        "name": material.names[0],
+        "shader": described_shader(shader),
+        "culls": material.culls,
+        "casts_shadows": material.casts_shadows,
+        "windmap_set": material.windmap_set,
+        "data_sets": material.data_sets,
+        "layered": material.layered,
+        "blades": material.blades,
+        "values": material.values,
         "textures": {
-            each.name: _texture(manifest, tuned.textures[each.name])
-            if each.name in tuned.textures
+            each.name: _texture(manifest, material.textures[each.name])
+            if each.name in material.textures
             else {"empty": each.empty}
-            for each in SAMPLERS
-            if each.group in groups
+            for each in shader.uniforms
+            if isinstance(each, Sampler) and not each.scene_wide and each.name in code
         },
     }
 
 
-def _model(model: Model) -> dict[str, Any]:
-    return {
-        "file": model.file,
-        "materials": model.materials,
-        "windmap_set": model.windmap_set,
-        "sway": float(np.linalg.norm(np.subtract(model.bounds, model.rest_bounds), axis=1).max()),
-    }
-
-
-def _spare_bytes(document: dict[str, Any]) -> int:
-    """A GLB ends with its instances, which the module reads from the transforms files instead."""
-    starts = [
-        document["bufferViews"][document["accessors"][index]["bufferView"]].get("byteOffset", 0)
-        for node in document["nodes"]
-        if "extensions" in node
-        for index in node["extensions"][INSTANCING]["attributes"].values()
+def _nodes(level: Level, nodes: list[Node]) -> list[dict[str, Any]]:
+    return [
+        {
+            "file": level.model.file,
+            "name": node.name,
+            "mesh": node.mesh,
+            "matrix": node.matrix.T.ravel().tolist(),
+            "materials": node.materials,
+            "bounds": node.bounds.ravel().tolist(),
+        }
+        for node in nodes
     ]
-    length = document["buffers"][0]["byteLength"]
-    spare = int(length - min(starts, default=length))
-    return spare if spare > _WORTH_HANGING_UP else 0
 
 
-def _scatter(packed: Packed, entry: ScatterEntry) -> dict[str, Any]:
-    scatter = scatter_of(packed, entry)
-    measures = asdict(prototype.measures_of(scatter))
-    levels = [
-        _model(model) | {"fullness": fullness, "across": [_across(part) for part in parts]}
-        for model, parts, fullness in zip(
-            entry.levels, scatter.levels, measures.pop("fullness"), strict=True
-        )
-    ]
-    return {"name": entry.name, "file": entry.file, "levels": levels} | measures
-
-
-def _across(part: Part) -> list[list[float]] | None:
-    """For each stored vertex, if the part is blades."""
-    across = stored_across(part)
-    return across.astype(float).round(6).tolist() if across.any() else None
+def _field(field: Field) -> dict[str, Any]:
+    levels = [_nodes(level, level.nodes) for level in field.levels]
+    entry = {"name": field.entry.name, "file": field.entry.file, "levels": levels}
+    return entry | asdict(field.measures)

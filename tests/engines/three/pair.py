@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from assetgen import Asset, engines, geometry, make
+from assetgen.asset.detail import lod_groups
 from assetgen.bundle.storage.store import store
 from tests.bundle.samples import packed
 from tests.engines.three.browser import decoded
@@ -70,7 +71,12 @@ class Pair:
         context()
         asset = asset or self.asset
         # Without the scenery that the preview adds, and the bundle does not hold.
-        placements = [Placement(part, geometry.poses(at=part.at)) for part in asset.parts]
+        placements = [
+            Placement(part, geometry.poses(at=part.at), group=group, level=level)
+            for group in lod_groups([asset.parts, *asset.lods])
+            for level, parts in enumerate(group.levels)
+            for part in parts
+        ]
         layout = replace(layout_for(self.asset), placements=placements, scatters=asset.scatters)
         usual = {"size": (400, 300), "mode": "unlit", "time": 1.7}
         return Scene(layout, View(supersample=False, backdrop=False, **usual | view))

@@ -1,10 +1,9 @@
-"""What three.js adds: its lights, shadows, fog, LODs and instancing."""
+"""What three.js adds: its lights, shadows, fog and instancing."""
 
 import numpy as np
 import pytest
 
 from assetgen import Asset, make
-from tests.bundle.samples import kit
 from tests.engines.three.pair import colour_gap, overlap, picture
 from tests.engines.three.scenes import pond, pond_with_plants
 
@@ -111,16 +110,6 @@ def test_a_moved_clone_of_a_field_draws_the_same(pair):
     moved = "const twin = bundle.clone(); twin.position.x += 50; camera.position.x += 50"
     drawn = field.three(f"{moved}; scene.remove(bundle).add(twin)")
     assert colour_gap(drawn, field.three()) < 1
-
-
-def test_one_lod_shows_at_a_time(pair):
-    both = pair(kit())
-    script = """return [5, 22, 200].map((away) => {
-        camera.position.set(1, 1, away), camera.lookAt(1, 0, 0), shoot();
-        return renderer.info.render.triangles;
-    })"""
-    levels = (both.asset.parts, *both.asset.lods)
-    assert both.run(script) == [sum(len(p.mesh.triangles) for p in parts) for parts in levels]
 
 
 def test_a_large_field_takes_few_calls_and_a_share_of_its_triangles(pair):

@@ -116,7 +116,7 @@ def tuft(browser):
         ("textures/grass_card.png", 40, "textures/grass_card.png is damaged"),
         ("tuft.glb", -9, "tuft.glb is damaged"),
         ("three.json", 40, "three.json is damaged"),
-        ("three/water.js", None, "/three/ did not load"),
+        ("three/behind.js", None, "/three/ did not load"),
     ],
 )
 def test_the_example_page_names_a_missing_or_damaged_file(browser, tuft, file, kept, reason):
@@ -128,6 +128,13 @@ def test_the_example_page_names_a_missing_or_damaged_file(browser, tuft, file, k
     (text,) = browser.visit(folder / "three.html", TEXT, failing=True)
     assert reason in text
     assert "npm" not in text and "--engine" not in text
+
+
+def test_a_description_from_an_earlier_release_asks_for_a_rebuild(browser, tuft):
+    folder = shutil.copytree(tuft.parent, browser.site / "earlier")
+    (folder / "three.json").write_text('{"name": "tuft", "levels": [], "scatters": []}')
+    (text,) = browser.visit(folder / "three.html", TEXT)
+    assert "earlier/three.json" in text and "assetgen rebuild" in text
 
 
 def test_the_example_page_says_what_the_browser_or_the_server_lacks(browser, tuft):

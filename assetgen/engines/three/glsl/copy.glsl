@@ -1,9 +1,6 @@
 // One copy of a field's prototype. Each GL instance is a batch of copies.
 
-#include <assetgen/field_maths>
-#include <assetgen/field_stage>
-
-attribute vec4 a_across;  // from the blade's spine; w counts copies in the batch
+attribute float a_copy;   // counts the copies in a batch
 attribute uvec2 a_batch;  // first record, end
 
 uniform highp usampler2D u_records;  // two texels each: the record, then its rank
@@ -16,7 +13,7 @@ uniform float u_field_fullness;
 
 // Moves `pose` on to the copy. False if this pass leaves it out.
 bool place_copy(inout mat4 pose, out float widening) {
-    int index = int(a_batch.x) + int(a_across.w), width = textureSize(u_records, 0).x;
+    int index = int(a_batch.x) + int(a_copy), width = textureSize(u_records, 0).x;
     if (index >= int(a_batch.y)) return false;
     ivec2 texel = ivec2(2 * index & width - 1, 2 * index / width);
     uvec4 head = texelFetch(u_records, texel, 0);

@@ -1,4 +1,4 @@
-#include <assetgen/plant_maths>
+#include <assetgen/effects/push.glsl>
 
 varying vec2 v_xz;
 varying vec4 v_sphere;

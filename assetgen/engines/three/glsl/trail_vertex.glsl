@@ -1,6 +1,6 @@
 // A square of the trail map for each footprint.
 
-#include <assetgen/plant_maths>
+#include <assetgen/effects/push.glsl>
 
 attribute vec4 a_sphere;
 attribute vec3 a_state;  // power, risen, clearance

@@ -1,19 +1,19 @@
 // Draws assetgen bundles with three's WebGLRenderer.
 
 import { Color } from "three";
+import { Behind } from "./behind.js";
 import { loadBundle } from "./bundle.js";
 import { Materials } from "./materials.js";
 import { Pushers } from "./pushers.js";
-import { DEFAULTS, LOOP_SECONDS } from "./shaders.js";
+import { LOOP_SECONDS, SCENE_CONTROLS } from "./shaders.js";
 import { Textures } from "./textures.js";
-import { Behind } from "./water.js";
 
-/** What all the bundles of one scene share: time, wind, interactors, materials and textures. */
+/**
+ * What all the bundles of one scene share: time, interactors, materials and textures.
+ * Each group of scene-wide controls is a member too, such as `wind` and `push`. A bundle that loads
+ * fills in the controls that are unset.
+ */
 export class World {
-  /** `direction`, `speed`, `scale` and `map`. A bundle that loads fills in those that are unset. */
-  wind = {};
-  /** The `radius` and `power` that interactors start with, and the trail's `recovery`. Likewise. */
-  push = {};
   /** What water mirrors when the scene has no `environment`. */
   sky = { horizon: new Color(0.58, 0.77, 0.88), zenith: new Color(0.1, 0.35, 0.78) };
 
@@ -29,28 +29,26 @@ export class World {
     this.#uniforms = {
       u_time: { value: 0 },
       u_period: { value: LOOP_SECONDS },
-      u_wind_direction: {},
-      u_wind_speed: {},
-      u_wind_scale: {},
-      u_wind_map: {},
       u_horizon: { value: this.sky.horizon },
       u_zenith: { value: this.sky.zenith },
       ...this.#pushers.uniforms,
       ...this.behind.uniforms,
     };
+    for (const { group, uniform } of SCENE_CONTROLS) {
+      this[group] ??= {};
+      this.#uniforms[uniform] = {};
+    }
     this.materials = new Materials(this, this.#uniforms, unlit);
   }
 
   /** A group to add to a scene, from the URL of a bundle's folder. */
   async load(folder) {
-    const { group, tuned, windMap } = await loadBundle(this, folder);
-    for (const [name, value] of Object.entries(tuned)) {
-      const [, effect, control] = name.split("_");
-      this[effect][control] ??= value;
+    const { loaded, tuned } = await loadBundle(this, folder);
+    for (const { group, name, uniform } of SCENE_CONTROLS) {
+      if (tuned[uniform] !== undefined) this[group][name] ??= tuned[uniform];
     }
-    this.wind.map ??= windMap;
-    this.#blow();
-    return group;
+    this.#setControls();
+    return loaded;
   }
 
   /** Plants give way round `object`'s origin. The result's numbers can be changed at any time. */
@@ -67,8 +65,8 @@ export class World {
   update(seconds) {
     if (!Number.isFinite(seconds)) throw new TypeError(`update takes seconds, not ${seconds}.`);
     this.#uniforms.u_time.value = seconds % LOOP_SECONDS;
-    this.#blow();
-    this.#pushers.update(seconds, this.#settings("push"));
+    const { push } = this.#setControls();
+    this.#pushers.update(seconds, push);
   }
 
   /** Frees the materials, textures and render targets. Each bundle frees its own meshes. */
@@ -77,14 +75,12 @@ export class World {
       owner.dispose();
   }
 
-  #settings(effect) {
-    return { ...DEFAULTS[effect], ...this[effect] };
-  }
-
-  #blow() {
-    const wind = this.#settings("wind");
-    for (const name of ["direction", "speed", "scale", "map"]) {
-      this.#uniforms[`u_wind_${name}`].value = wind[name];
+  /** Gives each scene-wide uniform its value, and returns those by group and name. */
+  #setControls() {
+    const values = {};
+    for (const { group, name, uniform, usual } of SCENE_CONTROLS) {
+      this.#uniforms[uniform].value = (values[group] ??= {})[name] = this[group][name] ?? usual;
     }
+    return values;
   }
 }

@@ -6,8 +6,8 @@ import { Shape } from "./materials.js";
 // GPUs waste most of their time on instances of a few vertices.
 const BATCH_VERTICES = 192;
 
-/** The geometry several times over, with `a_across` numbering the copies. */
-export function repeated(source, across) {
+/** The geometry several times over, with `a_copy` numbering the copies. */
+export function repeated(source) {
   const vertices = source.attributes.position.count;
   const copies = Math.max(1, Math.floor(BATCH_VERTICES / vertices));
   const filled = (Type, length, value) =>
@@ -20,10 +20,8 @@ export function repeated(source, across) {
     );
     attributes[name] = new THREE.BufferAttribute(values, size);
   }
-  const spans = filled(Float32Array, vertices * 4, (i, copy) =>
-    i % 4 === 3 ? copy : (across?.[i >> 2][i % 4] ?? 0),
-  );
-  attributes.a_across = new THREE.BufferAttribute(spans, 4);
+  const numbers = filled(Float32Array, vertices, (_, copy) => copy);
+  attributes.a_copy = new THREE.BufferAttribute(numbers, 1);
   const index = filled(
     Uint32Array,
     source.index.count,

@@ -3,12 +3,11 @@
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { Field } from "./field.js";
-import { Folder } from "./files.js";
+import { Folder, once } from "./files.js";
+import { ScreenLOD } from "./lod.js";
 import { Shape } from "./materials.js";
+import { FORMAT } from "./shaders.js";
 import { readTransforms } from "./transforms.js";
-
-// LOD 1 starts this many times the model's size away, and each further one twice as far.
-const LOD_REACH = 4;
 
 class Bundle extends THREE.Group {
   /** Frees the meshes, which clones share. Materials and textures belong to the world. */
@@ -17,98 +16,112 @@ class Bundle extends THREE.Group {
   }
 }
 
+/** The group, and the values that the bundle has for scene-wide uniforms. */
 export async function loadBundle(world, url) {
   const folder = new Folder(url);
   const bundle = await folder.read("three.json", (response) => response.json());
-  const read = (model) => readModel(world, folder, bundle, model);
-  const field = async (scatter) => {
-    const [bytes, ...levels] = await Promise.all([
-      folder.bytes(scatter.file),
-      ...scatter.levels.map(read),
-    ]);
-    const parts = levels.map((nodes) => nodes.flatMap((node) => node.parts));
-    return new Field(world, scatter, parts, readTransforms(bytes, scatter.file));
+  if (bundle?.format !== FORMAT) {
+    throw new Error(
+      `${folder.url}three.json and these scripts are from different releases of assetgen. ` +
+        "Run `assetgen rebuild` on the bundle, and use the scripts in its three/ folder.",
+    );
+  }
+  const models = new Models(world, folder, bundle);
+  const group = async ({ centre, size, levels }) => {
+    const objects = (await models.levels(levels)).map((nodes) =>
+      nodes.map((node) => objectOf(world, node)),
+    );
+    return objects.length > 1 ? [lodOf(world, objects, centre, size)] : objects[0];
   };
-  const [levels, fields, windMap] = await Promise.all([
-    Promise.all(bundle.levels.map(read)),
-    Promise.all(bundle.scatters.map(field)),
+  const field = async (entry) => {
+    const [bytes, levels] = await Promise.all([folder.bytes(entry.file), models.levels(entry.levels)]);
+    const parts = levels.map((nodes) => nodes.flatMap((node) => node.parts));
+    return new Field(world, entry, parts, readTransforms(bytes, entry.file));
+  };
+  const [u_wind_map, ...children] = await Promise.all([
     bundle.wind_map ? world.textures.get(folder, bundle.wind_map) : undefined,
+    ...bundle.groups.map(group),
+    ...bundle.fields.map(field),
   ]);
-  const group = new Bundle();
-  group.name = bundle.name;
-  group.userData.bounds = bundle.bounds;
-  group.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
-  group.userData.shot = bundle.shot;
-  for (const child of [...objectsOf(world, levels), ...fields]) group.add(child);
-  return { group, tuned: bundle.scene, windMap };
+  const loaded = new Bundle();
+  loaded.name = bundle.name;
+  loaded.userData.bounds = bundle.bounds;
+  loaded.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
+  loaded.userData.shot = bundle.shot;
+  for (const child of children.flat()) loaded.add(child);
+  return { loaded, tuned: { ...bundle.scene, u_wind_map } };
 }
 
-/** The nodes of a GLB. It leaves instances, and the bakes for plain viewers, undecoded. */
-async function readModel(world, folder, bundle, model) {
-  const bytes = await folder.glb(model.file, model.spare);
-  const loader = new GLTFLoader().register((parser) => ({
-    name: "assetgen",
-    beforeRoot() {
-      const [scene] = parser.json.scenes;
-      scene.nodes = model.placed ? [] : scene.nodes.filter((index) => !parser.json.nodes[index].extensions);
-    },
-    loadMaterial: async () => new THREE.MeshBasicMaterial(),
-  }));
-  const { parser } = await loader.parseAsync(bytes, "").catch(folder.blame(model.file));
-  const { scenes, nodes, meshes, materials } = parser.json;
+/** A bundle's GLBs, of which only the meshes and the standard materials are decoded. */
+class Models {
+  #parsers = new Map();
 
-  async function part(primitive) {
-    const key = model.materials[materials[primitive.material].name];
-    const imported = () => parser.loadMaterial(primitive.material);
-    const tuned = await world.materials.tuned(folder, key, bundle.materials[key], imported);
-    const [geometry] = await parser.loadGeometries([primitive]);
-    return { tuned, geometry: prepared(geometry, model) };
+  constructor(world, folder, bundle) {
+    Object.assign(this, { world, folder, bundle });
   }
-  if (model.placed) {
-    const placed = async ({ name, matrix, mesh, place }) => ({
-      name, matrix, parts: [await part(meshes[mesh].primitives[place])],
+
+  /** The nodes of each level, each with its `parts`. */
+  async levels(levels) {
+    await Promise.all(levels.flat().map(({ file }) => this.#parser(file)));
+    const read = [];
+    // In order, so that the images in the main GLB are known before a LOD would fetch them.
+    for (const nodes of levels) read.push(await Promise.all(nodes.map((node) => this.#node(node))));
+    return read;
+  }
+
+  #parser(file) {
+    const { folder, bundle, world } = this;
+    const plugin = (parser) => ({
+      name: "assetgen",
+      beforeRoot: () => void Object.assign(parser.json, { scenes: [], animations: [] }),
+      loadTexture(index) {
+        const { name, bufferView } = parser.json.images[parser.json.textures[index].source] ?? {};
+        if (!Object.hasOwn(bundle.images, name)) return null;
+        const embedded = () => parser.getDependency("bufferView", bufferView);
+        return world.textures.get(folder, bundle.images[name], bufferView >= 0 ? embedded : undefined);
+      },
     });
-    return Promise.all(model.placed.map(placed));
+    return once(this.#parsers, file, async () => {
+      const bytes = await folder.glb(file, file === bundle.file ? bundle.spare : 0);
+      const parsed = new GLTFLoader().register(plugin).parseAsync(bytes, "");
+      return (await parsed.catch(folder.blame(file))).parser;
+    });
   }
-  return Promise.all(
-    scenes[0].nodes.map(async (index) => {
-      const { name, translation = [0, 0, 0], mesh } = nodes[index];
-      return { name, translation, parts: await Promise.all(meshes[mesh].primitives.map(part)) };
-    }),
-  );
+
+  async #node(node) {
+    const parser = await this.#parser(node.file);
+    const matrix = new THREE.Matrix4().fromArray(node.matrix);
+    const swept = new THREE.Box3().setFromArray(node.bounds).applyMatrix4(matrix.clone().invert());
+    const parts = Object.entries(node.materials).map(async ([place, key]) => {
+      const primitive = parser.json.meshes[node.mesh].primitives[place];
+      const imported = () => parser.loadMaterial(primitive.material);
+      const description = this.bundle.materials[key];
+      const tuned = await this.world.materials.tuned(this.folder, key, description, imported);
+      const [geometry] = await parser.loadGeometries([primitive]);
+      // Or a mesh would vanish at the edge of the screen while it still leans into view.
+      geometry.boundingSphere.union(swept.getBoundingSphere(new THREE.Sphere()));
+      return { tuned, geometry: withDataSets(geometry, description) };
+    });
+    return { name: node.name, matrix, parts: await Promise.all(parts) };
+  }
 }
 
-function prepared(geometry, { windmap_set, sway }) {
-  for (let set = 0; set < 6; set++) {
+/** Renames the UV sets that carry attributes, whose own names depend on the windmap's set. */
+function withDataSets(geometry, { windmap_set, data_sets }) {
+  for (let set = 0; set < data_sets; set++) {
     const number = windmap_set + set;
     const name = number < 4 ? `uv${number}` : `texcoord_${number}`;
-    if (!geometry.hasAttribute(name)) break;
-    geometry.setAttribute(`a_wind${set + 1}`, geometry.getAttribute(name)).deleteAttribute(name);
+    if (geometry.hasAttribute(name))
+      geometry.setAttribute(`a_data${set}`, geometry.getAttribute(name)).deleteAttribute(name);
   }
-  // The bake's colours: the shaders read the tint from `_tint`.
-  geometry.deleteAttribute("color");
-  // Or a mesh would vanish at the edge of the screen while it still leans into view.
-  geometry.boundingSphere.radius += Math.max(sway, furthestMove(geometry.attributes));
-  return geometry;
+  // These may hold a bake. The shaders read the tint from `_tint`.
+  return geometry.deleteAttribute("color");
 }
 
-/** For parts in the middle of a model, whose sway its bounds do not show. */
-function furthestMove({ a_wind2: stem, a_wind3: stemUp, a_wind5: limb, a_wind6: limbUp }) {
-  const length = (across, up, i) =>
-    up ? Math.hypot(across.getX(i), up.getX(i), across.getY(i)) : 0;
-  let furthest = 0;
-  for (let i = 0; i < (stemUp?.count ?? 0); i++) {
-    const trunk = limbUp?.getY(i) ?? 0;
-    furthest = Math.max(furthest, 2 * length(stem, stemUp, i) + length(limb, limbUp, i) + trunk);
-  }
-  return furthest;
-}
-
-function objectOf(world, { name, translation, matrix, parts }) {
+function objectOf(world, { name, matrix, parts }) {
   const group = new THREE.Group();
   group.name = name;
-  if (matrix) group.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
-  else group.position.fromArray(translation);
+  group.applyMatrix4(matrix);
   for (const { tuned, geometry } of parts) {
     const shape = new Shape(geometry, world.materials.shared(tuned, geometry));
     shape.castShadow = tuned.casts_shadows;
@@ -118,24 +131,10 @@ function objectOf(world, { name, translation, matrix, parts }) {
   return group;
 }
 
-/** Parts that every level has, such as merged chunks, change level one by one. */
-function objectsOf(world, levels) {
-  const objects = levels.map((nodes) => nodes.map((node) => objectOf(world, node)));
-  if (objects.length < 2) return objects.flat();
-  const names = objects.map((level) => JSON.stringify(level.map((each) => each.name)));
-  if (new Set(names).size > 1) return [lodOf(objects)];
-  return objects[0].map((_, index) => lodOf(objects.map((level) => [level[index]])));
-}
-
-function lodOf(levels) {
+function lodOf(world, levels, centre, size) {
   const groups = levels.map((objects) => new THREE.Group().add(...objects));
-  const box = new THREE.Box3().setFromObject(groups[0]);
-  const size = box.getSize(new THREE.Vector3()).length();
-  const lod = new THREE.LOD();
-  box.getCenter(lod.position);
-  groups.forEach((group, level) => {
-    group.position.sub(lod.position);
-    lod.addLevel(group, level && LOD_REACH * size * 2 ** (level - 1), 0.05);
-  });
+  const lod = new ScreenLOD(world.renderer, size, groups);
+  lod.position.fromArray(centre);
+  for (const group of groups) group.position.sub(lod.position);
   return lod;
 }

@@ -105,7 +105,7 @@ function groundFor(bundle, { min, max }) {
   const meshes = bundle.getObjectsByProperty("isMesh", true);
   const level = Math.min(min.y, 0) - 0.001 * size;
   let profile = [new THREE.Vector2(0, level)];
-  if (meshes.every(({ material }) => material.controls.u_water_deep_colour)) {
+  if (meshes.every(({ material }) => material.shader.lighting === "water")) {
     const radius = Math.min(max.x - min.x, max.z - min.z) / 2;
     profile = Array.from({ length: 25 }, (_, step) => {
       const rise = THREE.MathUtils.smoothstep(step, 0, 24);

@@ -2,10 +2,10 @@
 
 import * as THREE from "three";
 import { Batches, repeated } from "./batches.js";
+import { rowsOf } from "./lod.js";
+import { chunkSpan, detailDistance, fineDistance, shadowDistance } from "./rules.js";
+import { POLICY } from "./shaders.js";
 
-const { clamp } = THREE.MathUtils;
-// As in field.glsl.
-const [FEWEST_KEPT, ALL_KEPT] = [1 / 16, 4 / 3];
 // Plants out of sight cast shadows into it from this many of their heights away.
 const SHADOW_LENGTH = 3;
 
@@ -24,24 +24,23 @@ export class Field extends THREE.LOD {
     this.#made = { world, scatter, levels, transforms };
     this.name = scatter.name;
     /** Where its shadows end, in metres from the camera. */
-    this.shadowDistance = 30 * Math.max(1, scatter.size);
+    this.shadowDistance = shadowDistance(scatter.size);
     this.#uniforms = {
       u_records: { value: transforms.texture },
       u_field_eye: { value: new THREE.Vector3() },
       u_field_distances: { value: new THREE.Vector3() },
-      u_field_kept: { value: new THREE.Vector2(scatter.thins ? FEWEST_KEPT : ALL_KEPT, ALL_KEPT) },
+      u_field_kept: { value: [scatter.thins ? POLICY.fewest_kept : POLICY.all_kept, POLICY.all_kept] },
     };
     levels.forEach((parts, level) => {
-      const { across, fullness } = scatter.levels[level];
-      parts.forEach(({ tuned, geometry }, part) => {
-        const flags = { FIELD: true, BLADES: across[part] };
+      parts.forEach(({ tuned, geometry }) => {
+        const flags = { FIELD: true, BLADES: tuned.blades };
         const material = world.materials.make(tuned, geometry, flags, {
           ...this.#uniforms,
           u_field_levels: { value: [level, levels.length - 1] },
           u_field_plant: { value: [tuned.casts_shadows ? scatter.leaf_area : 0, scatter.height] },
-          u_field_fullness: { value: fullness },
+          u_field_fullness: { value: scatter.fullness[level] },
         });
-        const batch = repeated(geometry, across[part]);
+        const batch = repeated(geometry);
         for (const shadows of tuned.casts_shadows ? [false, true] : [false]) {
           const mesh = new Batches(batch, material, transforms.chunks, shadows);
           this.#drawn.push({ mesh, level, shadows });
@@ -52,10 +51,12 @@ export class Field extends THREE.LOD {
   }
 
   update(camera) {
-    const { world, scatter, transforms } = this.#made;
+    const { world, levels, transforms } = this.#made;
     const eye = this.#uniforms.u_field_eye.value;
     this.worldToLocal(eye.setFromMatrixPosition(camera.matrixWorld));
-    this.#setDistances(camera, world.renderer, scatter);
+    const detail = this.#detailFor(camera);
+    const { detail_distance, fine_distance, shadow_distance } = detail;
+    this.#uniforms.u_field_distances.value.set(detail_distance, fine_distance, shadow_distance);
     const toClip = camera.projectionMatrix
       .clone()
       .multiply(camera.matrixWorldInverse)
@@ -81,7 +82,7 @@ export class Field extends THREE.LOD {
       if (!seen && !casts) continue;
       const gap = (axis) => Math.max(eye[axis] - roots.min[axis], roots.max[axis] - eye[axis]);
       near.push({
-        chunk,
+        ...chunk,
         nearest,
         furthest: Math.hypot(gap("x"), gap("y"), gap("z")),
         seen,
@@ -92,7 +93,8 @@ export class Field extends THREE.LOD {
     near.sort((a, b) => a.nearest - b.nearest);
     for (const { mesh, level, shadows } of this.#drawn) {
       const chosen = near.filter((each) => (shadows ? each.casts : each.seen));
-      mesh.show(chosen.map((each) => this.#span(each, level, shadows)));
+      const span = (chunk) => chunkSpan(chunk, detail, level, levels.length, shadows);
+      mesh.show(chosen.map((chunk) => span(chunk).map((index) => chunk.first + index)));
     }
   }
 
@@ -108,29 +110,16 @@ export class Field extends THREE.LOD {
     for (const { mesh } of this.#drawn) mesh.material.dispose();
   }
 
-  /** A copy keeps its finest level down to so many pixels tall, and thins below so many wide. */
-  #setDistances(camera, renderer, { size, width }) {
-    const rows = renderer.getDrawingBufferSize(new THREE.Vector2()).y;
-    const [tall, wide] = [Math.min(0.3 * rows, 200), clamp(rows / 216, 1.5, 5)];
+  #detailFor(camera) {
+    const { world, scatter } = this.#made;
+    const rows = rowsOf(world.renderer);
     // Nothing shrinks with distance in an orthographic view.
     const lens = camera.isOrthographicCamera ? 1e-6 : 2 / camera.projectionMatrix.elements[5];
-    const pixels = (this.detail * rows) / lens;
-    this.#uniforms.u_field_distances.value.set(
-      (size * pixels) / tall,
-      (width * pixels) / wide,
-      this.shadowDistance,
-    );
-  }
-
-  /** The records of a chunk whose ranks could put them at this level. */
-  #span({ chunk: { first, count }, nearest, furthest }, level, shadows) {
-    const { x: detail, y: fine } = this.#uniforms.u_field_distances.value;
-    const doublings = (away) => Math.max(Math.log2(away / detail), 0);
-    let kept = Math.min(Math.max(fine / nearest, this.#uniforms.u_field_kept.value.x), 1);
-    if (shadows) kept *= clamp(3 - (3 * nearest) / this.shadowDistance, 0, 1);
-    const isLast = level === this.#made.levels.length - 1;
-    const from = Math.max(level - doublings(furthest), 0);
-    const to = isLast ? kept : Math.min(level + 1 - doublings(nearest), kept);
-    return to > from ? [first + Math.floor(from * count), first + Math.ceil(to * count)] : [0, 0];
+    return {
+      detail_distance: detailDistance(this.detail * scatter.size, lens, rows),
+      fine_distance: fineDistance(this.detail * scatter.width, lens, rows),
+      shadow_distance: this.shadowDistance,
+      least_kept: this.#uniforms.u_field_kept.value[0],
+    };
   }
 }

@@ -4,31 +4,33 @@ import * as THREE from "three";
 import { once } from "./files.js";
 import { patched } from "./patch.js";
 
+// The material of three's that each lighting model's template is spliced into.
 const BASES = {
-  plain: (tuned) => tuned.imported.clone(),
-  coverage: () => new THREE.MeshStandardMaterial(),
-  water: () => new THREE.MeshLambertMaterial({ side: THREE.DoubleSide }),
-  grid: ({ values: { u_grid_transparent: lines } }) =>
-    new THREE.MeshBasicMaterial({
-      transparent: lines,
-      depthWrite: !lines,
-      forceSinglePass: true,
-      side: lines ? THREE.DoubleSide : THREE.FrontSide,
-    }),
-  foliage: ({ double_sided, cut_out }) =>
-    new THREE.MeshLambertMaterial({
-      side: double_sided ? THREE.DoubleSide : THREE.FrontSide,
-      shadowSide: double_sided ? THREE.DoubleSide : THREE.FrontSide,
-      ...(cut_out && {
-        alphaToCoverage: true,
-        // Coverage must not reach the canvas's alpha, or the page would show through.
-        blending: THREE.CustomBlending,
-        blendSrc: THREE.OneFactor,
-        blendDst: THREE.ZeroFactor,
-        blendEquationAlpha: THREE.MaxEquation,
-      }),
-    }),
+  solid: THREE.MeshStandardMaterial,
+  leaf: THREE.MeshLambertMaterial,
+  water: THREE.MeshLambertMaterial,
+  unlit: THREE.MeshBasicMaterial,
 };
+const BLENDED = { transparent: true, depthWrite: false, forceSinglePass: true };
+const CUT_OUT = {
+  alphaToCoverage: true,
+  // Coverage must not reach the canvas's alpha, or the page would show through.
+  blending: THREE.CustomBlending,
+  blendSrc: THREE.OneFactor,
+  blendDst: THREE.ZeroFactor,
+  blendEquationAlpha: THREE.MaxEquation,
+};
+
+function baseOf({ shader, culls, imported }) {
+  if (imported) return imported.clone();
+  const side = culls ? THREE.FrontSide : THREE.DoubleSide;
+  return new BASES[shader.lighting]({
+    side,
+    // three casts shadows from back faces, which a leaf may not have.
+    ...(shader.lighting === "leaf" && { shadowSide: side }),
+    ...(shader.blend ? BLENDED : shader.cut_out && CUT_OUT),
+  });
+}
 
 /** A mesh that keeps its moving shadows when it is cloned. */
 export class Shape extends THREE.Mesh {
@@ -67,7 +69,7 @@ export class Materials {
         ...description,
         key,
         controls: Object.fromEntries([...values, ...(await Promise.all(maps))]),
-        imported: description.surface === "plain" ? await imported() : null,
+        imported: description.shader.standard ? await imported() : null,
       };
     });
   }
@@ -79,24 +81,15 @@ export class Materials {
   }
 
   make(tuned, { attributes }, moreFlags = {}, moreUniforms = {}) {
-    const { surface } = tuned;
-    const flags = {
-      [surface.toUpperCase()]: true,
-      WIND: tuned.wind && attributes.a_wind1,
-      WEIGHTED: attributes.a_wind1,
-      LAYERED: attributes.a_wind6,
-      TINTED: attributes._tint,
-      CUT_OUT: tuned.cut_out,
-      UNLIT: this.unlit,
-      ...moreFlags,
-    };
+    const { shader } = tuned;
+    const flags = { UNLIT: this.unlit, TINTED: attributes._tint, ...moreFlags };
     const u_multisampled = { value: false };
     const uniforms = { ...tuned.controls, ...this.uniforms, ...moreUniforms, u_multisampled };
-    const material = patched(BASES[surface](tuned), surface, flags, uniforms);
-    const inShadow = tuned.cut_out ? surface : "plain";
-    const caster = (base) => patched(base, inShadow, { ...flags, SHADOW_PASS: true }, uniforms);
+    const material = patched(baseOf(tuned), tuned, flags, uniforms);
+    const caster = (base) => patched(base, tuned, { ...flags, SHADOW_PASS: true }, uniforms);
     material.name = tuned.name;
     material.controls = tuned.controls;
+    material.shader = shader;
     material.shadows = {
       depth: caster(new THREE.MeshDepthMaterial()),
       distance: caster(new THREE.MeshDistanceMaterial()),
@@ -104,14 +97,13 @@ export class Materials {
     material.addEventListener("dispose", () => {
       for (const each of Object.values(material.shadows)) each.dispose();
     });
-    if (surface === "water") this.world.behind.serve(material);
-    if (tuned.cut_out) {
-      const { antialias } = this.world.renderer.getContextAttributes();
-      material.onBeforeRender = (renderer) => {
-        const target = renderer.getRenderTarget();
-        u_multisampled.value = target ? target.samples > 0 : antialias;
-      };
-    }
+    const { antialias } = this.world.renderer.getContextAttributes();
+    if (shader.reads_scene) this.world.behind.addReader(material);
+    material.onBeforeRender = (renderer, scene, camera) => {
+      if (shader.reads_scene) this.world.behind.refresh(renderer, scene, camera);
+      const target = renderer.getRenderTarget();
+      u_multisampled.value = target ? target.samples > 0 : antialias;
+    };
     return material;
   }
 

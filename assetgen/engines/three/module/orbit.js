@@ -38,7 +38,7 @@ export class Orbit {
     this.#bounds = bounds.clone().expandByPoint(this.target);
     this.#floor = new THREE.Box3().setFromObject(ground).max.y;
     this.#solids = [ground, ...bundle.getObjectsByProperty("isMesh", true)].filter(
-      ({ geometry }) => !geometry.attributes.a_wind1,
+      ({ material }) => !material.shader?.has_wind,
     );
     this.camera.near = this.framed / 100;
     this.camera.far = 50 * Math.max(size, this.framed);

@@ -1,7 +1,7 @@
-// Splices our stages into three's own shaders, which keep their lights, shadows and fog.
+// Splices a material's effects into three's own shaders, which keep their lights, shadows and fog.
 
 import { ShaderChunk } from "three";
-import { CHUNKS } from "./shaders.js";
+import { CHUNKS, DATA_SETS } from "./shaders.js";
 
 Object.assign(ShaderChunk, CHUNKS);
 
@@ -27,22 +27,20 @@ const VERTEX = {
   project_vertex: "vec4 mvPosition = in_view();\ngl_Position = projectionMatrix * mvPosition;",
   worldpos_vertex: "vec4 worldPosition = vec4(v_world, 1.0);",
 };
-const FRAGMENT = {
-  map_fragment: "$&\nSurface surface = surface_here();\ndiffuseColor *= surface.colour;",
-  normal_fragment_maps: `$&
-    #ifndef PLAIN
-    normal = mat3(viewMatrix) * surface.normal;
-    #endif`,
-  roughnessmap_fragment: "$&\nroughnessFactor *= surface.roughness;",
+const STANDARD = {
+  map_fragment: "$&\ndiffuseColor.rgb *= v_tint;",
   opaque_fragment: `
-    #if defined(WATER)
-    outgoingLight = water_finished(outgoingLight, geometryViewDir);
-    #elif defined(UNLIT)
+    #ifdef UNLIT
     outgoingLight = diffuseColor.rgb;
-    #elif defined(FOLIAGE)
-    outgoingLight *= 0.85;
     #endif
     $&`,
+};
+const CUT_SHADOW = { map_fragment: "shade_here();" };
+const SURFACE = {
+  map_fragment: "$&\ndiffuseColor.a *= shade_here();\ndiffuseColor.rgb *= colour_to_light();",
+  normal_fragment_maps: "normal = mat3(viewMatrix) * surface.normal;",
+  roughnessmap_fragment: "$&\nroughnessFactor *= surface.roughness;",
+  opaque_fragment: "outgoingLight = finished(outgoingLight);\n$&",
 };
 // Leaves and water let light into shadows, so they take each shadow apart from its light.
 const HELD_SHADOWS = {
@@ -52,27 +50,67 @@ const HELD_SHADOWS = {
   ),
 };
 
-function spliced(source, chunks, replacements) {
-  const includes = chunks.map((name) => `#include <assetgen/${name}>\n`).join("");
+const include = (name) => `#include <assetgen/${name}>`;
+
+/** A mesh without a windmap is all tip. Any other set that it lacks reads zeros. */
+function dataSets(count) {
+  return Array.from({ length: DATA_SETS }, (_, set) =>
+    set < count
+      ? `attribute vec2 a_data${set};`
+      : `const vec2 a_data${set} = vec2(${set ? 0 : 1}, 0);`,
+  );
+}
+
+function spliced(source, pieces, replacements) {
   for (const [name, text] of Object.entries(replacements)) {
     source = source.replace(`#include <${name}>`, text);
   }
-  return source.replace("void main() {", `${includes}$&`);
+  // A function, so that a `$` in a user's GLSL is not a pattern.
+  return source.replace("void main() {", (main) => [include("varyings"), ...pieces, main].join("\n"));
 }
 
-/** `surface` names the fragment stage, and `flags` become defines. */
-export function patched(material, surface, flags, uniforms) {
-  const defines = Object.keys(flags).filter((name) => flags[name]);
+function vertexShader(source, { uniforms, vertex: [before, after], has_wind }, sets) {
+  const hooks = has_wind ? include("push_hooks") : "";
+  const pieces = [uniforms, before, hooks, after, ...dataSets(sets), include("vertex")];
+  return spliced(source, pieces, VERTEX);
+}
+
+function fragmentShader(source, shader, { SHADOW_PASS, UNLIT }) {
+  if (SHADOW_PASS && !shader.cut_out) return source;
+  if (shader.standard) return spliced(source, [], STANDARD);
+  const [before, after] = shader.fragment;
+  const hooks = shader.reads_scene ? include("behind") : "";
+  const pieces = [shader.uniforms, before, hooks, after, include("fragment")];
+  if (SHADOW_PASS) return spliced(source, pieces, CUT_SHADOW);
+  const lighting = include(`lighting/${UNLIT ? "unlit" : shader.lighting}`);
+  const held = CHUNKS[`assetgen/lighting/${shader.lighting}`].includes("take_shadow") && HELD_SHADOWS;
+  return spliced(source, [...pieces, lighting], { ...SURFACE, ...held });
+}
+
+/** `description` is a material of three.json. Those `flags` that are set become defines. */
+export function patched(material, description, flags, uniforms) {
+  const { shader, data_sets } = description;
+  const switches = {
+    LEAF: shader.lighting === "leaf",
+    BLEND: shader.blend,
+    CUT_OUT: shader.cut_out,
+    READS_SCENE: shader.reads_scene,
+    ...flags,
+  };
+  const defined = Object.keys(switches).filter((name) => switches[name]);
   material.defines = {
     ...material.defines,
-    ...Object.fromEntries(defines.map((name) => [name, ""])),
+    ...Object.fromEntries(defined.map((name) => [name, ""])),
+    LAYERED: String(description.layered),
+    HAS_NORMAL_MAP: String(Boolean(description.textures.u_normal_map?.file)),
   };
-  material.customProgramCacheKey = () => `assetgen ${surface}`;
-  material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, uniforms);
-    const fragment = flags.FOLIAGE || flags.WATER ? { ...FRAGMENT, ...HELD_SHADOWS } : FRAGMENT;
-    shader.vertexShader = spliced(shader.vertexShader, ["vertex"], VERTEX);
-    shader.fragmentShader = spliced(shader.fragmentShader, ["surface", surface], fragment);
+  // The code, not the name: two bundles may each bring an effect of the same name.
+  const key = JSON.stringify([shader, data_sets]);
+  material.customProgramCacheKey = () => key;
+  material.onBeforeCompile = (program) => {
+    Object.assign(program.uniforms, uniforms);
+    program.vertexShader = vertexShader(program.vertexShader, shader, data_sets);
+    program.fragmentShader = fragmentShader(program.fragmentShader, shader, flags);
   };
   return material;
 }

@@ -1,22 +1,24 @@
 // Interactors and their footprints, as the uniforms that plants read.
 
-import { Box3, Sphere, Vector3, Vector4 } from "three";
-import { MAX_INTERACTORS } from "./shaders.js";
+import { Box3, Vector3, Vector4 } from "three";
+import { tread, unrecovered } from "./rules.js";
+import { POLICY } from "./shaders.js";
 import { TrailMap } from "./trail.js";
 
-const STRIDE = 0.1;
+const MOST = POLICY.max_interactors;
 
 export class Pushers {
-  /** Each interactor, with its newest footprint. */
-  #interactors = new Map();
-  #prints = [];
+  /** Each interactor, with its footprints. */
+  #trails = new Map();
+  /** The footprints of interactors that have been removed. */
+  #left = [];
   #reach = new Box3();
 
   constructor(renderer) {
     this.trail = new TrailMap(renderer);
     this.uniforms = {
-      u_interactors: { value: Array.from({ length: MAX_INTERACTORS }, () => new Vector4()) },
-      u_interactor_powers: { value: new Float32Array(MAX_INTERACTORS) },
+      u_interactors: { value: Array.from({ length: MOST }, () => new Vector4()) },
+      u_interactor_powers: { value: new Float32Array(MOST) },
       u_interactor_count: { value: 0 },
       u_pushed_box: { value: [this.#reach.min, this.#reach.max] },
       ...this.trail.uniforms,
@@ -26,44 +28,42 @@ export class Pushers {
   add(interactor) {
     if (!interactor.object?.isObject3D)
       throw new TypeError("An interactor needs a THREE.Object3D.");
-    if (this.#interactors.size === MAX_INTERACTORS) {
-      throw new RangeError(`A world may have ${MAX_INTERACTORS} interactors.`);
-    }
-    this.#interactors.set(interactor, null);
+    if (this.#trails.size === MOST) throw new RangeError(`A world may have ${MOST} interactors.`);
+    this.#trails.set(interactor, []);
     return interactor;
   }
 
   remove(interactor) {
-    this.#interactors.delete(interactor);
+    this.#left = this.#left.concat(this.#trails.get(interactor) ?? []);
+    this.#trails.delete(interactor);
   }
 
   update(time, push) {
     const live = [];
-    for (const [interactor, last] of this.#interactors) {
+    const point = new Vector3();
+    for (const [interactor, trail] of this.#trails) {
       const { object, radius = push.radius, power = push.power, clearance } = interactor;
-      if (!(radius > 0 && power)) continue;
-      const sphere = new Sphere(object.getWorldPosition(new Vector3()), radius);
-      const print = { sphere, power, clearance, time };
-      this.uniforms.u_interactors.value[live.length].set(...sphere.center, radius);
-      this.uniforms.u_interactor_powers.value[live.length] = power;
-      live.push(print);
-      if (last && !last.gone && last.sphere.center.distanceTo(sphere.center) < STRIDE * radius) {
-        Object.assign(last, { power, clearance, time }).sphere.radius = radius;
-      } else {
-        this.#prints.push(print);
-        this.#interactors.set(interactor, print);
+      if (!(radius > 0 && power)) {
+        this.#trails.set(interactor, unrecovered(trail, time, push.recovery));
+        continue;
       }
+      const position = object.getWorldPosition(point).toArray();
+      const now = { position, radius, power, clearance, time };
+      this.uniforms.u_interactors.value[live.length].set(...position, radius);
+      this.uniforms.u_interactor_powers.value[live.length] = power;
+      live.push(now);
+      this.#trails.set(interactor, tread(trail, now, push.recovery));
     }
-    for (const print of this.#prints)
-      print.gone = print.time > time || time - print.time >= push.recovery;
-    this.#prints = this.#prints.filter((print) => !print.gone);
+    this.#left = unrecovered(this.#left, time, push.recovery);
+    const prints = this.#left.concat(...this.#trails.values());
 
     this.uniforms.u_interactor_count.value = live.length;
     this.#reach.makeEmpty();
-    const box = new Box3();
-    for (const { sphere } of [...live, ...this.#prints])
-      this.#reach.union(sphere.getBoundingBox(box));
-    this.trail.draw(this.#prints, this.#reach, time, push.recovery);
+    for (const { position, radius } of live.concat(prints)) {
+      this.#reach.expandByPoint(point.fromArray(position).subScalar(radius));
+      this.#reach.expandByPoint(point.addScalar(2 * radius));
+    }
+    this.trail.draw(prints, this.#reach, time, push.recovery);
   }
 
   dispose() {

@@ -6,11 +6,14 @@ import { once } from "./files.js";
 export class Textures {
   #known = new Map();
 
-  /** `entry` is a file, or for a sampler without one, the colour that it reads. */
-  get(folder, entry) {
+  /**
+   * `entry` is a file, or for a sampler without one, the colour that it reads.
+   * `embedded` may give a GLB's copy of the file, which saves fetching it.
+   */
+  get(folder, entry, embedded) {
     const key = JSON.stringify({ ...entry, file: null });
     return once(this.#known, key, async () =>
-      entry.file ? read(folder, entry) : solid(entry.empty),
+      entry.file ? read(folder, entry, embedded) : solid(entry.empty),
     );
   }
 
@@ -27,12 +30,11 @@ function solid(rgb) {
   return texture;
 }
 
-async function read(folder, { file, srgb, tiles, green_down }) {
+async function read(folder, { file, srgb, tiles, green_down }, embedded) {
   // Premultiplying would lose the colour that is bled under transparent pixels.
   const untouched = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
-  const image = await folder.read(file, async (response) =>
-    createImageBitmap(await response.blob(), untouched),
-  );
+  const bytes = await (embedded?.() ?? folder.bytes(file));
+  const image = await createImageBitmap(new Blob([bytes]), untouched).catch(folder.blame(file));
   const texture = new THREE.Texture(green_down ? greenUp(image) : image);
   texture.flipY = false;
   texture.anisotropy = 8;

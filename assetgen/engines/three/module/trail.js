@@ -40,8 +40,8 @@ export class TrailMap {
     this.uniforms.u_trail_map.value = prints.length ? this.#target.texture : null;
     if (!prints.length) return;
     if (prints.length > this.#rows.count) this.#reserve(2 * prints.length);
-    prints.forEach(({ sphere, power, clearance, time: when }, index) => {
-      const row = [...sphere.center, sphere.radius, power, (time - when) / recovery, clearance];
+    prints.forEach(({ position, radius, power, clearance, time: when }, index) => {
+      const row = [...position, radius, power, (time - when) / recovery, clearance];
       this.#rows.set(row, index * FLOATS);
     });
     this.#rows.needsUpdate = true;

@@ -1,4 +1,4 @@
-// The colour and depth of the scene without its water, drawn when the first water comes up.
+// The colour and depth of the scene without the materials that read it, drawn for the first of them.
 
 import * as THREE from "three";
 
@@ -7,7 +7,7 @@ export class Behind {
     type: THREE.HalfFloatType,
     depthTexture: new THREE.DepthTexture(1, 1, THREE.FloatType),
   });
-  #waters = new Set();
+  #readers = new Set();
   #drawn = {};
 
   uniforms = {
@@ -18,14 +18,16 @@ export class Behind {
     u_camera_pose: { value: new THREE.Matrix4() },
   };
 
-  serve(material) {
-    this.#waters.add(material);
-    material.addEventListener("dispose", () => this.#waters.delete(material));
-    material.onBeforeRender = (renderer, scene, camera) => {
-      const { frame } = renderer.info.render;
-      if (frame !== this.#drawn.frame || camera !== this.#drawn.camera)
-        this.#draw(renderer, scene, camera);
-    };
+  addReader(material) {
+    this.#readers.add(material);
+    material.addEventListener("dispose", () => this.#readers.delete(material));
+  }
+
+  /** Draws it, unless that has been done for this picture. */
+  refresh(renderer, scene, camera) {
+    const { frame } = renderer.info.render;
+    if (frame !== this.#drawn.frame || camera !== this.#drawn.camera)
+      this.#draw(renderer, scene, camera);
   }
 
   dispose() {
@@ -40,8 +42,8 @@ export class Behind {
       renderer.getActiveMipmapLevel(),
     ];
     const undo = [
-      ...[...this.#waters].map((water) => override(water, "visible", false)),
-      // The water is fogged afterwards, with all that shows through it.
+      ...[...this.#readers].map((reader) => override(reader, "visible", false)),
+      // The reader is fogged afterwards, with all that shows through it.
       override(scene, "fog", null),
       override(renderer.shadowMap, "autoUpdate", false),
       override(renderer.info, "autoReset", false),

@@ -1,19 +1,4 @@
-// The plant stage, with its hooks.
-
-#include <assetgen/plant_maths>
-
-attribute vec2 a_wind2;
-attribute vec2 a_wind3;
-attribute vec2 a_wind4;
-#ifdef LAYERED
-attribute vec2 a_wind5;
-attribute vec2 a_wind6;
-const bool layered = true;
-#else
-const vec2 a_wind5 = vec2(0.0);
-const vec2 a_wind6 = vec2(0.0);
-const bool layered = false;
-#endif
+// The hooks through which wind finds interactors and trails.
 
 uniform vec4 u_interactors[MAX_INTERACTORS];
 uniform float u_interactor_powers[MAX_INTERACTORS];
@@ -41,5 +26,3 @@ float interactor_power(int i) {
 vec4 trail_stamp(vec3 root) {
     return textureLod(u_trail_map, push_trail_uv(root.xz, u_trail_square.xy, u_trail_square.z), 0.0);
 }
-
-#include <assetgen/plant_stage>
