@@ -73,7 +73,8 @@ class Shader:
     @property
     def is_standard(self) -> bool:
         """Whether an engine's own glTF material can do the surface stage."""
-        return all(effect.traits.standard for effect in self._with_stage("surface"))
+        usual = self.lighting == "solid" and not (self.blend or self.cut_out)
+        return usual and all(effect.traits.standard for effect in self._with_stage("surface"))
 
     @property
     def moves_vertices(self) -> bool:
