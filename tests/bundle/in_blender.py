@@ -20,6 +20,7 @@ def arrived(scene):
         "normals": [normal.vector for normal in mesh.corner_normals],
         "uvs": [[uv.vector for uv in layer.uv] for layer in mesh.uv_layers],
         "maps": [layer.name for layer in mesh.uv_layers],
+        "image_widths": [image.size[0] for image in bpy.data.images],
         "culled": first.active_material.use_backface_culling,
     }
 

@@ -51,7 +51,7 @@ def test_a_bundle_keeps_them_and_its_glb_lists_them(tmp_path, names, windmap_set
     glb = GlbReader.decode((tmp_path / "plant.glb").read_bytes())
     listed = glb.document["materials"][0]["extras"]["assetgen"]["attributes"]
     columns = glb.document["meshes"][0]["primitives"][0]["attributes"]
-    assert listed.keys() == set(names) - {"tint"}
+    assert listed.keys() == set(names) and listed.pop("tint", []) == []
     for name, channels in listed.items():
         for wanted, at in zip(mesh.attributes[name].reshape(6, -1).T, channels, strict=True):
             stored = glb.accessor(columns[f"TEXCOORD_{windmap_set + at // 2}"])

@@ -40,6 +40,12 @@ def matched(found, mesh):
     return rows
 
 
+def test_a_lod_finds_its_images_in_the_bundle():
+    folder = samples.save(Path("kit é"), samples.kit())
+    found = imported(folder / "lods/plant_LOD1.glb")
+    assert sorted(found["image_widths"]) == [8, 64]
+
+
 @pytest.mark.parametrize("windmap_set", [1, 2])
 @pytest.mark.parametrize("recipe", ["grass_card", "grass_strand"])
 def test_the_windmaps_v_is_the_weight(recipe, windmap_set):
@@ -51,7 +57,7 @@ def test_the_windmaps_v_is_the_weight(recipe, windmap_set):
     assert found["maps"][windmap_set] == f"UVMap.00{windmap_set}"
     assert uvs[windmap_set] == pytest.approx(np.c_[weight, weight], abs=1e-6)
     rest = np.hstack(uvs[windmap_set + 1 :] * (1, -1) + (0, 1))
-    assert rest == pytest.approx(mesh.sway.packed()[rows, 2:], abs=1e-6)
+    assert rest == pytest.approx(mesh.channels()[rows, 2:], abs=1e-6)
     assert np.array_equal(uvs[windmap_set - 1], uvs[0])
 
 

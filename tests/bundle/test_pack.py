@@ -30,7 +30,8 @@ def test_stock_recipe_loads_as_built(recipe):
     settings = samples.small(recipe)
     loaded = load_bundle(build(recipe, settings=settings, preview=False).folder)
     asset = make(recipe, settings=settings)
-    assert loaded.effects == asset.effects
+    # Materials that were equal all along come back as one.
+    assert set(loaded.effects) == set(asset.effects)
     assert packed(loaded).manifest.files == packed(asset).manifest.files
 
 

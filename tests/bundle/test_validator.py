@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, bakes, build, check, geometry
+from assetgen import Asset, Foliage, Material, Mesh, Part, Texture, build, check, geometry
+from assetgen.bakes import looks
 from assetgen.bakes.look import Look
 from assetgen.formats.gltf.glb import GlbReader
 from tests.bundle import samples
@@ -87,7 +88,7 @@ def test_a_look_with_every_extension(tmp_path, monkeypatch):
             vertex_colours=part.mesh.positions * 3,
         )
 
-    monkeypatch.setattr(bakes, "look_of", look)
+    monkeypatch.setattr(looks, "look_of", look)
     assert_valid(samples.save(tmp_path, samples.plant(copied=True)))
 
 

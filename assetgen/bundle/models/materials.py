@@ -1,20 +1,20 @@
 """A glTF material: the look for plain viewers, and in its extras what our shaders need."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
 
 from assetgen.asset import Material, Part, Texture
 from assetgen.asset.attributes import (
-    Layout,
     layout_of,
     set_count,
 )
 from assetgen.bakes.look import Look
 from assetgen.bundle.runtime import RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
+from assetgen.effects.attributes import MESH_ATTRIBUTES
 from assetgen.effects.uniforms import uniforms_of
 
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
@@ -105,11 +105,12 @@ def _is_tinted(part: Part, look: Look) -> bool:
 
 
 def stored_extras(
-    material: Material, layout: Layout, files: TextureFiles, windmap_set: int
+    material: Material, names: Iterable[str], files: TextureFiles, windmap_set: int
 ) -> dict[str, Any]:
     """With the channels of the attributes that its meshes have."""
-    extras = live_extras(material, files, windmap_set) | {"attributes": layout}
-    return extras | ({"windmap_set": windmap_set} if layout else {})
+    channels = {name: MESH_ATTRIBUTES[name].channels for name in names}
+    extras = live_extras(material, files, windmap_set) | {"attributes": channels}
+    return extras | ({"windmap_set": windmap_set} if any(channels.values()) else {})
 
 
 def live_extras(

@@ -10,9 +10,6 @@ import msgspec
 import numpy as np
 
 from assetgen.asset import Mesh, Part, Scatter
-from assetgen.asset.attributes import (
-    layout_of,
-)
 from assetgen.asset.bounds import swaying_bounds
 from assetgen.bakes.look import Look
 from assetgen.bundle.models.materials import (
@@ -95,8 +92,8 @@ def encode_glb(
                 look, lambda each: texture_index(files.shown(each, part.material))
             )
             extensions.update(used)
-            layout = layout_of((look.mesh or part.mesh).attributes)
-            entry["extras"] = {"assetgen": stored_extras(part.material, layout, files, windmap_set)}
+            names = (look.mesh or part.mesh).attributes
+            entry["extras"] = {"assetgen": stored_extras(part.material, names, files, windmap_set)}
             title = f"{name}_{len(materials)}" if materials else name
             title = f"{files.recipe}_{key}" if shared else title
             materials[key], keys[title] = glb.add("materials", {"name": title} | entry), key

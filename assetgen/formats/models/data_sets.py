@@ -20,7 +20,7 @@ from assetgen.asset.mesh import PACKED_LAYERS, PACKED_SWAY
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import Wind
-from assetgen.effects.attributes import ATTRIBUTES, CHANNELS
+from assetgen.effects.attributes import CHANNELS, MESH_ATTRIBUTES
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.materials import uv_sets_read
 from assetgen.formats.models.scene import Placed, require_finite
@@ -34,10 +34,10 @@ def stored_layout(glb: GlbReader, primitive: dict[str, Any], first: int) -> Layo
     if "attributes" in extras:
         layout = msgspec.convert(extras["attributes"], dict[str, list[int]])
         for name, channels in layout.items():
-            wanted = len(ATTRIBUTES[name].channels) if name in ATTRIBUTES else -1
+            wanted = len(MESH_ATTRIBUTES[name].channels) if name in MESH_ATTRIBUTES else -1
             if len(channels) != wanted or not all(0 <= each < CHANNELS for each in channels):
                 raise ValueError(f"it has an unknown attribute {name!r} in channels {channels}")
-        return layout
+        return {name: channels for name, channels in layout.items() if channels}
     if f"{_SET}{first + set_count(PACKED_SWAY)}" in primitive["attributes"]:
         return PACKED_LAYERS
     return PACKED_SWAY if "wind" in extras or f"{_SET}{first}" in primitive["attributes"] else {}
