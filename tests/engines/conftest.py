@@ -4,9 +4,7 @@ import msgspec
 import pytest
 
 from assetgen import engines
-from assetgen.effects.stages import STAGES, read_by
 from assetgen.effects.uniforms import glsl_declarations
-from assetgen.engines.common import materials_of, scene_values
 
 
 class Toy:
@@ -15,15 +13,18 @@ class Toy:
     left_out = ""
 
     def shared_files(self):
-        kept = tuple(each for each in read_by(*STAGES) if each.name != self.left_out)
-        return {"all.glsl": glsl_declarations(kept).encode()}
+        return {"all.glsl": b"// Changed." if self.left_out else b"// For every asset."}
 
     def asset_files(self, packed, shared_path):
-        values = scene_values(packed.manifest)
-        for material in materials_of(packed).values():
+        values, read = dict(packed.runtime.scene_values), []
+        for material in packed.runtime.materials.values():
             values |= material.values
+            read += (each for each in material.shader.uniforms if each.name != self.left_out)
         values.pop(self.left_out, None)
-        return {"toy.json": msgspec.json.encode([shared_path, values])}
+        return {
+            "toy.json": msgspec.json.encode([shared_path, values]),
+            "toy.glsl": glsl_declarations(tuple(read)).encode(),
+        }
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -11,25 +10,25 @@ import numpy as np
 import pytest
 
 import assetgen
-from assetgen import Asset, Material, Part, Push, SceneWind, Wind, effects, engines
+from assetgen import Asset, Material, Part, Push, SceneWind, Texture, Wind, effects, engines
 from assetgen.bundle.manifest import Origin
 from assetgen.bundle.pack import pack
 from assetgen.core import colours
 from assetgen.core.parameters import parameters_of
-from assetgen.effects.stages import STAGES, read_by
-from assetgen.effects.uniforms import SAMPLERS, UNIFORMS, uniforms_of
+from assetgen.effects.uniforms import SCENE_UNIFORMS, uniforms_declared, uniforms_of
 
 # A plain surface is the importer's own material, and a bake is finished before any engine runs.
 PARAMETERS = {
     parameter.name: (effect, field)
-    for effect in effects.EFFECTS
+    for effect in effects.STOCK_CONTROLS
     for field, parameter in parameters_of(effect).items()
     if effect is not effects.Plain and parameter.name != "coverage.bake_size"
 }
 FOR_SCRIPTS = {"u_foliage_cast_shadows", "u_push_radius", "u_push_power", "u_push_recovery"}
-READ = {each.name for each in read_by(*STAGES)}
+SURFACES = [each for each in effects.STOCK_EFFECTS.values() if each is not Wind]
 NUMBER = re.compile(r"(?<![\w.])(?:-?\d+\.?\d*(?:[eE][-+]?\d+)?|true|false)")
 DRAWN_WITHOUT_A_UNIFORM = {"u_foliage_cast_shadows"}
+CODE = (".glsl", ".hlsl", ".shader", ".gdshader", ".gdshaderinc")
 
 
 def changed(value):
@@ -53,10 +52,11 @@ def blade():
 @cache
 def packed(controls):
     kind = type(controls)
-    surface = controls if kind in effects.SURFACES else effects.Foliage()
+    surface = controls if kind in SURFACES else effects.Foliage()
     wind = controls if kind is Wind else Wind() if isinstance(surface, effects.Foliage) else None
     scene = {SceneWind: {"wind": controls}, Push: {"push": controls}}.get(kind, {})
-    asset = Asset(Part(blade(), Material(surface, wind=wind)), **scene)
+    texture = Texture(np.ones((4, 4, 4))) if isinstance(surface, effects.Foliage) else None
+    asset = Asset(Part(blade(), Material(surface, texture, wind)), **scene)
     return pack(asset, "sample", Origin(recipe="sample", seed=0, parameters={}, effects={}))
 
 
@@ -64,23 +64,40 @@ def text_of(files):
     return "\n".join(data.decode(errors="replace") for data in files.values())
 
 
-def require_declared(engine):
-    text = re.sub(r"//.*", "", text_of(engine.shared_files()))
+def usual_of(effect):
+    return effect(bake_size=16) if effect is effects.Coverage else effect()
+
+
+def read_in(bundle):
+    return {each.name for one in bundle.runtime.materials.values() for each in one.shader.uniforms}
+
+
+def require_declared(engine, surface):
+    bundle = packed(usual_of(surface))
+    text = text_of(engine.shared_files()) + text_of(engine.asset_files(bundle, "shared"))
+    # Code may be held in JSON.
+    text = re.sub(r"//.*", "", text.replace("\\n", "\n"))
     kinds = r"(?:(?:bool|int|float|half|vec)[234]?\s+|sampler2D\s+|Texture2D\s+|TEXTURE2D\(\s*)"
-    missing = READ - set(re.findall(kinds + r"(u_\w+)", text))
+    missing = read_in(bundle) - set(re.findall(kinds + r"(u_\w+)", text))
     assert not missing, f"not declared: {sorted(missing)}"
+
+
+def values_in(engine, bundle, like):
+    """The files that are not code, with the keys of `like`, so that hashes make no difference."""
+    files = engine.asset_files(bundle, "shared")
+    text = text_of({name: data for name, data in files.items() if not name.endswith(CODE)})
+    for key, other in zip(bundle.runtime.materials, like.runtime.materials, strict=True):
+        text = text.replace(key, other)
+    return text
 
 
 def require_set(engine, name):
     effect, field = PARAMETERS[name]
-    usual = effect(bake_size=16) if effect is effects.Coverage else effect()
+    usual = usual_of(effect)
     value = changed(getattr(usual, field))
     tuned = effect(**msgspec.structs.asdict(usual) | {field: value})
     before, after = packed(usual), packed(tuned)
-    # With the same keys and hashes, so that only the value itself can make a difference.
-    scene = {"wind": after.manifest.wind, "push": after.manifest.push}
-    after = replace(after, manifest=msgspec.structs.replace(before.manifest, **scene))
-    old, new = (text_of(engine.asset_files(each, "shared")) for each in (before, after))
+    old, new = (values_in(engine, each, like=before) for each in (before, after))
     assert new != old, f"{name} changes nothing"
     uniform = f"u_{effect.group}_{field}"
     if uniform in DRAWN_WITHOUT_A_UNIFORM:
@@ -104,13 +121,16 @@ def numbers_after(uniform, text):
 
 
 def test_a_stage_or_a_script_reads_every_parameter():
-    names = {each.name for each in (*UNIFORMS, *SAMPLERS) if each.group != "plain"}
-    assert names - READ == FOR_SCRIPTS | {"u_coverage_bake_size"}
+    own = (each for effect in effects.STOCK_EFFECTS.values() for each in uniforms_declared(effect))
+    read = set().union(*(read_in(packed(usual_of(surface))) for surface in SURFACES))
+    names = {each.name for each in (*own, *SCENE_UNIFORMS)}
+    assert names - read == FOR_SCRIPTS | {"u_coverage_bake_size"}
 
 
+@pytest.mark.parametrize("surface", [each for each in SURFACES if each is not effects.Plain])
 @pytest.mark.parametrize("engine", engines.names())
-def test_shaders_declare_every_uniform(engine):
-    require_declared(engines.engine(engine))
+def test_shaders_declare_every_uniform(engine, surface):
+    require_declared(engines.engine(engine), surface)
 
 
 @pytest.mark.parametrize("name", PARAMETERS)
@@ -120,12 +140,12 @@ def test_tuned_values_arrive(engine, name):
 
 
 def test_the_checks_catch_a_parameter_that_is_left_out(toy):
-    require_declared(toy)
+    require_declared(toy, effects.Foliage)
     for name in PARAMETERS:
         require_set(toy, name)
     toy.left_out = "u_wind_lean"
     with pytest.raises(AssertionError, match="u_wind_lean"):
-        require_declared(toy)
+        require_declared(toy, effects.Foliage)
     with pytest.raises(AssertionError, match="changes nothing"):
         require_set(toy, "wind.lean")
 
@@ -135,7 +155,7 @@ def test_the_checks_catch_values_that_are_swapped(toy, monkeypatch):
     files = toy.asset_files
 
     def crossed(*arguments):
-        text = text_of(files(*arguments))
+        text = files(*arguments)["toy.json"].decode()
         return {"toy.json": re.sub("|".join(swapped), lambda name: swapped[name[0]], text).encode()}
 
     monkeypatch.setattr(toy, "asset_files", crossed)

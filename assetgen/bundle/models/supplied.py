@@ -100,7 +100,7 @@ def attributes_of(
         given = {**earlier.get(placed, {}), **({} if placed in keep else sway_attributes(sway))}
         wearers = by_material.setdefault(placed.primitive["material"], {})
         wearers[placed] = checked(given, len(sway.weight))
-    found = {}
+    found: dict[Placed, Attributes] = {}
     for wearers in by_material.values():
         names = shared_names([*wearers.values()])
         found |= {at: completed(each, names, len(each["weight"])) for at, each in wearers.items()}
