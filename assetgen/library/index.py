@@ -21,7 +21,7 @@ from assetgen.bundle.storage.store import replace_file
 from assetgen.core.errors import AssetgenError
 
 FILE = "index.json"
-FORMAT = 1
+FORMAT = 2
 _EXAMPLE_PAGE = "three.html"
 
 
@@ -91,7 +91,7 @@ def read_index(folder: Path) -> Index:
         index = msgspec.json.decode(path.read_text("utf-8-sig"), type=Index)
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
         raise AssetgenError(f"{path} is damaged or is not assetgen's: {error}") from error
-    if index.format != FORMAT:
+    if not 1 <= index.format <= FORMAT:
         raise AssetgenError(f"{path} has format {index.format}, not {FORMAT}. Upgrade assetgen.")
     return index
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from imgui_bundle import ImVec2, imgui
 
 from assetgen.core.parameters import Parameter
-from assetgen.renderer.view import modes_for
 from assetgen.viewer import theme, widgets
 from assetgen.viewer.state import ViewerState
 
@@ -62,7 +61,7 @@ class Panel:
             state.scrub(time)
         imgui.same_line()
         imgui.set_next_item_width(130)
-        modes = modes_for(state.session.asset.effects)
+        modes = state.modes
         shown = modes.index(state.mode) if state.mode in modes else 0
         state.mode = modes[widgets.choice("##mode", shown, modes)[1]]
         imgui.same_line()

@@ -15,7 +15,7 @@ from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.formats.png import encode_png
-from assetgen.renderer.view import MODES, Camera, View
+from assetgen.renderer.view import GENERAL_MODES, Camera, View, modes_for
 from assetgen.viewer import export
 from assetgen.viewer.player import Player
 from assetgen.viewer.session import Session
@@ -35,7 +35,7 @@ class ViewerState:
         """`first` is the open session of `targets[0]`."""
         self.targets, self.index, self.session = targets, 0, first
         self.out, self._program, self._engines = out, program, engines
-        self.time, self.playing, self.mode = 0.0, True, MODES[0]
+        self.time, self.playing, self.mode = 0.0, True, GENERAL_MODES[0]
         self.lod = configured(Camera(), first.settings).lod
         """The LOD to show, or -1 to choose it automatically."""
         self.player = Player()
@@ -63,7 +63,14 @@ class ViewerState:
     def levels(self) -> int:
         return self.session.asset.level_count
 
+    @property
+    def modes(self) -> tuple[str, ...]:
+        return modes_for(self.session.asset.effects)
+
     def view(self, size: tuple[int, int]) -> View:
+        if self.mode not in self.modes:
+            # It belonged to an effect that a reload has taken away.
+            self.mode = GENERAL_MODES[0]
         camera = configured(Camera(), self.session.settings)
         return View(
             size,
@@ -107,7 +114,8 @@ class ViewerState:
         self.time, self.playing = min(max(time, 0), ENGINE_LOOP_SECONDS), False
 
     def step_mode(self, step: int) -> None:
-        self.mode = MODES[(MODES.index(self.mode) + step) % len(MODES)]
+        modes = self.modes
+        self.mode = modes[(modes.index(self.mode) + step) % len(modes)]
 
     def step_lod(self, step: int) -> None:
         self.lod = (self.lod + 1 + step) % (self.levels + 1) - 1

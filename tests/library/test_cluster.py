@@ -341,3 +341,17 @@ def test_without_dask_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(AssetgenError, match=r"assetgen\[dask\]"):
         DaskExecutor("tcp://127.0.0.1:1")
+
+
+def test_the_users_species_travels_and_hides_a_stock_one(cluster):
+    Path("client/species").mkdir(parents=True)
+    for name in ("elm", "oak"):
+        Path(f"client/species/{name}.toml").write_text("[plant]\nheight = 3")
+    Path("client/wood.toml").write_text(
+        '[[assets]]\nrecipe = "tree"\nsweep = { species = ["elm", "oak"] }\n'
+        "set = { size = 128, triangles = 1500 }"
+    )
+    assert not on(cluster, "client/wood.toml").failures
+    build_library("client/wood.toml", "local", preview=False)
+    far, near = ([f.read_bytes() for f in sorted(Path(d).rglob("*.glb"))] for d in (OUT, "local"))
+    assert far and far == near
