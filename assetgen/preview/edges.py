@@ -31,7 +31,7 @@ def surround(mesh: Mesh, reach: float) -> Mesh | None:
 
 
 def walls(mesh: Mesh, floor: float) -> Mesh | None:
-    """From the rim straight down to `floor`."""
+    """Walls from a mesh's rim straight down to `floor`."""
     rim = open_edges(mesh)
     feet = rim * (1, 0, 1) + (0, floor, 0)
     return _strips(np.stack([rim, feet], axis=1)) if len(rim) else None

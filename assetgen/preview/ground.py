@@ -1,4 +1,4 @@
-"""The height of what one would walk on."""
+"""The height of the ground that the capsule walks on."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -60,7 +60,7 @@ def _with_lods(placements: list[Placement], groups: list[LodGroup]) -> list[Plac
 
 
 def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: Shot) -> Layout:
-    """A whole scene, with no scenery of ours. Its ground is too wide for the shadow map."""
+    """A scene with its own camera gets no scenery. Its ground is too wide to cast shadows."""
     placements = [replace(_placed(part), casts_shadows=part.name != "ground") for part in parts]
     x, y, z = np.subtract(shot.eye, shot.target)
     azimuth, elevation = np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
@@ -124,14 +124,14 @@ def _field_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Lay
 
 
 def _is_bare_ground(part: Part, lowest: float) -> bool:
-    """A sheet that faces up everywhere, with nothing below it, such as walls of its own."""
+    """Whether it is a sheet that faces up everywhere, with nothing below it."""
     solid = part.material.shader.lighting not in ("leaf", "water")
     on_nothing = (part.mesh.positions + part.at)[:, 1].min() <= lowest
     return solid and on_nothing and bool((part.mesh.face_vectors()[:, 1] > 0).all())
 
 
 def _shore_layout(*parts: Part) -> Layout:
-    """The shore keeps its size, as water's controls are in metres, unless waves would drown it."""
+    """Water on a shore, which grows only if the waves would drown it."""
     waters = [part.material.surface for part in parts]
     size = max(1, *(each.reach()[1] / _CALM_RISE for each in waters))
     widest = max(parts, key=lambda part: np.ptp(part.mesh.positions, axis=0)[::2].min())

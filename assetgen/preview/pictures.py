@@ -55,7 +55,7 @@ def still(layout: Layout, view: View) -> Array:
 
 
 def loop_seconds(layout: Layout) -> float:
-    """Whole crossings of the wind map at its true speed, where those fit in a few seconds."""
+    """A loop's length: whole crossings of the wind map, where those fit in a few seconds."""
     walked = walks(layout)
     if not layout.sways:
         return LAP_SECONDS if walked else _WATER_LOOP
@@ -72,7 +72,7 @@ def _moves(layout: Layout) -> bool:
 
 
 def frame_milliseconds(layout: Layout) -> int:
-    """Scenes that move all over get fewer frames from software GL."""
+    """How long each frame of a loop shows. Software GL draws fewer of a busy scene."""
     animated = any(part.material.shader.is_animated for part in layout.parts)
     busy = layout.swatch or layout.scatters or animated
     busy = busy or sum(len(part.mesh.triangles) for part in layout.parts if part.mesh.sway) > 1000

@@ -100,7 +100,7 @@ def _height(x: Array, z: Array) -> Array:
 
 
 def _sand(rng: Random) -> Texture:
-    """Pale where dry, dark where the waves reach, and greener further down."""
+    """The sand's colour: pale where dry, dark where the waves reach, and greener further down."""
     x, z = _plan(_PAINT_SIDE)
     mottle = textures.noise(rng, _PAINT_SIDE, frequency=12, octaves=5, roughness=0.6) - 0.5
     level = _height(x, z) + 0.07 * mottle

@@ -29,7 +29,7 @@ def ground_height(layout: Layout, x: float, z: float) -> float:
 
 
 def walks(layout: Layout) -> bool:
-    """Not on a patch so small that the capsule would hide it."""
+    """Whether a capsule walks here. It does not on a patch so small that it would hide it."""
     plants = roots(layout)
     if layout.push.power == 0 or not len(plants):
         return False
@@ -79,7 +79,7 @@ def _oval(azimuth: float) -> Array:
 
 
 def _best_centre(oval: Array, plants: Array, framed: Array) -> Array:
-    """Near the middle of the picture, with plants all the way round: not in a pond or on a crag."""
+    """Where to centre the lap: near the picture's middle, with plants all the way round."""
     low, extent = plants.min(axis=0), np.ptp(plants, axis=0)
     # About twelve plants to a cell, inside a rim of bare cells.
     cell = max(extent.max() * np.sqrt(12 / len(plants)), 1e-3)

@@ -147,7 +147,7 @@ def window_class() -> Any:
 
         def adopt(self, renderer: BaseRenderer) -> None:
             """The renderer is deleted when the window closes."""
-            self._renderer = renderer
+            self._renderer: BaseRenderer | None = renderer
 
         @property
         def has_renderer(self) -> bool:

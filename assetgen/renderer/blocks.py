@@ -123,7 +123,7 @@ FOOTPRINTS = Block("FootprintBlock", [Member("vec4", "u_footprints", 2 * FOOTPRI
 
 
 def material_block(shader: Shader) -> Block:
-    """Every control of its effects, read or not, so that an edit to their GLSL moves none."""
+    """A block of all the effects' controls, read or not, so that editing GLSL moves none."""
     own = (each for effect in shader.effects for each in uniforms_declared(effect))
     values = (each for each in (*own, *SHARED_UNIFORMS) if isinstance(each, Uniform))
     members = (Member(each.type, each.name) for each in values if not each.scene_wide)

@@ -43,7 +43,7 @@ class Capsules(Primitive):
 
 
 def _capsule(rings: int = 10) -> Mesh:
-    """Standing on the origin: a ball cut at its equator and pulled apart."""
+    """A capsule that stands on the origin: a ball cut at its equator and pulled apart."""
     sheet = heightfield(np.zeros((2 * rings, 33)), 1, 1)
     row = np.rint(sheet.uvs[:, 1] * (2 * rings - 1))
     upper = row < rings

@@ -1,4 +1,4 @@
-"""Takes back what pyglet changes for the whole process on macOS. Written from its source."""
+"""Undoes what pyglet changes for the whole process on macOS. Written from its source."""
 
 import importlib
 import signal

@@ -1,4 +1,4 @@
-"""Pictures on their way back from the GPU, which meanwhile draws the next."""
+"""Reads pictures back from the GPU while it draws the next one."""
 
 import ctypes
 from collections.abc import Callable
@@ -19,7 +19,7 @@ class Downloads:
         self._spare: list[int] = []
 
     def start(self, target: Target) -> Callable[[], Array]:
-        """A function, to be called once, that gives what `target.read()` would now."""
+        """Starts reading the target. Call the result once to get its pixels."""
         width, height = target.size
         pixels = np.empty((height, width, 4), np.uint8)
         buffer = self._spare.pop() if self._spare else GL.glGenBuffers(1)

@@ -31,7 +31,7 @@ class GpuTexture:
 
     @classmethod
     def of(cls, texture: Texture) -> Self:
-        """With mipmaps. The image's top row is at V = 0, as in glTF."""
+        """Uploads a texture with mipmaps. Its top row is at V = 0, as in glTF."""
         pixels = texture.pixels
         if texture.colour_space == "srgb" and pixels.itemsize == 2:
             pixels = (pixels >> 8).astype(np.uint8)

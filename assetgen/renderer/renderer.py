@@ -39,7 +39,7 @@ class Renderer(BaseRenderer):
         self._targets: dict[str, Target] = {}
         self._largest_side = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         self.triangles_drawn = 0
-        """Sent for the last picture, not counting its shadows."""
+        """The triangles sent for the last picture, not counting its shadows."""
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
         self._trail, self._capsules = TrailMap(), Capsules()
@@ -53,7 +53,7 @@ class Renderer(BaseRenderer):
         return self.draw(scene).read()
 
     def draw(self, scene: Scene) -> Target:
-        """The target that holds the finished picture until the next one is drawn."""
+        """Draws the scene. The target that it returns holds the picture until the next draw."""
         large = self._drawn_size(scene)
         colour, depth, shadow_depth = _LEAN_FORMATS if scene.is_lean else _FORMATS
         sampled = self._target("sampled", large, colour, depth, SAMPLES)

@@ -30,6 +30,9 @@ class Scene(BaseScene):
         """
         super().__init__()
         self.layout, self.view, self.repeats = layout, view, repeats
+        self._planned: object = None
+        """The camera that LODs and fields were last planned for."""
+        self._placed_reach: list[Array] = []
         self.fields = [Field(scatter) for scatter in layout.scatters]
         self.sun = DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
         self._to_sun = framing.direction(*layout.shot.sun) if layout.shot else _TO_SUN
@@ -88,7 +91,7 @@ class Scene(BaseScene):
         return placement.level == lod_level(away, detail, len(group.levels))
 
     def _take_materials(self) -> None:
-        self._planned: object = None
+        self._planned = None
         self._controls = uniforms_of(self.layout.wind) | uniforms_of(self.layout.push)
         self.maps = {texture for each in self.primitives for texture in each.maps.values()}
         self.casters = [each for each in self.primitives if each.casts_shadows]

@@ -22,15 +22,16 @@ class ShaderError(AssetgenError):
 
 
 def numbered(pieces: list[Piece]) -> str:
-    """The text to compile. Lines are numbered straight through, as some drivers lose `#line`'s
-    file number. Comments are left out, as some refuse accents even there.
+    """The text to compile, without comments.
+
+    Lines are numbered straight through, so that a line's number alone tells its file.
     """
     runs = zip(_first_lines(pieces), pieces, strict=True)
     return "#version 410 core\n" + "".join(f"#line {n}\n{code_of(s)}\n" for n, (s, _) in runs)
 
 
 def compile_error(log: str, pieces: list[Piece]) -> ShaderError:
-    """For the driver's first complaint. The others mostly follow from it."""
+    """The error for the driver's first complaint. The others mostly follow from that one."""
     if not (found := _COMPLAINT.search(log)):
         return ShaderError(f"A shader does not compile: {log.strip()}")
     number, message = (each for each in found.groups() if each is not None)

@@ -24,7 +24,7 @@ Piece = tuple[Source, int]
 
 
 def samplers_of(shader: Shader) -> tuple[Sampler, ...]:
-    """Those that a material gives textures to."""
+    """The samplers that a material gives textures to."""
     own = (each for effect in shader.effects for each in uniforms_declared(effect))
     samplers = (each for each in (*own, *SHARED_UNIFORMS) if isinstance(each, Sampler))
     return tuple(each for each in samplers if not each.scene_wide)

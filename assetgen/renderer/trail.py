@@ -1,4 +1,4 @@
-"""What the vertex shader needs for push: the interactors, and a map of where they have trodden."""
+"""The interactors that push plants aside, and a map of where they have trodden."""
 
 from collections.abc import Iterable
 
@@ -19,7 +19,7 @@ _NOWHERE = np.full((2, 3), 1e30)
 
 
 class TrailMap:
-    """Drawn afresh from the footprints for each frame, so that time may jump."""
+    """A map that is redrawn from the footprints for each frame, so that time may jump."""
 
     def __init__(self) -> None:
         self._target = Target((_SIDE, _SIDE), GL.GL_RGBA32F, FLOAT_DEPTH)
@@ -103,7 +103,7 @@ def _reach(spheres: Array) -> Array:
 
 
 def _square(prints: Array) -> tuple[float, float, float]:
-    """Corner and side. Texels stay put as the trail moves on, and the rim stays blank."""
+    """The map's corner and side. Texels stay put as the trail moves, and the rim stays blank."""
     if not len(prints):
         return 0.0, 0.0, 1.0
     low, high = _reach(prints)[:, ::2]

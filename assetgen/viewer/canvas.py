@@ -108,6 +108,7 @@ class Canvas:
             self._keep(draw(scene))
         except _SHADER_MISTAKES as error:
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
+            GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
             unset = isinstance(error, KeyError)
             return f"A shader reads {error}, which nothing sets." if unset else str(error)
         return ""
