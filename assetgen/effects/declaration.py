@@ -11,6 +11,7 @@ from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Colour, Parameter, param, parameters_of
 from assetgen.effects.attributes import ATTRIBUTES
 from assetgen.effects.effect import STOCK_FOLDER, Effect, Slot, Source, Traits
+from assetgen.effects.mistakes import require_known_uniforms
 from assetgen.effects.shader import has_stage
 from assetgen.effects.uniforms import choices_of
 
@@ -116,6 +117,7 @@ def effect_from(name: str, declared: Declaration, read: Callable[[str], Source])
         title, fields, bases=(Effect,), namespace=namespace, frozen=True, kw_only=True
     )
     declaration_of(effect)
+    require_known_uniforms(effect)
     return effect
 
 

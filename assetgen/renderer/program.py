@@ -24,8 +24,6 @@ class Program:
     ) -> None:
         """From two templates in `shaders`, and the effects that they include."""
         self.shader = shader
-        if shader:
-            shader_errors.require_known_uniforms(shader)
         self.id = GL.glCreateProgram()
         try:
             self._compile(GL.GL_VERTEX_SHADER, vertex, defines)

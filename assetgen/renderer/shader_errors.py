@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from assetgen.core.errors import AssetgenError, unknown
 from assetgen.effects.effect import Source
+from assetgen.effects.mistakes import ShaderError, error_at
 from assetgen.effects.shader import Shader, code_of
 from assetgen.renderer.sources import Piece
 
@@ -15,10 +15,6 @@ _LOG_LINES = (
     r"^ERROR: \d+:(\d+): (?:error\(#\d+\) )?(.*)",  # AMD, Apple, and Intel on Windows
 )
 _COMPLAINT = re.compile("|".join(_LOG_LINES), re.MULTILINE)
-
-
-class ShaderError(AssetgenError):
-    """GLSL that cannot be drawn with."""
 
 
 def numbered(pieces: list[Piece]) -> str:
@@ -44,36 +40,16 @@ def compile_error(log: str, pieces: list[Piece]) -> ShaderError:
         code = code_of(earlier).rstrip()
         if _is_users(earlier) and code:
             if code.count("{") > code.count("}"):
-                return _error(earlier, code.count("\n"), "A { is never closed.")
+                return error_at(earlier, code.count("\n"), "A { is never closed.")
             if not source.path:
-                return _error(earlier, code.count("\n"), f"After the end of this file: {message}")
-    return _error(source, line, message.strip(), first)
+                return error_at(earlier, code.count("\n"), f"After the end of this file: {message}")
+    return error_at(source, line, message.strip(), first)
 
 
 def link_error(log: str, shader: Shader | None) -> ShaderError:
     """Linkers name no line, so this names the files of the user's effects."""
     files = ", ".join(each.path or each.name for each in _users_sources(shader)) or "A shader"
     return ShaderError(f"{files} does not link: {log.strip()}")
-
-
-def require_known_uniforms(shader: Shader) -> None:
-    """A user's GLSL may read only what every engine declares, and not the preview's own."""
-    known = [each.name for each in shader.uniforms]
-    controls = [f"u_{e.group}_{name}" for e in shader.effects for name in e.__struct_fields__]
-    for source in _users_sources(shader):
-        for index, line in enumerate(code_of(source).split("\n")):
-            if re.search(r"\buniform\b", line):
-                advice = "Declare a control or a slot in effect.py, and not a uniform here."
-                raise _error(source, index, advice)
-            for name in re.findall(r"(?<![.\w])u_\w+", line):
-                if name not in known and not _declares(source, name):
-                    raise _error(source, index, str(unknown("uniform", name, {*known, *controls})))
-
-
-def _declares(source: Source, name: str) -> bool:
-    """Whether the name is one of the file's own variables or functions."""
-    kinds = r"float|u?int|bool|void|[iub]?vec\d|mat\d|#define"
-    return bool(re.search(rf"(?:{kinds})\s+{name}\b", code_of(source)))
 
 
 def _users_sources(shader: Shader | None) -> list[Source]:
@@ -87,10 +63,3 @@ def _is_users(source: Source) -> bool:
 
 def _first_lines(pieces: list[Piece]) -> list[int]:
     return [*accumulate((s.text.count("\n") + 1 for s, _ in pieces[:-1]), initial=1)]
-
-
-def _error(source: Source, index: int, message: str, first: int = 1) -> ShaderError:
-    lines = source.text.split("\n")
-    quoted = lines[min(index, len(lines) - 1)].strip()
-    place = f"{source.path or source.name}, line {first + index}"
-    return ShaderError(f"{place}: {message}\n    {quoted}")

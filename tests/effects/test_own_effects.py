@@ -143,6 +143,7 @@ def test_files_as_windows_saves_them_give_the_same_bundle():
         (EFFECT, "    glow:", '    label: str = ""\n    glow:', "cannot take bands.label"),
         (EFFECT, "    glow:", "    glöw:", "cannot name a control"),
         (EFFECT, "import assetgen", "import asetgen", r"effect.py:3: ModuleNotFound"),
+        (GLSL, "u_bands_glow", "u_bands_glo", r"bands.glsl, line 18: .*'u_bands_glow'"),
         (GLSL, "void bands_", "void other_", "defines `void bands_vertex"),
     ],
 )
