@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from assetgen import Asset, Coverage, Material, Part, Push, geometry, make, textures
+from assetgen import Asset, Coverage, Foliage, Material, Part, Push, geometry, make, textures
 from assetgen.effects.push.effect import Footprint, Interactor
 from tests.bundle.samples import bumps
 from tests.engines.three.pair import ISOTROPIC, colour_gap, overlap
@@ -125,6 +125,14 @@ def test_unlit_colours(pair, recipe, settings, wrong):
     drawn = both.three()
     assert colour_gap(drawn, both.preview()) < CLOSE
     assert colour_gap(drawn, both.preview(retuned(both.asset, **wrong))) > CLOSE
+
+
+def test_foliage_without_a_windmap_is_all_root(pair):
+    leaf = Foliage(tint="#20c020", root_colour="#ff0000", root_blend=0.5)
+    both = pair(Asset(Part(geometry.box(1, 1, 1), Material(leaf))))
+    drawn = both.three()
+    assert colour_gap(drawn, both.preview()) < CLOSE
+    assert colour_gap(drawn, both.preview(retuned(both.asset, root_blend=0.0))) > CLOSE
 
 
 def test_triplanar_coverage(pair):

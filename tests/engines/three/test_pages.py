@@ -134,7 +134,7 @@ def test_a_description_from_an_earlier_release_asks_for_a_rebuild(browser, tuft)
     folder = shutil.copytree(tuft.parent, browser.site / "earlier")
     (folder / "three.json").write_text('{"name": "tuft", "levels": [], "scatters": []}')
     (text,) = browser.visit(folder / "three.html", TEXT)
-    assert "earlier/three.json" in text and "assetgen rebuild" in text
+    assert "earlier/three.json" in text and "Build the bundle again" in text
 
 
 def test_the_example_page_says_what_the_browser_or_the_server_lacks(browser, tuft):

@@ -23,7 +23,7 @@ export async function loadBundle(world, url) {
   if (bundle?.format !== FORMAT) {
     throw new Error(
       `${folder.url}three.json and these scripts are from different releases of assetgen. ` +
-        "Run `assetgen rebuild` on the bundle, and use the scripts in its three/ folder.",
+        "Build the bundle again with --engine three, and use the scripts that come with it.",
     );
   }
   const models = new Models(world, folder, bundle);

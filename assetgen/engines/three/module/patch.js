@@ -52,12 +52,10 @@ const HELD_SHADOWS = {
 
 const include = (name) => `#include <assetgen/${name}>`;
 
-/** A mesh without a windmap is all tip. Any other set that it lacks reads zeros. */
+/** The sets that a mesh lacks read zeros. */
 function dataSets(count) {
   return Array.from({ length: DATA_SETS }, (_, set) =>
-    set < count
-      ? `attribute vec2 a_data${set};`
-      : `const vec2 a_data${set} = vec2(${set ? 0 : 1}, 0);`,
+    set < count ? `attribute vec2 a_data${set};` : `const vec2 a_data${set} = vec2(0.0);`,
   );
 }
 
