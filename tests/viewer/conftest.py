@@ -53,9 +53,9 @@ def python(gl):
     server = subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True)
     display, screens = f":{server.stdout.readline().strip()}", []
 
-    def start(*arguments):
+    def start(*arguments, attach=True):
         screens.append(Screen(display, *map(str, arguments)))
-        return screens[-1].attach()
+        return screens[-1].attach() if attach else screens[-1]
 
     yield start
     for screen in screens:
@@ -67,4 +67,4 @@ def python(gl):
 
 @pytest.fixture
 def view(python):
-    return lambda *words: python("-m", "assetgen", "view", *words)
+    return lambda *words, **options: python("-m", "assetgen", "view", *words, **options)

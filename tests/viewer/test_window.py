@@ -178,6 +178,17 @@ def test_a_users_effect_has_sliders_and_reloads_and_a_mistake_keeps_it(view, in_
     screen.quit()
 
 
+def test_an_effect_that_starts_out_broken_draws_once_it_is_mended(view, in_scratch_folder):
+    assetgen.new("bands", effect=True)
+    glsl = Path("effects/bands/bands.glsl")
+    glsl.write_text(STRIPES.replace("fract", "frac"), "utf-8")
+    screen = view("bands", attach=False)
+    screen.window = until(lambda: screen.do("search", "--name", "mistake"), "the mistake")
+    glsl.write_text(STRIPES, "utf-8")
+    screen.attach().titled("bands, seed 0")
+    screen.quit()
+
+
 def test_python_can_view_after_it_has_drawn_without_a_window(python, tuft):
     script = "import assetgen, sys; assetgen.doctor(); assetgen.view(sys.argv[1], seed=4)"
     screen = python("-c", script, tuft)
