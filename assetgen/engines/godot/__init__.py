@@ -3,12 +3,12 @@
 from assetgen.bundle.pack import Packed
 from assetgen.engines.godot.materials import import_settings, material_files
 from assetgen.engines.godot.scene import scene_files
-from assetgen.engines.godot.shaders import PROJECT, stage_includes
+from assetgen.engines.godot.scripts import shared_scripts
+from assetgen.engines.godot.shaders import shared_shaders
 
 
 def shared_files() -> dict[str, bytes]:
-    written = sorted(PROJECT.iterdir())
-    return {file.name: file.read_bytes() for file in written} | stage_includes()
+    return shared_scripts() | shared_shaders()
 
 
 def asset_files(packed: Packed, shared_path: str) -> dict[str, bytes]:

@@ -1,14 +1,14 @@
 """A bundle's materials, and the import settings that keep their data intact."""
 
+from dataclasses import replace
 from typing import Any
 
 from assetgen.bundle.manifest import TextureEntry
 from assetgen.bundle.pack import Packed
-from assetgen.effects import Foliage, Grid, Water
+from assetgen.bundle.runtime import RuntimeMaterial
 from assetgen.effects.uniforms import Sampler
-from assetgen.engines.common import TunedMaterial, document_of, is_layered, materials_of, models_of
-from assetgen.engines.godot.shaders import INCLUDES, READS, as_picked
-from assetgen.engines.godot.text import Document, built, section
+from assetgen.engines.godot.shaders import Variant, includes_of, shader_code, stock_variants
+from assetgen.engines.godot.text import Document, as_picked, built, section, uniform_value
 
 _MODEL = {
     "nodes/use_name_suffixes": False,
@@ -40,9 +40,17 @@ def material_path(key: str) -> str:
 
 
 def material_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
-    files, layered = {}, _layered(packed)
-    for key, material in materials_of(packed).items():
-        files[material_path(key)] = _encoded(material, key in layered, shared_path)
+    files, up = {}, f"../{shared_path}"
+    for key, material in packed.runtime.materials.items():
+        texture = material.textures.get("u_texture")
+        shader = replace(material.shader, two_sided=not material.culls)
+        variant = Variant(shader, clamps=bool(texture and not texture.tiles))
+        if variant in stock_variants():
+            shader_path = f"{up}/shaders/{variant.file}"
+        else:
+            shader_path = variant.file
+            files[f"materials/{shader_path}"] = shader_code(variant, up).encode()
+        files[material_path(key)] = _encoded(material, shader_path, up)
         for entry in material.textures.values():
             if entry.green == "down":
                 files[_texture_path(entry)] = packed.read(entry.file)
@@ -51,7 +59,7 @@ def material_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
 
 def import_settings(packed: Packed) -> dict[str, bytes]:
     manifest = packed.manifest
-    files = {model.file: _settings("scene", _MODEL) for model in models_of(manifest)}
+    files = {model.file: _settings("scene", _MODEL) for model in packed.runtime.models}
     if manifest.wind_map:
         files[manifest.wind_map] = _settings("texture", _TEXTURE)
     for entry in manifest.textures.values():
@@ -74,53 +82,32 @@ def _texture_path(entry: TextureEntry) -> str:
     return flipped if entry.green == "down" else entry.file
 
 
-def _layered(packed: Packed) -> set[str]:
-    """The keys of materials on meshes with the last two UV sets."""
-    keys = set()
-    for model in models_of(packed.manifest):
-        document = document_of(packed, model)
-        for primitive in (each for mesh in document["meshes"] for each in mesh["primitives"]):
-            if is_layered(primitive["attributes"], model.windmap_set) and "material" in primitive:
-                keys.add(model.materials[document["materials"][primitive["material"]]["name"]])
-    return keys
-
-
-def _shader(material: TunedMaterial) -> str:
-    match material.surface:
-        case Foliage() if material.double_sided:
-            return "foliage_two_sided"
-        case Grid(transparent=True):
-            return "grid_transparent"
-    return material.surface.group
-
-
-def _encoded(material: TunedMaterial, layered: bool, shared_path: str) -> bytes:
+def _encoded(material: RuntimeMaterial, shader_path: str, shared_path: str) -> bytes:
     document = Document("gd_resource", type="ShaderMaterial")
-    values: dict[str, Any] = {}
-    reads = READS[material.surface.group]
-    if material.wind and not isinstance(material.surface, Water):
-        reads += READS["plant"]
-        values |= {"u_windmap_set": material.windmap_set, "u_layered": layered}
-    for each in (each for each in reads if not each.scene_wide):
+    values: dict[str, Any] = {
+        "u_windmap_set": material.windmap_set,
+        "u_data_sets": material.data_sets,
+        "u_layered": material.layered,
+        "u_tinted": material.tinted,
+        "u_has_normal_map": "u_normal_map" in material.textures,
+    }
+    for each in (each for each in material.shader.uniforms if not each.scene_wide):
         if not isinstance(each, Sampler):
-            value = material.values.get(each.name, each.default)
-            value = tuple(value) if each.type.startswith("vec") else value
-            values[each.name] = built("Color", as_picked(value)) if each.is_colour else value
+            values[each.name] = uniform_value(each, material.values.get(each.name, each.default))
         elif entry := material.textures.get(each.name):
             values[each.name] = document.external("Texture2D", f"../{_texture_path(entry)}")
-            if isinstance(material.surface, Foliage):
-                values["u_tiles"] = entry.tiles
         else:
+            colour = as_picked((*each.empty, 1)) if each.srgb else (*each.empty, 1)
             flat = document.inner(
                 "Gradient",
                 offsets=built("PackedFloat32Array", 0),
-                colors=built("PackedColorArray", (*each.empty, 1)),
+                colors=built("PackedColorArray", colour),
             )
             values[each.name] = document.inner("GradientTexture2D", gradient=flat)
     properties: dict[str, Any] = {
         # weather.gd shares materials by this.
-        "resource_name": material.key + "_layered" * layered,
-        "shader": document.external("Shader", f"../{shared_path}/{_shader(material)}.gdshader"),
+        "resource_name": material.key,
+        "shader": document.external("Shader", shader_path),
     } | {f"shader_parameter/{name}": value for name, value in values.items()}
-    properties |= document.needing("ShaderInclude", f"../{shared_path}", INCLUDES)
+    properties |= document.needing("ShaderInclude", shared_path, includes_of(material.shader))
     return document.encode(section("resource", properties))

@@ -7,6 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from assetgen.core import colours
+from assetgen.core.arrays import Array
+from assetgen.effects.uniforms import Uniform
+
 
 class Verbatim(str):
     """Already in Godot's syntax. Any other text is quoted."""
@@ -15,6 +19,18 @@ class Verbatim(str):
 def built(kind: str, numbers: ArrayLike) -> Verbatim:
     # Nine digits bring a float32 back exactly.
     return Verbatim(f"{kind}({', '.join(map('{:.9g}'.format, np.ravel(numbers).tolist()))})")
+
+
+def as_picked(colour: Any) -> Array:
+    """Godot takes colours as sRGB, and makes them linear itself."""
+    return np.append(colours.to_srgb(np.array(colour[:3])), colour[3]).round(6)
+
+
+def uniform_value(uniform: Uniform, value: Any) -> Any:
+    """In the form that `written` gives the uniform's type."""
+    if uniform.is_colour:
+        return built("Color", as_picked(value))
+    return tuple(value) if uniform.type.startswith("vec") else value
 
 
 def written(value: Any) -> str:

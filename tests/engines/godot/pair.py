@@ -30,6 +30,19 @@ class Pair(three.Pair):
         points += [chunk_rest_bounds(each).reshape(-1, 3) for each in self.asset.scatters]
         return box(np.concatenate(points)).tolist()
 
+    def previewed_lod(self, **view):
+        """The level that the preview chooses, as told by the triangles that it draws."""
+        from assetgen.preview.layouts import layout_for
+        from assetgen.renderer.context import context
+        from assetgen.renderer.scene import Scene
+
+        scene = Scene(layout_for(self.asset, lod=-1), self._scene(view).view)
+        renderer = context().current_renderer()
+        renderer.frame(scene)
+        levels = (self.asset.parts, *self.asset.lods)
+        counts = [sum(len(part.mesh.triangles) for part in level) for level in levels]
+        return counts.index(renderer.triangles_drawn)
+
     def godot(self, renderer="forward_plus", **view):
         return self.photo(renderer, **view).picture
 

@@ -1,6 +1,8 @@
 """What a test may ask for by name. Each writes a bundle into a folder, and returns its asset."""
 
 import tempfile
+from contextlib import chdir
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -86,6 +88,22 @@ def ledges(green):
     return Asset(Part(sheet, Material(cover, normal_map=normals)))
 
 
+def banded(layered=False):
+    """The effect that `new` writes: on its own ball, or over a windy card."""
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        assetgen.new("bands", effect=True)
+        declaration = Path("effects/bands/effect.py")
+        declaration.write_text(declaration.read_text().replace("Colour of", "Ends */\\n#error"))
+        # Dim, since the preview and Godot differ in what they do with light beyond white.
+        ball = make("bands", settings={"bands.swell": 0.15, "bands.colour": "#a04810"})
+    if not layered:
+        return ball
+    card, bands = plant("card"), ball.materials[0].surface
+    bands = bands.replace(swell=0.03, spacing=0.2)
+    parts = [replace(each, material=replace(each.material, layers=[bands])) for each in card.parts]
+    return Asset(*parts, wind=card.wind)
+
+
 STOCK = {f"stock_{recipe}": partial(stock, recipe) for recipe in STOCK_RECIPES}
 MODELS = [name for name in STOCK if name.removeprefix("stock_") not in _TEXTURES]
 SUBJECTS = STOCK | {
@@ -101,5 +119,7 @@ SUBJECTS = STOCK | {
     "green_down": made(lambda: ledges("down")),
     "water": made(pond),
     "grid": made(lambda: make("grid")),
+    "bands": made(banded),
+    "bands_on_card": made(partial(banded, layered=True)),
     "users_model": users_model,
 }

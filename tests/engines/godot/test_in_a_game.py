@@ -19,43 +19,43 @@ pytestmark = IN_GODOT
 
 # The quickest to start, for what no renderer changes.
 QUICK = "gl_compatibility"
-EXPORTED = ("field", "tree", "water", "grid", "users_model", "library")
+EXPORTED = ("field", "tree", "water", "grid", "users_model", "library", "bands_on_card")
 
 
 def backing_away(both, factors, **view):
-    """Photos from so many times as far, through a lens that keeps the subject's size."""
-    usual = both.shot(**view)
-    *axes, eye = np.array(usual.pose)
-    back = axes[2] * np.dot(eye - np.mean(both.bounds, axis=0), axes[2])
-    return both.project.session(QUICK).take(
-        *(
-            replace(
-                usual,
-                pose=np.array([*axes, eye + (factor - 1) * back]).tolist(),
-                fov=np.degrees(2 * np.arctan(np.tan(np.radians(usual.fov) / 2) / factor)),
-            )
-            for factor in factors
-        )
-    )
+    """Photos from so many times as far."""
+    shots = (both.shot(camera=Camera(zoom=1 / factor), **view) for factor in factors)
+    return both.project.session(QUICK).take(*shots)
 
 
 @subjects("rock", "tree")
-def test_one_lod_shows_at_any_distance_and_each_has_its_turn(both):
-    photos = backing_away(both, np.geomspace(1, 24, 16), size=(32, 32))
+def test_lods_change_at_the_same_size_on_screen_as_in_the_preview(both):
+    factors, size = np.geomspace(1, 24, 16), (32, 32)
+    drawn = [photo.triangles for photo in backing_away(both, factors, size=size)]
     levels = [model.triangles for model in read_manifest(both.folder).models]
-    drawn = [photo.triangles for photo in photos]
     assert len(levels) > 2
     assert set(drawn) == set(levels)
-    assert drawn == sorted(drawn, reverse=True)
+    previewed = [both.previewed_lod(camera=Camera(zoom=1 / each), size=size) for each in factors]
+    assert [*map(levels.index, drawn)] == previewed
+
+
+@subjects("rock", "field")
+def test_detail_follows_a_lens_that_changes_during_play(both):
+    far = both.shot(camera=Camera(zoom=1 / 8))
+    narrow = far.fov / 8
+    zoomed = replace(far, script=f"view.get_camera_3d().fov = {narrow}")
+    wide, changed, fixed = both.project.session(QUICK).take(far, zoomed, replace(far, fov=narrow))
+    assert changed.triangles == fixed.triangles > wide.triangles
 
 
 @subjects("field")
 def test_a_far_field_draws_fewer_blades_over_as_much_ground(both):
-    photos = backing_away(both, [1, 2, 4, 8])
+    factors = np.array([1, 2, 4, 8])
+    photos = backing_away(both, factors)
     drawn = [photo.triangles for photo in photos]
     assert drawn == sorted(drawn, reverse=True)
     assert drawn[-1] < drawn[0] / 4
-    covered = np.array([photo.picture[..., 3].sum() for photo in photos])
+    covered = np.array([photo.picture[..., 3].sum() for photo in photos]) * factors**2
     assert covered == pytest.approx(covered[0], rel=0.3)
 
 

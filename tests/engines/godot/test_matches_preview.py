@@ -61,6 +61,16 @@ def test_plants_sway_and_have_their_colours(both, subject, renderer):
     assert colour_gap(drawn, both.preview(mode="shaded", **WHOLE)) > close
 
 
+@every_renderer
+@subjects("bands", "bands_on_card")
+def test_a_users_effect_moves_and_has_its_colours(both, renderer):
+    drawn, expected = whole(both, renderer), both.preview(**WHOLE)
+    later = both.preview(time=2.6, **WHOLE)
+    assert overlap(drawn, expected) >= 0.95 > overlap(drawn, later)
+    assert colour_gap(drawn, expected) < CLOSE + 1
+    assert colour_gap(drawn, later) > 4 * CLOSE
+
+
 @subjects("card_set_2", "field_set_2", "willow_set_2")
 def test_wind_from_the_third_uv_set(both):
     require_wind(both, whole(both))
@@ -137,11 +147,12 @@ def test_water(both, renderer):
     assert colour_gap(drawn, both.preview(shallow, **view)) > CLOSE
 
 
-@subjects("rock", "water", "stock_terrain")
-def test_solids_in_sun_and_shadow(both):
-    drawn = both.godot(mode="shaded")
-    assert colour_gap(drawn, both.preview(mode="shaded")) < CLOSE_WHEN_LIT
-    assert colour_gap(drawn, both.preview()) > CLOSE_WHEN_LIT
+@subjects("rock", "water", "stock_terrain", "bands")
+def test_solids_in_sun_and_shadow(both, subject):
+    # Here Godot has no sky for water to mirror.
+    drawn, close = both.godot(mode="shaded"), CLOSE_WHEN_LIT + (subject == "water")
+    assert colour_gap(drawn, both.preview(mode="shaded")) < close
+    assert colour_gap(drawn, both.preview()) > close
 
 
 @subjects("card", "field", "tree")

@@ -4,10 +4,15 @@ extends Node3D
 ## No script here has a class_name, since a project may hold many copies of this folder.
 
 const Field = preload("field.gd")
+const Rules = preload("rules.gd")
 const Weather = preload("weather.gd")
 
-## Above 1, detail stays for longer. Read when the scene loads.
-@export_range(0.1, 10.0) var lod_scale := 1.0
+## Above 1, detail stays for longer.
+@export_range(0.1, 10.0) var lod_scale := 1.0:
+	set(value):
+		lod_scale = value
+		if _sight:
+			fit(_sight)
 ## The scene-wide values that the bundle was tuned with.
 @export_storage var wind := {}
 ## For each LOD, an entry for each of its meshes.
@@ -16,6 +21,16 @@ const Weather = preload("weather.gd")
 ## In place of `levels`, for a user's own model: its materials, and how far it can lean.
 @export_storage var by_name := {}
 @export_storage var sway := 0.0
+
+var _sight := Vector2.ZERO
+var _ranged := []
+var _planted: Array[Field] = []
+
+
+# Also when it is moved to another viewport.
+func _enter_tree() -> void:
+	if is_node_ready():
+		_weather().follow(self)
 
 
 func _ready() -> void:
@@ -29,6 +44,7 @@ func _ready() -> void:
 			var node: MeshInstance3D = nodes[index]
 			if index < entries.size():
 				_dress(node, entries[index], weather)
+				_ranged.append({"node": node, "level": level, "size": entries[index]["size"]})
 			else:
 				# Godot ignores glTF's instancing, and piles a field's chunks at the origin.
 				node.hide()
@@ -36,7 +52,26 @@ func _ready() -> void:
 		for node in get_node("LOD0").find_children("*", "MeshInstance3D", true, false):
 			_dress_by_name(node, weather)
 	for field in fields:
-		add_child(Field.plant(field, weather, lod_scale), false, Node.INTERNAL_MODE_BACK)
+		var planted := Field.new()
+		planted.plant(field, weather)
+		_planted.append(planted)
+		add_child(planted, false, Node.INTERNAL_MODE_BACK)
+	weather.follow(self)
+
+
+## Sets every range for a camera's `sight`, which rules.gd describes.
+func fit(sight: Vector2) -> void:
+	_sight = sight
+	var scaled := global_basis.get_scale().abs() if is_inside_tree() else Vector3.ONE
+	var node_scale := scaled[scaled.max_axis_index()]
+	for each in _ranged:
+		var detail := Rules.detail_distance(each["size"], sight) * lod_scale * node_scale
+		var next: int = each["level"] + 1
+		var end := Rules.lod_start(next, detail) if next < levels.size() else 0.0
+		each["node"].visibility_range_begin = Rules.lod_start(each["level"], detail)
+		each["node"].visibility_range_end = end
+	for planted in _planted:
+		planted.fit(sight, lod_scale, node_scale)
 
 
 func _weather() -> Node:
@@ -59,8 +94,6 @@ func _dress_by_name(node: MeshInstance3D, weather: Node) -> void:
 
 func _dress(node: MeshInstance3D, entry: Dictionary, weather: Node) -> void:
 	node.custom_aabb = entry["box"]
-	node.visibility_range_begin = entry["begin"] * lod_scale
-	node.visibility_range_end = entry["end"] * lod_scale
 	if not entry["shadows"]:
 		node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	for surface in entry["materials"].size():

@@ -1,18 +1,23 @@
 @tool
 extends Node
-## One hidden node gives every material the same wind and interactors.
+## One hidden node gives every material the same wind and interactors, and watches the cameras.
 ## Global shader uniforms would have to be declared in the project's settings.
 
-const MAX_INTERACTORS = 32
-const MAX_FOOTPRINTS = 128
-const TEXELS = 2 * (1 + MAX_INTERACTORS + MAX_FOOTPRINTS)
-## The distance between footprints, in radii.
-const STRIDE = 0.25
+const Policy = preload("policy.gd")
+const Rules = preload("rules.gd")
+
+const TEXELS = 2 * (1 + Policy.MAX_INTERACTORS + Policy.MAX_FOOTPRINTS)
+## Without a perspective camera, as in the editor: Godot's default lens, at 1,080 rows.
+const USUAL_SIGHT = Vector2(1.5347, 1080.0)
+## The share by which a lens or a window has to change for ranges to be set again.
+const NOTICED = 0.02
 
 # Weak references, so that a level's textures go when it does.
 var _by_key := {}
 var _watched := {}
 var _sent := {}
+# By a viewport's id: the sight that its bundles were last fitted to.
+var _sights := {}
 var _clock := 0.0
 # Oldest first.
 var _footprints := []
@@ -34,18 +39,47 @@ func watch(material: ShaderMaterial) -> void:
 	_sent = {}
 
 
+## Fits a bundle to its viewport's camera, now and whenever that changes.
+func follow(bundle: Node3D) -> void:
+	var view := bundle.get_viewport()
+	bundle.add_to_group(&"assetgen_bundles")
+	bundle.call(&"fit", _sights.get_or_add(view.get_instance_id(), _sight_of(view)))
+
+
 func _process(delta: float) -> void:
 	_clock += delta
+	_watch_cameras()
 	var plant := get_tree().get_first_node_in_group(&"assetgen_plants")
-	if plant == null:
-		return
-	var values: Dictionary = plant.get(&"wind").duplicate()
+	var values: Dictionary = plant.get(&"wind").duplicate() if plant else {}
 	var wind := get_tree().get_first_node_in_group(&"assetgen_wind")
 	if wind:
 		values.merge(wind.call(&"values"), true)
 	if values != _sent:
 		_send(values)
-	_push(values)
+	if plant:
+		_push(values)
+
+
+func _watch_cameras() -> void:
+	for id in _sights.keys():
+		var view := instance_from_id(id) as Viewport
+		if view == null:
+			_sights.erase(id)
+			continue
+		var sight := _sight_of(view)
+		if (sight / _sights[id]).distance_to(Vector2.ONE) > NOTICED:
+			_sights[id] = sight
+			for bundle in get_tree().get_nodes_in_group(&"assetgen_bundles"):
+				if bundle.get_viewport() == view:
+					bundle.call(&"fit", sight)
+
+
+static func _sight_of(view: Viewport) -> Vector2:
+	var camera: Camera3D = null if Engine.is_editor_hint() else view.get_camera_3d()
+	var size: Vector2i = view.get(&"size")
+	if camera == null or camera.projection == Camera3D.PROJECTION_ORTHOGONAL or size.y < 1:
+		return USUAL_SIGHT
+	return Vector2(2.0 / camera.get_camera_projection().y.y, size.y)
 
 
 # Straight to the renderer, so that the editor saves none of it in the materials.
@@ -58,23 +92,26 @@ func _send(values: Dictionary) -> void:
 			continue
 		var rid := material.get_rid()
 		RenderingServer.material_set_param(rid, &"u_pushers", _pushers.get_rid())
-		RenderingServer.material_set_param(rid, &"u_wind_map", values["u_wind_map"].get_rid())
-		for uniform in ["u_wind_direction", "u_wind_speed", "u_wind_scale"]:
-			RenderingServer.material_set_param(rid, uniform, values[uniform])
+		for uniform in values:
+			var value: Variant = values[uniform]
+			RenderingServer.material_set_param(
+				rid, uniform, value.get_rid() if value is Texture else value
+			)
 
 
 func _push(values: Dictionary) -> void:
 	var recovery: float = values.get("u_push_recovery", 0.0)
 	var pushers := []
-	for node in get_tree().get_nodes_in_group(&"assetgen_interactors").slice(0, MAX_INTERACTORS):
+	var interactors := get_tree().get_nodes_in_group(&"assetgen_interactors")
+	_footprints = Rules.recent(_footprints, _clock, recovery)
+	for node in interactors.slice(0, Policy.MAX_INTERACTORS):
 		var now: Dictionary = node.state(values)
 		if node.is_visible_in_tree() and now["power"] > 0.0:
 			now["time"] = _clock
 			pushers.append(now)
-			if node.leaves_trail:
-				_tread(node, now)
-	_footprints = _footprints.filter(func(each): return _clock - each["time"] < recovery)
-	_footprints = _footprints.slice(maxi(_footprints.size() - MAX_FOOTPRINTS, 0))
+			if node.leaves_trail and recovery > 0.0:
+				node.footprint = Rules.tread(_footprints, node.footprint, now, Policy.LIST_STRIDE)
+	_footprints = _footprints.slice(maxi(_footprints.size() - Policy.MAX_FOOTPRINTS, 0))
 	var live := pushers.size()
 	pushers.append_array(_footprints)
 	var box := AABB()
@@ -84,22 +121,13 @@ func _push(values: Dictionary) -> void:
 		var reach := AABB(at, Vector3.ZERO).grow(each["radius"])
 		box = box.merge(reach) if index > 0 else reach
 		# In a full list, the oldest have risen by the time that they are dropped.
-		var crowded := float(pushers.size() - 1 - index) / MAX_FOOTPRINTS
+		var crowded := float(pushers.size() - 1 - index) / Policy.MAX_FOOTPRINTS
 		var risen := maxf((_clock - each["time"]) / maxf(recovery, 0.001), crowded)
 		_put(2 * index + 2, at, each["radius"])
 		_put(2 * index + 3, Vector3(each["power"], risen, 0.0), 0.0)
 	_put(0, box.position, live)
 	_put(1, box.end, pushers.size())
 	_pushers.update(_image)
-
-
-func _tread(node: Node, now: Dictionary) -> void:
-	var last: Dictionary = node.get(&"footprint")
-	if last and last["at"].distance_to(now["at"]) < STRIDE * now["radius"]:
-		_footprints.erase(last)
-		now = now.merged({"at": last["at"]}, true)
-	node.set(&"footprint", now)
-	_footprints.append(now)
 
 
 func _put(texel: int, xyz: Vector3, w: float) -> void:

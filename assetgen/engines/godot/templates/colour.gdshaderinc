@@ -1,9 +1,6 @@
 // The stages work in linear colour. Compatibility gives a shader its colours, textures and screen
 // as sRGB, and expects sRGB back, so there these convert. Elsewhere they do nothing.
 
-#ifndef ASSETGEN_COLOUR
-#define ASSETGEN_COLOUR
-
 vec4 from_godot(vec4 colour) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	vec3 curved = pow((max(colour.rgb, 0.0) + 0.055) / 1.055, vec3(2.4));
@@ -21,5 +18,3 @@ vec3 to_godot(vec3 colour) {
 	return colour;
 #endif
 }
-
-#endif

@@ -1,0 +1,44 @@
+extends RefCounted
+## The preview's rules for detail and trails, as pure functions.
+## A `sight` is the picture's height one metre from the eye, and then its height in pixels.
+
+const Policy = preload("policy.gd")
+
+
+## Where a thing of this size starts to lose detail.
+static func detail_distance(size: float, sight: Vector2) -> float:
+	return size * sight.y / (minf(Policy.DETAIL_SHARE * sight.y, Policy.DETAIL_PIXELS) * sight.x)
+
+
+## Where blades of this width start to thin out.
+static func fine_distance(width: float, sight: Vector2) -> float:
+	var pixels := clampf(
+		Policy.FINE_SHARE * sight.y, Policy.FINE_PIXELS_LEAST, Policy.FINE_PIXELS_MOST
+	)
+	return width * sight.y / (pixels * sight.x)
+
+
+## The distance from which a level shows.
+static func lod_start(level: int, detail: float) -> float:
+	return detail * 2.0 ** (level - Policy.SINGLE_RANK) if level > 0 else 0.0
+
+
+## How many of a chunk's copies may show, when none is closer than `nearest`.
+static func copies_kept(count: int, nearest: float, fine: float, least: float) -> int:
+	return ceili(count * minf(maxf(fine / maxf(nearest, 0.001), least), 1.0))
+
+
+## The footprints that have not risen yet.
+static func recent(trail: Array, time: float, recovery: float) -> Array:
+	return trail.filter(func(each): return time - each["time"] < recovery)
+
+
+## Adds `now` to the trail, and returns it. Within a stride of the walker's `last` footprint,
+## it renews that one where it lies.
+static func tread(trail: Array, last: Dictionary, now: Dictionary, stride: float) -> Dictionary:
+	var index := trail.rfind(last)
+	if index >= 0 and last["at"].distance_to(now["at"]) < stride * now["radius"]:
+		trail.remove_at(index)
+		now = now.merged({"at": last["at"]}, true)
+	trail.append(now)
+	return now

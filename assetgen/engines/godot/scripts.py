@@ -1,0 +1,45 @@
+"""The scripts and scenes of the shared folder, with those that come from our declarations."""
+
+from dataclasses import asdict, fields
+from pathlib import Path
+from string import Template
+
+from assetgen.asset.detail import POLICY
+from assetgen.effects import Push
+from assetgen.effects.push.effect import Interactor
+from assetgen.effects.uniforms import SCENE_UNIFORMS, Uniform
+from assetgen.engines.godot.text import uniform_value, written
+
+_HERE = Path(__file__).parent
+
+
+def shared_scripts() -> dict[str, bytes]:
+    files = {file.name: file.read_bytes() for file in (_HERE / "project").iterdir()}
+    return files | {"wind.gd": wind_script(SCENE_UNIFORMS).encode(), "policy.gd": _policy()}
+
+
+def wind_script(uniforms: tuple[Uniform, ...]) -> str:
+    """The `Wind` node has a property for each scene-wide control that an interactor lacks."""
+    elsewhere = {f"u_{Push.group}_{each.name}" for each in fields(Interactor)}
+    properties: dict[str, Uniform] = {}
+    for each in (each for each in uniforms if each.name not in elsewhere):
+        short = each.name.removeprefix(f"u_{each.group}_")
+        properties[f"{each.group}_{short}" if short in properties else short] = each
+    return Template((_HERE / "templates/wind.gd").read_text("utf-8")).substitute(
+        properties="\n".join(_exported(name, each) for name, each in properties.items()),
+        values="\n".join(f'\t\t"{each.name}": {name},' for name, each in properties.items()),
+    )
+
+
+def _exported(name: str, uniform: Uniform) -> str:
+    export = "@export"
+    if uniform.low is not None and uniform.high is not None:
+        export += f"_range({uniform.low}, {uniform.high})"
+    default = written(uniform_value(uniform, uniform.default))
+    return f"## {uniform.help}\n{export} var {name} := {default}"
+
+
+def _policy() -> bytes:
+    lines = ["extends RefCounted", "## The numbers that the preview and every engine share.", ""]
+    lines += [f"const {name.upper()} = {written(value)}" for name, value in asdict(POLICY).items()]
+    return "\n".join([*lines, ""]).encode()

@@ -1,0 +1,4 @@
+void fragment() {
+$surface
+	ALBEDO = to_godot(s.albedo + s.emission);
+}
