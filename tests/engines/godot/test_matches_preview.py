@@ -149,8 +149,8 @@ def test_water(both, renderer):
 
 @subjects("rock", "water", "stock_terrain", "bands")
 def test_solids_in_sun_and_shadow(both, subject):
-    # Here Godot has no sky for water to mirror.
-    drawn, close = both.godot(mode="shaded"), CLOSE_WHEN_LIT + (subject == "water")
+    # Here Godot has no sky for water to mirror, and lights a ball's underside as much as its top.
+    drawn, close = both.godot(mode="shaded"), CLOSE_WHEN_LIT + (subject in ("water", "bands"))
     assert colour_gap(drawn, both.preview(mode="shaded")) < close
     assert colour_gap(drawn, both.preview()) > close
 
