@@ -34,9 +34,9 @@ ATTRIBUTES = {
         "The strand's XZ bend at rest, in quarter turns", (6, 7), "heading", yields_to="limb"
     ),
     "limb": Attribute(
-        "From the base of the branch to the anchor", (8, 10, 9), "vector", optional=True
+        "From the base of the branch to the anchor", (6, 8, 7), "vector", optional=True
     ),
-    "rise": Attribute("The height of that base on the trunk", (11,), "height", optional=True),
+    "rise": Attribute("The height of that base on the trunk", (9,), "height", optional=True),
     "across": Attribute(
         "From a blade's spine to the vertex",
         (8, 10, 9),

@@ -17,7 +17,7 @@ COMBINATIONS = [
     ("flow", "custom", "tint"),
     ("weight", "stem", "hanging", "curl", "custom"),
     ("weight", "stem", "hanging", "curl", "across"),
-    ("weight", "stem", "hanging", "limb", "rise"),
+    ("weight", "stem", "hanging", "limb", "rise", "custom"),
 ]
 
 

@@ -57,12 +57,9 @@ def material_key(part: Part, look: Look, files: TextureFiles, windmap_set: int) 
     """A hash of all that is drawn: textures count by their contents, and no name counts."""
     material = part.material
     shown, _ = look_entry(look, lambda texture: files.shown(texture, material).identity)
-    return key_of(
-        [shown, layout_of((look.mesh or part.mesh).attributes), _is_tinted(part, look)],
-        material,
-        files,
-        windmap_set,
-    )
+    layout = layout_of((look.mesh or part.mesh).attributes)
+    vertices = [layout, windmap_set if layout else 0, _is_tinted(part, look)]
+    return key_of([shown, vertices], material, files, windmap_set)
 
 
 def key_of(shown: object, material: Material, files: TextureFiles, windmap_set: int) -> str:

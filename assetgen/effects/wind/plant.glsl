@@ -161,6 +161,7 @@ PlantVertex plant_bent(
 // The same for a shader of your own. uv1 to uv6 are the sets from the windmap's on, as the GLB
 // stores them. `wider` is a field's widening in the model's own space, already part of `position`,
 // or zeros. `layered` says whether the mesh has layers; as a constant, it costs nothing.
+// uv5 is read only with layers, and uv6 never, so pass zeros for a set that the mesh lacks.
 PlantVertex plant_stage(
     vec3 position, vec3 normal, vec3 axis_x, vec3 axis_y, vec3 axis_z, vec3 origin, vec3 wider,
     vec2 uv1, vec2 uv2, vec2 uv3, vec2 uv4, vec2 uv5, vec2 uv6, bool layered,
@@ -168,5 +169,5 @@ PlantVertex plant_stage(
 ) {
     return plant_bent(
         position, normal, axis_x, axis_y, axis_z, origin, uv1.x, vec3(uv2.x, uv3.x, uv2.y) + wider,
-        uv3.y, uv4, vec3(uv5.x, uv6.x, uv5.y), uv6.y, layered, seconds, period);
+        uv3.y, uv4, vec3(uv4.x, uv5.x, uv4.y), uv5.y, layered, seconds, period);
 }
