@@ -1,0 +1,109 @@
+// What an effect's stages are given. Colours are linear, +Y is up, and V runs down.
+//
+//     void NAME_vertex(inout Vertex v)
+//     void NAME_surface(Fragment f, inout Surface s)
+//
+// Each engine first declares `struct Screen`, with whatever its look_behind needs.
+
+struct Vertex {
+    vec3 position;      // in the world; a vertex stage changes this
+    vec3 normal;        // likewise
+    vec4 carried;       // free for an effect to pass on to its surface stage
+    vec3 local;         // in the model's own space, at rest
+    vec3 local_normal;
+    vec2 uv;
+    vec3 origin;        // of the model, in the world
+    vec3 axis_x;        // its axes, scale included
+    vec3 axis_y;
+    vec3 axis_z;
+    float seconds;
+    float period;       // all motion should repeat after this long
+    bool layered;       // the mesh has limb and rise
+    // The attributes, in the model's own space. Read only those that the traits list.
+    float weight;  // The windmap: 0 at the anchor, about 0.9 at a free tip
+    vec3 stem;  // From the vertex's anchor to the vertex
+    float hanging;  // 1 where the strand hangs, 0 where it stands
+    vec2 curl;  // The strand's XZ bend at rest, in quarter turns
+    vec3 limb;  // From the base of the branch to the anchor
+    float rise;  // The height of that base on the trunk
+    vec3 across;  // From a blade's spine to the vertex
+    vec2 flow;  // The XZ velocity of water, in metres a second
+    vec2 custom;  // Two numbers for an effect of your own
+};
+
+struct Fragment {
+    vec3 position;      // in the world
+    vec3 normal;        // of the front, and not normalised
+    vec4 carried;
+    vec3 local;
+    vec3 local_normal;
+    vec2 uv;
+    vec2 uv_dx;         // the UV's screen-space derivatives
+    vec2 uv_dy;
+    vec3 tint;          // the vertex's, times its copy's in a field
+    float weight;       // the windmap
+    vec3 to_eye;        // a unit vector
+    bool front;
+    bool has_normal_map;
+    float seconds;
+    float period;
+    Screen screen;
+};
+
+struct Surface {
+    vec3 albedo;
+    float alpha;
+    vec3 normal;        // a unit vector in the world
+    float roughness;
+    vec3 emission;      // added after lighting
+    float alpha_clip;   // for a cut-out
+    float translucency; // for leaf lighting
+    float specular;     // for water lighting: the share that mirrors
+    vec4 probe;         // shown by the preview's modes
+};
+
+// The result of the hook `Behind look_behind(Fragment f, vec2 shift)`: the opaque scene at this
+// pixel's screen UV plus `shift`, whose Y runs up.
+struct Behind {
+    vec3 colour;
+    float gap;          // its depth from the eye, less this surface's
+    vec3 position;      // in the world
+};
+
+// `near`, `middle` and `far` are the six UV sets from the windmap's on, as the GLB stores them.
+Vertex start_vertex(
+    vec3 local, vec3 local_normal, vec2 uv, vec3 axis_x, vec3 axis_y, vec3 axis_z, vec3 origin,
+    vec4 near, vec4 middle, vec4 far, bool layered, float seconds, float period
+) {
+    Vertex v;
+    v.position = origin + axis_x * local.x + axis_y * local.y + axis_z * local.z;
+    vec3 facing = cross(axis_y, axis_z) * local_normal.x + cross(axis_z, axis_x) * local_normal.y
+        + cross(axis_x, axis_y) * local_normal.z;
+    v.normal = normalize(facing) * sign(dot(axis_x, cross(axis_y, axis_z)));
+    v.carried = vec4(0.0, 0.0, 0.0, 0.0);
+    v.local = local;
+    v.local_normal = local_normal;
+    v.uv = uv;
+    v.origin = origin;
+    v.axis_x = axis_x;
+    v.axis_y = axis_y;
+    v.axis_z = axis_z;
+    v.seconds = seconds;
+    v.period = period;
+    v.layered = layered;
+    v.weight = float(near.x);
+    v.stem = vec3(near.z, middle.x, near.w);
+    v.hanging = float(middle.y);
+    v.curl = vec2(middle.z, middle.w);
+    v.limb = vec3(middle.z, far.x, middle.w);
+    v.rise = float(far.y);
+    v.across = vec3(far.x, far.z, far.y);
+    v.flow = vec2(near.z, near.w);
+    v.custom = vec2(far.z, far.w);
+    return v;
+}
+
+// A vector of the model's own space, such as an attribute, in the world.
+vec3 in_world(Vertex v, vec3 own) {
+    return v.axis_x * own.x + v.axis_y * own.y + v.axis_z * own.z;
+}
