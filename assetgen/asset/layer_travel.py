@@ -1,4 +1,4 @@
-"""How far layered wind can move a vertex. The limits are those of effects/wind.glsl."""
+"""How far layered wind can move a vertex. The limits are those of effects/wind/maths.glsl."""
 
 import numpy as np
 

@@ -47,9 +47,6 @@ class Sway(Replaceable):
     rise: Array | None = None
     """(n,) how far that base is above the foot of the trunk."""
 
-    UV_SETS = 4
-    LAYERED_UV_SETS = 6
-
     def __post_init__(self) -> None:
         rows = np.size(self.weight)
         shapes = {"weight": (rows,), "stem": (rows, 3), "curl": (rows, 2), "hanging": (rows,)}

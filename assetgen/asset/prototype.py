@@ -1,4 +1,4 @@
-"""What drawing a field has to know of the thing that it repeats."""
+"""Measures of a field's prototype, from which its LODs and thinning are worked out."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,23 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from assetgen.asset import Part, Scatter
-from assetgen.core.arrays import Array
-from assetgen.effects import Foliage
 
 # Fitted to the screen coverage of rendered fields.
 _HIDING = 0.3
-
-
-def across(part: Part) -> Array:
-    """From the spine to each vertex, if the part is blades. Otherwise zeros."""
-    return part.mesh.attributes.get("across", np.zeros_like(part.mesh.positions))
 
 
 def leaf_area(parts: Iterable[Part]) -> float:
     """Square metres of foliage, less what is cut away."""
     total = 0.0
     for part in parts:
-        if isinstance(part.material.surface, Foliage):
+        if part.material.shader.lighting == "leaf":
             texture = part.material.texture
             solid = 1.0
             if texture is not None and texture.alpha is not None:
@@ -64,11 +57,12 @@ def measures_of(scatter: Scatter) -> Measures:
     scale = float(records["scale"][:: 1 + len(records) // 4096].mean())
     tall = height(finest)
     size = scale * max(tall, *(float(np.ptp(part.mesh.positions, 0).max()) for part in finest))
-    thins = all(across(part).any() for part in scatter.all_parts)
+    thins = all("across" in part.mesh.attributes for part in scatter.all_parts)
     # A tuft's blades are about a twentieth of its size.
     width = size / 20
     if thins:
-        width = 2 * scale * max(float(np.linalg.norm(across(p), axis=1).max()) for p in finest)
+        across = np.concatenate([part.mesh.attributes["across"] for part in finest])
+        width = 2 * scale * float(np.linalg.norm(across, axis=1).max()) or width
     seen = [seen_area(level) if thins else 1.0 for level in scatter.levels]
     low, high = scatter.instances.spread.boxes.astype(float).swapaxes(0, 1)
     ground = float(np.maximum(high - low, size)[:, ::2].prod(axis=1).sum())
