@@ -115,8 +115,9 @@ def require_set(engine, name):
 
 
 def numbers_after(uniform, text):
-    """For each place where the name stands, the next four numbers or switches."""
-    found = (NUMBER.finditer(text, place.end()) for place in re.finditer(rf"\b{uniform}\b", text))
+    """For each place where the name is a key, and not code, the next four numbers or switches."""
+    places = re.finditer(rf'\b{uniform}(?="| = )', text)
+    found = (NUMBER.finditer(text, place.end()) for place in places)
     return [[float(json.loads(word[0])) for word in islice(words, 4)] for words in found]
 
 
