@@ -24,10 +24,6 @@ STOCK_CONTROLS: tuple[type[Controls], ...] = (*STOCK_EFFECTS.values(), *SCENE_CO
 # Godot's clock wraps here, so all motion repeats after exactly this long.
 ENGINE_LOOP_SECONDS = 3600.0
 
-# These go with the folder `stages`, once every engine assembles its shaders from `Shader`.
-SURFACES = (Plain, Foliage, Water, Grid, Coverage)
-EFFECTS = STOCK_CONTROLS
-FOLDER = STOCK_FOLDER
 
 __all__ = [
     "Coverage",

@@ -9,7 +9,7 @@ from msgspec.inspect import LiteralType
 
 from assetgen.core import colours
 from assetgen.core.parameters import Controls, Parameter, parameters_of
-from assetgen.effects import EFFECTS, SCENE_CONTROLS, SURFACES, Effect
+from assetgen.effects import SCENE_CONTROLS, Effect
 
 
 @dataclass(frozen=True)
@@ -96,19 +96,8 @@ SHARED_UNIFORMS: tuple[Uniform | Sampler, ...] = (
     *SCENE_UNIFORMS,
 )
 
-# These two go with the folder `stages`.
-UNIFORMS = (
-    *(uniform for effect in EFFECTS for uniform in _described(effect)),
-    Uniform("u_alpha_gain", "foliage", "vec4", (1.0,) * 4, "Keeps a cut-out's area in small mips"),
-)
-SAMPLERS = tuple(
-    each
-    for each in (*SHARED_UNIFORMS, *(u for kind in SURFACES for u in uniforms_declared(kind)))
-    if isinstance(each, Sampler)
-)
 
-
-def glsl_declarations(each: tuple[Uniform | Sampler, ...] = (*UNIFORMS, *SAMPLERS)) -> str:
+def glsl_declarations(each: tuple[Uniform | Sampler, ...]) -> str:
     return "".join(
         f"uniform {one.type if isinstance(one, Uniform) else 'sampler2D'} {one.name};\n"
         for one in each

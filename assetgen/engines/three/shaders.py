@@ -53,7 +53,7 @@ def described_shader(shader: Shader) -> dict[str, Any]:
 
 
 def _stock_texts() -> dict[str, str]:
-    folders = {file.parent.name for file in STOCK_FOLDER.glob("*/*.glsl")} - {"stages"}
+    folders = {file.parent.name for file in STOCK_FOLDER.glob("*/*.glsl")}
     sources = (*(each for folder in folders for each in stock_sources(folder)), interface())
     return {each.name: each.text for each in sources}
 
