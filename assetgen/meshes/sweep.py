@@ -8,6 +8,7 @@ from assetgen.core.arrays import Array, cross, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
 from assetgen.effects.wind.effect import TIP_WEIGHT
+from assetgen.meshes.edit import merge
 from assetgen.meshes.grid import grid_triangles, pointed_triangles, repeat_triangles
 
 
@@ -20,11 +21,13 @@ def sweep(
     bases: Array | None = None,
     repeats: int = 1,
     ridges: Array | None = None,
+    caps: bool = True,
 ) -> Mesh:
     """A tube round each of the (n, k, 3) paths. Tubes whose last radius is 0 close to a point.
 
     Without `bases` they sway as trunks; with them, as in `Branches`, as limbs. The texture goes
     `repeats` times round. `ridges`, (k, sides), multiplies the radii, as for a root flare.
+    `caps` closes the other ends with flat faces, which come last and each show the whole texture.
     """
     spine = np.asarray(paths, np.float32)
     if spine.ndim != 3 or spine.shape[2] != 3 or spine.shape[1] < 2 or not len(spine) or sides < 3:
@@ -62,7 +65,38 @@ def sweep(
     sway = carried(weight, np.zeros_like(flat), flat - base, base[:, 1])
     faces = (grid_triangles if radius[:, -1].any() else pointed_triangles)(points - 1, sides)
     triangles = repeat_triangles(faces, points * (sides + 1), count)
-    return Mesh(flat, triangles, normals.reshape(-1, 3), uvs.reshape(-1, 2), sway)
+    tubes = Mesh(flat, triangles, normals.reshape(-1, 3), uvs.reshape(-1, 2), sway)
+    if not caps:
+        return tubes
+    rings, along = np.arange(len(flat)).reshape(shape)[..., :-1], directions(spine)
+    ends = [
+        _lids(tubes, rings[wide, end, ::turn], turn * along[wide, end])
+        for end, turn in ((0, -1), (-1, 1))
+        if (wide := radius[:, end] > 0).any()
+    ]
+    return merge(tubes, *ends)
+
+
+def _lids(tubes: Mesh, rings: Array, facing: Array) -> Mesh:
+    """A fan across each (n, sides) ring of the tubes' vertices, from a new one in its middle."""
+    count, sides = rings.shape
+
+    def with_middle(values: Array) -> Array:
+        rim = values[rings]
+        whole = np.concatenate([rim, rim.mean(axis=1, keepdims=True)], axis=1)
+        return whole.reshape(-1, *values.shape[1:])
+
+    rim = np.arange(sides)
+    fan = np.stack([np.full(sides, sides), rim, (rim + 1) % sides], axis=1)
+    turn = rim * (2 * np.pi / sides)
+    disc = np.vstack([np.stack([np.cos(turn), -np.sin(turn)], axis=1), (0, 0)]) / 2 + 0.5
+    return Mesh(
+        with_middle(tubes.positions),
+        repeat_triangles(fan, sides + 1, count),
+        facing.repeat(sides + 1, axis=0),
+        np.tile(disc, (count, 1)),
+        attributes={name: with_middle(values) for name, values in tubes.attributes.items()},
+    )
 
 
 def carried(weight: Array, stem: Array, limb: Array, rise: Array, hanging: bool = False) -> Sway:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import trimesh
 
 from assetgen import AssetgenError, geometry
 
@@ -13,16 +14,24 @@ POLE = geometry.Branches(
 def test_a_tube_keeps_its_radius_and_faces_outward_round_a_helix():
     turn = np.linspace(0, 12, 60)
     path = np.stack([np.cos(turn), turn / 4, np.sin(turn)], axis=1)
-    mesh = geometry.sweep([path], 0.1, 7)
+    mesh = geometry.sweep([path], 0.1, 7, caps=False)
     spokes = mesh.positions.reshape(60, 8, 3) - path[:, None]
     assert np.allclose(np.linalg.norm(spokes, axis=2), 0.1, atol=1e-5)
     assert ((spokes[1:] * spokes[:-1]).sum(axis=2) > 0.009).all(), "it twists"
     assert ((mesh.face_vectors() * mesh.normals[mesh.triangles[:, 0]]).sum(axis=1) > 0).all()
 
 
+@pytest.mark.parametrize(("radii", "share"), [(0.5, 1), ((0.5, 0.25, 0), 1 / 3)])
+def test_caps_make_a_log_a_solid(radii, share):
+    mesh = geometry.sweep([[[0, 0, 0], [1, 0, 0], [2, 0, 0]]], radii, 4)
+    solid = trimesh.Trimesh(mesh.positions, mesh.triangles)
+    assert solid.is_volume and solid.volume == pytest.approx(share)
+    assert ((mesh.face_vectors() * mesh.normals[mesh.triangles[:, 0]]).sum(axis=1) > 0).all()
+
+
 def test_a_pointed_tube_has_no_slivers():
     mesh = geometry.sweep(POLE.paths, POLE.radii, 5)
-    assert len(mesh.triangles) == 15 and not mesh.slivers().any()
+    assert len(mesh.triangles) == 15 + 5 and not mesh.slivers().any()
 
 
 @pytest.mark.parametrize(("paths", "sides"), [(POLE.paths[0], 5), (POLE.paths, 2)])

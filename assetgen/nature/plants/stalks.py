@@ -28,7 +28,9 @@ class Stalks:
     def tubes(self, shares: ArrayLike, radii: ArrayLike, sides: int) -> Mesh:
         """A tube round each stalk, with a ring at each share. Any `sides` look equally wide."""
         fuller = np.pi / sides / np.sin(np.pi / sides)
-        return self.carry(sweep(self.paths(shares), np.multiply(radii, fuller), sides), shares)
+        return self.carry(
+            sweep(self.paths(shares), np.multiply(radii, fuller), sides, caps=False), shares
+        )
 
     def carry(self, mesh: Mesh, shares: ArrayLike) -> Mesh:
         """Wind data for a mesh with a piece for each stalk, and in it a row for each share.

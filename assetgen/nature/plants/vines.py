@@ -61,13 +61,13 @@ def vines(
 
     links = np.flatnonzero(joint > 0)
     radii = spray * mix(0.016, 0.007, np.stack([share[links - 1], share[links]], axis=1))
-    stems = sweep(np.stack([points[links - 1], points[links]], axis=1), radii, 3)
+    stems = sweep(np.stack([points[links - 1], points[links]], axis=1), radii, 3, caps=False)
     wood = [_hung(stems, anchors[strand[links]], length)]
     if count > 1:
         course = anchors.repeat(2, axis=0)[:-1]
         arch = UP * spray * mix(-0.22, 0.1, place[1:, None])
         course[1::2] = (anchors[1:] + anchors[:-1]) / 2 + arch * min(width / count / spray, 1)
-        runner = sweep(course[None], spray * 0.016, 3)
+        runner = sweep(course[None], spray * 0.016, 3, caps=False)
         wood.append(_hung(runner, runner.positions, length))
     for folded, woody in _LADDER:
         cards = sprays(sites, paths, across, cells, fold=-0.3 * folded)

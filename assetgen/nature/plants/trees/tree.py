@@ -149,7 +149,7 @@ class Tree(Replaceable):
         tubes = [
             sweep(
                 trunk.paths, trunk.radii, orders[0].sides, weights=trunk.weights, ridges=ridges,
-                repeats=2 if trunk.radii[0, 0] > 0.04 else 1,
+                repeats=2 if trunk.radii[0, 0] > 0.04 else 1, caps=False,
             )
         ]  # fmt: skip
         for each, order in zip(rest, orders[1:], strict=True):
@@ -158,7 +158,9 @@ class Tree(Replaceable):
                 # Without leaves, the branches that remain stand in for the area of the rest.
                 radii = each.radii[shown] * (min(len(each) / order.number, 2) if bare else 1)
                 paths, weights, bases = each.paths[shown], each.weights[shown], each.bases[shown]
-                tubes.append(sweep(paths, radii, order.sides, weights=weights, bases=bases))
+                tubes.append(
+                    sweep(paths, radii, order.sides, weights=weights, bases=bases, caps=False)
+                )
         return merge(*tubes)
 
     def _roots(self, trunk: Branches, sides: int) -> Array:
