@@ -1,6 +1,7 @@
 from .authoring.species import Cards as Cards, Plant as Plant, Trunk as Trunk, Wood as Wood
 from .meshes.box_uvs import box_uvs as box_uvs
 from .meshes.cards import card_levels as card_levels, crossed_cards as crossed_cards
+from .meshes.colliders import collider_of as collider_of
 from .meshes.edit import (
     hang as hang,
     merge as merge,

@@ -58,7 +58,8 @@ def grass_field(
     mix = mix_of(plants)
     if mesh or ground == "flat":
         shape = load_mesh(mesh) if mesh else geometry.heightfield(np.zeros((2, 2)), width, width)
-        land = Asset(Part(shape, Material(Plain(tint=ground_colour, roughness=1)), "ground"))
+        flat = Part(shape, Material(Plain(tint=ground_colour, roughness=1)), "ground")
+        land = Asset(flat, collider=geometry.collider_of(flat))
     else:
         source = ingredient(ground)
         fitted = {"width": width, "height": 0.2 * width, "grass_colour": ground_colour}
@@ -82,6 +83,6 @@ def grass_field(
     scatters = []
     for plant, instances in zip(mix, placed, strict=True):
         model = plant.make(rng.child(plant.name), {"foliage.root_colour": ground_colour})
-        scatters.append(Scatter((model.parts, *model.lods), instances, plant.name))
-    field = Asset(*land.parts, *scatters)
+        scatters.append(Scatter.of(model, instances, plant.name))
+    field = Asset(*land.parts, *scatters, collider=land.collider or geometry.collider_of(*soil))
     return geometry.merge_scatters(field) if merge else field

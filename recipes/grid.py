@@ -36,9 +36,10 @@ def grid(
                 major_colour="#ffffffb0",
                 background_colour=background,
                 shading=0.75,
-            )
+            ),
+            name=name,
         )
-        for background in (colour, accent)
+        for name, background in (("room", colour), ("prop", accent))
     )
     # On whole metres, so that lines run on from one piece to the next.
     back, radius = ceil(thickness), ceil(diameter / 2)
@@ -56,6 +57,7 @@ def grid(
             (1 + radius, 0, back + radius),
         ),
     }
+    parts = [Part(mesh, material, name, at) for name, (mesh, material, at) in kit.items()]
     if piece != "all":
-        return Asset(Part(*kit[piece][:2], piece))
-    return Asset(*(Part(mesh, material, name, at) for name, (mesh, material, at) in kit.items()))
+        parts = [Part(*kit[piece][:2], piece)]
+    return Asset(*parts, collider=geometry.collider_of(*parts))

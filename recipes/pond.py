@@ -74,6 +74,7 @@ def pond(
         land.grow("lupins", lupin, 30, lambda x, y, z: drifts(x, y, z) * (x < -3)),
         land.grow("oaks", make("tree", triangles=3000), 170, woods),
         land.grow("pines", make("tree(species=pine)", triangles=2000), 110, woods),
+        collider=ground.collider,
         push=ag.Push(recovery=3),
         shot=ag.Shot((1, 4.8, 25), (0, 2.2, 0), 38, sun=(-62, 36), walk=(2, 12.8)),
     )

@@ -71,4 +71,11 @@ def terrain(
         walls = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * (width + height))
         parts.append(Part(walls, Material(Plain(tint="#7a6046", roughness=1)), "skirt"))
     height_map = Texture(fine, "height", name="height", bits=16)
-    return Asset(*parts, height_map, maps.slope, maps.shore, maps.grass)
+    return Asset(
+        *parts,
+        height_map,
+        maps.slope,
+        maps.shore,
+        maps.grass,
+        collider=geometry.collider_of(*parts),
+    )

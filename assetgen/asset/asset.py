@@ -18,7 +18,7 @@ from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
 from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
-from assetgen.core.limits import require_instances, require_vertices
+from assetgen.core.limits import require_instances, require_name, require_vertices
 from assetgen.core.parameters import Controls
 from assetgen.effects import Effect, Plain, Push, SceneWind, Wind
 from assetgen.effects.attributes import ATTRIBUTES
@@ -37,8 +37,13 @@ class Material(Replaceable):
     """The effects' further textures, by the names in their `slots`."""
     layers: Sequence[Effect] = ()
     """Further effects. Each changes the surface, or moves the vertices, after those before it."""
+    name: str = ""
+    """What engines and modelling tools call it, such as "bark"."""
 
     def __post_init__(self) -> None:
+        _expect("A material's name", self.name, str, "text")
+        if self.name:
+            require_name("material", self.name)
         _expect("A material's surface", self.surface, Effect, "one such as Plain() or Foliage()")
         _expect("A material's layers", self.layers, list | tuple, "a list of effects")
         object.__setattr__(self, "layers", tuple(self.layers))
@@ -131,8 +136,16 @@ class Scatter(Replaceable):
     """The prototype's parts at LOD 0, 1 and so on."""
     instances: Instances
     name: str = ""
+    collider: Mesh | None = None
+    """The prototype's, which each copy has."""
+
+    @classmethod
+    def of(cls, model: "Asset", instances: Instances, name: str = "") -> Self:
+        """Copies of a model, with its LODs and its collider."""
+        return cls((model.parts, *model.lods), instances, name, model.collider)
 
     def __post_init__(self) -> None:
+        _expect("A scatter's collider", self.collider, Mesh | None, "a Mesh")
         _expect("A scatter's levels", self.levels, Iterable, "a list with the parts of each LOD")
         _expect("A scatter's instances", self.instances, Instances, "Instances")
         _expect("A scatter's name", self.name, str, "text")

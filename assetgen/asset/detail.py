@@ -34,6 +34,12 @@ class Policy:
     """The range of `field_kept`. The last quarter narrows, so 1 would not keep all whole."""
     shadow_distance: float = 30.0
     """Where a field's shadows end, in metres, or in sizes for copies larger than a metre."""
+    grass_shadow_distance: float = 15.0
+    """The same for a field of blades, whose shadows soon merge into an even shade."""
+    shadow_detail: float = 0.5
+    """A field's shadows take their LODs from this share of its detail distance."""
+    end_ratio: float = 128.0
+    """The last LOD ends at this many detail distances, where it spans about a pixel."""
     trail_stride: float = 0.1
     """An interactor leaves a new footprint after it has moved this share of its radius."""
     max_interactors: int = MAX_INTERACTORS
@@ -69,6 +75,16 @@ def fine_distance(width: float, lens: float, rows: int) -> float:
 
 def shadow_distance(size: float, least: float = POLICY.shadow_distance) -> float:
     return least * max(1.0, size)
+
+
+def least_shadow_distance(blades: bool) -> float:
+    """Where the shadows of a field end, for copies of up to a metre."""
+    return POLICY.grass_shadow_distance if blades else POLICY.shadow_distance
+
+
+def lod_end(detail: float) -> float:
+    """The distance beyond which nothing is drawn."""
+    return detail * POLICY.end_ratio
 
 
 def lod_level(away: float, detail: float, levels: int, rank: float = POLICY.single_rank) -> int:

@@ -46,6 +46,7 @@ def load_bundle(path: Path | str) -> Asset:
                 tuple(read_model(folder, model, materials).level() for model in entry.levels),
                 read_transforms(folder, entry).instances,
                 entry.name,
+                read_collider(folder, entry.collider) if entry.collider else None,
             )
             for entry in manifest.scatters
         ]

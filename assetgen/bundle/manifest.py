@@ -90,6 +90,8 @@ class ScatterEntry(msgspec.Struct, kw_only=True):
     """Includes the sway."""
     levels: Annotated[list[Model], msgspec.Meta(min_length=1)]
     """The prototype, from LOD 0 on."""
+    collider: MeshFile | None = None
+    """The prototype's."""
 
 
 class Manifest(msgspec.Struct, kw_only=True):
@@ -118,7 +120,7 @@ class Manifest(msgspec.Struct, kw_only=True):
             *self.models,
             *self.scatters,
             *prototypes,
-            self.collider,
+            *self.colliders,
             *self.textures.values(),
         )
         named = [entry.file for entry in entries if entry]
@@ -134,6 +136,11 @@ class Manifest(msgspec.Struct, kw_only=True):
     def models(self) -> list[Model]:
         """The main one, then its LODs."""
         return [self.model, *self.lods] if self.model else []
+
+    @property
+    def colliders(self) -> list[MeshFile]:
+        """Its own, then those of its scatters."""
+        return [each.collider for each in (self, *self.scatters) if each.collider]
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from assetgen.asset import Asset
-from assetgen.bundle.manifest import Manifest, MeshFile, Origin, WindmapSet, digest
+from assetgen.bundle.manifest import Manifest, Origin, WindmapSet, digest
 from assetgen.bundle.models.files import ModelFiles, Saver
-from assetgen.bundle.models.write import encode_collider
-from assetgen.bundle.runtime import Runtime
+from assetgen.bundle.runtime import Runtime, with_distinct_titles
 from assetgen.bundle.shader_files import declared_effects, shader_files
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.core.errors import AssetgenError
@@ -62,12 +61,7 @@ def pack(
     else:
         meshes.add(asset, name)
     files, models = meshes.files, meshes.models
-    collider = None
-    if hull := asset.collider:
-        collider = MeshFile(
-            file=_COLLIDER, triangles=len(hull.triangles), vertices=len(hull.positions)
-        )
-        files[_COLLIDER] = encode_collider(hull, f"{name}_collider")
+    collider = meshes.collider(_COLLIDER, name, asset.collider)
 
     files = {texture.entry.file: texture.png for texture in textures.all} | files
     wind_map = None
@@ -95,6 +89,7 @@ def pack(
         files=_digests(files),
     )
     runtime = meshes.runtime
+    runtime.materials = with_distinct_titles(runtime.materials)
     runtime.collider, runtime.wind_map = asset.collider, wind_map
     for controls in filter(None, (manifest.wind, manifest.push)):
         runtime.scene_values |= uniforms_of(controls)

@@ -1,14 +1,15 @@
 """All that an engine's exporter needs to know of a bundle, made from the asset while packing."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
 from assetgen.asset import Mesh, Part
 from assetgen.asset.bounds import box
-from assetgen.asset.detail import POLICY, Policy, lod_groups
+from assetgen.asset.detail import POLICY, Policy, least_shadow_distance, lod_groups
 from assetgen.asset.prototype import Measures
 from assetgen.bundle.manifest import Model, ScatterEntry, TextureEntry
 from assetgen.core.arrays import Array
@@ -21,6 +22,8 @@ class RuntimeMaterial:
     """A material on meshes of one vertex layout. Another layout has another key."""
 
     key: str
+    title: str
+    """A name for people, such as "bark". It suits a file, and no other in the bundle has it."""
     names: list[str]
     """What the GLBs call it."""
     shader: Shader
@@ -94,6 +97,13 @@ class Field:
     chunk_roots: Array
     chunk_bounds: Array
     """(chunks, 2, 3) round each chunk's roots, and round its copies as they sway."""
+    collider: Mesh | None
+    """The prototype's. A copy's transform applies to it."""
+
+    @property
+    def shadow_distance(self) -> float:
+        """Where its shadows end, for copies of up to a metre."""
+        return least_shadow_distance(self.measures.thins)
 
 
 @dataclass(eq=False)
@@ -135,6 +145,19 @@ class Runtime:
             bounds = group.centre + np.array([-half, half])
             groups.append(Group(levels, group.centre, group.size, bounds))
         return groups
+
+
+def with_distinct_titles(materials: dict[str, RuntimeMaterial]) -> dict[str, RuntimeMaterial]:
+    taken: set[str] = set()
+    return {key: replace(each, title=untaken(each.title, taken)) for key, each in materials.items()}
+
+
+def untaken(title: str, taken: set[str]) -> str:
+    """The title, numbered if `taken` has it in any letter case. It is then taken too."""
+    choices = chain([title], (f"{title}_{number}" for number in count(2)))
+    chosen = next(each for each in choices if each.casefold() not in taken)
+    taken.add(chosen.casefold())
+    return chosen
 
 
 def _once(nodes: Iterable[Node]) -> list[Node]:

@@ -12,7 +12,6 @@ from assetgen.bundle.manifest import (
     FILE as MANIFEST,
     Inside,
     Manifest,
-    MeshFile,
     digest,
     digest_on_disk,
 )
@@ -174,8 +173,7 @@ def _size(path: Path) -> int:
 
 def _files_of(manifest: Manifest, sizes: dict[str, int]) -> Iterator[File]:
     prototypes = [level for scatter in manifest.scatters for level in scatter.levels]
-    meshes: list[MeshFile | None] = [*manifest.models, *prototypes, manifest.collider]
-    for mesh in filter(None, meshes):
+    for mesh in (*manifest.models, *prototypes, *manifest.colliders):
         yield File(mesh.file, sizes[mesh.file], mesh.triangles)
     for texture in manifest.textures.values():
         yield File(texture.file, sizes[texture.file], width=texture.width, height=texture.height)

@@ -22,6 +22,9 @@ def measure_asset(asset: Asset) -> Iterator[Finding]:
         yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material)
     for number, scatter in enumerate(asset.scatters, 1):
         yield from measure_instances(f"scatter {scatter.name or number}", scatter.instances)
+        if scatter.collider:
+            subject = f"collider of scatter {scatter.name or number}"
+            yield from measure_mesh(subject, scatter.collider, Material())
     if asset.collider:
         yield from measure_mesh("collider", asset.collider, Material())
     for number, texture in enumerate(asset.textures, 1):

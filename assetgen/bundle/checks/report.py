@@ -83,7 +83,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
         yield from _model(model, stored)
         if model is manifest.model and (chunks or stored.chunks):
             yield instance_measures.measure_nodes(model.file, stored.chunks, chunks)
-    if entry := manifest.collider:
+    for entry in manifest.colliders:
         collider = read_collider(folder, entry)
         yield from measure_mesh(entry.file, collider, Material())
         yield _triangle_count(entry, len(collider.triangles))

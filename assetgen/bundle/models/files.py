@@ -6,12 +6,12 @@ from typing import TypeAlias, cast
 
 import numpy as np
 
-from assetgen.asset import Asset, Scatter
+from assetgen.asset import Asset, Mesh, Scatter
 from assetgen.asset.bounds import box, chunk_bounds, chunk_rest_bounds, rest_bounds
 from assetgen.asset.prototype import measures_of
 from assetgen.bakes.looks import looks_of
-from assetgen.bundle.manifest import Model, Point, ScatterEntry, WindmapSet
-from assetgen.bundle.models.write import EncodedModel, Instanced, Looks, encode_glb
+from assetgen.bundle.manifest import MeshFile, Model, Point, ScatterEntry, WindmapSet
+from assetgen.bundle.models.write import EncodedModel, Instanced, Looks, encode_collider, encode_glb
 from assetgen.bundle.runtime import Field, Level, Runtime
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.core.arrays import Array
@@ -48,6 +48,12 @@ class ModelFiles:
         if main and instanced:
             self.runtime.ground = lambda: self._encoded(name, main).contents
 
+    def collider(self, file: str, title: str, mesh: Mesh | None) -> MeshFile | None:
+        if mesh is None:
+            return None
+        self.files[file] = encode_collider(mesh, f"{title}_collider")
+        return MeshFile(file=file, triangles=len(mesh.triangles), vertices=len(mesh.positions))
+
     def _scatter(self, title: str, scatter: Scatter) -> Instanced:
         looks = [*looks_of(Asset(*scatter.levels[0], lods=scatter.levels[1:]))]
         levels = [
@@ -62,11 +68,20 @@ class ModelFiles:
             chunks=len(bounds),
             bounds=corners(bounds),
             levels=[level.model for level in levels],
+            collider=self.collider(f"colliders/{title}.glb", title, scatter.collider),
         )
         self.scatters.append(entry)
         copies, measures = scatter.instances, measures_of(scatter)
         self.runtime.fields.append(
-            Field(entry, levels, measures, copies.chunk_starts, copies.spread.boxes, bounds)
+            Field(
+                entry,
+                levels,
+                measures,
+                copies.chunk_starts,
+                copies.spread.boxes,
+                bounds,
+                scatter.collider,
+            )
         )
         self.files[entry.file] = encode_transforms(Transforms(copies, bounds))
         return Instanced(title, scatter, looks[0])

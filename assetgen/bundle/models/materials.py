@@ -14,6 +14,7 @@ from assetgen.asset.attributes import (
 from assetgen.bakes.look import Look
 from assetgen.bundle.runtime import RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
+from assetgen.core.limits import name_from
 from assetgen.effects.attributes import MESH_ATTRIBUTES
 from assetgen.effects.uniforms import uniforms_of
 
@@ -83,6 +84,7 @@ def runtime_material(
     gain = live_extras(material, files, windmap_set).get("alpha_gain", (1.0,) * 4)
     return RuntimeMaterial(
         key=key,
+        title=_title(part),
         names=[],
         shader=material.shader,
         values=values | {"u_alpha_gain": tuple(gain)},
@@ -97,6 +99,12 @@ def runtime_material(
     )
 
 
+def _title(part: Part) -> str:
+    material = part.material
+    given = material.name or (material.texture.name if material.texture else "") or part.name
+    return name_from(given[:40]).strip("_ .-") or material.surface.group
+
+
 def _is_tinted(part: Part, look: Look) -> bool:
     return part.mesh.tints is not None and look.vertex_colours is None
 
@@ -107,6 +115,8 @@ def stored_extras(
     """With the channels of the attributes that its meshes have."""
     channels = {name: MESH_ATTRIBUTES[name].channels for name in names}
     extras = live_extras(material, files, windmap_set) | {"attributes": channels}
+    if material.name:
+        extras["material-name"] = material.name
     return extras | ({"windmap_set": windmap_set} if any(channels.values()) else {})
 
 

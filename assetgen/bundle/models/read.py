@@ -82,6 +82,7 @@ class Materials:
             textures[extras["normal_map"]] if "normal_map" in extras else None,
             {slot: textures[title] for slot, title in extras.get("maps", {}).items()},
             layers,
+            extras.get("material-name", ""),
         )
         # Meshes with different attributes can wear one material.
         drawn = {k: v for k, v in extras.items() if k not in ("attributes", "windmap_set")}

@@ -18,7 +18,7 @@ from assetgen.bundle.models.materials import (
     runtime_material,
     stored_extras,
 )
-from assetgen.bundle.runtime import Node, RuntimeMaterial
+from assetgen.bundle.runtime import Node, RuntimeMaterial, untaken
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import SceneWind
 from assetgen.formats.contents import Contents
@@ -71,6 +71,7 @@ def encode_glb(
     materials: dict[str, int] = {}
     keys: dict[str, str] = {}
     extensions: set[str] = set()
+    titles: set[str] = set()
 
     @cache
     def texture_index(file: TextureFile) -> int:
@@ -94,8 +95,9 @@ def encode_glb(
             extensions.update(used)
             names = (look.mesh or part.mesh).attributes
             entry["extras"] = {"assetgen": stored_extras(part.material, names, files, windmap_set)}
-            title = f"{name}_{len(materials)}" if materials else name
-            title = f"{files.recipe}_{key}" if shared else title
+            given = part.material.name
+            words = (files.recipe, given, key) if shared else (name, given or len(materials))
+            title = untaken("_".join(map(str, filter(None, words))), titles)
             materials[key], keys[title] = glb.add("materials", {"name": title} | entry), key
             if key not in described:
                 described[key] = runtime_material(key, part, look, files, windmap_set)

@@ -14,6 +14,7 @@ from assetgen.core.arrays import Array, mix
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import Plain
 from assetgen.images.noise.fractal import noise
+from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.heightfield import heightfield
 from assetgen.nature.planting.scatter import PER_CHUNK, scatter
 from assetgen.nature.planting.soil import Where
@@ -59,7 +60,8 @@ class Land:
             cover = np.clip(where(*self.mesh.positions.T), 0, 1)
             tints = mix(tints, colours.linear(coat)[:3], cover[:, None])
         mesh = self.mesh.replace(tints=tints)
-        return Asset(Part(mesh, Material(Plain(roughness=1)), "ground"))
+        ground = Part(mesh, Material(Plain(roughness=1)), "ground")
+        return Asset(ground, collider=collider_of(ground))
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:
         """Scatters a model, densest where `where(x, y, z)` is 1. Takes `Variety`'s keys."""
@@ -72,7 +74,7 @@ class Land:
             # A wood in one chunk would be sent whole at every LOD, in view or not.
             per_chunk=min(count // _FEWEST_CHUNKS, PER_CHUNK),
         )
-        return Scatter((model.parts, *model.lods), copies, name)
+        return Scatter.of(model, copies, name)
 
     def stand(self, name: str, model: Asset, *places: Sequence[float]) -> Scatter:
         """Places a copy of a model on the ground at each (X, Z, scale, turn in degrees)."""
@@ -80,7 +82,7 @@ class Land:
             raise AssetgenError(f"Each place of {name} needs four numbers: X, Z, scale and turn.")
         x, z, scale, turn = np.array(places, float).T
         copies = _upright(np.c_[x, self._height(x, z), z], scale, np.radians(turn))
-        return Scatter((model.parts, *model.lods), copies, name)
+        return Scatter.of(model, copies, name)
 
 
 def _upright(at: Array, scale: ArrayLike, turn: Array) -> Instances:

@@ -8,6 +8,7 @@ import numpy as np
 from assetgen.asset import Asset, Material, Mesh, Part, Scatter
 from assetgen.asset.bounds import box as bounds_of
 from assetgen.effects import Foliage, Grid, Water
+from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.edit import merge, transform
 from assetgen.meshes.placement import poses
 from assetgen.meshes.solids import box
@@ -19,7 +20,9 @@ _LOWEST_TREE = 3.0
 def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
     """The asset in the grid material, with boxes for its scatters except those in `without`."""
     worn = {
-        kind: Material(Grid(line_colour="#ffffff70", background_colour=colour, shading=0.75))
+        kind: Material(
+            Grid(line_colour="#ffffff70", background_colour=colour, shading=0.75), name=kind
+        )
         for kind, colour in _COLOURS.items()
     }
 
@@ -31,7 +34,10 @@ def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
         parts = scatter.levels[0]
         grows = any(isinstance(part.material.surface, Foliage) for part in parts)
         shape = _boxes(np.concatenate([part.mesh.positions for part in parts]), grows)
-        return replace(scatter, levels=((Part(shape, worn["plant" if grows else "solid"]),),))
+        part = Part(shape, worn["plant" if grows else "solid"])
+        # A bush's box would stop a player whom its leaves let through.
+        collider = scatter.collider if grows or not scatter.collider else collider_of(part)
+        return replace(scatter, levels=((part,),), collider=collider)
 
     blocked = copy(asset)
     blocked.parts, blocked.lods = tuple(map(gridded, asset.parts)), ()

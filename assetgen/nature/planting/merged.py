@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from assetgen.asset import Asset, Material, Part
+from assetgen.asset import Asset, Material, Mesh, Part
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import MAX_VERTICES
-from assetgen.meshes.edit import transform
+from assetgen.meshes.edit import merge, transform
 
 
 def merge_scatters(asset: Asset) -> Asset:
@@ -41,9 +41,14 @@ def merge_scatters(asset: Asset) -> Asset:
         wind=asset.wind,
         push=asset.push,
         lods=levels[1:],
-        collider=asset.collider,
+        collider=_merged_collider(asset),
         shot=asset.shot,
     )
+
+
+def _merged_collider(asset: Asset) -> Mesh | None:
+    shapes = [transform(s.collider, s.instances.matrices()) for s in asset.scatters if s.collider]
+    return merge(*filter(None, [asset.collider]), *shapes) if shapes else asset.collider
 
 
 def _level(levels: tuple[tuple[Part, ...], ...], lod: int) -> tuple[Part, ...]:
