@@ -71,7 +71,7 @@ from .effects.effect import Lighting as Lighting, Source as Source, Switch as Sw
 from .effects.shader import Shader as Shader, Stage as Stage
 from .effects.uniforms import Sampler as Sampler, Uniform as Uniform
 from .formats.images import load_image as load_image
-from .formats.models.meshes import load_mesh as load_mesh
+from .formats.models.loading import load_mesh as load_mesh, load_model as load_model
 from .library.checks import check as check
 from .library.job import (
     Failure as Failure,

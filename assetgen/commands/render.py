@@ -1,4 +1,4 @@
-"""One picture of a recipe or a saved bundle."""
+"""One picture of a recipe, a model file or a saved bundle."""
 
 import re
 from pathlib import Path

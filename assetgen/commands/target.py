@@ -1,4 +1,4 @@
-"""What `render` and `view` are pointed at: a recipe, a saved bundle or an asset."""
+"""What `render` and `view` are pointed at: a recipe, a model file, a saved bundle or an asset."""
 
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from assetgen.authoring.settings import Settings, by_key, controls_of, parse_set
 from assetgen.bundle.load import load_bundle
 from assetgen.commands.make import adjusted, order
 from assetgen.core.errors import AssetgenError
+from assetgen.formats.models.loading import load_model
+from assetgen.formats.models.opening import FORMATS
 from assetgen.renderer.view import Camera
 
 
@@ -16,7 +18,9 @@ def subject(
     target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
 ) -> tuple[Asset, Settings]:
     camera = list(by_key(Camera).values())
-    if isinstance(target, str | Path) and is_bundle(target):
+    if isinstance(target, str | Path) and is_model(target):
+        target = load_model(target)
+    elif isinstance(target, str | Path) and is_bundle(target):
         target = load_bundle(target)
     if not isinstance(target, Asset):
         job = order(target, 0 if seed is None else seed, settings, *camera)
@@ -31,9 +35,16 @@ def subject(
     return adjusted(target, parsed), parsed
 
 
+def is_model(target: Path | str) -> bool:
+    path = Path(target)
+    return path.suffix.lower().removeprefix(".") in FORMATS and not path.is_dir()
+
+
 def is_bundle(target: Path | str) -> bool:
     """A bare recipe name means the recipe, even beside a folder of that name; `./name` does not."""
     path = Path(target)
+    if is_model(path):
+        return False
     if path.suffix.lower() == ".py" or (isinstance(target, str) and RECIPES.find(target)):
         return False
     return path.exists() or str(target) != path.name

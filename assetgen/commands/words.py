@@ -31,8 +31,11 @@ def windmap_words(
 ) -> list[str]:
     """To be run in the mesh's folder, since a bundle keeps only its name."""
     made = origin.parameters
-    words = ["windmap", made["mesh"], "--mode", made["mode"], "--up", made["up"]]
-    words += [word for each in made["hanging"] for word in ("--hanging", each)]
+    words = ["windmap", made["mesh"], "--mode", made["mode"]]
+    words += ["--up", made["up"]] if made["up"] else []
+    words += ["--scale", str(made["scale"])] if made.get("scale", 1) != 1 else []
+    for option in ("hanging", "still"):
+        words += [word for each in made.get(option, ()) for word in (f"--{option}", each)]
     words += options(None, {**origin.effects, **settings, "windmap_set": windmap_set})
     return [*words, "--name", name, "--out", str(out)]
 

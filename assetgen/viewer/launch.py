@@ -27,7 +27,7 @@ def view(
     engines: Iterable[str] | str = (),
     program: str = "assetgen",
 ) -> None:
-    """Shows a recipe's name, a `.py` file, a bundle or a library until the window is closed.
+    """Shows a recipe's name, a `.py` file, a model, a bundle or a library in a window.
 
     Exports and screenshots go to `out`, and exports take `engines` as `build` does. Printed
     commands start with `program`.

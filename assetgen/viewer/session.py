@@ -16,7 +16,7 @@ from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.make import SEED, order
 from assetgen.commands.rebuild import NO_ENGINE
-from assetgen.commands.target import is_bundle, subject
+from assetgen.commands.target import is_bundle, is_model, subject
 from assetgen.commands.words import options, windmap_words
 from assetgen.core.parameters import Parameter, parameters_of
 from assetgen.preview.layouts import layout_for
@@ -30,7 +30,7 @@ class Built:
     """Before the panel's effect controls, so that each can be reset."""
     layout: Layout
     recipe: Recipe | None
-    """None for a saved bundle."""
+    """None for a saved bundle or a model file."""
     inputs: tuple[Path, ...] = ()
     species_keys: dict[str, Parameter] = field(default_factory=dict)
 
@@ -40,7 +40,10 @@ class Session:
         """Builds at once, and raises what `build` would."""
         self.target = target
         self.seed: int | None = None
-        if is_bundle(target):
+        if is_model(target):
+            self.settings = dict(subject(target, seed, settings)[1])
+            self.folder, self.name = Path(target).parent, Path(target).stem
+        elif is_bundle(target):
             self.settings = dict(subject(target, seed, settings)[1])
             with open_bundle(target) as (self.folder, _):
                 self.name = self.folder.resolve().name
@@ -115,13 +118,15 @@ class Session:
 
     def build_words(self, out: Path, engines: Sequence[str] = ()) -> list[str]:
         """The command that builds the asset as tuned. A bundle's engines go where it goes."""
-        if not self.built.recipe and NO_ENGINE not in engines:
+        if is_bundle(self.target) and NO_ENGINE not in engines:
             with open_bundle(self.target) as (_, manifest):
                 engines = sorted({*engines, *manifest.engines})
         return [*self._words(out), *(word for name in engines for word in ("--engine", name))]
 
     def _words(self, out: Path) -> list[str]:
         recipe, seed, settings, name = str(self.target), self.seed, self._applicable(), []
+        if is_model(self.target):
+            return ["windmap", recipe, *options(None, settings), "--out", str(out)]
         if not self.built.recipe:
             with open_bundle(self.target) as (_, manifest):
                 origin, model = manifest.origin, manifest.model
@@ -172,6 +177,8 @@ class Session:
         """A recipe may import any file beside it."""
         yield from self.folder.glob("*.[pP][yY]" if self.built.recipe else "manifest.json")
         yield from self.built.inputs
+        if is_model(self.target):
+            yield Path(self.target)
         if self.built.recipe:
             for folder in (project_folder() / SPECIES.subfolder, SPECIES.stock):
                 yield from SPECIES.within(folder).values()

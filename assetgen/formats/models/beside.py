@@ -12,6 +12,7 @@ class Beside:
     def __init__(self, model: Path) -> None:
         self.model, self.folder = model, model.parent.resolve()
         self.read = [model]
+        self.notes: list[str] = []
 
     def file(self, name: str) -> bytes:
         if "://" in name and not name.startswith("file:"):

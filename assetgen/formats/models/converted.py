@@ -28,7 +28,9 @@ def mime_type(image: bytes) -> str | None:
     return next((f"image/{k}" for head, k in _SIGNATURES.items() if image.startswith(head)), None)
 
 
-def converted(data: bytes, kind: str, beside: Beside, z_up: bool, materials: bool) -> GlbWriter:
+def converted(
+    data: bytes, kind: str, beside: Beside, z_up: bool, scale: float, materials: bool
+) -> GlbWriter:
     described: dict[str, dict[str, str]] = {}
     if kind == "obj":
         obj = parse_obj(data)
@@ -59,7 +61,9 @@ def converted(data: bytes, kind: str, beside: Beside, z_up: bool, materials: boo
         require_finite(str(beside.model), shape.positions, shape.uvs, shape.colours)
         normals = None if shape.normals is None else np.nan_to_num(shape.normals) @ turn
         uvs = None if shape.uvs is None else shape.uvs * (1, -1) + (0, 1)
-        if not (mesh := mended(Mesh(shape.positions @ turn, shape.triangles, normals, uvs))):
+        if not (
+            mesh := mended(Mesh(shape.positions @ turn * scale, shape.triangles, normals, uvs))
+        ):
             continue
         columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals, "TEXCOORD_0": mesh.uvs}
         if shape.colours is not None:

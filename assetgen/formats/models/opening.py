@@ -11,7 +11,7 @@ from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.beside import Beside
 from assetgen.formats.models.converted import converted, mime_type
 
-_FORMATS = ("glb", "gltf", "obj", "ply", "stl")
+FORMATS = ("glb", "gltf", "obj", "ply", "stl")
 _COMPRESSION = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
 # A quarter turn about X, which takes +Z to +Y.
 _Z_UP = [-(0.5**0.5), 0.0, 0.0, 0.5**0.5]
@@ -22,29 +22,33 @@ class Opened:
     glb: GlbReader
     files: list[Path]
     """The model, and every file that it names."""
+    notes: list[str]
 
 
-def open_model(path: Path, *, z_up: bool = False, materials: bool = True) -> Opened:
+def open_model(
+    path: Path, *, up: str | None = None, scale: float = 1.0, materials: bool = True
+) -> Opened:
     """Without `materials`, no image or MTL file is read."""
     if not path.is_file():
         raise AssetgenError(f"There is no model file {path}.")
     kind = path.suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
+    if kind not in FORMATS:
         cause = "is FBX, not" if kind == "fbx" else "is not"
         raise AssetgenError(f"{path} {cause} a GLB, glTF, OBJ, PLY or STL file. Export it as GLB.")
     if not (data := path.read_bytes()):
         raise AssetgenError(f"{path} is empty. Export it again.")
     if data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04")):
         raise AssetgenError(f"{path} is a compressed archive. Unpack it first.")
-    beside = Beside(path)
+    beside, z_up = Beside(path), up == "z" or (kind == "stl" and up is None)
+    if z_up and up is None:
+        beside.notes.append("An STL file is taken to be Z-up. If it lies on its side, use --up y.")
     try:
         if kind in ("glb", "gltf"):
             writer = _gathered(data, kind, beside, materials)
-            if z_up:
-                _stand_up(writer)
+            _under_parent(writer, z_up, scale)
         else:
-            writer = converted(data, kind, beside, z_up, materials)
-        return Opened(writer.reader(), beside.read)
+            writer = converted(data, kind, beside, z_up, scale, materials)
+        return Opened(writer.reader(), beside.read, beside.notes)
     except (AssetgenError, MemoryError):
         raise
     except UnicodeDecodeError as error:
@@ -98,16 +102,17 @@ def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter
     return writer
 
 
-def _stand_up(writer: GlbWriter) -> None:
-    """Gives each root a turned parent, so that animations and skins hold as they are."""
+def _under_parent(writer: GlbWriter, z_up: bool, scale: float) -> None:
+    """Gives each root a turned or scaled parent, so that animations and skins hold as they are."""
+    change: dict[str, Any] = {"name": "Scaled", "scale": [scale] * 3} if scale != 1 else {}
+    change |= {"name": "Z up", "rotation": _Z_UP} if z_up else {}
     parents: dict[int, int] = {}
-    for scene in writer.document["scenes"]:
+    for scene in writer.document["scenes"] if change else ():
         for place, root in enumerate(scene.get("nodes", ())):
             node = writer.document["nodes"][root]
             # A skinned mesh follows its joints, and should stay a root.
             if "skin" in node and "children" not in node:
                 continue
             if root not in parents:
-                parent = {"name": "Z up", "rotation": _Z_UP, "children": [root]}
-                parents[root] = writer.add("nodes", parent)
+                parents[root] = writer.add("nodes", change | {"children": [root]})
             scene["nodes"][place] = parents[root]
