@@ -19,7 +19,10 @@ from .meshes.solids import (
     stairs as stairs,
 )
 from .meshes.sweep import sweep as sweep
+from .nature.land.drainage import Drainage as Drainage, drainage as drainage
+from .nature.land.erosion import erode as erode
 from .nature.land.land import Land as Land, Plan as Plan, swell as swell
+from .nature.land.paths import Footpath as Footpath
 from .nature.planting.blockout import blocked_out as blocked_out
 from .nature.planting.merged import merge_scatters as merge_scatters
 from .nature.planting.scatter import scatter as scatter, scatter_mix as scatter_mix

@@ -7,10 +7,10 @@ from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.errors import AssetgenError
 from assetgen.images.filters.resample import resample
 from assetgen.images.noise.fractal import noise
+from assetgen.nature.land.erosion import erode
 
-# One grid for every output size, so that a size changes only the resolution.
-_SIDE = 513
-_GULLY_OCTAVES = 4
+# Width over height, of the land that erosion takes these hills for.
+_ASPECT = 4.6
 _TERRACE_PASSES = 12
 
 
@@ -21,12 +21,14 @@ def hills(
     erosion: float = 0.6,
     basin: float = 0.0,
     water_level: float = 0.0,
+    size: int = 513,
 ) -> Array:
     """A height map of `frequency` hills across, which reach 1 and stay above `water_level`.
 
-    A `basin` of that share of the side is sunk to 0 near the middle.
+    A `basin` of that share of the side is sunk to 0 near the middle. Sizes of a power of two
+    plus one, from 65 up, all have the same valleys, and the larger add finer branches.
     """
-    v, u = np.meshgrid(*[np.linspace(-0.5, 0.5, _SIDE, dtype=np.float32)] * 2, indexing="ij")
+    v, u = np.meshgrid(*[np.linspace(-0.5, 0.5, size, dtype=np.float32)] * 2, indexing="ij")
 
     def swell(name: str, cells: int, octaves: int) -> Array:
         # A part of the tile, or opposite edges would match.
@@ -34,18 +36,23 @@ def hills(
         return _spread(resample(tile[:129, :129], u.shape))
 
     # Taller at the back, so that no hill hides the rest from the front.
-    land = _spread(swell("hills", frequency + 1, 2) - 0.45 * v)
-    land = 0.25 * land + 0.75 * land**2.2
+    land = _spread(swell("hills", frequency + 1, 3) - 0.45 * v)
+    # The whole land leans towards the lake or the front, which gathers its streams.
+    land = 0.45 * land + 0.55 * land**2 + (0 if basin else 0.4 * (0.5 - v) + 0.8 * u * u)
     if basin:
-        basin = max(basin, 4 / _SIDE)
+        basin = max(basin, 4 / size)
         x, z = rng.stream("basin").uniform((-0.08, 0.02), (0.08, 0.12)) * (1 - basin)
         reach = np.hypot(u - float(x), (v - float(z)) * 1.2) / (basin / 2)
         reach *= 0.6 + 0.8 * swell("shoreline", 5, 3)
-        land *= 0.08 + 0.92 * smoothstep(0.7, 1 + 0.36 / basin, reach)
-    land = _spread(land)
-    land += erosion * 0.5 / (frequency + 2) * _gullies(rng, land, u, v, frequency)
-    land = mix(water_level + 0.07, 1, _spread(land))
-    return land * smoothstep(0.05, 1.3, reach) if basin else land
+        land += 0.7 * np.hypot(u - float(x), v - float(z)) * (0.8 - v)
+        land *= 0.08 + 0.92 * smoothstep(0.7, 1 + 0.42 / basin, reach)
+    shore = water_level + 0.05
+    land = mix(shore, 1, _spread(land))
+    if basin:
+        land *= smoothstep(0.05, 1.3, reach)
+    land = erode(rng.child("erosion"), land, _ASPECT, erosion, shore).clip(0 if basin else shore)
+    # Erosion lowers the summits, and leaves the lake as it is.
+    return np.where(land > shore, mix(shore, 1, (land - shore) / (land.max() - shore)), land)
 
 
 def heights_of(image: Texture) -> Array:
@@ -64,39 +71,3 @@ def heights_of(image: Texture) -> Array:
 
 def _spread(field: Array) -> Array:
     return (field - field.min()) / max(np.ptp(field), 1e-9)
-
-
-def _gullies(rng: Random, land: Array, u: Array, v: Array, frequency: int) -> Array:
-    """Ridges that run downhill. Each octave follows the slopes that the last left, so they fork."""
-    along_v, along_u = np.gradient(land * (_SIDE / frequency))
-    carved = np.zeros_like(land)
-    strength = smoothstep(0.05, 0.75, np.hypot(along_u, along_v))
-    for octave in range(_GULLY_OCTAVES):
-        cells = (frequency + 3) * 2**octave
-        if cells > _SIDE / 8:
-            break
-        steepness = np.hypot(along_u, along_v) + 0.15
-        side_u, side_v = -along_v / steepness, along_u / steepness
-        wave, slope = _stripes(rng.stream(f"gullies {octave}"), cells, u, v, side_u, side_v)
-        carved += wave * strength * 0.45**octave
-        along_u += side_u * slope * strength * 0.55
-        along_v += side_v * slope * strength * 0.55
-    return carved
-
-
-def _stripes(
-    stream: "np.random.Generator", cells: int, u: Array, v: Array, side_u: Array, side_v: Array
-) -> tuple[Array, Array]:
-    """A wave across each cell's own pivot, blended between cells, and its slope."""
-    pivots = stream.uniform(-0.45, 0.45, (2, cells + 2, cells + 2)).astype(np.float32)
-    x, y = (u[0] + 0.5) * cells, (v[:, 0] + 0.5) * cells
-    wave, slope = np.zeros_like(u), np.zeros_like(u)
-    for row in (np.floor(y), np.floor(y) + 1):
-        for column in (np.floor(x), np.floor(x) + 1):
-            dx, dy = x - column, (y - row)[:, None]
-            pivot_x, pivot_y = pivots[:, row.astype(int)].take(column.astype(int), axis=2)
-            phase = ((dx - pivot_x) * side_u + (dy - pivot_y) * side_v) * (2 * np.pi)
-            weight = smoothstep(1, 0, np.abs(dx)) * smoothstep(1, 0, np.abs(dy))
-            wave += weight * np.cos(phase)
-            slope -= weight * np.sin(phase)
-    return wave, slope

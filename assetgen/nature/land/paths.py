@@ -1,0 +1,86 @@
+"""Paths that people have trodden: a smooth line through points, and what it does to the ground."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from assetgen.core.arrays import Array, mix, smoothstep
+from assetgen.core.errors import AssetgenError
+from assetgen.nature.land.drainage import grid_of, sampled
+
+_MOST_SAMPLES = 200_000
+_SAMPLES_A_WIDTH = 8
+
+
+class Footpath:
+    """A path `width` metres wide that curves through points, each an X and a Z."""
+
+    def __init__(self, points: ArrayLike, width: float = 1.6) -> None:
+        from scipy.interpolate import Akima1DInterpolator
+        from scipy.spatial import KDTree
+
+        knots = np.asarray(points, float)
+        if knots.ndim != 2 or knots.shape[1] != 2 or not np.isfinite(knots).all() or not width > 0:
+            raise AssetgenError("A path needs points that are each an X and a Z, and a width.")
+        along = np.r_[0, np.linalg.norm(np.diff(knots, axis=0), axis=1).cumsum()]
+        along, distinct = np.unique(along, return_index=True)
+        if len(along) < 2:
+            raise AssetgenError("A path needs two different points or more.")
+        count = int(along[-1] / width * _SAMPLES_A_WIDTH) + 2
+        if count > _MOST_SAMPLES:
+            most = _MOST_SAMPLES // _SAMPLES_A_WIDTH
+            raise AssetgenError(f"A path may be up to {most:,} times as long as it is wide.")
+        at = np.linspace(0, along[-1], count)
+        self.width = width
+        if len(along) > 2:
+            self.line: Array = Akima1DInterpolator(along, knots[distinct], method="makima")(at)
+        else:
+            self.line = np.linspace(*knots[distinct], count)
+        self._tree = KDTree(self.line)
+
+    @classmethod
+    def parse(cls, text: str, width: float = 1.6) -> list[Self]:
+        """Paths from text such as `0,0 5,2 9,8; 5,2 4,-6`, in which `;` starts another."""
+        try:
+            lines = [
+                [[float(x), float(z)] for x, z in (point.split(",") for point in line.split())]
+                for line in text.split(";")
+            ]
+        except ValueError as error:
+            raise AssetgenError(
+                f"{text!r} is not a path. Write X,Z points with spaces between, as in 0,0 5,2 9,8."
+            ) from error
+        return [cls(line, width) for line in lines if line]
+
+    def mask(self, x: Array, z: Array) -> Array:
+        """1 on the path, a half at its edge, and 0 from half a width beyond that."""
+        return smoothstep(1, 0, self._nearest(x, z, self.width)[0] / self.width)
+
+    def clear(self, x: Array, y: Array, z: Array) -> Array:
+        """A `where` for planting: 0 on the path, and 1 beside it."""
+        return smoothstep(0.5, 0.2, self.mask(x, z))
+
+    def levelled(self, heights: ArrayLike, width: float) -> Array:
+        """A heightfield `width` metres along X, with the path worn in and nearly level across."""
+        from scipy.ndimage import gaussian_filter1d
+
+        ground = grid_of(heights, width)
+        step, middle = width / (ground.shape[1] - 1), (np.array(ground.shape) - 1) / 2
+        row, column = (self.line[:, ::-1] / step + middle).T
+        bed = gaussian_filter1d(sampled(ground, row, column), _SAMPLES_A_WIDTH, mode="nearest")
+        reach = 1.5 * self.width
+        away, nearest = self._nearest(*plan_of(ground.shape, width), reach)
+        worn = bed.take(nearest, mode="clip") - 0.03 * self.width
+        return mix(ground, worn, 0.75 * smoothstep(1, 0.3, away / reach)).astype(np.float32)
+
+    def _nearest(self, x: Array, z: Array, reach: float) -> tuple[Array, Array]:
+        """The distance to the line, which is infinite past `reach`, and the sample nearest."""
+        places = np.stack(np.broadcast_arrays(x, z), axis=-1)
+        return self._tree.query(places, distance_upper_bound=reach)
+
+
+def plan_of(shape: tuple[int, ...], width: float) -> tuple[Array, Array]:
+    """The X of each column and the Z of each row of a heightfield, ready to broadcast."""
+    z, x = ((np.arange(side) - (side - 1) / 2) * width / (shape[1] - 1) for side in shape)
+    return x[None], z[:, None]
