@@ -33,6 +33,7 @@ from .bundle.checks.finding import Finding as Finding
 from .bundle.checks.report import Report as Report
 from .bundle.load import load_bundle as load_bundle
 from .bundle.manifest import Manifest as Manifest
+from .commands.apply import apply as apply
 from .commands.build import Bundle as Bundle, build as build
 from .commands.doctor import doctor as doctor
 from .commands.make import make as make
@@ -59,10 +60,13 @@ from .effects import (
     Effect as Effect,
     Foliage as Foliage,
     Grid as Grid,
+    Moss as Moss,
     Plain as Plain,
     Push as Push,
+    Sand as Sand,
     SceneWind as SceneWind,
     Slot as Slot,
+    Snow as Snow,
     Traits as Traits,
     Water as Water,
     Wind as Wind,

@@ -46,6 +46,11 @@ class Shading:
         """Linear colour and normal where the mesh's UVs place the textures."""
         return self._mixed(normal, self._layers(normal, uv, right, up))
 
+    def overlay(self, normal: Array, uv: Array) -> tuple[Array, Array]:
+        """The cover's own linear colour and its amount, where the mesh's UVs place the textures."""
+        tint = colours.linear(self._cover.overlay_tint)[:3, None]
+        return self._overlay(uv) * tint, _amount(self._cover, normal, normal, self._mask(uv)[0])
+
     def projected(self, normal: Array, position: Array) -> tuple[Array, Array]:
         """The same where three planes do."""
         weights = np.maximum(np.abs(normal) - np.float32(0.45), 0)

@@ -31,6 +31,10 @@ class Look(Replaceable):
     """(n, 3) linear, for a mesh whose UVs cannot hold a bake."""
     mesh: Mesh | None = None
     """Stored in place of the part's mesh: the same triangles, with the UVs that the look needs."""
+    skins: tuple["Look", ...] = ()
+    """Drawn over it in plain viewers alone, each on its own `mesh`. Colours may have alpha."""
+    skin_size: int = 0
+    """The longest side that a skin's image may have. At 0, nothing will draw skins."""
 
     def tinted(self, colour: str) -> Self:
         """A copy whose colour is multiplied by an sRGB hex colour."""

@@ -11,6 +11,8 @@ from assetgen.bakes.look import Look
 from assetgen.core.errors import AssetgenError
 from assetgen.effects.effect import BAKE_FILE, STOCK_FOLDER, Effect
 
+_SKIN_SIZE = 1024
+
 
 def looks_of(asset: Asset) -> Iterator[list[tuple[Part, Look]]]:
     """Each level's parts with their looks. A LOD wears LOD 0's baked images where they fit it."""
@@ -28,15 +30,18 @@ def looks_of(asset: Asset) -> Iterator[list[tuple[Part, Look]]]:
         ]
         if wearers:
             look = bake(part, surface, [lod.mesh for lod in wearers])
+            look = look.replace(skin_size=_SKIN_SIZE)
             shared[part] = look = _baked(part, part.material.layers, look)
             shared |= dict.fromkeys(wearers if look.texture else (), look)
-    for level in filter(None, (asset.parts, *asset.lods)):
-        yield [(part, shared.get(part) or look_of(part)) for part in level]
+    for number, level in enumerate(filter(None, (asset.parts, *asset.lods))):
+        size = 32 if number else _SKIN_SIZE
+        yield [(part, shared.get(part) or look_of(part, size)) for part in level]
 
 
-def look_of(part: Part) -> Look:
+def look_of(part: Part, skin_size: int = 0) -> Look:
     material = part.material
-    return _baked(part, (material.surface, *material.layers), _unbaked(material))
+    look = _unbaked(material).replace(skin_size=skin_size)
+    return _baked(part, (material.surface, *material.layers), look)
 
 
 def _unbaked(material: Material) -> Look:
@@ -57,9 +62,10 @@ def _baked(part: Part, effects: Iterable[Effect], look: Look) -> Look:
     for effect in effects:
         if module := _bake_of(effect):
             with blaming(file := str(module.__file__)):
-                look = module.bake(part, effect, look)
+                size, look = look.skin_size, module.bake(part, effect, look)
             if not isinstance(look, Look):
                 raise AssetgenError(f"{file}: bake must return a Look, not {type(look).__name__}.")
+            look = look.replace(skin_size=size)
     return look
 
 

@@ -177,6 +177,52 @@ def windmap(
 
 
 @command(
+    effect="moss, snow, sand, grid, water, or an effect of your own.",
+    mesh="A model file, or a bundle to add to. It is never changed.",
+    on="A material or node that gets the effect, repeatable (default: all).",
+    up="The file's up axis, y or z (default: its format's).",
+    scale="Metres in one of the file's units (default 1).",
+    set_="KEY=VALUE, repeatable: a control such as snow.amount=0.8.",
+    name="Name of the bundle (default: the file's, or BUNDLE_EFFECT).",
+    out=_OUT,
+    engine=_ENGINE,
+    preview=_PREVIEW,
+    force=_FORCE,
+)
+def apply(
+    c: Context,
+    effect: str,
+    mesh: str,
+    on: list[str] | None = None,
+    up: str | None = None,
+    scale: str = "1",
+    set_: list[str] | None = None,
+    name: str | None = None,
+    out: str = OUTPUTS,
+    engine: list[str] | None = None,
+    preview: bool = True,
+    force: bool = False,
+    dry: bool = False,
+) -> None:
+    """Put an effect on your own model, as a bundle: apply EFFECT MESH [options]."""
+    bundle = assetgen.apply(
+        effect,
+        mesh,
+        on=on or (),
+        up=up,
+        scale=scale,
+        settings=split_settings(set_),
+        name=name,
+        out=out,
+        engines=engine or (),
+        preview=preview,
+        force=force,
+        dry_run=dry,
+    )
+    printing.bundle(bundle, dry)
+
+
+@command(
     name="Name of the new recipe or species.",
     effect="Also write a working effect to effects/NAME/, which the recipe wears.",
     species="Write no recipe, but a copy of this species to species/NAME.toml.",

@@ -5,13 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from assetgen.authoring.settings import (
-    WIND_MAP,
     Settings,
     configured,
-    is_control,
     parse_settings,
 )
-from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
 from assetgen.commands.build import (
@@ -19,14 +16,9 @@ from assetgen.commands.build import (
     OUTPUTS,
     WINDMAP_SET,
     Bundle,
-    add_previews,
-    bundle_folder,
-    written,
 )
 from assetgen.commands.make import adjusted
-from assetgen.commands.rebuild import rebuild_of
-from assetgen.core.errors import AssetgenError
-from assetgen.core.limits import name_from
+from assetgen.commands.own_model import Converted, converted_bundle, name_after, origin_of
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
@@ -36,7 +28,6 @@ from assetgen.formats.models.data_sets import (
 from assetgen.formats.models.materials import live_materials, uv_sets_read
 from assetgen.formats.models.model import SCALE, UP, as_names, read_model
 from assetgen.formats.models.wind import MODE, wind_for
-from assetgen.renderer.backend import choose_backend
 
 
 def windmap(
@@ -61,17 +52,32 @@ def windmap(
     hang, and `still` those that must not move. `scale` is the metres in one of the file's units.
     The other arguments are those of `build`. The result's `notes` say what was found.
     """
-    path, mode, scale = typed_path(mesh), MODE.parse(mode), SCALE.parse(scale)
+    path = typed_path(mesh)
+    name = name_after(path) if name is None else name
+
+    def convert() -> Converted:
+        return windmapped(
+            path, name, settings, mode=mode, hanging=hanging, still=still, up=up, scale=scale
+        )
+
+    return converted_bundle(convert, name, out, engines, preview, force, dry_run)
+
+
+def windmapped(
+    path: Path,
+    name: str,
+    settings: Settings | None,
+    *,
+    mode: str = MODE.default,
+    hanging: Iterable[str] | str = (),
+    still: Iterable[str] | str = (),
+    up: str | None = None,
+    scale: float | str = 1.0,
+) -> Converted:
+    mode, scale = MODE.parse(mode), SCALE.parse(scale)
     up, hanging, still = up and UP.parse(up), as_names(hanging), as_names(still)
     parsed = parse_settings(settings, BUILD_SETTINGS)
-    if name is None:
-        name = name_from(path.stem).strip(" .-") or "model"
-    plan = rebuild_of(bundle_folder(out, name), engines, preview)
-    if drawn := plan.draws and not dry_run:
-        choose_backend()
     model = read_model(path, up=up, scale=scale)
-    _require_apart(model.files, plan.folder)
-
     glb, document = model.glb, model.glb.document
     found = wind_for(model, mode, hanging, still)
     with reading(str(path), passing=True):
@@ -93,35 +99,8 @@ def windmap(
         ]
         weighted = Weighted(glb, model.shown, found.attributes, materials)
         asset = adjusted(weighted.asset(), parsed)
-        origin = _origin(path, parsed, mode=mode, hanging=hanging, still=still, up=up, scale=scale)
+        origin = origin_of(
+            "windmap", path, parsed, mode=mode, hanging=hanging, still=still, up=up, scale=scale
+        )
         packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name))
-    if drawn:
-        add_previews(packed, asset, parsed, plan.loop, plan.thumbnail)
-    gusts = [typed_path(parsed[WIND_MAP.name])] if parsed.get(WIND_MAP.name) else []
-    bundle = written(plan, packed, asset, [*model.files, *gusts], force, dry_run)
-    return replace(bundle, notes=(*model.notes, *found.notes, *notes, *bundle.notes))
-
-
-def _require_apart(inputs: list[Path], folder: Path) -> None:
-    """Not even `--force` may write over the model, or remove it as stale."""
-    for path in inputs if folder.is_dir() else ():
-        if any(map(folder.samefile, (*path.resolve().parents, path.parent))):
-            raise AssetgenError(
-                f"The bundle {folder} would be written round its own input, {path}. "
-                "Choose another --name or --out."
-            )
-
-
-def _origin(path: Path, settings: Settings, **parameters: object) -> Origin:
-    effects = {key: settings[key] for key in sorted(settings) if is_control(key)}
-    files = {"mesh": path}
-    if settings.get(WIND_MAP.name):
-        files[WIND_MAP.name] = Path(settings[WIND_MAP.name])
-        effects[WIND_MAP.name] = files[WIND_MAP.name].name
-    return Origin(
-        recipe="windmap",
-        seed=0,
-        parameters={"mesh": path.name, **parameters},
-        effects=effects,
-        inputs={key: digest(file.name, file.read_bytes()) for key, file in files.items()},
-    )
+    return Converted(packed, asset, parsed, model.files, (*model.notes, *found.notes, *notes))

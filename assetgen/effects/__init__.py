@@ -7,8 +7,11 @@ from assetgen.effects.coverage.effect import Coverage
 from assetgen.effects.effect import EFFECT_FILE, STOCK_FOLDER, Effect, Slot, Traits
 from assetgen.effects.foliage.effect import Foliage
 from assetgen.effects.grid.effect import Grid
+from assetgen.effects.moss.effect import Moss
 from assetgen.effects.plain.effect import Plain
 from assetgen.effects.push.effect import Push
+from assetgen.effects.sand.effect import Sand
+from assetgen.effects.snow.effect import Snow
 from assetgen.effects.water.effect import Water
 from assetgen.effects.wind.effect import SceneWind, Wind
 
@@ -30,10 +33,13 @@ __all__ = [
     "Effect",
     "Foliage",
     "Grid",
+    "Moss",
     "Plain",
     "Push",
+    "Sand",
     "SceneWind",
     "Slot",
+    "Snow",
     "Traits",
     "Water",
     "Wind",

@@ -17,6 +17,7 @@ from assetgen.effects import STOCK_EFFECTS, Effect, Wind
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.instances import INSTANCING
+from assetgen.formats.gltf.stand_ins import strip_stand_ins
 from assetgen.formats.models.data_sets import stored_channels, stored_layout
 from assetgen.formats.models.scene import placed_in, world_mesh
 
@@ -94,6 +95,7 @@ def decode_glb(
 ) -> StoredModel:
     with reading(name):
         glb = GlbReader.decode(data)
+        strip_stand_ins(glb)
         materials = [live.of(entry) for entry in glb.document["materials"]]
         if supplied:
             if not (placed := [*_supplied(glb, materials, windmap_set)]):

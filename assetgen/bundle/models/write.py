@@ -18,6 +18,7 @@ from assetgen.bundle.models.materials import (
     runtime_material,
     stored_extras,
 )
+from assetgen.bundle.models.skins import add_skins
 from assetgen.bundle.runtime import Node, RuntimeMaterial, untaken
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.effects import SceneWind
@@ -134,14 +135,20 @@ def encode_glb(
             )
     if extensions:
         glb.document["extensionsUsed"] = sorted(extensions)
-    return EncodedModel(_finished(glb, name, wind), keys, nodes, glb.length - own_bytes)
+    instance_bytes = glb.length - own_bytes
+    _add_scene(glb, name, wind)
+    if embeds:
+        skins = ([skin for _, look in group for skin in look.skins] for group in groups.values())
+        add_skins(glb, ((index, np.eye(4), each) for index, each in enumerate(skins)))
+    return EncodedModel(glb.encode(), keys, nodes, instance_bytes)
 
 
 def encode_collider(mesh: Mesh, name: str) -> Contents:
     glb = new_writer()
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
     _node(glb, name, [primitive_entry(glb, columns, mesh.triangles)])
-    return _finished(glb, name, None)
+    _add_scene(glb, name, None)
+    return glb.encode()
 
 
 def _node(glb: GlbWriter, name: str, primitives: list[dict[str, Any]]) -> dict[str, Any]:
@@ -150,12 +157,11 @@ def _node(glb: GlbWriter, name: str, primitives: list[dict[str, Any]]) -> dict[s
     return node
 
 
-def _finished(glb: GlbWriter, name: str, wind: SceneWind | None) -> Contents:
+def _add_scene(glb: GlbWriter, name: str, wind: SceneWind | None) -> None:
     scene: dict[str, Any] = {"name": name, "nodes": [*range(len(glb.document["nodes"]))]}
     if wind:
         scene["extras"] = {"assetgen": {"wind": msgspec.to_builtins(wind)}}
     glb.add("scenes", scene)
-    return glb.encode()
 
 
 def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str, Any]:

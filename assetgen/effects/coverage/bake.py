@@ -1,7 +1,8 @@
-"""The cover as it lies on the upright part: in textures if the UVs allow, else in its vertices."""
+"""The cover as it lies on the upright part: in textures if the UVs allow, else in a skin."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from assetgen.bakes.atlas import atlas_corners, is_atlas, uv_box
 from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
+from assetgen.bakes.skin import with_skin
 from assetgen.core.arrays import Array
 from assetgen.core.colours import to_srgb
 from assetgen.effects import Coverage
@@ -18,6 +20,9 @@ from assetgen.meshes.tangents import tangents
 
 
 def bake(part: Part, cover: Coverage, look: Look) -> Look:
+    mesh = part.mesh
+    if look.skin_size and part.material.texture and not is_atlas(mesh, atlas_corners(mesh, mesh)):
+        return _in_skin(part, cover, look)
     return bake_with_lods(part, cover, ())
 
 
@@ -40,6 +45,30 @@ def bake_with_lods(part: Part, cover: Coverage, lods: Sequence[Mesh]) -> Look:
         uv_scale=tuple((1 / (high - low)).tolist()),
         uv_offset=tuple((-low / (high - low)).tolist()),
     )
+
+
+def _in_skin(part: Part, cover: Coverage, look: Look) -> Look:
+    """The main texture stays as it is, however often it repeats."""
+    mesh = part.mesh
+    projects = cover.triplanar or not np.ptp(mesh.uvs, axis=0).any()
+    uv_area = np.abs(signed_areas(mesh.uvs[mesh.triangles])).sum()
+    per_metre = 1.0 if projects else float(np.sqrt(uv_area / mesh.areas().sum()))
+    at = np.array(part.at, np.float32)[:, None]
+
+    @cache
+    def shading(spacing: float) -> Shading:
+        return Shading(part.material, cover, spacing * per_metre)
+
+    def paint(position: Array, normal: Array, uv: Array, spacing: float) -> tuple[Array, Array]:
+        if projects:
+            return shading(spacing).projected(normal, position - at)[0], np.ones(uv.shape[1])
+        return shading(spacing).overlay(normal, uv)
+
+    own = look.tinted(cover.main_tint).replace(
+        roughness=cover.roughness, uv_scale=cover.main_tiling, uv_offset=cover.main_offset
+    )
+    reached = (mesh.normals @ cover.direction > -cover.break_up) | projects
+    return with_skin(own, part, paint, reached, roughness=cover.roughness)
 
 
 def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:

@@ -55,7 +55,7 @@ def _earlier_extras(material: dict[str, Any]) -> dict[str, Any]:
     return extras.get("assetgen", {}) if isinstance(extras, dict) else {}
 
 
-def _earlier_set(document: dict[str, Any], primitive: dict[str, Any]) -> int | None:
+def earlier_set(document: dict[str, Any], primitive: dict[str, Any]) -> int | None:
     """Where the wind data starts, if assetgen has given the primitive some before."""
     return _earlier_extras(document["materials"][primitive["material"]]).get("windmap_set")
 
@@ -68,7 +68,7 @@ def earlier_attributes(glb: GlbReader, placed: Iterable[Placed]) -> dict[Placed,
     """Those that assetgen has given them before, in world space."""
     found = {}
     for each in placed:
-        if first := _earlier_set(glb.document, each.primitive):
+        if first := earlier_set(glb.document, each.primitive):
             layout = stored_layout(glb, each.primitive, first)
             if layout and f"{_SET}{first + set_count(layout) - 1}" in each.primitive["attributes"]:
                 table = stored_channels(glb, each.primitive, first, layout)
@@ -80,13 +80,13 @@ def earlier_attributes(glb: GlbReader, placed: Iterable[Placed]) -> dict[Placed,
 def own_sets(document: dict[str, Any], primitive: dict[str, Any]) -> set[int]:
     """The numbers of the UV sets that are the user's."""
     numbers = {int(key[len(_SET) :]) for key in primitive["attributes"] if key.startswith(_SET)}
-    earlier = _earlier_set(document, primitive)
+    earlier = earlier_set(document, primitive)
     return {number for number in numbers if earlier is None or number < earlier}
 
 
 def painted_weights(glb: GlbReader, primitive: dict[str, Any]) -> Array | None:
     """An artist's windmap has the weight in V, which exporters flip."""
-    key = f"{_SET}{_earlier_set(glb.document, primitive) or 1}"
+    key = f"{_SET}{earlier_set(glb.document, primitive) or 1}"
     if key not in primitive["attributes"]:
         return None
     flipped = glb.floats(primitive["attributes"][key])[:, 1]
@@ -116,7 +116,8 @@ def add_data_sets(glb: GlbWriter, given: Mapping[Placed, Attributes], first: int
     by_node: dict[int, dict[int, Array]] = {}
     for placed, attributes in given.items():
         own = transformed(attributes, placed.matrix, inverse=True)
-        by_node.setdefault(placed.node, {})[placed.place] = to_channels(own, len(own["weight"]))
+        rows = len(next(iter(own.values())))
+        by_node.setdefault(placed.node, {})[placed.place] = to_channels(own, rows)
     originals = [*document["meshes"]]
     made: dict[tuple[int, bytes], int] = {}
     for index, tables in by_node.items():

@@ -11,6 +11,7 @@ from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
+from assetgen.formats.gltf.stand_ins import strip_stand_ins
 from assetgen.formats.models.materials import name_materials
 from assetgen.formats.models.opening import open_model
 from assetgen.formats.models.scene import Placed, placed_in, without_lod, world_mesh
@@ -70,6 +71,7 @@ def read_model(
     opened = open_model(path, up=up, scale=SCALE.parse(scale), materials=materials)
     glb, document, scenes = opened.glb, opened.glb.document, []
     with reading(str(path)):
+        strip_stand_ins(glb)
         done: set[int] = set()
         for scene in dict.fromkeys([document.get("scene", 0), *range(len(document["scenes"]))]):
             fresh = [each for each in placed_in(glb, scene) if each.node not in done]

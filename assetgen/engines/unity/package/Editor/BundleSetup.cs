@@ -80,6 +80,9 @@ namespace Assetgen.Editor
         {
             GameObject copy = Object.Instantiate(Load<GameObject>($"{folder}/{model.file}"), root.transform);
             copy.name = $"LOD{Array.IndexOf(bundle.models, model)}";
+            // These show a cover in viewers that lack our shaders.
+            foreach (Transform each in copy.GetComponentsInChildren<Transform>())
+                if (each != null && each.name.EndsWith("-noimp")) Object.DestroyImmediate(each.gameObject);
             foreach (Renderer each in copy.GetComponentsInChildren<Renderer>())
             {
                 each.sharedMaterials = MaterialsOf(each, model);

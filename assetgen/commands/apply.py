@@ -1,0 +1,244 @@
+"""A bundle of the user's own model, or of an earlier bundle, wearing one more effect."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from assetgen.asset import Asset, Material, Part
+from assetgen.asset.attributes import Attributes
+from assetgen.authoring.effects import load_effect
+from assetgen.authoring.settings import Settings, parse_settings
+from assetgen.bundle.load import load_bundle, open_bundle, read_effects, read_textures
+from assetgen.bundle.manifest import FILE, Manifest, Origin, WindmapSet
+from assetgen.bundle.models.read import Materials
+from assetgen.bundle.models.supplied import Weighted
+from assetgen.bundle.pack import pack
+from assetgen.commands.build import BUILD_SETTINGS, OUTPUTS, WINDMAP_SET, Bundle
+from assetgen.commands.make import adjusted
+from assetgen.commands.own_model import Converted, converted_bundle, name_after, origin_of
+from assetgen.commands.wearing import Wearing, slot_settings, sways
+from assetgen.core.colours import linear
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.paths import typed_path
+from assetgen.effects import Effect, Snow, Wind
+from assetgen.formats.damage import reading
+from assetgen.formats.models.data_sets import (
+    earlier_attributes,
+    earlier_set,
+    earlier_wind,
+    own_sets,
+)
+from assetgen.formats.models.editing import set_apart, with_children
+from assetgen.formats.models.materials import live_materials
+from assetgen.formats.models.model import SCALE, UP, UserModel, as_names, read_model
+from assetgen.formats.models.scene import Placed
+
+
+def apply(
+    effect: str,
+    mesh: Path | str,
+    *,
+    on: Iterable[str] | str = (),
+    up: str | None = None,
+    scale: float | str = 1.0,
+    settings: Settings | None = None,
+    name: str | None = None,
+    out: Path | str = OUTPUTS,
+    engines: Iterable[str] | str = (),
+    preview: bool = True,
+    force: bool = False,
+    dry_run: bool = False,
+) -> Bundle:
+    """Writes the bundle `out/name`: a model file or a bundle, unchanged itself, wearing an effect.
+
+    `effect` is `moss`, `snow`, `sand`, `grid`, `water`, or any other stock effect or one of the
+    project's. `on` names the materials or nodes that get it, and is all of them if empty. The name
+    is the file's, or for a bundle its own and the effect's. The rest are as for `windmap`.
+    """
+    path = typed_path(mesh)
+    if name is None:
+        folder = _bundle_of(path)
+        name = f"{folder.resolve().name}_{effect}" if folder else name_after(path)
+
+    def convert() -> Converted:
+        return applied(effect, path, name, settings, on=on, up=up, scale=scale)
+
+    return converted_bundle(convert, name, out, engines, preview, force, dry_run)
+
+
+def applicable(effect: str) -> type[Effect]:
+    if (kind := load_effect(effect)) is Wind:
+        raise AssetgenError(
+            "Wind needs weights on the mesh. Use windmap, then apply to its bundle."
+        )
+    return kind
+
+
+def applied(
+    effect: str,
+    mesh: Path,
+    name: str,
+    settings: Settings | None,
+    *,
+    on: Iterable[str] | str = (),
+    up: str | None = None,
+    scale: float | str = 1.0,
+) -> Converted:
+    kind, on, up, scale = applicable(effect), as_names(on), up and UP.parse(up), SCALE.parse(scale)
+    slots = slot_settings(kind).values()
+    parsed = parse_settings(settings, [*BUILD_SETTINGS, *slots])
+    if "snow.cap" in parsed:
+        raise AssetgenError("apply sets snow.cap itself. For no caps, set snow.thickness=0.")
+    images = {each.name: Path(parsed[each.name]) for each in slots if parsed.get(each.name)}
+    controls = {key: parsed[key] for key in parsed if all(key != each.name for each in slots)}
+
+    earlier, inputs = None, [*images.values()]
+    if folder := _bundle_of(mesh):
+        with open_bundle(folder) as (_, earlier):
+            inputs.append(folder / FILE)
+        if not earlier.model:
+            raise AssetgenError(f"{folder} holds only textures, and a model is needed here.")
+        if up or scale != 1:
+            raise AssetgenError(f"{folder} is built already, so its up axis and scale are fixed.")
+        mesh = folder / earlier.model.file
+    model = None
+    if not (earlier and earlier.model and not earlier.model.supplied):
+        model = read_model(mesh, up=up, scale=scale)
+    origin = origin_of("apply", mesh, controls | images, effect=effect, on=on, up=up, scale=scale)
+    job = _Job(kind, on, parsed, controls, name, origin, inputs)
+    return job.on_model(model, earlier) if model else job.on_asset(load_bundle(mesh))
+
+
+def _bundle_of(path: Path) -> Path | None:
+    """The folder, if the path is a bundle, its manifest or its own GLB."""
+    if path.is_dir():
+        return path
+    ours = path.name in (FILE, f"{path.resolve().parent.name}.glb")
+    return path.parent if ours and path.with_name(FILE).is_file() else None
+
+
+@dataclass(frozen=True)
+class _Job:
+    kind: type[Effect]
+    on: Sequence[str]
+    settings: Settings
+    controls: Settings
+    name: str
+    origin: Origin
+    inputs: Sequence[Path]
+
+    def on_model(self, model: UserModel, earlier: Manifest | None) -> Converted:
+        """The user's document is written back, with what the effect needs added."""
+        chosen = model.named(self.on) if self.on else set(model.meshes)
+        wearing = Wearing.of(self.kind, self.settings, model.shown.values())
+        with reading(str(model.path), passing=True):
+            bare, scene = _worn_by(model, earlier)
+            model, origins = set_apart(model, chosen)
+            bare += [bare[origins[index]] for index in sorted(origins) if index >= len(bare)]
+            stored = earlier_attributes(model.glb, model.meshes)
+            windmap_set = self._windmap_set(model)
+            parts = {
+                at: Part(mesh.with_attributes(**stored.get(at, {})), bare[at.primitive["material"]])
+                for at, mesh in model.meshes.items()
+            }
+            moving = {at.primitive["material"] for at, part in parts.items() if sways(part)}
+            materials = [
+                wearing.on(each, index in moving) if index in origins else each
+                for index, each in enumerate(bare)
+            ]
+            attributes = {
+                at: _in_uv_sets(part.replace(material=materials[at.primitive["material"]]))
+                for at, part in parts.items()
+            }
+            unchanged = {at for at in parts if attributes[at].keys() == stored.get(at, {}).keys()}
+            covered = {at: parts[at] for at in model.shown if at.primitive["material"] in origins}
+            model, materials = _capped(model, materials, covered, wearing)
+            weighted = Weighted(model.glb, model.shown, attributes, materials, unchanged)
+            asset = weighted.asset()
+            if scene:
+                gusts = [scene.wind_map] if scene.wind_map else []
+                loose = (*asset.loose_textures, *gusts)
+                asset = asset.replace(wind=scene.wind, push=scene.push, loose_textures=loose)
+            asset = adjusted(asset, self.controls)
+            saver = weighted.saver(asset, self.name)
+            packed = pack(asset, self.name, self.origin, windmap_set, saver)
+        return Converted(packed, asset, self.settings, [*model.files, *self.inputs], model.notes)
+
+    def on_asset(self, asset: Asset) -> Converted:
+        """For a recipe's bundle, whose GLB is ours to write again."""
+
+        def names(part: Part) -> set[str]:
+            return {part.name.casefold(), part.material.name.casefold()} - {""}
+
+        known = {name for part in asset.all_parts for name in names(part)}
+        for name in (name for name in self.on if name.casefold() not in known):
+            raise unknown("material or part", name, known)
+        wanted = {name.casefold() for name in self.on}
+        wearing = Wearing.of(self.kind, self.settings, (part.mesh for part in asset.all_parts))
+        moving = {part.material for part in asset.all_parts if sways(part)}
+        worn = {each: wearing.on(each, each in moving) for each in asset.materials}
+
+        def dressed(level: Sequence[Part]) -> tuple[Part, ...]:
+            parts = []
+            for part in level:
+                if wanted and not wanted & names(part):
+                    parts.append(part)
+                    continue
+                parts.append(part.replace(material=worn[part.material]))
+                if cap := wearing.cap_on([part]):
+                    parts.append(cap.replace(name=part.name, at=part.at))
+            return tuple(parts)
+
+        asset = asset.replace(
+            parts=dressed(asset.parts),
+            lods=[*map(dressed, asset.lods)],
+            scatters=[each.replace(levels=[*map(dressed, each.levels)]) for each in asset.scatters],
+        )
+        asset = adjusted(asset, self.controls)
+        packed = pack(asset, self.name, self.origin, self.settings.get(WINDMAP_SET.name, 1))
+        return Converted(packed, asset, self.settings, self.inputs, ())
+
+    def _windmap_set(self, model: UserModel) -> WindmapSet:
+        document, primitives = model.glb.document, [each.primitive for each in model.meshes]
+        earlier = next(filter(None, (earlier_set(document, each) for each in primitives)), None)
+        if earlier and self.settings.get(WINDMAP_SET.name, earlier) != earlier:
+            raise AssetgenError(f"The wind weights are in set {earlier}. Only windmap moves them.")
+        usual = 2 if any(1 in own_sets(document, each) for each in primitives) else 1
+        chosen: WindmapSet = WINDMAP_SET.parse(
+            self.settings.get(WINDMAP_SET.name, earlier or usual)
+        )
+        return chosen
+
+
+def _worn_by(model: UserModel, earlier: Manifest | None) -> tuple[list[Material], Asset | None]:
+    """A material for each of the document's, and the bundle's asset if the model is a bundle's."""
+    entries = model.glb.document["materials"]
+    if earlier:
+        folder = model.path.parent
+        stored = Materials(read_textures(folder, earlier), read_effects(folder, earlier))
+        return [stored.of(entry) for entry in entries], load_bundle(folder)
+    pairs = zip(live_materials(model.glb), entries, strict=True)
+    return [each.replace(wind=earlier_wind(entry)) for each, entry in pairs], None
+
+
+def _in_uv_sets(part: Part) -> Attributes:
+    return {name: values for name, values in part.mesh.attributes.items() if name != "tint"}
+
+
+def _capped(
+    model: UserModel, materials: list[Material], covered: dict[Placed, Part], wearing: Wearing
+) -> tuple[UserModel, list[Material]]:
+    """With snow heaped on each node that does not change its shape."""
+    caps = {}
+    for index, group in groupby(covered, lambda placed: placed.node):
+        placed = [*group]
+        deforms = "skin" in model.glb.document["nodes"][index] or "targets" in placed[0].primitive
+        if not deforms and (cap := wearing.cap_on(covered[each] for each in placed)):
+            caps[placed[0]] = cap.mesh
+    if not caps or not isinstance(snow := wearing.effect, Snow):
+        return model, materials
+    white = [*linear(snow.colour)[:3].tolist(), 1.0]
+    base = {"baseColorFactor": white, "metallicFactor": 0.0, "roughnessFactor": 0.8}
+    model = with_children(model, caps, "snow", {"pbrMetallicRoughness": base})
+    return model, [*materials, wearing.cap_material]

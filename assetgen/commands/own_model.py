@@ -1,0 +1,78 @@
+"""What the commands that take a user's model share: the steps before and after their own work."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assetgen.asset import Asset
+from assetgen.authoring.settings import WIND_MAP, Settings, is_control
+from assetgen.bundle.manifest import Origin, digest
+from assetgen.bundle.pack import Packed
+from assetgen.commands.build import Bundle, add_previews, bundle_folder, written
+from assetgen.commands.rebuild import rebuild_of
+from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import name_from
+from assetgen.core.paths import typed_path
+from assetgen.renderer.backend import choose_backend
+
+
+@dataclass(frozen=True)
+class Converted:
+    """A bundle in memory, with no pictures yet."""
+
+    packed: Packed
+    asset: Asset
+    settings: Settings
+    inputs: Sequence[Path]
+    notes: Sequence[str]
+
+
+def name_after(path: Path) -> str:
+    return name_from(path.stem).strip(" .-") or "model"
+
+
+def converted_bundle(
+    convert: Callable[[], Converted],
+    name: str,
+    out: Path | str,
+    engines: Iterable[str] | str,
+    preview: bool,
+    force: bool,
+    dry_run: bool,
+) -> Bundle:
+    plan = rebuild_of(bundle_folder(out, name), engines, preview)
+    if drawn := plan.draws and not dry_run:
+        choose_backend()
+    made = convert()
+    _require_apart(made.inputs, plan.folder)
+    if drawn:
+        add_previews(made.packed, made.asset, made.settings, plan.loop, plan.thumbnail)
+    gusts = [typed_path(path)] if (path := made.settings.get(WIND_MAP.name)) else []
+    bundle = written(plan, made.packed, made.asset, [*made.inputs, *gusts], force, dry_run)
+    return replace(bundle, notes=(*made.notes, *bundle.notes))
+
+
+def _require_apart(inputs: Iterable[Path], folder: Path) -> None:
+    """Not even `--force` may write over the model, or remove it as stale."""
+    for path in inputs if folder.is_dir() else ():
+        if any(map(folder.samefile, (*path.resolve().parents, path.parent))):
+            raise AssetgenError(
+                f"The bundle {folder} would be written round its own input, {path}. "
+                "Choose another --name or --out."
+            )
+
+
+def origin_of(command: str, path: Path, settings: Settings, **parameters: object) -> Origin:
+    effects = {key: settings[key] for key in sorted(settings) if is_control(key)}
+    files = {"mesh": path}
+    for key in (WIND_MAP.name, *effects):
+        if settings.get(key) and (key == WIND_MAP.name or isinstance(settings[key], Path)):
+            files[key] = Path(settings[key])
+            effects[key] = files[key].name
+    return Origin(
+        recipe=command,
+        seed=0,
+        parameters={"mesh": path.name, **parameters},
+        effects=effects,
+        inputs={key: digest(file.name, file.read_bytes()) for key, file in files.items()},
+    )

@@ -1,0 +1,113 @@
+"""How `apply` puts an effect on a material, and what it adds to a model for snow."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from assetgen.asset import Material, Mesh, Part, Random, Texture
+from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.project import RECIPES
+from assetgen.authoring.settings import Settings, configured
+from assetgen.core.parameters import ImageFile, Parameter, param
+from assetgen.effects import Effect, Moss, Sand, Snow
+from assetgen.formats.images import load_image
+from assetgen.meshes.caps import cap
+from assetgen.meshes.edit import merge
+
+# The covers' default lengths suit a model this large or larger, in metres.
+_USUAL_SPAN = 5.0
+# The Y of the normal where a cap ends, well inside the layer's own edge.
+_STEEPEST = 0.55
+
+
+def slot_settings(kind: type[Effect]) -> dict[str, Parameter]:
+    """By slot, the settings that name its image."""
+    image = Annotated[ImageFile, param("Your own tileable image")]
+    return {slot: Parameter(f"{kind.group}.{slot}", image, "") for slot in kind.slots}
+
+
+@dataclass(frozen=True)
+class Wearing:
+    effect: Effect
+    settings: Settings
+    maps: Mapping[str, Texture]
+    normal_map: Texture | None
+
+    @classmethod
+    def of(cls, kind: type[Effect], settings: Settings, meshes: Iterable[Mesh]) -> "Wearing":
+        """Slots are filled by the settings, or else as the recipe of the effect's name does."""
+        sample = _sample(kind) if kind.slots else None
+        maps = (
+            {slot: each for slot, each in sample.maps.items() if slot in kind.slots}
+            if sample
+            else {}
+        )
+        for slot, setting in slot_settings(kind).items():
+            if path := settings.get(setting.name):
+                use: Any = "colour" if kind.slots[slot].colour else "mask"
+                maps[slot] = load_image(Path(path), use, tiles=True, name=f"{kind.group}_{slot}")
+        effect = configured(_fitted(kind(), meshes), settings)
+        return cls(effect, settings, maps, sample.normal_map if sample else None)
+
+    def on(self, material: Material, sways: bool) -> Material:
+        """An effect that is lit as solids are becomes the top layer, and any other the surface."""
+        effect, maps = self.effect, {**material.maps, **self.maps}
+        if any(each.group == effect.group for each in material.effects):
+            # The settings reach it as they reach any effect that a model has.
+            return material.replace(maps=maps)
+        if sways and isinstance(effect, Moss | Snow | Sand):
+            effect = effect.replace(space="object")
+        if effect.traits.lighting == "solid":
+            return material.replace(layers=(*material.layers, effect), maps=maps)
+        slots = {slot for each in (effect, *material.layers) for slot in each.slots}
+        maps = {slot: each for slot, each in maps.items() if slot in slots}
+        normal_map = self.normal_map or material.normal_map
+        return material.replace(surface=effect, normal_map=normal_map, maps=maps)
+
+    def cap_on(self, parts: Iterable[Part]) -> Part | None:
+        """The snow that heaps up on the parts, which are as they were before it fell."""
+        snow = self.effect
+        if not isinstance(snow, Snow) or not snow.thickness or not _falls_straight(snow):
+            return None
+        firm = [
+            part.mesh.replace(attributes={})
+            for part in parts
+            if not (sways(part) or part.material.shader.cut_out or part.material.shader.blend)
+            and part.material.shader.lighting != "water"
+            and not any(isinstance(each, Snow) for each in part.material.effects)
+        ]
+        mesh = cap(merge(*firm), snow.thickness, _STEEPEST) if firm else None
+        return mesh and Part(mesh, self.cap_material)
+
+    @cached_property
+    def cap_material(self) -> Material:
+        return Material(self.effect.replace(cap=True), name="snow")
+
+
+def sways(part: Part) -> bool:
+    return bool(part.material.wind and part.mesh.attributes["weight"].any())
+
+
+def _falls_straight(snow: Snow) -> bool:
+    return bool(snow.direction[1] > 0.8 * np.linalg.norm(snow.direction))
+
+
+def _fitted(effect: Effect, meshes: Iterable[Mesh]) -> Effect:
+    """A cover whose lengths suit a small model, as those of many packs are."""
+    if not isinstance(effect, Moss | Snow | Sand):
+        return effect
+    span = float(np.ptp(np.concatenate([mesh.positions for mesh in meshes]), axis=0).max())
+    share = min(max(span / _USUAL_SPAN, 0.02), 1) ** 0.8
+    lengths = ["size"] + ["thickness"] * isinstance(effect, Snow)
+    return effect.replace(**{name: round(getattr(effect, name) * share, 4) for name in lengths})
+
+
+def _sample(kind: type[Effect]) -> Material | None:
+    if not RECIPES.find(kind.group):
+        return None
+    materials = load_recipe(kind.group)(Random()).materials
+    return next((m for m in materials if kind.group in (e.group for e in m.effects)), None)

@@ -1,0 +1,30 @@
+"""Snow, as a layer over any surface, or as the surface of a cap that gives it thickness."""
+
+from typing import Annotated
+
+from assetgen.core.parameters import Colour, param
+from assetgen.effects.cover.controls import (
+    Amount,
+    Direction,
+    Patchiness,
+    PatchSize,
+    Softness,
+    Space,
+)
+from assetgen.effects.effect import Effect, Traits
+
+
+class Snow(Effect, frozen=True, kw_only=True):
+    """Snow. Put it among a material's layers."""
+
+    traits = Traits(cut_out="cap", reach="thickness")
+
+    amount: Amount = 0.5
+    direction: Direction = (0.0, 1.0, 0.0)
+    size: PatchSize = 0.8
+    patchiness: Patchiness = 0.4
+    softness: Softness = 0.08
+    colour: Annotated[Colour, param("Colour of the snow")] = "#dde4ef"
+    thickness: Annotated[float, param("Of its edge, and of its caps", 0, 2, "m")] = 0.18
+    cap: Annotated[bool, param("On only for the meshes that apply heaps on a model")] = False
+    space: Space = "world"
