@@ -81,7 +81,7 @@ def test_green_down_is_kept_on_disk_and_turned_up_in_the_glb():
 
 
 def test_each_bake_is_encoded_once_and_the_live_textures_come_back(tmp_path, monkeypatch):
-    def look(part):
+    def look(part, skin_size):
         baked = Texture(pixels(seed=len(part.mesh.positions)), name="baked")
         return Look(texture=baked, uv_scale=(2, 3), uv_offset=(0.5, 0))
 
