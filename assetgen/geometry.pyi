@@ -1,4 +1,5 @@
 from .authoring.species import Cards as Cards, Plant as Plant, Trunk as Trunk, Wood as Wood
+from .images.noise.swell import Plan as Plan, swell as swell
 from .meshes.box_uvs import box_uvs as box_uvs
 from .meshes.cards import card_levels as card_levels, crossed_cards as crossed_cards
 from .meshes.colliders import collider_of as collider_of
@@ -21,10 +22,12 @@ from .meshes.solids import (
 from .meshes.sweep import sweep as sweep
 from .nature.land.drainage import Drainage as Drainage, drainage as drainage
 from .nature.land.erosion import erode as erode
-from .nature.land.land import Land as Land, Plan as Plan, swell as swell
+from .nature.land.land import Land as Land
 from .nature.land.paths import Footpath as Footpath
 from .nature.planting.blockout import blocked_out as blocked_out
+from .nature.planting.layer import Layer as Layer
 from .nature.planting.merged import merge_scatters as merge_scatters
+from .nature.planting.plant import plant as plant
 from .nature.planting.scatter import scatter as scatter, scatter_mix as scatter_mix
 from .nature.planting.soil import Where as Where
 from .nature.planting.variety import Variety as Variety

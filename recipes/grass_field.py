@@ -13,11 +13,9 @@ from assetgen import (
     Plain,
     Random,
     Recipes,
-    Scatter,
     geometry,
     ingredient,
-    load_image,
-    load_mesh,
+    load_model,
     mix_of,
     param,
     recipe,
@@ -35,6 +33,8 @@ def grass_field(
     width: Annotated[float, param("Side of flat ground or a terrain", 1, 10_000, "m")] = 8,
     ground: Annotated[Recipes, param("flat, or a recipe such as terrain")] = "flat",
     mesh: Annotated[MeshFile, param("Your own ground, in place of that")] = "",
+    on: Annotated[str, param("Its materials or nodes to plant, with commas; * is all")] = "",
+    avoid: Annotated[str, param("Those to leave bare")] = "",
     mask: Annotated[ImageFile, param("Density seen from above: white is full, black bare")] = "",
     min_slope: Annotated[float, param("Nothing grows on flatter ground", 0, 180, "degrees")] = 0,
     max_slope: Annotated[float, param("Nothing grows on steeper ground", 0, 180, "degrees")] = 50,
@@ -55,34 +55,48 @@ def grass_field(
     """A meadow of any plants, on flat ground, a terrain or your own mesh."""
     if merge and not density and count > 1_000_000:
         raise AssetgenError("merge takes a count of up to 1,000,000. Turn it off for more.")
-    mix = mix_of(plants)
-    if mesh or ground == "flat":
-        shape = load_mesh(mesh) if mesh else geometry.heightfield(np.zeros((2, 2)), width, width)
-        flat = Part(shape, Material(Plain(tint=ground_colour, roughness=1)), "ground")
-        land = Asset(flat, collider=geometry.collider_of(flat))
+    turf = Material(Plain(tint=ground_colour, roughness=1))
+    if mesh:
+        land = load_model(mesh)
+        if not any(map(_has_look, land.parts)):
+            land = land.with_materials(lambda material: turf.replace(name=material.name))
+    elif ground == "flat":
+        land = Asset(Part(geometry.heightfield(np.zeros((2, 2)), width, width), turf, "ground"))
     else:
         source = ingredient(ground)
         fitted = {"width": width, "height": 0.2 * width, "grass_colour": ground_colour}
         land = source.make(rng, fitted if source.name == "terrain" else {})
-    soil = [part for part in land.parts if part.name == "ground"] or land.parts
-    masks = [texture for texture in land.loose_textures if texture.name == "grass"]
-
-    placed = geometry.scatter_mix(
-        rng.child("scatter"),
-        geometry.merge(*(geometry.transform(p.mesh, geometry.poses(at=p.at)) for p in soil)),
-        [plant.weight for plant in mix],
+    layer = geometry.Layer(
+        name="scatter",
+        plants=plants,
         count=None if density else count,
         density=density,
-        masks=[*masks, load_image(mask, "mask")] if mask else masks,
-        slopes=(min_slope, max_slope),
-        heights=(min_height, max_height),
-        variety=geometry.Variety(
-            scale, scale_variation, tilt, tint_variation, clumping, clump_size, align
-        ),
+        local=False,
+        on=on or None,
+        avoid=avoid or None,
+        mask=mask,
+        slope=(min_slope, max_slope),
+        min_height=min_height,
+        max_height=max_height,
+        scale=scale,
+        scale_variation=scale_variation,
+        tilt=tilt,
+        align=align,
+        tint_variation=tint_variation,
+        clumping=clumping,
+        clump_size=clump_size,
+        masks=[each for each in land.loose_textures if mask and each.name == "grass"],
+        chunk=4096,
     )
-    scatters = []
-    for plant, instances in zip(mix, placed, strict=True):
-        model = plant.make(rng.child(plant.name), {"foliage.root_colour": ground_colour})
-        scatters.append(Scatter.of(model, instances, plant.name))
-    field = Asset(*land.parts, *scatters, collider=land.collider or geometry.collider_of(*soil))
+    grown = geometry.plant(rng, land, [layer], **{"foliage.root_colour": ground_colour})
+    named = (each.replace(name=kind.name) for each, kind in zip(grown, mix_of(plants), strict=True))
+    collider = land.collider or geometry.collider_of(*land.parts)
+    field = Asset(*land.parts, *named, collider=collider)
     return geometry.merge_scatters(field) if merge else field
+
+
+def _has_look(part: Part) -> bool:
+    """Whether the file gave it a texture, vertex colours or a colour other than a plain grey."""
+    tint = getattr(part.material.surface, "tint", "#ffffff")
+    grey = tint[1:3] == tint[3:5] == tint[5:7]
+    return bool(part.material.textures) or part.mesh.tints is not None or not grey

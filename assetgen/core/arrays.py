@@ -67,6 +67,12 @@ def bands(height: int, width: int) -> Iterator[slice]:
     return (slice(top, min(top + rows, height)) for top in range(0, height, rows))
 
 
+def batches(sizes: Array, limit: int = 1 << 15) -> Iterator[slice]:
+    """Runs of items whose sizes add up to about `limit`."""
+    starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // limit, prepend=-1)).tolist()
+    return map(slice, starts, [*starts[1:], len(sizes)])
+
+
 def runs(starts: Array, counts: Array) -> Array:
     """`arange(start, start + count)` for each pair, end to end."""
     offsets = np.cumsum(counts, dtype=starts.dtype) - counts

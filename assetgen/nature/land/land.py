@@ -1,8 +1,6 @@
 """Ground out to the horizon, shaped and painted by functions of position, and what stands on it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,38 +8,22 @@ from numpy.typing import ArrayLike
 from assetgen.asset import Asset, Instances, Material, Mesh, Part, Random, Scatter
 from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
 from assetgen.core import colours
-from assetgen.core.arrays import Array, mix
+from assetgen.core.arrays import Array, mix, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import Plain
-from assetgen.images.noise.fractal import noise
+from assetgen.images.noise.swell import Plan
 from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.heightfield import heightfield
-from assetgen.nature.planting.scatter import PER_CHUNK, scatter
+from assetgen.nature.planting.footing import sunk
+from assetgen.nature.planting.layer import Layer
+from assetgen.nature.planting.level import Level
+from assetgen.nature.planting.plant import Planting
 from assetgen.nature.planting.soil import Where
-from assetgen.nature.planting.variety import Variety
-
-Plan: TypeAlias = Callable[[Array, Array], Array]
 
 # The grid's step grows by e to this power from the middle to the rim.
 _GRADING = 4.6
-_TILE = 128
-_FEWEST_CHUNKS = 16
-_GENTLE = Variety(scale_variation=0.35, tilt=5, tint_variation=0.35, clumping=0.7)
-
-
-def swell(rng: Random, size: float) -> Plan:
-    """Smooth noise in -1..1, as a function of X and Z, with bumps about `size` metres across."""
-    tile = np.tanh(noise(rng, _TILE, frequency=8, octaves=2) * 4.4 - 2.2)
-
-    def at(x: Array, z: Array) -> Array:
-        (u, column), (v, row) = (np.modf(each * (_TILE / 8 / size) % _TILE) for each in (x, z))
-        corners = [
-            [tile[(row.astype(int) + j) % _TILE, (column.astype(int) + i) % _TILE] for i in (0, 1)]
-            for j in (0, 1)
-        ]
-        return mix(mix(corners[0][0], corners[0][1], u), mix(corners[1][0], corners[1][1], u), v)
-
-    return at
+# Metres either side at which the ground's slope is read.
+_SLOPE_STEP = 0.25
 
 
 class Land:
@@ -65,16 +47,9 @@ class Land:
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:
         """Scatters a model, densest where `where(x, y, z)` is 1. Takes `Variety`'s keys."""
-        copies = scatter(
-            self._rng.child(name),
-            self.mesh,
-            count=count,
-            where=where,
-            variety=replace(_GENTLE, **variety),
-            # A wood in one chunk would be sent whole at every LOD, in view or not.
-            per_chunk=min(count // _FEWEST_CHUNKS, PER_CHUNK),
-        )
-        return Scatter.of(model, copies, name)
+        layer = Layer(name=name, plants=model, count=count, where=where).replace(**variety)
+        planting = Planting(self._rng, Level(Asset(Part(self.mesh))))
+        return planting.grow(layer)[0]
 
     def stand(self, name: str, model: Asset, *places: Sequence[float]) -> Scatter:
         """Places a copy of a model on the ground at each (X, Z, scale, turn in degrees)."""
@@ -82,7 +57,10 @@ class Land:
             raise AssetgenError(f"Each place of {name} needs four numbers: X, Z, scale and turn.")
         x, z, scale, turn = np.array(places, float).T
         copies = _upright(np.c_[x, self._height(x, z), z], scale, np.radians(turn))
-        return Scatter.of(model, copies, name)
+        step, height = _SLOPE_STEP, self._height
+        falls = height(x - step, z) - height(x + step, z), height(x, z - step) - height(x, z + step)
+        normals = unit(np.c_[falls[0], np.full(len(x), 2 * step), falls[1]])
+        return Scatter.of(model, sunk(copies, model, lambda: normals), name)
 
 
 def _upright(at: Array, scale: ArrayLike, turn: Array) -> Instances:

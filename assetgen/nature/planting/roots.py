@@ -1,4 +1,4 @@
-"""An exact number of evenly spaced points on any mesh.
+"""Evenly spaced points on any mesh, by exact number or by density.
 
 One pattern of points is projected onto all the faces, so spacing holds across their edges. Where
 less should grow, the pattern is thinned by rank.
@@ -10,13 +10,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from assetgen.asset import Random
-from assetgen.core.arrays import Array, runs
+from assetgen.core.arrays import Array, batches, runs
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import require_instances
 from assetgen.nature.planting.soil import Soil
 from assetgen.nature.planting.tile import STRAY, Tile, even_tile
 
-_BATCH = 1 << 15
 _MOST_CELLS = 1e9
+# One size for every level, so that the pattern does not depend on the level's.
+_LOCAL_TILE = 256**2
+_ROW_JITTER = 0.3
 _PLANES = np.array([(2, 1), (0, 2), (0, 1)])
 
 
@@ -28,6 +31,48 @@ class Roots:
     """(n,) indices into the ground's faces."""
     ranks: Array
     """(n,) in 0..1. The points below any rank cover the same ground, more thinly."""
+    keys: Array | None = None
+    """(n,) for `chances`: a number that each root has whatever becomes of the others."""
+
+    def only(self, kept: Array) -> "Roots":
+        keys = None if self.keys is None else self.keys[kept]
+        return Roots(self.points.compress(kept, axis=1), self.faces[kept], self.ranks[kept], keys)
+
+
+def chances(keys: Array | None, draw: int) -> Array:
+    """A number in 0..1 for each key. Each `draw` gives unrelated ones."""
+    assert keys is not None
+    return (_scrambled(keys + np.uint32(draw * 0x9E3779B9 % 2**32)) >> 8).astype("f4") / 2**24
+
+
+def _scrambled(keys: Array) -> Array:
+    for factor in (0x85EBCA6B, 0xC2B2AE35):
+        keys = (keys ^ keys >> 15) * np.uint32(factor)
+    return keys ^ keys >> 16
+
+
+def local_roots(
+    rng: Random, soil: Soil, density: float, rows: float | None = None, row_angle: float = 0.0
+) -> Roots:
+    """The points of a pattern that is fixed in the world, so that a change moves no others.
+
+    With `rows`, they stand in lines that many metres apart.
+    """
+    if density * soil.laid_area > _MOST_CELLS:
+        raise AssetgenError(
+            f"A density of {density:g} is too much for {soil.laid_area:,.0f} square metres of "
+            "ground. Lower it, or set `most`."
+        )
+    tile, pattern = even_tile(rng, _LOCAL_TILE), _pattern(rng, density)
+    if rows:
+        along = 0.5 + _ROW_JITTER * (rng.stream("rows").random(_LOCAL_TILE, np.float32) - 0.5)
+        tile = Tile(tile.side, np.array([along, np.full_like(along, 0.5)]), tile.ranks)
+        pattern = _turn(np.radians(row_angle)) * (density * rows, 1 / rows), np.array([0.5, 0.5])
+    salt, found, total = rng.stream("keys").integers(2**32, dtype=np.uint32), [], 0
+    for batch in _points_on_soil(soil, tile, pattern, np.ones_like(soil.stretch), salt):
+        require_instances(total := total + len(batch[1]))
+        found.append(batch)
+    return Roots(*(np.concatenate(each, axis=-1) for each in zip(*found, strict=True)))
 
 
 def even_roots(rng: Random, soil: Soil, count: int, area: float, peak: float) -> Roots:
@@ -35,14 +80,14 @@ def even_roots(rng: Random, soil: Soil, count: int, area: float, peak: float) ->
     wanted = count * 1.01 + 2 * count**0.5 + 4
     while True:
         density = wanted / area * peak
-        cells = density * float((soil.areas / soil.stretch).sum())
+        cells = density * soil.laid_area
         if cells > _MOST_CELLS:
             raise AssetgenError(
                 f"The mask and limits leave too little of this ground for {count:,} plants. "
                 "Use fewer, or cut the ground down to where they grow."
             )
         tile = even_tile(rng, cells)
-        found = list(_points_on_soil(soil, tile, _flattened_faces(rng, soil, density), peak))
+        found = list(_points_on_soil(soil, tile, _pattern(rng, density), soil.stretch / peak))
         total = sum(len(batch[1]) for batch in found)
         if total >= count:
             break
@@ -51,24 +96,35 @@ def even_roots(rng: Random, soil: Soil, count: int, area: float, peak: float) ->
     del found
     kept = np.zeros(total, bool)
     kept[np.argpartition(ranks, count - 1)[:count]] = True
-    return Roots(points.compress(kept, axis=1), faces[kept], ranks[kept])
+    return Roots(points, faces, ranks).only(kept)
 
 
-def _flattened_faces(rng: Random, soil: Soil, density: float) -> Array:
-    """Flattens the faces to (faces, 3, 2) corners, on a grid turned to follow no mesh edge."""
-    flat = np.take_along_axis(soil.corners, _PLANES[soil.axes][:, None], axis=2)
+def _pattern(rng: Random, density: float) -> tuple[Array, Array]:
+    """The matrix and shift from metres to the tile's cells, turned to follow no mesh edge."""
     angle, *shift = rng.stream("grid").uniform(0.2, 1.3, 3)
-    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    return flat @ (turn * density**0.5) + shift
+    return _turn(angle) * density**0.5, np.array(shift)
+
+
+def _turn(angle: float) -> Array:
+    return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
 
 
 def _points_on_soil(
-    soil: Soil, tile: Tile, flat: Array, peak: float
-) -> Iterator[tuple[Array, Array, Array]]:
-    """The tile's points on the soil, with faces and ranks, in batches that fit the CPU's cache."""
+    soil: Soil,
+    tile: Tile,
+    pattern: tuple[Array, Array],
+    fullness: Array,
+    salt: np.uint32 | None = None,
+) -> Iterator[tuple[Array, ...]]:
+    """The fields of `Roots` for the tile's points on the soil, in batches that fit the cache.
+
+    `fullness` is the share of the points that each face takes. With a `salt`, they have keys.
+    """
+    flat = np.take_along_axis(soil.corners, _PLANES[soil.axes][:, None], axis=2)
+    flat = flat @ pattern[0] + pattern[1]
     top = np.floor(flat[..., 1].min(axis=1) - STRAY).astype(np.int64)
     heights = np.floor(flat[..., 1].max(axis=1) + STRAY).astype(np.int64) - top + 1
-    for group in _batches(heights):
+    for group in batches(heights):
         faces = np.arange(group.start, group.stop, dtype=np.int32).repeat(heights[group])
         rows = runs(top[group], heights[group])
         corners = flat[faces]
@@ -82,7 +138,7 @@ def _points_on_soil(
         to_shares = np.concatenate([origin, inverse[:, 0], inverse[:, 1]], dtype=np.float32)
         a, b, c = soil.corners[faces].transpose(1, 2, 0)
         to_world = np.concatenate([a, b - a, c - a])
-        for some in _batches(widths):
+        for some in batches(widths):
             counts = widths[some]
             steps = runs(np.zeros_like(counts), counts)
             cells = tile.index(left[some].repeat(counts) + steps, rows[some].repeat(counts))
@@ -94,10 +150,15 @@ def _points_on_soil(
             row = np.arange(some.start, some.stop).repeat(counts)[inside]
             linear, face = to_world.take(row, axis=1), faces[row]
             points = linear[:3] + linear[3:6] * u[inside] + linear[6:] * v[inside]
-            share = soil.growth(points) * soil.stretch[face] / peak
+            share = soil.growth(points, face) * fullness[face]
             rank = tile.ranks[cells[inside]]
             kept = np.flatnonzero(rank < share)
-            yield points.take(kept, axis=1), face[kept], rank[kept] / share[kept]
+            found = points.take(kept, axis=1), face[kept], rank[kept] / share[kept]
+            if salt is None:
+                yield found
+                continue
+            column = (left[row[kept]] + steps[inside[kept]]).astype(np.uint32)
+            yield *found, _scrambled(_scrambled(column ^ salt) + rows[row[kept]].astype(np.uint32))
 
 
 def _spans(corners: Array, rows: Array) -> tuple[Array, Array]:
@@ -113,9 +174,3 @@ def _spans(corners: Array, rows: Array) -> tuple[Array, Array]:
         np.maximum(right, np.maximum(*ends), out=right, where=crosses)
     first = np.floor(left - STRAY).astype(np.int64)
     return first, np.floor(right + STRAY).astype(np.int64) - first + 1
-
-
-def _batches(sizes: Array) -> Iterator[slice]:
-    """Runs of items whose sizes add up to about a batch."""
-    starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // _BATCH, prepend=-1))
-    return map(slice, starts.tolist(), [*starts[1:].tolist(), len(sizes)])

@@ -1,6 +1,7 @@
 """Copies of plants, evenly spread over a mesh and sorted into chunks."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,14 @@ from assetgen.core.arrays import Array, bands
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_instances
 from assetgen.nature.planting.roots import Roots, even_roots
-from assetgen.nature.planting.soil import Soil, Where
+from assetgen.nature.planting.soil import Barren, Soil, Where
 from assetgen.nature.planting.variety import Varier, Variety
 
 PER_CHUNK = 4096
 _MOST_CHUNKS_ACROSS = 1024
-_MOST_KINDS = 256
+MOST_KINDS = 256
+# Past this many readings of the rules that plant nothing, bare regions are first left out.
+_MOST_READINGS = 2_000_000
 _CURVE_SIDE = 1 << 16
 _RANK_BITS, _INDEX_BITS = 10, 25
 
@@ -44,17 +47,36 @@ def scatter_mix(
 
     Give an exact `count`, or a `density` for each square metre of surface where the masks are
     white. Masks are seen from above and stretched over the ground, with their top row at -Z.
-    `where(x, y, z)` is a further mask, from 0 to 1; faces with 0 at every corner stay bare.
+    `where(x, y, z)` is a further mask, from 0 to 1, which is read at each plant.
     Nothing grows outside `slopes`, in degrees from level, or `heights`, in metres.
     Copies are culled and given LODs in square chunks of up to about `per_chunk`.
     """
     if (count is None) == (density is None) or not 0 < (count or density or 0) < np.inf:
         raise AssetgenError("Scattering needs either a count or a density, above 0.")
-    if not 0 < len(weights) <= _MOST_KINDS or not all(0 < each < np.inf for each in weights):
-        raise AssetgenError(f"A mix needs 1 to {_MOST_KINDS} weights, each above 0.")
-    require_instances(count or 0)
+    if not 0 < len(weights) <= MOST_KINDS or not all(0 < each < np.inf for each in weights):
+        raise AssetgenError(f"A mix needs 1 to {MOST_KINDS} weights, each above 0.")
     soil = Soil(ground, masks, slopes, heights, where)
+    roots, kinds, peak = counted_roots(rng, soil, weights, count, density)
+    side = (max(per_chunk, 1) / peak) ** 0.5
+    placed = instances_at(rng, soil.normals, roots, kinds, side, variety or Variety())
+    return [instances for instances, _ in placed.values()]
+
+
+def counted_roots(
+    rng: Random, soil: Soil, weights: Sequence[float], count: int | None, density: float | None
+) -> tuple[Roots, Array, float]:
+    """An exact number of roots, the kind of each, and the most of them on a square metre."""
+    require_instances(count or 0)
     area, peak = soil.survey(rng)
+    wanted = area * density if density else count or 0
+    if not area or wanted / area * peak * soil.laid_area > _MOST_READINGS + 8 * wanted:
+        soil.narrow(rng)
+        area, peak = soil.survey(rng)
+    if not area:
+        raise Barren(
+            "Nothing can grow: the mask is black, or the rules allow nothing, on all or nearly all "
+            "the ground that is within the slope and height limits."
+        )
     count = round(area * density) if density else int(count or 0)
     require_instances(count)
     if count < len(weights):
@@ -62,20 +84,31 @@ def scatter_mix(
             f"That makes {count} plants, too few for one of each kind. Raise the count or density."
         )
     roots = even_roots(rng, soil, count, area, peak)
-    shares = _shares(count, weights)
-    kinds = _assign_kinds(rng, roots, shares)
-    order, starts = _chunked(roots, kinds, (max(per_chunk, 1) * area / count / peak) ** 0.5)
+    return roots, _assign_kinds(rng, roots, _shares(count, weights)), count * peak / area
 
-    varier, records = Varier(rng, variety or Variety()), np.empty(count, RECORD)
-    for some in bands(count, 8):
+
+def instances_at(
+    rng: Random, normals: Array, roots: Roots, kinds: Array, side: float, variety: Variety
+) -> dict[int, tuple[Instances, Array]]:
+    """Each kind's copies, in chunks about `side` metres wide, and the face that each stands on."""
+    order, starts = _chunked(roots, kinds, side)
+    varier, records, faces = Varier(rng, variety), np.empty(len(order), RECORD), roots.faces[order]
+    for some in bands(len(order), 8):
         chosen = order[some]
-        normals = soil.normals.take(roots.faces[chosen], axis=0)
-        records[some] = varier.records(roots.points.take(chosen, axis=1), normals)
-    ends = np.cumsum(shares)
-    return [
-        Instances(records[start:end], starts[(starts >= start) & (starts <= end)] - start)
-        for start, end in zip(ends - shares, ends, strict=True)
-    ]
+        records[some] = varier.records(
+            roots.points.take(chosen, axis=1),
+            normals.take(faces[some], axis=0),
+            None if roots.keys is None else roots.keys[chosen],
+        )
+    ends = np.cumsum(np.bincount(kinds)).tolist()
+    return {
+        kind: (
+            Instances(records[start:end], starts[(starts >= start) & (starts <= end)] - start),
+            faces[start:end],
+        )
+        for kind, (start, end) in enumerate(pairwise([0, *ends]))
+        if end > start
+    }
 
 
 def _shares(count: int, weights: Sequence[float]) -> Array:

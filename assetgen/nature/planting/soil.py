@@ -6,14 +6,23 @@ from typing import TypeAlias
 import numpy as np
 
 from assetgen.asset import Mesh, Random, Texture
+from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.nature.planting.plan_grid import PlanGrid, widened
 
 Where: TypeAlias = Callable[[Array, Array, Array], Array]
+Rule: TypeAlias = Callable[[Array, Array], Array]
+"""The share of the density at (3, n) points, given the mesh's face under each."""
 
 _PROBES = 1 << 16
+_NARROWING_SIDE = 96
 # Faces steeper than about 55 degrees are laid out from the side, where they are less squashed.
 _LEAST_UPRIGHT = 0.57
+
+
+class Barren(AssetgenError):
+    """No part of the ground suits the plants."""
 
 
 class Soil:
@@ -26,39 +35,38 @@ class Soil:
         slopes: tuple[float, float],
         heights: tuple[float | None, float | None],
         where: Where | None = None,
+        among: Array | None = None,
+        rules: Sequence[Rule] = (),
     ) -> None:
+        """`among` says which of the mesh's faces are ground, if not all."""
         if not np.isfinite(mesh.positions).all():
             raise AssetgenError("The ground has NaN or infinite positions.")
         if slopes[0] > slopes[1]:
             raise AssetgenError(
                 f"The least slope, {slopes[0]:g} degrees, is above the greatest, {slopes[1]:g}."
             )
-        self.masks, self.where = masks, where
+        self.masks, self.where, self.rules = masks, where, rules
         self.lowest = -np.inf if heights[0] is None else heights[0]
         self.highest = np.inf if heights[1] is None else heights[1]
-        self.low, self.high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
-
-        vectors, corners = mesh.face_vectors(), mesh.positions[mesh.triangles]
+        faces = np.arange(len(mesh.triangles)) if among is None else np.flatnonzero(among)
+        vectors, corners = mesh.face_vectors()[faces], mesh.positions[mesh.triangles[faces]]
+        self.low, self.high = box(corners.reshape(-1, 3))
         areas = np.linalg.norm(vectors, axis=1) / 2
         slope = np.degrees(np.arctan2(np.hypot(vectors[:, 0], vectors[:, 2]), vectors[:, 1]))
         kept = (areas > 0) & (slope >= slopes[0] - 1e-3) & (slope <= slopes[1] + 1e-3)
         if not kept.any():
-            raise AssetgenError(
+            raise Barren(
                 f"No ground has a slope from {slopes[0]:g} to {slopes[1]:g} degrees: it has "
                 f"{slope.min():.0f} to {slope.max():.0f}. Its faces must point up, along +Y."
             )
         level = corners[..., 1]
         kept &= (level.max(axis=1) >= self.lowest) & (level.min(axis=1) <= self.highest)
         if not kept.any() or self.lowest > self.highest:
-            raise AssetgenError(
+            raise Barren(
                 f"No ground of that slope lies at a height from {self.lowest:g} to "
                 f"{self.highest:g} m. The whole spans {self.low[1]:g} to {self.high[1]:g} m."
             )
-        if where:
-            kept &= (where(*mesh.positions.T) > 0)[mesh.triangles].any(axis=1)
-            if not kept.any():
-                raise AssetgenError("Nothing can grow: `where` is 0 at every vertex of the ground.")
-        self.corners, self.areas = corners[kept], areas[kept]
+        self.faces, self.corners, self.areas = faces[kept], corners[kept], areas[kept]
         self.normals = (vectors[kept] / (2 * self.areas[:, None])).astype(np.float32)
         facing = np.abs(self.normals)
         self.axes = np.where(facing[:, 1] >= _LEAST_UPRIGHT, 1, facing.argmax(axis=1))
@@ -66,8 +74,12 @@ class Soil:
         self.stretch = 1 / np.take_along_axis(facing, self.axes[:, None], axis=1)[:, 0]
         """Each face's area over its area as seen along that axis."""
 
-    def growth(self, points: Array) -> Array:
-        """The share of the full density at each of (3, n) points."""
+    @property
+    def laid_area(self) -> float:
+        return float((self.areas / self.stretch).sum())
+
+    def growth(self, points: Array, faces: Array) -> Array:
+        """The share of the full density at each of (3, n) points, on these of its own faces."""
         share = ((points[1] >= self.lowest) & (points[1] <= self.highest)).astype(np.float32)
         extent = np.maximum(self.high - self.low, 1e-9)
         for mask in self.masks:
@@ -80,18 +92,58 @@ class Soil:
             share *= mask.pixels[row, column, 0] / np.float32(mask.peak)
         if self.where:
             share *= np.clip(self.where(*points), 0, 1)
+        for rule in self.rules:
+            if share.all():
+                share *= rule(points, self.faces[faces])
+            elif len(alive := np.flatnonzero(share)):
+                share[alive] *= rule(points.take(alive, axis=1), self.faces[faces[alive]])
         return share
 
     def survey(self, rng: Random) -> tuple[float, float]:
         """The area weighted by growth, and the most growth on a unit of laid-out area."""
+        for count in (_PROBES, 8 * _PROBES):
+            points, faces = self._probes(rng, count)
+            growth = self.growth(points, faces)
+            if np.count_nonzero(growth) > _PROBES / 64:
+                break
+        return float(self.areas.sum() * growth.mean()), float((growth * self.stretch[faces]).max())
+
+    def narrow(self, rng: Random) -> None:
+        """Leaves out the regions where a close survey finds no growth, cutting up large faces."""
+        grid = PlanGrid.over(self.low, self.high, _NARROWING_SIDE, finest=0)
+        fertile, every = np.zeros(grid.shape, bool), np.arange(len(self.faces))
+        places = [*self.corners.transpose(1, 2, 0), self.corners.mean(axis=1).T]
+        for points, faces in (self._probes(rng, 4 * _PROBES), *((at, every) for at in places)):
+            fertile[grid.cells(*points[::2, self.growth(points, faces) > 0])] = True
+        if not fertile.any():
+            return
+        fertile = widened(fertile)
+        while True:
+            self._keep(np.flatnonzero(grid.touching(self.corners, fertile)))
+            edges = np.roll(self.corners, -1, axis=1) - self.corners
+            lengths = np.hypot(edges[..., 0], edges[..., 2])
+            large = np.flatnonzero(lengths.max(axis=1) > 2 * grid.cell)
+            if not len(large):
+                return
+            first, halves = lengths[large].argmax(axis=1), np.arange(len(large)) + len(edges)
+            self.areas[large] /= 2
+            self._keep(np.r_[: len(edges), large])
+            middles = self.corners[large, first] + edges[large, first] / 2
+            self.corners[large, first] = self.corners[halves, (first + 1) % 3] = middles
+
+    def _keep(self, rows: Array) -> None:
+        self.faces, self.corners, self.areas = (
+            self.faces[rows],
+            self.corners[rows],
+            self.areas[rows],
+        )
+        self.normals, self.axes = self.normals[rows], self.axes[rows]
+        self.stretch = self.stretch[rows]
+
+    def _probes(self, rng: Random, count: int) -> tuple[Array, Array]:
+        """(3, count) points spread by area, and their faces."""
         total = np.cumsum(self.areas)
-        faces = np.searchsorted(total, (np.arange(_PROBES) + 0.5) * (total[-1] / _PROBES))
-        shares = rng.stream("probes").dirichlet(np.ones(3), _PROBES)
+        faces = np.searchsorted(total, (np.arange(count) + 0.5) * (total[-1] / count))
+        shares = rng.stream("probes").dirichlet(np.ones(3), count)
         a, b, c = self.corners[faces].transpose(1, 2, 0)
-        growth = self.growth(a + (b - a) * shares[:, 0] + (c - a) * shares[:, 1])
-        if not growth.any():
-            raise AssetgenError(
-                "Nothing can grow: the mask is black on all the ground that is within the slope "
-                "and height limits, or nearly all."
-            )
-        return float(total[-1] * growth.mean()), float((growth * self.stretch[faces]).max())
+        return a + (b - a) * shares[:, 0] + (c - a) * shares[:, 1], faces

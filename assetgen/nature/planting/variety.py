@@ -10,6 +10,7 @@ from assetgen.core.arrays import Array, unit
 from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.images.noise.fractal import noise
+from assetgen.nature.planting.roots import chances
 
 # Clumps along a side of the table, before their pattern repeats.
 _SIDE = 256
@@ -53,21 +54,28 @@ class Varier:
             patches = noise(rng.child(trait), _SIDE, frequency=frequency, octaves=2).ravel()
             self.traits[trait] = (0.55 * self.traits[trait] + 3 * (patches - 0.5)).clip(-1, 1)
 
-    def records(self, points: Array, normals: Array) -> Array:
-        """The instance records for (3, n) roots, given the ground's (n, 3) normals there."""
+    def records(self, points: Array, normals: Array, keys: Array | None = None) -> Array:
+        """The instance records for (3, n) roots, given the ground's (n, 3) normals there.
+
+        With `keys`, each plant's chances follow from its own key, and not from its turn.
+        """
         variety, count = self.variety, points.shape[1]
         clump, outward = self._clumps(points[::2] / variety.clump_size)
         shared = self.traits.take(clump, axis=1)
         # A clump is a dome: taller in the middle, and splayed at the rim.
         shared[0] = np.maximum(shared[0] + 0.15 - np.square(outward).sum(axis=0), -1).clip(max=1)
         shared[3:] = 0.7 * shared[3:] + 0.9 * outward
-        own = _traits(self.stream, count)
+        if keys is None:
+            drawn = self.stream.random((6, count), np.float32)
+        else:
+            drawn = np.array([chances(keys, draw) for draw in range(6)])
+        own = drawn[:5] * 2 - 1
         size, warmth, light, x, z = own + (shared - own) * variety.clumping
 
         lean = np.hypot(x, z) + 1e-9
         angle = np.minimum(lean, 1) * float(np.radians(variety.tilt))
         up = np.stack([x / lean * np.sin(angle), np.cos(angle), z / lean * np.sin(angle)])
-        turn = self.stream.random(count, np.float32) * np.pi
+        turn = drawn[5] * np.pi
         rotation = _tipped(up, (0, np.sin(turn), 0, np.cos(turn)))
         if variety.align:
             level = np.array([0, 1 - variety.align, 0], np.float32)

@@ -1,0 +1,173 @@
+"""How densely one layer grows at any point of a level."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import NormalDist
+from typing import TypeAlias
+
+import numpy as np
+
+from assetgen.asset import Random, Texture
+from assetgen.core import colours
+from assetgen.core.arrays import Array, bands, smoothstep
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.formats.images import load_image
+from assetgen.images.noise.swell import swell
+from assetgen.nature.planting.layer import Layer
+from assetgen.nature.planting.plan_grid import PlanGrid, widened
+from assetgen.nature.planting.site import Site
+from assetgen.nature.planting.soil import Barren, Rule, Soil
+
+WATER = "water"
+_Distance: TypeAlias = Callable[[Array], Array]
+_SHALLOWEST_AFLOAT = 0.05
+# Of the noise that `swell` gives, before its tanh.
+_PATCH_DEVIATION = 0.62
+
+
+@dataclass(frozen=True, eq=False)
+class LayerMaps:
+    """A layer seen from above, with a value for each cell of `grid`."""
+
+    grid: PlanGrid
+    height: Array
+    """Of the highest ground, or NaN where there is none."""
+    density: Array
+    """The share of the layer's density there, from 0 to 1."""
+    tint: Array
+    """That ground's linear RGB."""
+    stacked: Array
+    """Whether more of the layer's ground lies below, which the other maps cannot show."""
+
+
+class Habitat:
+    """A layer's rules on a site. `grown` has the (n, 3) roots of the earlier layers, by name."""
+
+    def __init__(
+        self,
+        rng: Random,
+        site: Site,
+        layer: Layer,
+        grown: Mapping[str, Array],
+        headroom: float = 0.5,
+    ) -> None:
+        self.site, self.layer, self._rng, self._grown = site, layer, rng, grown
+        self.headroom = headroom
+        if not site.has_water and (layer.floats or layer.near == (WATER,)):
+            raise Barren("The level has no water.")
+        self._rules = self._chosen_rules()
+        self.soil = Soil(
+            site.level.mesh,
+            self._masks(),
+            layer.slope,
+            (layer.min_height, layer.max_height),
+            layer.where,
+            site.ground,
+            self._rules,
+        )
+
+    def maps(self, grid: PlanGrid) -> LayerMaps:
+        """Reads the rules at the centre of each cell."""
+        level, listed = self.site.level, self.soil.faces
+        height, top = grid.highest(level.corners[listed])
+        stacked = np.zeros(grid.size, bool)
+        for cells, _, heights in grid.drawn(level.corners[listed]):
+            stacked[cells[heights < height.ravel()[cells] - self.headroom]] = True
+        density, tint = np.zeros(grid.shape, np.float32), np.zeros((*grid.shape, 3), np.float32)
+        for band in bands(*grid.shape):
+            rows, columns = np.nonzero(top[band] >= 0)
+            at = rows + band.start, columns
+            x, z = grid.centres(*at)
+            points = np.array([x, height[at], z])
+            density[at] = self.soil.growth(points, top[at])
+            tint[at] = level.colours(points, listed[top[at]])
+        height[top < 0] = np.nan
+        return LayerMaps(grid, height, density, tint, widened(stacked.reshape(grid.shape)))
+
+    @cached_property
+    def ground_colour(self) -> str:
+        """The mean colour of its ground, for roots to blend into."""
+        level, total = self.site.level, np.cumsum(self.soil.areas)
+        faces = self.soil.faces[total.searchsorted((np.arange(512) + 0.5) / 512 * total[-1])]
+        shares = self._rng.stream("colour").dirichlet(np.ones(3), 512)
+        points = np.einsum("nc,nck->kn", shares, level.corners[faces])
+        mean = np.median(level.colours(points, faces), axis=0).clip(0, 1)
+        return "#" + bytes(np.rint(colours.to_srgb(mean) * 255).astype(np.uint8)).hex()
+
+    def _masks(self) -> list[Texture]:
+        layer, maps = self.layer, self.site.level.maps
+        if layer.mask in maps and layer.mask:
+            return [*layer.masks, maps[layer.mask]]
+        if layer.mask:
+            if maps and not Path(layer.mask).suffix:
+                raise unknown("map of the level", layer.mask, maps)
+            return [*layer.masks, load_image(layer.mask, "mask")]
+        # A terrain says where it is green, which leaves out its rock, sand and paths.
+        wet = layer.floats or layer.depth is not None or WATER in (layer.near or ())
+        return [*layer.masks, *([maps["grass"]] if "grass" in maps and not wet else [])]
+
+    def _chosen_rules(self) -> list[Rule]:
+        """The cheapest come first, as each is read only where those before it let plants grow."""
+        layer, site, level = self.layer, self.site, self.site.level
+        rules: list[Rule] = []
+        if layer.patches:
+            noise = swell(self._rng.child("patches"), layer.patches)
+            edge = NormalDist(0, _PATCH_DEVIATION).inv_cdf(max(1 - layer.patch_cover, 1e-9))
+            low, high = np.tanh([edge - 0.2, edge + 0.2])
+            rules.append(lambda at, _: smoothstep(low, high, noise(at[0], at[2])))
+        if site.has_water:
+            least = _SHALLOWEST_AFLOAT if layer.floats else -np.inf
+            deepest = (np.inf if layer.floats else 0) if layer.depth is None else layer.depth
+            rules.append(
+                lambda at, _: ((deep := site.depths(at)) >= least) & (deep <= deepest + 1e-3)
+            )
+        if layer.margin:
+            reach = layer.margin + site.grid.cell / 2
+            rules.append(lambda at, _: site.grid.sample(site.margins, at[0], at[2]) >= reach)
+        if layer.near:
+            near, (first, last) = self._distance_to(layer.near), layer.distance
+            inner = last - 0.3 * (last - first)
+            # From 0, what lies in or on the thing itself is near it too.
+            first = first or -np.inf
+            rules.append(lambda at, _: ((far := near(at)) >= first) * smoothstep(last, inner, far))
+        if layer.clear_of:
+            away, clear = self._distance_to(layer.clear_of), layer.clearance
+            rules.append(lambda at, _: smoothstep(clear, 1.3 * clear + 1e-6, away(at)))
+        if layer.painted:
+            channel = ("red", "green", "blue").index(layer.painted)
+            if all(part.mesh.tints is None for part in level.parts):
+                raise AssetgenError("`painted` needs vertex colours, and the level has none.")
+            rules.append(lambda at, faces: level.vertex_colours(at, faces)[:, channel])
+        if layer.colour:
+            rules.append(self._likeness)
+        rules.append(lambda at, faces: ~site.covered(at, faces, self.headroom))
+        return rules
+
+    def _likeness(self, points: Array, faces: Array) -> Array:
+        seen = colours.to_srgb(self.site.level.colours(points, faces))
+        apart = np.linalg.norm(seen - colours.srgb(self.layer.colour or "")[:3], axis=1)
+        return smoothstep(self.layer.colour_tolerance, 0.7 * self.layer.colour_tolerance, apart)
+
+    def _distance_to(self, names: Sequence[str]) -> _Distance:
+        each = [self._distance_to_one(name) for name in names]
+        return lambda points: np.min([distance(points) for distance in each], axis=0)
+
+    def _distance_to_one(self, name: str) -> _Distance:
+        site = self.site
+        if name in self._grown:
+            from scipy.spatial import KDTree
+
+            tree = KDTree(self._grown[name], balanced_tree=False)
+            reach = max(abs(self.layer.distance[1]), 1.3 * self.layer.clearance) + 1
+            return lambda at: tree.query(at.T, distance_upper_bound=reach)[0].clip(max=reach)
+        if name == WATER:
+            metres = site.shore_distances()
+        else:
+            try:
+                metres = site.distances_to(site.level.named([name]))
+            except AssetgenError as error:
+                earlier = ", ".join([WATER, *self._grown])
+                raise AssetgenError(f"{error} Or name one of: {earlier}.") from error
+        return lambda at: site.grid.sample(metres, at[0], at[2])

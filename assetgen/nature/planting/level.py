@@ -1,0 +1,199 @@
+"""A level as planting sees it: named faces, their colours, and which of them are ground."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from assetgen.asset import Asset, Mesh, Part, Texture
+from assetgen.core import colours
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError, unknown
+from assetgen.meshes.edit import merge, transform
+from assetgen.nature.planting.overhead import Columns
+
+EVERYTHING = "*"
+_GROUND = {"ground", "terrain", "grass", "land", "landscape", "lawn", "meadow", "soil", "turf"}
+_BUILT = {
+    *("road", "path", "street", "sidewalk", "pavement", "asphalt", "cement", "concrete"),
+    *("roof", "house", "building", "wall", "bridge", "fence", "stair", "skirt"),
+}
+_WATER = {"water", "sea", "ocean", "lake", "river", "pond"}
+# Of a scattered tree, only what is lower than this counts as standing on the ground.
+_TRUNK_HEIGHT = 1.5
+_MOST_SCATTERED_TRIANGLES = 2_000_000
+
+
+class Level:
+    """The solid and water triangles of an asset, in world space. Foliage is left out."""
+
+    def __init__(self, asset: Asset, find: Callable[[str], Collection[Part]] | None = None) -> None:
+        """`find` gives the parts of a name, for a model whose nodes hold other nodes."""
+        self._find = find
+        solid = [part for part in asset.parts if part.material.shader.lighting != "leaf"]
+        own = solid or list(asset.parts)
+        if not own:
+            raise AssetgenError("The level has no meshes to plant on.")
+        self.parts = [*own, *_scattered_solids(asset)]
+        self._own = len(own)
+        placed = [p.mesh.replace(positions=p.mesh.positions + p.at) for p in self.parts]
+        self.mesh = merge(*(Mesh(m.positions, m.triangles, m.normals, m.uvs) for m in placed))
+        if not np.isfinite(self.mesh.positions).all():
+            raise AssetgenError("The ground has NaN or infinite positions.")
+        self.part_of = np.arange(len(placed)).repeat([len(m.triangles) for m in placed])
+        self.corners = self.mesh.positions[self.mesh.triangles]
+        self.plan_areas = self.mesh.face_vectors()[:, 1] / 2
+        """Each face's area seen from above, negative if it faces down."""
+        self.maps = {texture.name: texture for texture in asset.loose_textures}
+        self.water = np.array([_is_water(part) for part in self.parts])[self.part_of]
+
+    def named(self, names: Sequence[str]) -> Array:
+        """Whether each face is of a material, or failing that a part, with one of these names."""
+        chosen = np.zeros(len(self.parts), bool)
+        for name in names:
+            found = self._matches(name)
+            if not found.any() and not self._find:
+                known = {each for part in self.parts for each in _names(part) if each}
+                raise unknown("surface", name, known | {EVERYTHING})
+            chosen |= found
+        return chosen[self.part_of]
+
+    def _matches(self, name: str) -> Array:
+        if name == EVERYTHING:
+            return np.arange(len(self.parts)) < self._own
+        if self._find:
+            found = self._find(name)
+            return np.array([part in found for part in self.parts])
+        names = np.array([[each.casefold() for each in _names(part)] for part in self.parts])
+        material, part = (names == name.casefold()).T
+        return material if material.any() else part
+
+    def names_of(self, faces: Array) -> list[str]:
+        """What to call the surfaces that hold these faces."""
+        parts = (self.parts[index] for index in np.unique(self.part_of[faces]))
+        return list(dict.fromkeys(filter(None, (p.name or p.material.name for p in parts))))
+
+    @cached_property
+    def ground(self) -> Array:
+        """Whether each face is ground, for when the user does not say."""
+        dry = ~self.water & (self.part_of < self._own)
+        kinds = np.array([_kind(part) for part in self.parts])[self.part_of]
+        for chosen in (dry & (kinds == "ground"), dry & (kinds != "built"), dry):
+            if (self.plan_areas[chosen] > 0).any():
+                return (
+                    chosen if "ground" in kinds[chosen] else chosen & ~self._standing(dry, chosen)
+                )
+        return dry
+
+    def _standing(self, among: Array, chosen: Array) -> Array:
+        """Whether each face is of a connected piece that lies mostly over a far larger one."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        keys = np.c_[self.mesh.positions + 0.0, np.zeros(len(self.mesh.positions))].astype("f4")
+        keys[self.mesh.triangles, 3] = self.part_of[:, None]
+        welded = np.unique(keys.view("V16").ravel(), return_inverse=True)[1][self.mesh.triangles]
+        edges = welded[:, :2].ravel(), welded[:, 1:].ravel()
+        graph = coo_array((np.ones(len(edges[0]), bool), edges), (len(keys), len(keys)))
+        pieces = connected_components(graph, directed=False)[1][welded[:, 0]]
+        tops = np.flatnonzero(among & (self.plan_areas > 0))
+        areas = np.bincount(pieces[tops], self.plan_areas[tops], pieces.max() + 1)
+        asked = tops[areas[pieces[tops]] < areas.max() / 2]
+        raised = np.zeros(len(asked), bool)
+        if len(asked):
+            points = self.corners[asked].mean(axis=1)
+            columns = Columns(self.corners[tops], points.min(axis=0), points.max(axis=0))
+            for which, faces, gaps in columns.crossings(points.T):
+                larger = areas[pieces[tops[faces]]] > 2 * areas[pieces[asked[which]]]
+                raised[which[larger & (gaps < 1e-3)]] = True
+        over = np.bincount(pieces[asked], self.plan_areas[asked] * raised, len(areas))
+        # A piece with no top, such as a wall, is no ground either.
+        standing = ((over > areas / 2) | (areas == 0))[pieces]
+        return standing if (chosen & ~standing).any() else np.zeros_like(standing)
+
+    def vertex_colours(self, points: Array, faces: Array) -> Array:
+        """(n, 3) linear, at (3, n) points on these faces. They are white where there are none."""
+        return self._blended(self._tints, self._shares(points, faces), faces)
+
+    def colours(self, points: Array, faces: Array) -> Array:
+        """(n, 3) the surface's linear colour: its tint, vertex colours and texture together."""
+        shares, owners = self._shares(points, faces), self.part_of[faces]
+        found = self._blended(self._tints, shares, faces)
+        for index in np.unique(owners):
+            material, own = self.parts[index].material, owners == index
+            found[own] *= colours.linear(getattr(material.surface, "tint", "#ffffff"))[:3]
+            if material.texture is not None:
+                uvs = self._blended(self.mesh.uvs, shares[own], faces[own])
+                found[own] *= _texels(material.texture, uvs)
+        return found
+
+    @cached_property
+    def _tints(self) -> Array:
+        meshes = [part.mesh for part in self.parts]
+        return np.concatenate(
+            [np.ones_like(m.positions) if m.tints is None else m.tints[:, :3] for m in meshes]
+        )
+
+    def _shares(self, points: Array, faces: Array) -> Array:
+        """(n, 3) barycentric weights."""
+        ways = self.corners[faces] - points.T[:, None]
+        areas = np.linalg.norm(np.cross(ways[:, [1, 2, 0]], ways[:, [2, 0, 1]]), axis=2)
+        return areas / np.maximum(areas.sum(axis=1, keepdims=True), 1e-30)
+
+    def _blended(self, values: Array, shares: Array, faces: Array) -> Array:
+        return np.einsum("nc,nck->nk", shares, values[self.mesh.triangles[faces]])
+
+
+def _texels(texture: Texture, uvs: Array) -> Array:
+    last = np.subtract(texture.pixels.shape[:2], 1)
+    at = (uvs % 1 if texture.tiles else uvs)[:, ::-1] * (last + 1)
+    rows, columns = at.clip(0, last).astype(np.intp).T
+    channels = 3 if texture.pixels.shape[2] >= 3 else 1
+    return colours.to_linear(texture.pixels[rows, columns, :channels] / np.float32(texture.peak))
+
+
+def _names(part: Part) -> tuple[str, str]:
+    return part.material.name, part.name
+
+
+def _words(name: str) -> set[str]:
+    """`SM_DirtRoads.001` holds `sm`, `dirt`, `roads` and `road`."""
+    words = [each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    return {*words, *(each.removesuffix("s") for each in words)}
+
+
+def _kind(part: Part) -> str:
+    """What its names call it. A material's name counts first, as one part may wear several."""
+    for words in map(_words, _names(part)):
+        for kind, telling in (("built", _BUILT), ("ground", _GROUND), ("water", _WATER)):
+            if words & telling:
+                # A river bed or a sea floor is under the water.
+                under = kind == "water" and words & {"bed", "floor", "bank", "bottom", "shore"}
+                return "" if under else kind
+    return ""
+
+
+def _is_water(part: Part) -> bool:
+    if part.material.shader.lighting == "water":
+        return True
+    # A water tower is not water: water is a sheet, or a shallow box.
+    width, height, depth = np.ptp(part.mesh.positions, axis=0)
+    return _kind(part) == "water" and height <= 0.5 * max(width, depth)
+
+
+def _scattered_solids(asset: Asset) -> list[Part]:
+    """The rocks and trunks that a level has already, as plain parts."""
+    parts, room = [], _MOST_SCATTERED_TRIANGLES
+    for scatter in asset.scatters:
+        for part in scatter.levels[0]:
+            mesh = part.mesh
+            low = mesh.positions[mesh.triangles, 1].min(axis=1) < _TRUNK_HEIGHT
+            triangles = mesh.triangles[low] if part.material.wind else mesh.triangles
+            needed = len(triangles) * len(scatter.instances)
+            if part.material.shader.lighting != "leaf" and 0 < needed <= room:
+                room -= needed
+                used, renumbered = np.unique(triangles, return_inverse=True)
+                bare = Mesh(mesh.positions[used], renumbered.reshape(-1, 3))
+                parts.append(Part(transform(bare, scatter.instances.matrices()), name=scatter.name))
+    return parts

@@ -1,0 +1,48 @@
+"""Finds exactly which triangles lie straight above or below each of many points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from assetgen.core.arrays import Array, batches, runs
+from assetgen.nature.planting.plan_grid import PlanGrid
+
+
+class Columns:
+    """Triangles, listed under each cell of a plan that their boxes touch."""
+
+    def __init__(self, corners: Array, low: Array, high: Array) -> None:
+        """`low` and `high` bound the points that will be asked about."""
+        across = 1024
+        while True:
+            self._grid = PlanGrid.over(low, high, across, finest=0)
+            top, left, bottom, right = self._grid.boxes(corners)
+            counts = (bottom - top).astype(np.int64) * (right - left)
+            if counts.sum() <= 50_000 + 12 * len(corners) or across == 1:
+                break
+            across //= 2
+        faces = np.arange(len(corners)).repeat(counts)
+        down, along = np.divmod(runs(np.zeros_like(counts), counts), (right - left)[faces])
+        cells = (top[faces] + down) * self._grid.shape[1] + left[faces] + along
+        self._faces = faces[np.argsort(cells, kind="stable")]
+        self._counts = np.bincount(cells, minlength=self._grid.size)
+        self._starts = np.cumsum(self._counts) - self._counts
+        a, b, c = corners.astype(np.float64).transpose(1, 2, 0)
+        (bx, by, bz), (cx, cy, cz) = b - a, c - a
+        twice = bx * cz - bz * cx
+        inverse = np.array([cz, -cx, -bz, bx]) / np.where(twice == 0, np.nan, twice)
+        self._planes = np.concatenate([a, inverse, [by, cy]])
+
+    def crossings(self, points: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """Batches of a point's index, a triangle in line with it, and its height over the point."""
+        rows, columns = self._grid.cells(points[0], points[2])
+        cells = rows * self._grid.shape[1] + columns
+        counts = self._counts[cells]
+        for some in batches(counts):
+            which = np.arange(some.start, some.stop).repeat(counts[some])
+            faces = self._faces[runs(self._starts[cells[some]], counts[some])]
+            plane = self._planes.take(faces, axis=1)
+            x, y, z = points.take(which, axis=1) - plane[:3]
+            u, v = plane[3] * x + plane[4] * z, plane[5] * x + plane[6] * z
+            hit = np.flatnonzero((u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9))
+            yield which[hit], faces[hit], (plane[7] * u + plane[8] * v - y)[hit]
