@@ -26,6 +26,7 @@ from .authoring.recipe import Recipe as Recipe, recipe as recipe
 from .authoring.settings import Settings as Settings
 from .authoring.species import Species as Species
 from .authoring.species_files import SpeciesLike as SpeciesLike, load_species as load_species
+from .authoring.style import Style as Style
 from .authoring.variants import variant_of as variant_of
 from .bakes.impostor import impostor as impostor
 from .bakes.look import Look as Look
@@ -72,6 +73,8 @@ from .effects import (
     Wind as Wind,
 )
 from .effects.effect import Lighting as Lighting, Source as Source, Switch as Switch
+from .effects.facets.effect import Facets as Facets
+from .effects.floating.effect import Floating as Floating
 from .effects.shader import Shader as Shader, Stage as Stage
 from .effects.uniforms import Sampler as Sampler, Uniform as Uniform
 from .formats.images import load_image as load_image
@@ -85,6 +88,7 @@ from .library.job import (
 )
 from .library.plan.file import LibraryLike as LibraryLike
 from .library.run import build_library as build_library, demo as demo
+from .nature.lowpoly.style import styled as styled
 from .nature.plants.trees.assembly import tree_asset as tree_asset
 from .renderer.backend import Device as Device
 from .version import __version__ as __version__

@@ -11,6 +11,7 @@ from .meshes.edit import (
     transform as transform,
 )
 from .meshes.heightfield import heightfield as heightfield, skirt as skirt
+from .meshes.lathe import aimed as aimed, lathe as lathe
 from .meshes.placement import poses as poses
 from .meshes.solids import (
     box as box,
@@ -24,6 +25,8 @@ from .nature.land.drainage import Drainage as Drainage, drainage as drainage
 from .nature.land.erosion import erode as erode
 from .nature.land.land import Land as Land
 from .nature.land.paths import Footpath as Footpath
+from .nature.lowpoly.facets import faceted as faceted
+from .nature.lowpoly.grass import solid_tuft as solid_tuft
 from .nature.planting.blockout import blocked_out as blocked_out
 from .nature.planting.layer import Layer as Layer
 from .nature.planting.merged import merge_scatters as merge_scatters
@@ -38,22 +41,25 @@ from .nature.plants.branches import (
     bearings as bearings,
     branch as branch,
 )
-from .nature.plants.budget import within as within
+from .nature.plants.budget import thinned as thinned, within as within
 from .nature.plants.ferns import fronds as fronds
 from .nature.plants.flowers.clump import flowers as flowers
 from .nature.plants.grass.blades import blades as blades, blades_like as blades_like
 from .nature.plants.grass.strands import strands as strands, tuft as tuft
 from .nature.plants.leaf_cards import sprays as sprays
 from .nature.plants.reeds import reeds as reeds
+from .nature.plants.stalks import Stalks as Stalks, clump as clump
 from .nature.plants.trees.tree import Tree as Tree, TreeMeshes as TreeMeshes
 from .nature.plants.trees.wood import Habit as Habit
 from .nature.plants.vines import vines as vines
 from .nature.rocks.atlas import Charts as Charts
+from .nature.rocks.cliff import CliffPiece as CliffPiece, cliff as cliff
 from .nature.rocks.paint import RockMaps as RockMaps, paint_rock as paint_rock
 from .nature.rocks.shape import (
     Rock as Rock,
     RockKind as RockKind,
     carve_rock as carve_rock,
+    hull as hull,
     rock as rock,
 )
 from .nature.rocks.solid import Solid as Solid

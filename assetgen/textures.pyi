@@ -2,10 +2,12 @@ from .authoring.species import Bark as Bark, Leaf as Leaf, Seasons as Seasons
 from .images.filters.bleed import bleed as bleed
 from .images.filters.channels import pack_channels as pack_channels
 from .images.filters.cut_out import cut_out as cut_out, gradient as gradient
+from .images.filters.mean_colour import mean_colour as mean_colour, plain as plain
 from .images.filters.normals import normal_map as normal_map
 from .images.filters.resample import resample as resample
 from .images.noise.fractal import Basis as Basis, noise as noise
 from .images.noise.masks import patches as patches, with_coverage as with_coverage
+from .images.painting.skin import Skin as Skin, colour_ramp as colour_ramp
 from .nature.land.paint import Landscape as Landscape, landscape as landscape
 from .nature.land.relief import heights_of as heights_of, hills as hills
 from .nature.land.surfaces import SurfaceKind as SurfaceKind, surface as surface

@@ -21,6 +21,9 @@ _ROWS = {
     "flower": ("kind", ("daisy", "poppy", "lupin", "cornflower", "buttercup")),
     "fern": ("season", ("summer", "autumn")),
     "reeds": ("season", ("spring", "summer", "autumn", "winter")),
+    "wheat": ("season", ("spring", "summer", "autumn")),
+    "mushroom": ("kind", ("toadstool", "porcini", "chanterelle", "bonnet")),
+    "log": ("kind", ("fallen", "stump")),
     "vine": ("season", ("summer", "autumn")),
 }
 

@@ -7,11 +7,13 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Style,
     TextureSeed,
     Wind,
     geometry,
     param,
     recipe,
+    styled,
     textures,
 )
 
@@ -27,13 +29,15 @@ def fern(
     triangles: Annotated[int, param("The most that LOD 0 may have", 12, 10_000)] = 360,
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
+    style: Style = "stylised",
 ) -> Asset:
     """A rosette of arching fronds."""
     droop += {"spring": -0.2, "summer": 0, "autumn": 0.1, "winter": 0.45}[season]
-    ladder = geometry.fronds(rng, length=length, count=fronds, droop=droop)
+    ladder = geometry.fronds(rng, length=length, count=fronds, droop=droop, style=style)
     atlas = textures.leaves(rng.textures(texture_seed), "fern", season, size, colour)
+    atlas = textures.plain(atlas) if style == "lowpoly" else atlas
     wind = Wind(bend_strength=0.45, max_bend=0.6, leaf_flutter=0.3)
     material = Material(Foliage(root_blend=0.25, translucency=0.65), atlas, wind)
     levels = geometry.within(triangles, ladder, f"{fronds} fronds")
     finest, *lods = (Part(mesh, material) for (mesh,) in levels)
-    return Asset(finest, lods=lods)
+    return styled(Asset(finest, lods=lods), style)

@@ -7,11 +7,13 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Style,
     TextureSeed,
     Wind,
     geometry,
     param,
     recipe,
+    styled,
     textures,
 )
 
@@ -31,13 +33,18 @@ def flower(
     triangles: Annotated[int, param("The most that LOD 0 may have", 16, 10_000)] = 450,
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
+    style: Style = "stylised",
 ) -> Asset:
     """A clump of daisies, poppies, buttercups, cornflowers or lupins."""
     buds = {"spring": 0.45, "summer": 0.15, "autumn": 0, "winter": 0.6}[season]
-    ladder = geometry.flowers(rng, kind, height=height, stems=stems, head_size=head_size, buds=buds)
-    atlas = textures.petals(rng.textures(texture_seed), kind, season, size, colour, leaf_colour)
+    ladder = geometry.flowers(
+        rng, kind, height=height, stems=stems, head_size=head_size, buds=buds, style=style
+    )
+    atlas = textures.petals(
+        rng.textures(texture_seed), kind, season, size, colour, leaf_colour, style
+    )
     wind = Wind(bend_strength=0.2, lean=0.05, max_bend=0.55, flutter=0.2)
     material = Material(Foliage(root_blend=0.1, translucency=0.9), atlas, wind)
     levels = geometry.within(triangles, ladder, "These stems")
     finest, *lods = (Part(mesh, material) for (mesh,) in levels)
-    return Asset(finest, lods=lods)
+    return styled(Asset(finest, lods=lods), style)

@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from assetgen import (
     Asset,
+    AssetgenError,
     Colour,
     Foliage,
     ImageFile,
@@ -9,6 +10,7 @@ from assetgen import (
     Part,
     Random,
     Size,
+    Style,
     Texture,
     TextureSeed,
     Wind,
@@ -16,6 +18,7 @@ from assetgen import (
     load_image,
     param,
     recipe,
+    styled,
     textures,
 )
 
@@ -45,8 +48,26 @@ def grass_card(
     stretch: Annotated[bool, param("Stretch your picture to the card, not fit it inside")] = False,
     texture_seed: TextureSeed = None,
     aspect: Annotated[float | None, param("Width over height to paint for", 0.02, 50)] = None,
+    style: Style = "stylised",
 ) -> Asset:
     """A tuft of grass painted on crossed cards."""
+    if style == "lowpoly":
+        if texture or mask:
+            raise AssetgenError("style=lowpoly has no cut-outs, so it takes no texture or mask.")
+        colours = textures.BladeColours(
+            root_colour, tip_colour, dryness=dryness, variation=variation
+        )
+        ladder = geometry.solid_tuft(
+            rng,
+            max(strands // 3, 1),
+            height=height,
+            width=width,
+            blade_width=2.6 * thickness * height,
+            bend=bend,
+        )
+        solid = Material(Foliage(), textures.blade_texture(rng, colours), Wind())
+        finest, *lods = (Part(mesh, solid) for mesh in ladder)
+        return styled(Asset(finest, lods=lods), style)
     shared = texture_seed is not None
     # What is shared cannot follow one card's size, so it is made for the usual one.
     usual_width, usual_height = (0.8, 0.6) if shared else (width, height)

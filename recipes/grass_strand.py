@@ -7,11 +7,13 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Style,
     TextureSeed,
     Wind,
     geometry,
     param,
     recipe,
+    styled,
     textures,
 )
 
@@ -29,6 +31,7 @@ def grass_strand(
     tip_colour: Annotated[Colour, param("Colour at the tip", palette="grass")] = "#b2d455",
     variation: Annotated[float, param("How far the seed shifts the colours", 0, 1)] = 0.3,
     texture_seed: TextureSeed = None,
+    style: Style = "stylised",
 ) -> Asset:
     """One tapered, curved blade of grass."""
     if texture_seed is not None:
@@ -46,4 +49,4 @@ def grass_strand(
     texture = textures.blade_texture(rng.textures(texture_seed), colours)
     material = Material(Foliage(), texture, Wind())
     lods = [Part(geometry.blades_like(each, blade, roundness), material) for each in coarse]
-    return Asset(Part(blade, material), lods=lods)
+    return styled(Asset(Part(blade, material), lods=lods), style)

@@ -7,11 +7,13 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Style,
     TextureSeed,
     Wind,
     geometry,
     param,
     recipe,
+    styled,
     textures,
 )
 
@@ -31,6 +33,7 @@ def reeds(
     head_colour: Annotated[Colour | None, param("Of the cattails, likewise")] = None,
     triangles: Annotated[int, param("The most that LOD 0 may have", 3, 20_000)] = 600,
     texture_seed: TextureSeed = None,
+    style: Style = "stylised",
 ) -> Asset:
     """A stand of blades and cattails for the water's edge."""
     root, tip, dryness, kept = {
@@ -51,4 +54,4 @@ def reeds(
     materials = [Material(Foliage(), skin, wind) for skin in skins]
     levels = geometry.within(triangles, ladder, f"{count} blades and {cattails} cattails")
     finest, *lods = (list(map(Part, meshes, materials)) for meshes in levels)
-    return Asset(*finest, lods=lods)
+    return styled(Asset(*finest, lods=lods), style)

@@ -6,6 +6,7 @@ from assetgen import geometry, param, textures
 
 # For each cover: the softness of its edge, and how ragged that is.
 _EDGES = {"moss": (0.2, 0.8), "snow": (0.08, 0.55), "sand": (0.5, 0.7)}
+_STONE = "#a39f9b"
 
 
 @ag.recipe
@@ -28,6 +29,7 @@ def rock(
     cover_image: Annotated[ag.ImageFile, param("Your own tileable cover")] = "",
     cover_normal_image: Annotated[ag.ImageFile, param("Its normal map, green up")] = "",
     texture_seed: ag.TextureSeed = None,
+    style: ag.Style = "stylised",
 ) -> ag.Asset:
     """A boulder, slab or pebble with LODs and a collider, bare or under moss, snow or sand."""
     if cover == "none" and (cover_image or cover_normal_image):
@@ -44,6 +46,14 @@ def rock(
         wear=wear,
     )
 
+    if style == "lowpoly":
+        stone_colour = textures.mean_colour(ag.load_image(image)) if image else _STONE
+        top = textures.mean_colour(ag.load_image(cover_image)) if cover_image else cover
+        finest, *lods = (
+            ag.Part(geometry.faceted(rng, mesh, stone_colour, top, tint=tint), ag.Material())
+            for mesh in shape.meshes[1:]
+        )
+        return ag.styled(ag.Asset(finest, lods=lods, collider=shape.collider), style)
     brush = rng.textures(texture_seed)
 
     def maps(

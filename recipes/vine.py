@@ -8,11 +8,13 @@ from assetgen import (
     Part,
     Plain,
     Random,
+    Style,
     TextureSeed,
     Wind,
     geometry,
     param,
     recipe,
+    styled,
     textures,
 )
 
@@ -31,10 +33,14 @@ def vine(
     triangles: Annotated[int, param("The most that LOD 0 may have", 12, 50_000)] = 750,
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
+    style: Style = "stylised",
 ) -> Asset:
     """Strands of ivy that hang from the origin and lift in a gust."""
-    ladder = geometry.vines(rng, length=length, width=width, count=strands, spray=spray)
+    ladder = geometry.vines(
+        rng, length=length, width=width, count=strands, spray=spray, style=style
+    )
     atlas = textures.leaves(rng.textures(texture_seed), "ivy", season, size, colour)
+    atlas = textures.plain(atlas) if style == "lowpoly" else atlas
     wind = Wind(bend_strength=0.3, lean=0.1, max_bend=0.6)
     materials = (
         Material(Foliage(root_blend=0, translucency=0.8), atlas, wind),
@@ -42,4 +48,4 @@ def vine(
     )
     levels = geometry.within(triangles, ladder, f"{strands} strands of this length")
     finest, *lods = (list(map(Part, meshes, materials)) for meshes in levels)
-    return Asset(*finest, lods=lods)
+    return styled(Asset(*finest, lods=lods), style)

@@ -10,6 +10,7 @@ from assetgen.asset.bounds import box, chunk_rest_bounds
 from assetgen.asset.detail import LodGroup, lod_groups
 from assetgen.core.arrays import Array
 from assetgen.effects import Plain, Water
+from assetgen.effects.floating.effect import Floating
 from assetgen.preview import edges, scenery, shore
 from assetgen.renderer.framing import corners
 from assetgen.renderer.layout import Layout, Placement, default_wind_map
@@ -34,6 +35,8 @@ def layout_for(asset: Asset, lod: int = 0) -> Layout:
         layout = replace(_in_use(asset), swatch=asset.textures[0])
     elif all(isinstance(part.material.surface, Water) for part in parts):
         layout = _shore_layout(*parts)
+    elif all(_floats(part) for part in parts):
+        layout = _afloat_layout(*parts)
     else:
         layout = _model_layout(*parts)
     if lod < 0 and asset.lods:
@@ -91,7 +94,7 @@ def _model_layout(*parts: Part) -> Layout:
                 placements.append(Placement(Part(mesh, earth), geometry.poses(at=part.at)))
                 subject = np.concatenate([subject, mesh.positions + part.at])
     # Plants stand against the sky. Solids show their tops, and flat things more so.
-    lowest = 7 if any(part.material.shader.lighting == "leaf" for part in parts) else 20
+    lowest = 7 if any(map(_is_leafy, parts)) else 20
     tallness = height / max(min(width, depth), 1e-9)
     return Layout(
         placements, subject, elevation=float(np.interp(tallness, (0.25, 0.9), (28, lowest)))
@@ -123,9 +126,33 @@ def _field_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...]) -> Lay
     return replace(layout, subject=np.concatenate([ground.subject, corners(roots), tops]))
 
 
+def _is_leafy(part: Part) -> bool:
+    """Low-poly rock and ground share the plants' lighting, but nothing of them sways."""
+    rigid = part.mesh.sway is not None and not part.mesh.sway.weight.any()
+    return part.material.shader.lighting == "leaf" and not rigid
+
+
+def _floats(part: Part) -> Floating | None:
+    return next((each for each in part.material.layers if isinstance(each, Floating)), None)
+
+
+def _afloat_layout(*parts: Part) -> Layout:
+    """On open water that has its waves."""
+    layout, floating = _model_layout(*parts), _floats(parts[0])
+    assert floating
+    water = floating.matched(Water(deep_colour="#14587cff", smoothness=0.6, foam_amount=0))
+    ripples, _ = textures.water_maps(Random(), 128, "calm")
+    side = 12 * float(np.ptp(layout.subject, axis=0).max())
+    tile = geometry.heightfield(np.zeros((97, 97)), side, side)
+    sheets = filter(None, (tile, edges.surround(tile, _HORIZON)))
+    pool = [_placed(Part(mesh, Material(water, normal_map=ripples))) for mesh in sheets]
+    floor = -4 - water.reach()[1]
+    return replace(layout, placements=layout.placements + pool, elevation=34, floor=floor)
+
+
 def _is_bare_ground(part: Part, lowest: float) -> bool:
     """Whether it is a sheet that faces up everywhere, with nothing below it."""
-    solid = part.material.shader.lighting not in ("leaf", "water")
+    solid = not _is_leafy(part) and part.material.shader.lighting != "water"
     on_nothing = (part.mesh.positions + part.at)[:, 1].min() <= lowest
     return solid and on_nothing and bool((part.mesh.face_vectors()[:, 1] > 0).all())
 

@@ -127,7 +127,7 @@ def test_paths_start_at_the_file():
 def test_the_starter_pack_covers_every_stock_recipe():
     pack = jobs("starter").values()
     assert {job.recipe for job in pack} == set(files_in(STOCK))
-    assert 90 <= len(pack) <= 130
+    assert 90 <= len(pack) <= 180
 
 
 def test_the_manuals_example_gives_the_names_that_it_shows():

@@ -47,7 +47,9 @@ def measure_mesh(
     flat = np.count_nonzero(mesh.slivers())
     yield Finding("degenerate triangles", subject, f"{flat} of {len(mesh.triangles)}", not flat)
     if "weight" in mesh.attributes:
-        yield _wind_weights(subject, channels, mesh.layered, anchored=material.wind is not None)
+        # A mesh without stems is rigid on purpose, as a rock that shares the plants' material is.
+        bends = material.wind is not None and bool(np.any(mesh.attributes.get("stem", 1)))
+        yield _wind_weights(subject, channels, mesh.layered, anchored=bends)
 
 
 def _wind_weights(subject: str, sets: Array, layered: bool, anchored: bool) -> Finding:

@@ -19,6 +19,7 @@ from assetgen.authoring.project import RECIPES
 from assetgen.authoring.reads import Reads, absolute, recording
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import known_settings, parse_settings
+from assetgen.authoring.style import STYLE, takes_style
 from assetgen.commands.build import BUILD_SETTINGS
 from assetgen.commands.make import SEED
 from assetgen.core.errors import AssetgenError, unknown
@@ -41,7 +42,9 @@ _KEYS = ("recipe", "inputs", *_TABLES, *(each.name for each in _OWN))
 class EntryReader:
     """Reads entries whose paths start at `base`, and gathers their mistakes."""
 
-    def __init__(self, base: Path) -> None:
+    def __init__(self, base: Path, style: str | None = None) -> None:
+        """`style` is for each recipe that takes one, unless its entry chooses."""
+        self._style = style
         self.mistakes: list[str] = []
         self.where = ""
         self._base, self._named = base, RECIPES.all()
@@ -94,6 +97,8 @@ class EntryReader:
         located = RECIPES.name_of(file.name) if by_name else str(file)
         source = Value(file.stem if _is_stock(file) else typed, located, files)
         fixed, sweep, random = tables
+        if self._style and takes_style(recipe) and not any(STYLE.name in each for each in tables):
+            fixed[STYLE.name] = Value(self._style, self._style)
         if _is_stock(file) and not by_name:
             source = source._replace(files=(located,))
         group = Group(source, name, seeds, own["numbered"], fixed, sweep, random, inputs)

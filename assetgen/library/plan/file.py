@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import palette_setting
 from assetgen.authoring.project import project_folder, project_of, using_project
+from assetgen.authoring.style import STYLE
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import MAX_ASSETS
 from assetgen.core.paths import typed_path
@@ -18,7 +19,7 @@ from assetgen.library.plan.names import Names
 
 LibraryLike: TypeAlias = Mapping[str, Any] | Path | str
 
-_KEYS = ("assets", "engines", "palette")
+_KEYS = ("assets", "engines", "palette", "style")
 _EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".'
 
 
@@ -86,6 +87,8 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
         engines = chosen(document.get(key, ()))
         key = "palette"
         palette = _palette(document.get(key, {}))
+        key = "style"
+        style = STYLE.parse(document[key]) if key in document else None
     except AssetgenError as error:
         raise AssetgenError(f"{title}: {key}: {error}") from None
 
@@ -95,17 +98,20 @@ def _validated(document: Mapping[str, Any], file: Path | None) -> Library:
     project = project_of(base) if own_file else project_folder()
     library = Library(file, base, project, [], Names(), engines)
     with using_project(project):
-        mistakes = _add_entries(library, entries, palette)
+        mistakes = _add_entries(library, entries, palette, style)
     if mistakes:
         raise AssetgenError("\n".join(f"{title}: {mistake}" for mistake in mistakes))
     return library
 
 
 def _add_entries(
-    library: Library, entries: Sequence[Mapping[str, Any]], palette: dict[str, Value]
+    library: Library,
+    entries: Sequence[Mapping[str, Any]],
+    palette: dict[str, Value],
+    style: str | None,
 ) -> list[str]:
     """Adds the valid entries to the library, and returns the mistakes in the others."""
-    reader, total = EntryReader(library.base), 0
+    reader, total = EntryReader(library.base, style), 0
     for number, entry in enumerate(entries, 1):
         reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"
         if not (group := reader.read(entry)):

@@ -6,18 +6,33 @@ import numpy as np
 
 from assetgen.asset import Mesh, Random
 from assetgen.asset.random import drawer
+from assetgen.authoring.style import Style
 from assetgen.core.arrays import mix
+from assetgen.nature.lowpoly.leaves import frond
 from assetgen.nature.plants.branches import UP, Sites, arcs, bearings
+from assetgen.nature.plants.budget import thinned
 from assetgen.nature.plants.leaf_cards import sprays
 from assetgen.nature.plants.stalks import clump
 
-# Segments of a frond, and its fold.
-_LADDER = ((10, -0.3), (7, -0.3), (5, -0.3), (4, -0.3), (4, 0), (3, 0), (2, 0))
+# Segments of a frond, its fold, and the share of the fronds that are kept.
+_LADDER = (
+    *((segments, -0.3, 1.0) for segments in (10, 7, 5, 4)),
+    *((4, 0, 1), (3, 0, 1), (2, 0, 1), (2, 0, 0.72), (2, 0, 0.5)),
+)
+_SOLID_LADDER = (
+    *((segments, -0.3, 1.0) for segments in (14, 10, 7, 4)),
+    *((2, -0.3, 1), (2, -0.3, 0.6)),
+)
 _OLD = (0.5, 0.66, 0.7)
 
 
 def fronds(
-    rng: Random, *, length: float = 0.9, count: int = 16, droop: float = 0.5
+    rng: Random,
+    *,
+    length: float = 0.9,
+    count: int = 16,
+    droop: float = 0.5,
+    style: Style = "stylised",
 ) -> Iterator[list[Mesh]]:
     """Ever coarser versions of one fern, for `within`. Young fronds stand in the middle."""
     draw = drawer(rng, count)
@@ -34,9 +49,12 @@ def fronds(
     cells = rng.stream("cells").integers(4, size=count)
     # Old fronds are darker and cooler, which tells each from the one behind it.
     tints = mix(1, np.array(_OLD), (0.6 * age + draw("tint", 0, 0.4))[:, None])
-    for segments, fold in _LADDER:
+    for segments, fold, share in _SOLID_LADDER if style == "lowpoly" else _LADDER:
+        kept, gain = thinned(count, share)
         # Chords cut inside the arch, and a flat frond shows less from the side.
         higher = root + (via - root) * (1 + 0.5 / segments**2)
-        wider = across * (1 if fold else 1.05)
-        mesh = sprays(sites, arcs(root, higher, end, segments), wider, cells, fold=fold)
-        yield [mesh.replace(tints=tints.repeat(len(mesh.positions) // count, axis=0))]
+        wider = across * (1 if fold else 1.05) * gain
+        paths = arcs(root, higher, end, segments)[kept]
+        mesh = sprays(sites[kept], paths, wider[kept], cells[kept], fold=fold)
+        mesh = mesh.replace(tints=tints[kept].repeat(len(mesh.positions) // len(kept), axis=0))
+        yield [frond(mesh, segments) if style == "lowpoly" else mesh]

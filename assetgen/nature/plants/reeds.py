@@ -8,12 +8,16 @@ from assetgen.asset import Mesh, Random
 from assetgen.asset.random import drawer
 from assetgen.core.arrays import mix
 from assetgen.meshes.edit import merge
+from assetgen.nature.plants.budget import thinned
 from assetgen.nature.plants.grass.blades import blades
 from assetgen.nature.plants.grass.strands import strands
 from assetgen.nature.plants.stalks import Stalks, clump, painted_at
 
-# Segments of a blade, segments of a stalk, and sides of a head.
-_LADDER = ((10, 5, 8), (7, 4, 6), (5, 3, 6), (4, 2, 4), (3, 2, 3), (2, 1, 3))
+# Segments of a blade, segments of a stalk, sides of a head, and the share of blades kept.
+_LADDER = (
+    *((10, 5, 8, 1), (7, 4, 6, 1), (5, 3, 6, 1), (4, 2, 4, 1), (3, 2, 3, 1), (2, 1, 3, 1)),
+    *((2, 0, 3, 0.7), (2, 0, 3, 0.4), (2, 0, 3, 0.25)),
+)
 _NECK = 0.76
 # A head's rings: their shares of the stalk, and their radii.
 _ROUNDED = ((_NECK, 0.772, 0.903, 0.915), (0.22, 1, 1, 0))
@@ -44,10 +48,12 @@ def reeds(
         "root": root,
     }
     width = height * draw("width", 0.026, 0.04)
-    for segments, joints, sides in _LADDER:
+    for segments, joints, sides, share in _LADDER:
+        kept, gain = thinned(count, share)
         # Chords cut inside a blade's outline, so coarser ones are wider.
-        wider = width * (1 + 0.9 / segments**2)
-        meshes = [blades(strands(**shape, width=wider, waist=0.72, segments=segments))]
+        wider = width[kept] * (1 + 0.9 / segments**2) * gain**0.85
+        some = {name: values[kept] for name, values in shape.items()}
+        meshes = [blades(strands(**some, width=wider, waist=0.72, segments=segments))]
         if cattails:
             meshes.append(_cattails(rng.child("tails"), cattails, height, spread, joints, sides))
         yield meshes
@@ -71,6 +77,11 @@ def _cattails(
         (shares, thick * profile, sides),
         ((0.9, 1), (thin, 0), 3),
     )
+    if not joints:
+        stalk = painted_at(stalks.strips((0, 0.8), thin, heading), (0.5, 0.8))
+        head = stalks.tubes((0.72, 0.83, 0.97), thick * (0, 1.4, 0), sides)
+        head = head.replace(triangles=head.triangles[~head.slivers()])
+        return merge(stalk, painted_at(head, (0.5, 0.5)))
     meshes = []
     for third, (rings, radii, round_) in enumerate(pieces):
         v = 1 - (third + np.linspace(0.1, 0.9, len(rings))) / 3

@@ -10,10 +10,13 @@ from assetgen.core.arrays import Array
 from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.sweep import sweep
 from assetgen.nature.plants.branches import GOLDEN_ANGLE, Branches, Sites, bearings
+from assetgen.nature.plants.leaf_cards import sprays
 
 
 @dataclass(frozen=True, eq=False)
 class Stalks:
+    """Curves that bend like grass, and carry leaves and heads with them."""
+
     curves: Strands
 
     def sites(self, share: ArrayLike) -> Sites:
@@ -31,6 +34,12 @@ class Stalks:
         return self.carry(
             sweep(self.paths(shares), np.multiply(radii, fuller), sides, caps=False), shares
         )
+
+    def strips(self, shares: ArrayLike, radius: float, heading: Array) -> Mesh:
+        """A flat strip along each stalk, as wide on average as a tube of that radius."""
+        across = bearings(heading) * radius * np.pi / 2
+        strips = sprays(self.sites(0.0), self.paths(shares), across, 0)
+        return self.carry(strips.replace(uvs=2 * strips.uvs), shares)
 
     def carry(self, mesh: Mesh, shares: ArrayLike) -> Mesh:
         """Wind data for a mesh with a piece for each stalk, and in it a row for each share.

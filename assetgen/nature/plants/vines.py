@@ -5,28 +5,47 @@ from collections.abc import Iterator
 import numpy as np
 
 from assetgen.asset import Mesh, Random
+from assetgen.authoring.style import Style
 from assetgen.core.arrays import Array, mix, runs, unit
 from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.edit import merge
 from assetgen.meshes.sweep import carried, sweep
+from assetgen.nature.lowpoly.leaves import outlined
 from assetgen.nature.plants.branches import UP, Sites, bearings
+from assetgen.nature.plants.budget import thinned
 from assetgen.nature.plants.leaf_cards import sprays
 
-# Whether sprays are folded, and whether there are stems behind them.
-_LADDER = ((True, True), (False, True), (False, False))
+# Whether sprays are folded, whether there are stems behind them, and the share that are kept.
+_LADDER = (
+    (True, True, 1),
+    (False, True, 1),
+    (False, False, 1),
+    (False, False, 0.55),
+    (False, False, 0.36),
+    (False, False, 0.25),
+)
+# A solid leaf's length, over a spray's.
+_LEAF = 0.55
 # Joints are this share of a spray apart, so that each spray overlaps the next.
 _PITCH = 0.45
 _OLD = (0.55, 0.68, 0.75)
 
 
 def vines(
-    rng: Random, *, length: float = 1.8, width: float = 1.2, count: int = 7, spray: float = 0.42
+    rng: Random,
+    *,
+    length: float = 1.8,
+    width: float = 1.2,
+    count: int = 7,
+    spray: float = 0.42,
+    style: Style = "stylised",
 ) -> Iterator[list[Mesh]]:
     """Ever coarser versions of one curtain, for `within`: its leaves, then any stems.
 
     `spray` is the length of one card of leaves.
     """
-    spray = min(spray, length / 2)
+    solid = style == "lowpoly"
+    spray = min(spray, length / 2) * (_LEAF if solid else 1)
     place, depth, reach, phase = rng.stream("strands").random((4, count))
     x = ((np.arange(count) + mix(0.25, 0.75, place)) / count - 0.5) * width * (count > 1)
     anchors = np.stack([x, 0 * x, (depth - 0.5) * spray * 0.2], axis=1)
@@ -47,9 +66,9 @@ def vines(
     crowning = np.arange(len(on)) >= 2 * len(points)
     turn, flare, swing, size = rng.stream("sprays").random((4, len(on)))
     face = 90 + 180 * (np.arange(len(on)) % 2) + 130 * (turn - 0.5)
-    side, side_on = bearings(face + 90), (swing - 0.5) * mix(0.6, 0.2, share[on])
+    side, side_on = bearings(face + 90), (swing - 0.5) * mix(0.6, 0.2, share[on]) * (1 + 3 * solid)
     side_on = np.where(crowning, (1 + 1.5 * swing), side_on)
-    ahead = unit(bearings(face, -mix(66, 84, flare)) + side * side_on[:, None])
+    ahead = unit(bearings(face, -mix(66, 84, flare) + 22 * solid) + side * side_on[:, None])
     card = (spray * mix(0.85, 1.15, size) * mix(1.05, 0.66, share[on] ** 1.5))[:, None]
     paths = np.stack([points[on], points[on] + ahead * card], axis=1)
     across = unit(np.cross(ahead, bearings(face))) * card * 0.42
@@ -62,6 +81,11 @@ def vines(
     links = np.flatnonzero(joint > 0)
     radii = spray * mix(0.016, 0.007, np.stack([share[links - 1], share[links]], axis=1))
     stems = sweep(np.stack([points[links - 1], points[links]], axis=1), radii, 3, caps=False)
+    if solid:
+        # One side of each link, which is drawn from behind too.
+        stems = stems.replace(
+            triangles=stems.triangles.reshape(len(links), -1, 3)[:, :2].reshape(-1, 3)
+        )
     wood = [_hung(stems, anchors[strand[links]], length)]
     if count > 1:
         course = anchors.repeat(2, axis=0)[:-1]
@@ -69,10 +93,23 @@ def vines(
         course[1::2] = (anchors[1:] + anchors[:-1]) / 2 + arch * min(width / count / spray, 1)
         runner = sweep(course[None], spray * 0.016, 3, caps=False)
         wood.append(_hung(runner, runner.positions, length))
-    for folded, woody in _LADDER:
-        cards = sprays(sites, paths, across, cells, fold=-0.3 * folded)
-        cards = cards.replace(tints=tints.repeat(len(cards.positions) // len(on), axis=0))
-        yield [_hung(cards, anchors[strand[on]], length), *[merge(*wood)] * woody]
+    for folded, woody, share_kept in _LADDER:
+        kept, gain = thinned(len(on), share_kept)
+        spine = mix(
+            paths[kept, :1],
+            paths[kept, 1:],
+            np.array([0, 0.38, 1] if solid else [0, 1])[:, None] * gain**0.2,
+        )
+        cards = sprays(
+            sites[kept],
+            spine,
+            across[kept] * gain**0.45,
+            cells[kept],
+            fold=-0.3 * (folded or solid),
+        )
+        cards = cards.replace(tints=tints[kept].repeat(len(cards.positions) // len(kept), axis=0))
+        cards = outlined(cards, (0, 0.9, 0)) if solid else cards
+        yield [_hung(cards, anchors[strand[on[kept]]], length), *[merge(*wood)] * woody]
 
 
 def _hung(mesh: Mesh, anchors: Array, length: float) -> Mesh:

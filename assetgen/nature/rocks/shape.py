@@ -90,7 +90,7 @@ def carve_rock(
         zip((levels[0 if kind == "pebble" else 1] for levels in fitted), atlas, strict=True)
     )
     span = 1 / max(float(np.linalg.norm(charts.axes, axis=2).max()) for charts in atlas)
-    return Rock(meshes, _hull(meshes[0].positions), cut.bevel * wear, span, painted)
+    return Rock(meshes, hull(meshes[0].positions), cut.bevel * wear, span, painted)
 
 
 def _require(**values: tuple[float, float, float]) -> None:
@@ -128,7 +128,7 @@ def _mesh(block: Solid, charts: Charts, width: float, flatness: float | None) ->
     )
 
 
-def _hull(points: Array) -> Mesh:
+def hull(points: Array) -> Mesh:
     """A simple convex hull, grown by adding whichever point lies furthest outside it."""
     from scipy.spatial import ConvexHull
 

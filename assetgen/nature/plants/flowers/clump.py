@@ -1,16 +1,20 @@
 """A clump of flowers that wears the atlas of `textures.petals`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from assetgen.asset import Mesh, Random
 from assetgen.asset.random import drawer
+from assetgen.authoring.style import Style
 from assetgen.core.arrays import Array, mix, smoothstep, unit
 from assetgen.core.errors import unknown
-from assetgen.meshes.edit import merge
+from assetgen.meshes.edit import merge, transform
 from assetgen.meshes.grid import pointed_triangles, repeat_triangles
+from assetgen.meshes.lathe import aimed
+from assetgen.nature.lowpoly.blooms import solid_bloom, solid_spike
+from assetgen.nature.lowpoly.leaves import outlined
 from assetgen.nature.plants.branches import UP, arcs, bearings
 from assetgen.nature.plants.grass.strands import strands
 from assetgen.nature.plants.leaf_cards import sprays
@@ -38,13 +42,15 @@ class _Habit:
     breadth: float
     """A leaf's width over its length."""
     splay: float = 1.0
+    petals: int = 5
+    """On a solid head."""
 
 
 _HABITS = {
-    "daisy": _Habit(0.5, 7, 0.135, 0.22, 0.33, 0.34),
-    "poppy": _Habit(0.65, 5, 0.125, 0.8, 0.36, 0.5),
+    "daisy": _Habit(0.5, 7, 0.135, 0.22, 0.33, 0.34, petals=7),
+    "poppy": _Habit(0.65, 5, 0.125, 0.8, 0.36, 0.5, petals=4),
     "buttercup": _Habit(0.42, 8, 0.1, 0.55, 0.27, 0.9, 1.2),
-    "cornflower": _Habit(0.62, 7, 0.1, 0.42, 0.36, 0.15),
+    "cornflower": _Habit(0.62, 7, 0.1, 0.42, 0.36, 0.15, petals=8),
     "lupin": _Habit(0.9, 5, 0.42, None, 0.27, 0.9, 0.6),
 }
 
@@ -57,6 +63,7 @@ class _Detail:
     head_sides: int
     leaf_segments: int
     fold: float = 0
+    leaves: int = 4
 
 
 _LADDER = (
@@ -66,7 +73,11 @@ _LADDER = (
     _Detail((0, 0.25, 0.5, 1), False, 6, 2),
     _Detail((0, 0.25, 0.5, 1), False, 6, 1),
     _Detail((0, 0.25, 0.5, 1), False, 4, 1),
+    _Detail((0, 1), False, 4, 1, leaves=2),
+    _Detail((0, 1), False, 4, 1, leaves=1),
 )
+# Each leaf's share of its stem, its size, its degrees above level and its turn.
+_LEAVES = ((0, 1.25, 42, 35), (0, 1.15, 16, -35), (0.25, 0.85, 42, -70), (0.5, 0.62, 48, 80))
 
 
 def flowers(
@@ -77,6 +88,7 @@ def flowers(
     stems: int | None = None,
     head_size: float = 1.0,
     buds: float = 0.15,
+    style: Style = "stylised",
 ) -> Iterator[list[Mesh]]:
     """Ever coarser versions of one clump, for `within`. `buds` is the share of heads still shut."""
     if kind not in _HABITS:
@@ -102,8 +114,19 @@ def flowers(
     nod = bearings(heading - 90 + draw("face", -80, 80)) * draw("nod", 0.2, 0.8)[:, None]
     cells, thickness = np.arange(count) % 2, height * 0.0075
 
+    solid = style == "lowpoly"
     for detail in _LADDER:
-        if habit.cup is None:
+        if solid and habit.cup is None:
+            spike = solid_spike(detail.head_sides, detail.leaves)
+            axis, scale = tips.along + 0.6 * UP, (size * stature**0.5)[:, None]
+            heads = [_solid_heads(spike, aimed(tips.at, axis, scale, heading), cells)]
+        elif solid and habit.cup is not None:
+            petals = habit.petals if detail.head_sides > 4 else 0
+            bloom = solid_bloom(petals, habit.cup)
+            axis = tips.along + nod + 0.6 * UP
+            scale = size[:, None] * np.where(shut[:, None], (0.5, 0.9 / habit.cup, 0.5), 1.1)
+            heads = [_solid_heads(bloom, aimed(tips.at, axis, scale, heading), cells)]
+        elif habit.cup is None:
             planes = 2 if detail.head_sides == 4 else 3
             heads = _spikes(stalks, size * stature**0.5, heading, cells, planes)
         else:
@@ -117,27 +140,35 @@ def flowers(
                 calyx = _bowls(under, axis, width * 0.32, size * (0.13 + 0.09 * cup), cells, 4)
                 heads.append(painted_at(calyx, _STEM_UV))
         leaves = []
-        for number, (share, scale, rise) in enumerate(
-            ((0, 1.25, 42), (0, 1.15, 16), (0.25, 0.85, 42), (0.5, 0.62, 48))
-        ):
-            turn = heading - 90 + (35, -35, -70, 80)[number] + draw(f"leaf turn {number}", -35, 35)
+        # Fewer leaves are larger.
+        gain = (len(_LEAVES) / detail.leaves) ** 0.4
+        for number, (share, scale, rise, veer) in enumerate(_LEAVES[: detail.leaves]):
+            turn = heading - 90 + veer + draw(f"leaf turn {number}", -35, 35)
             length = height * habit.leaf * scale * draw(f"leaf size {number}", 0.75, 1.1)
             rises = rise + draw(f"leaf rise {number}", -10, 14)
-            leaves.append(_leaves(stalks, share, turn, rises, length, habit.breadth, detail))
+            breadth = (min(habit.breadth, 0.4) if solid else habit.breadth) * gain
+            leaves.append(
+                _leaves(stalks, share, turn, rises, length * gain**0.4, breadth, detail, solid)
+            )
         carried = [stalks.carry(each, 1.0) for each in heads]
-        green = merge(_stems(stalks, thickness, heading, detail), *leaves)
+        green = merge(
+            _stems(stalks, thickness * (1 if len(detail.rings) > 2 else 1.25), heading, detail),
+            *leaves,
+        )
         tints = mix(np.array(_SHADED), 1, smoothstep(0, 0.5 * height, green.positions[:, 1:2]))
         yield [merge(green.replace(tints=tints), *carried)]
+
+
+def _solid_heads(head: Mesh, places: Array, cells: Array) -> Mesh:
+    heads = transform(head, places)
+    return heads.replace(uvs=(heads.uvs + np.outer(cells.repeat(len(head.uvs)), (1, 0))) / 2)
 
 
 def _stems(stalks: Stalks, radius: float, heading: Array, detail: _Detail) -> Mesh:
     if detail.round_stems:
         mesh = stalks.tubes(detail.rings, radius * mix(1.15, 0.75, np.array(detail.rings)), 3)
     else:
-        # On average, a strip shows 2 / pi of its width.
-        across = bearings(heading) * radius * np.pi / 2
-        strips = sprays(stalks.sites(0.0), stalks.paths(detail.rings), across, 0)
-        mesh = stalks.carry(strips, detail.rings)
+        mesh = stalks.strips(detail.rings, radius, heading)
     return painted_at(mesh, _STEM_UV)
 
 
@@ -149,7 +180,9 @@ def _leaves(
     length: Array,
     breadth: float,
     detail: _Detail,
+    solid: bool,
 ) -> Mesh:
+    detail = replace(detail, leaf_segments=2, fold=0.3) if solid else detail
     sites, reach = stalks.sites(share), length[:, None]
     via = sites.at + bearings(turn, np.minimum(rise + 24, 85)) * reach * 0.6
     paths = arcs(sites.at, via, sites.at + bearings(turn, rise) * reach, detail.leaf_segments)
@@ -157,6 +190,7 @@ def _leaves(
     roll = np.where(np.arange(len(turn)) % 2, 22, -22)
     across = bearings(turn + 90, roll) * reach * breadth / 2 * (1.1 if len(paths[0]) == 2 else 1)
     mesh = sprays(sites, paths, across, _LEAF_CELL, fold=detail.fold)
+    mesh = outlined(mesh, (0, 0.8, 0)) if solid else mesh
     # Those on the ground have no stem to carry them, and bend by themselves.
     return stalks.carry(mesh, share or np.linspace(0, 0.35, detail.leaf_segments + 1))
 

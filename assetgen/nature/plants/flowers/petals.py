@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from assetgen.asset import Random, Texture
+from assetgen.authoring.style import Style
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb
 from assetgen.core.errors import unknown
@@ -63,11 +64,12 @@ def petals(
     size: int = 256,
     colour: str | None = None,
     leaf_colour: str | None = None,
+    style: Style = "stylised",
 ) -> Texture:
     """An RGBA atlas of 2x2 cells: two heads, then a leaf and a patch of the stem's colour.
 
     Heads are seen from above, and a lupin's from the side. The second withers in autumn, and
-    both in winter.
+    both in winter. For `lowpoly` it holds only plain colours, for the solid shapes.
     """
     if kind not in _FLOWERS:
         raise unknown("flower", kind, _FLOWERS)
@@ -81,6 +83,14 @@ def petals(
             fresh[row] = srgb(chosen)[:3] ** np.array([[1.35], [0.9]]) * [[0.82], [1]]
     dry = np.concatenate([fresh[:1], _pairs(_WITHERED)])
     alive = {"autumn": 1, "winter": 0}.get(season, 2)
+
+    if style == "lowpoly":
+        pixels = np.tile(fresh[blooms.GREEN].mean(axis=0), (24, 2, 1))
+        for cell in range(2):
+            pairs = dry if alive <= cell else fresh
+            deep, pale = pairs[blooms.PETAL]
+            pixels[:12, cell] = np.repeat([pairs[2, 1], mix(deep, pale, 0.5), pale], 4, axis=0)
+        return Texture(pixels.repeat(12, axis=1), name="petals")
 
     words, side = np.zeros((size, size), "<u4"), size // 2
     for cell, paint in enumerate((flower.head, flower.head, flower.leaf, blooms.patch)):

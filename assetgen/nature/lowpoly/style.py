@@ -1,0 +1,81 @@
+"""The last step of a recipe that has a `style`."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from assetgen.asset import Asset, Material, Mesh, Part, Sway
+from assetgen.authoring.style import STYLE, Style
+from assetgen.bakes.looks import look_of
+from assetgen.bakes.sampler import Sampler
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
+from assetgen.effects import Effect, Wind
+from assetgen.effects.facets.effect import Facets
+from assetgen.meshes.edit import merge
+from assetgen.nature.lowpoly.facets import flat_shaded
+from assetgen.nature.lowpoly.swatches import from_palette, palette
+
+
+def styled(asset: Asset, style: Style) -> Asset:
+    """The asset in a style. For `lowpoly`, each face is flat and has the colour that it showed.
+
+    All parts then wear one material, with any layers that move vertices. It keeps every triangle
+    and cannot turn a cut-out into a solid, so give it shapes that suit the style. Scatters are
+    left as they are.
+    """
+    if STYLE.parse(style) == "stylised":
+        return asset
+    parts, *lods = map(_restyled, (asset.parts, *asset.lods))
+    return asset.replace(parts=parts, lods=lods)
+
+
+@cache
+def _material(layers: tuple[Effect, ...] = ()) -> Material:
+    if layers:
+        return _material().replace(layers=layers)
+    return Material(Facets(), palette(), Wind())
+
+
+def _restyled(parts: Sequence[Part]) -> list[Part]:
+    """Parts of one node become one, so that it is one draw call."""
+    nodes: dict[tuple[Material, str, tuple[float, float, float]], list[Mesh]] = {}
+    for part in parts:
+        if part.material.shader.cut_out:
+            raise AssetgenError("The style lowpoly has no cut-outs. Give it solid shapes.")
+        moving = tuple(layer for layer in part.material.layers if any(layer.reach()))
+        uvs, tints = from_palette(_face_colours(part))
+        mesh = flat_shaded(_in_shared_wind(part.mesh, part.material.wind))
+        mesh = mesh.replace(uvs=uvs.repeat(3, axis=0), tints=tints.repeat(3, axis=0))
+        worn = _material(moving) if moving else _material()
+        nodes.setdefault((worn, part.name, part.at), []).append(mesh)
+    return [Part(merge(*meshes), *node) for node, meshes in nodes.items()]
+
+
+def _face_colours(part: Part) -> Array:
+    """(triangles, 3) linear, as a plain viewer would show the middle of each."""
+    look = look_of(part)
+    mesh = look.mesh or part.mesh
+    colours = np.tile(look.colour[:3], (len(mesh.triangles), 1))
+    tints = mesh.tints if look.vertex_colours is None else look.vertex_colours
+    if tints is not None:
+        colours *= tints[mesh.triangles].mean(axis=1)
+    if look.texture:
+        corners = mesh.uvs[mesh.triangles] * look.uv_scale + look.uv_offset
+        # A tile is only grain, which would make neighbouring faces differ by chance.
+        footprint = 1.0 if look.texture.tiles else 0.0
+        colours *= Sampler(look.texture, footprint)(corners.mean(axis=1).T).T
+    return colours
+
+
+def _in_shared_wind(mesh: Mesh, wind: Wind | None) -> Mesh:
+    """Wind data with which the shared material bends it about as far as its own did."""
+    sway = mesh.sway
+    if wind is None or sway is None:
+        none = np.zeros_like(mesh.positions)
+        return mesh.replace(sway=Sway(none[:, 0], none, none[:, :2], none[:, 0]))
+    if sway.layered:
+        return mesh
+    share = float(np.clip(wind.bend_strength / Wind().bend_strength, 0.05, 1))
+    return mesh.replace(sway=sway.replace(weight=sway.weight * share, curl=sway.curl / share))

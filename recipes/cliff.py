@@ -1,0 +1,46 @@
+from typing import Annotated, Literal
+
+import assetgen as ag
+from assetgen import geometry, param, textures
+
+
+@ag.recipe
+def cliff(
+    rng: ag.Random,
+    piece: Annotated[geometry.CliffPiece, param("Corners turn a quarter circle")] = "straight",
+    length: Annotated[float, param("Along X, and a corner's radius", 2, 100, "m")] = 8,
+    height: Annotated[float, param("To the level top", 1, 100, "m")] = 6,
+    depth: Annotated[float, param("From the foot to the back", 1, 50, "m")] = 4,
+    beds: Annotated[int, param("Layers of rock", 1, 24)] = 9,
+    ledges: Annotated[float, param("How far the beds step back", 0, 1)] = 0.6,
+    strata: Annotated[int, param("Seeds the beds; pieces that share it join", 0, 9999)] = 0,
+    colour: Annotated[ag.Colour, param("Of the palest bed", palette="cliff")] = "#bcb09e",
+    cover: Annotated[Literal["none", "moss", "snow", "sand"], param("What lies on top")] = "moss",
+    size: Annotated[int, param("Side of the textures", 64, 4096, "px")] = 512,
+    style: ag.Style = "stylised",
+) -> ag.Asset:
+    """A length or a corner of cliff, with strata and ledges, that joins others."""
+    brush = ag.Random(strata)
+    levels = geometry.cliff(
+        rng, brush, piece, length=length, height=height, depth=depth, beds=beds, ledges=ledges
+    )
+    if style == "lowpoly":
+        material = ag.Material()
+        levels = [geometry.faceted(rng, each, colour, cover, 0.88) for each in levels]
+    else:
+        # Whole repeats, so that the stone runs on into the next piece.
+        repeats = max(round(length / 4.5), 1) / length
+        levels = [each.replace(uvs=each.uvs * repeats) for each in levels]
+        stone, bumps = textures.surface(brush, "rock", size, contrast=0.6, name="stone")
+        grey = stone.pixels / stone.pixels.mean(axis=(0, 1)) * 0.88
+        material = ag.Material(ag.Plain(tint=colour), stone.replace(pixels=grey), normal_map=bumps)
+        if cover != "none":
+            overlay, _ = textures.surface(brush, cover, size // 2, contrast=0.7, name="cover")
+            mask = ag.Texture(textures.noise(brush, 128), "mask", tiles=True, name="cover_mask")
+            coverage = ag.Coverage(
+                direction=(0, 1.4, 0), intensity=0.1, break_up=0.6, main_tint=colour, bake_size=size
+            )
+            material = material.replace(surface=coverage, maps={"overlay": overlay, "mask": mask})
+    finest, *lods = (ag.Part(mesh, material) for mesh in levels)
+    solid = ag.Mesh(levels[-1].positions, levels[-1].triangles)
+    return ag.styled(ag.Asset(finest, lods=lods, collider=solid), style)
