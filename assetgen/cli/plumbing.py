@@ -54,7 +54,7 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
         def as_task() -> "Task[Any]":
             """Makes a new task each time, because parsing uses up a task's help."""
             texts = {**help, "dry": _DRY} if takes_dry else help
-            lists = ["set_", "engine", "on", "hanging"]
+            lists = ["set_", "engine", "on", "hanging", "still"]
             return Task(guarded, help=texts, iterable=lists, auto_shortflags=False)
 
         return as_task()

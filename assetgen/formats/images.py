@@ -80,6 +80,9 @@ def _read(path: Path, data: bytes | None) -> Array:
     except (AssetgenError, OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
         cause = str(error.__cause__ or error).rstrip(".")
         raise AssetgenError(f"Cannot read the image {path}: {cause}.") from error
+    # A TGA file that declares no alpha bits may pad its pixels with zeros.
+    if image.format == "TGA" and not data[17] & 15 and not pixels[..., 3:].any():
+        pixels = pixels[..., :3]
     swap, down, across = _TURNS.get(orientation, (False, 1, 1))
     return (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::across]
 

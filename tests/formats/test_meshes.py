@@ -73,7 +73,7 @@ def test_references_stay_in_the_models_folder(tmp_path, uri):
     ("name", "text", "cause"),
     [
         ("a.glb", "nonsense", "cannot be read as GLB"),
-        ("a.fbx", "", "Export it as GLB"),
+        ("a.dae", "", "Export a GLB"),
         ("a.obj", "v 0 0 0\n", "no triangles"),
         ("a.obj", QUAD.replace("v 0 0 0", "v nan 0 0"), "NaN"),
     ],

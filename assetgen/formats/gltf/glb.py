@@ -15,7 +15,7 @@ from assetgen.formats.contents import Contents, Piece, Streamed, pieces_of
 
 VERTICES, INDICES = 34962, 34963
 
-_COMPONENTS: dict[int, np.dtype[Any]] = {
+COMPONENTS: dict[int, np.dtype[Any]] = {
     5120: np.dtype("i1"),
     5121: np.dtype("u1"),
     5122: np.dtype("<i2"),
@@ -23,7 +23,7 @@ _COMPONENTS: dict[int, np.dtype[Any]] = {
     5125: np.dtype("<u4"),
     5126: np.dtype("<f4"),
 }
-_COMPONENT_CODES = {dtype: code for code, dtype in _COMPONENTS.items()}
+_COMPONENT_CODES = {dtype: code for code, dtype in COMPONENTS.items()}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 _WIDTH_NAMES = {width: name for name, width in _WIDTHS.items()}
 _READ_WIDTHS = _WIDTHS | {"MAT4": 16}
@@ -119,7 +119,7 @@ class GlbReader:
     def accessor(self, index: int) -> Array:
         """(count, width) of the stored type, whether packed, interleaved or sparse."""
         accessor = self.document["accessors"][index]
-        dtype = _COMPONENTS[accessor["componentType"]]
+        dtype = COMPONENTS[accessor["componentType"]]
         shape = accessor["count"], _READ_WIDTHS[accessor["type"]]
         if "bufferView" in accessor:
             values = self._table(accessor, dtype, shape)
@@ -129,7 +129,7 @@ class GlbReader:
             values = np.zeros(shape, dtype)
         if sparse := accessor.get("sparse"):
             indices, count = sparse["indices"], sparse["count"]
-            rows = self._table(indices, _COMPONENTS[indices["componentType"]], (count, 1))
+            rows = self._table(indices, COMPONENTS[indices["componentType"]], (count, 1))
             values = values.copy()
             values[rows[:, 0]] = self._table(sparse["values"], dtype, (count, shape[1]))
         return values

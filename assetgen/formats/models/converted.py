@@ -1,7 +1,8 @@
-"""An OBJ, PLY or STL file as a new glTF document."""
+"""An FBX, OBJ, PLY or STL file as a new glTF document."""
 
 import io
 import re
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,8 @@ from assetgen.formats.gltf.glb import GlbWriter
 from assetgen.formats.gltf.writing import new_writer, primitive_entry
 from assetgen.formats.images import load_image
 from assetgen.formats.models.beside import Beside
+from assetgen.formats.models.fbx import parse_fbx
+from assetgen.formats.models.materials import bled
 from assetgen.formats.models.obj import Shape, parse_mtl, parse_obj
 from assetgen.formats.models.scene import mended, require_finite
 from assetgen.formats.png import encode_png
@@ -29,10 +32,17 @@ def mime_type(image: bytes) -> str | None:
 
 
 def converted(
-    data: bytes, kind: str, beside: Beside, z_up: bool, scale: float, materials: bool
+    data: bytes, kind: str, beside: Beside, z_up: bool | None, scale: float, materials: bool
 ) -> GlbWriter:
     described: dict[str, dict[str, str]] = {}
-    if kind == "obj":
+    turn = _Z_UP if z_up else np.eye(3)
+    nodes: list[tuple[str, int | None, Array]] = []
+    if kind == "fbx":
+        fbx = parse_fbx(data, z_up)
+        shapes, nodes, turn, beside.embedded = fbx.shapes, fbx.nodes, np.eye(3), fbx.images
+        if materials:
+            described = {name: _at_hand(each, beside) for name, each in fbx.materials.items()}
+    elif kind == "obj":
         obj = parse_obj(data)
         shapes = obj.shapes
         for library in obj.libraries if materials else ():
@@ -42,6 +52,9 @@ def converted(
                 described[name] = statements | {"folder": folder}
         if materials and obj.libraries and not described and any(each.material for each in shapes):
             raise AssetgenError(f"{obj.libraries[0]} describes no materials. Export it again.")
+        for name in sorted({each.material for each in shapes} - {"", *described}):
+            if materials:
+                beside.notes.append(f"No MTL file describes the material {name!r}, so it is white.")
     else:
         shapes = _through_trimesh(data, kind)
         header = data.partition(b"end_header")[0]
@@ -55,15 +68,18 @@ def converted(
         entry = _material(glb, described.get(name, {}), beside)
         return glb.add("materials", {"name": name or beside.model.stem} | entry)
 
-    objects: dict[str, list[dict[str, Any]]] = {}
-    turn = _Z_UP if z_up else np.eye(3)
+    if not nodes:
+        titles = {name: n for n, name in enumerate(dict.fromkeys(each.name for each in shapes))}
+        nodes = [(title or beside.model.stem, None, np.zeros(3)) for title in titles]
+        shapes = [replace(each, node=titles[each.name]) for each in shapes]
+    objects: dict[int, list[dict[str, Any]]] = {}
     for shape in shapes:
         require_finite(str(beside.model), shape.positions, shape.uvs, shape.colours)
         normals = None if shape.normals is None else np.nan_to_num(shape.normals) @ turn
         uvs = None if shape.uvs is None else shape.uvs * (1, -1) + (0, 1)
-        if not (
-            mesh := mended(Mesh(shape.positions @ turn * scale, shape.triangles, normals, uvs))
-        ):
+        assert shape.node is not None
+        positions = (shape.positions @ turn - nodes[shape.node][2]) * scale
+        if not (mesh := mended(Mesh(positions, shape.triangles, normals, uvs))):
             continue
         columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals, "TEXCOORD_0": mesh.uvs}
         if shape.colours is not None:
@@ -72,12 +88,32 @@ def converted(
         if "normalTexture" in glb.document["materials"][index]:
             columns["TANGENT"] = tangents(mesh, mesh.uvs)
         primitive = primitive_entry(glb, columns, mesh.triangles) | {"material": index}
-        objects.setdefault(shape.name or beside.model.stem, []).append(primitive)
-    for name, primitives in objects.items():
-        number = glb.add("meshes", {"name": name, "primitives": primitives})
-        glb.add("nodes", {"name": name, "mesh": number})
-    glb.add("scenes", {"nodes": [*range(len(objects))]})
+        objects.setdefault(shape.node, []).append(primitive)
+    roots: list[int] = []
+    for number, (name, parent, origin) in enumerate(nodes):
+        node: dict[str, Any] = {"name": name}
+        if number in objects:
+            node["mesh"] = glb.add("meshes", {"name": name, "primitives": objects[number]})
+        if (offset := origin if parent is None else origin - nodes[parent][2]).any():
+            node["translation"] = (offset * scale).tolist()
+        above = None if parent is None else glb.document["nodes"][parent]
+        (roots if above is None else above.setdefault("children", [])).append(number)
+        glb.add("nodes", node)
+    glb.add("scenes", {"nodes": roots})
     return glb
+
+
+def _at_hand(statements: dict[str, str], beside: Beside) -> dict[str, str]:
+    """Without the maps that cannot be had. FBX files often name images that they do not need."""
+    kept = dict(statements)
+    for key in sorted(statements.keys() - {"kd"}):
+        try:
+            load_image(statements[key], data=beside.file(statements[key]))
+        except AssetgenError as error:
+            del kept[key]
+            if (note := f"A texture is left out. {error}") not in beside.notes:
+                beside.notes.append(note)
+    return kept
 
 
 def _through_trimesh(data: bytes, kind: str) -> list[Shape]:
@@ -124,17 +160,21 @@ def _material(glb: GlbWriter, mtl: dict[str, str], beside: Beside) -> dict[str, 
 
     base: dict[str, Any] = {"metallicFactor": 0.0, "roughnessFactor": 0.9}
     entry: dict[str, Any] = {"pbrMetallicRoughness": base, "doubleSided": True}
-    if "map_kd" in mtl:
-        colour, masked = pixels("map_kd", "colour"), None
-        if mtl.get("map_d", mtl["map_kd"]) != mtl["map_kd"]:
+    if "map_kd" in mtl or "map_d" in mtl:
+        colour = pixels("map_kd", "colour") if "map_kd" in mtl else None
+        changed = None
+        if "map_d" in mtl and mtl["map_d"] != mtl.get("map_kd"):
             alpha = pixels("map_d", "mask")
+            if colour is None:
+                colour = np.full((*alpha.shape[:2], 3), np.iinfo(alpha.dtype).max, alpha.dtype)
             if (alpha.shape[:2], alpha.dtype) != (colour.shape[:2], colour.dtype):
                 raise AssetgenError(f"Give {mtl['map_d']} the size and depth of {mtl['map_kd']}.")
-            colour = masked = np.dstack([colour[..., :3], alpha])
-        base["baseColorTexture"] = embedded("map_kd", masked)
+            colour = changed = np.dstack([colour[..., :3], alpha])
+        assert colour is not None
         if colour.shape[2] == 4 and colour[..., 3].min() < np.iinfo(colour.dtype).max // 2:
-            entry["alphaMode"] = "MASK"
-    elif "kd" in mtl:
+            entry["alphaMode"], changed = "MASK", bled(colour)
+        base["baseColorTexture"] = embedded("map_kd", changed)
+    if "kd" in mtl and "map_kd" not in mtl:
         channels = np.nan_to_num(np.resize([*map(float, mtl["kd"].split()[:3])], 3))
         base["baseColorFactor"] = [*channels.clip(0, 1).tolist(), 1.0]
     for key in ("norm", "map_bump", "bump"):

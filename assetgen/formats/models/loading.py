@@ -1,5 +1,6 @@
 """A user's model file as one mesh, or as an asset."""
 
+import logging
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -36,6 +37,8 @@ def load_model(
     are found and sway as after `windmap`, whose options the other arguments are.
     """
     model = read_model(path, up=up, scale=scale)
+    for note in model.notes:
+        logging.getLogger("assetgen").warning(note)
     found = wind_for(model, "surface", as_names(hanging), as_names(still)) if wind else None
     with reading(str(model.path), passing=True):
         materials = live_materials(model.glb)

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset import Material, Texture, Use
+from assetgen.core.arrays import Array
 from assetgen.core.colours import to_srgb
 from assetgen.effects import Effect, Foliage, Plain
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.images import load_image
+from assetgen.images.filters.bleed import bleed
 
 _CLAMP = 33071
 
@@ -41,6 +43,24 @@ def uv_sets_read(entry: object) -> Iterator[int]:
             yield from uv_sets_read(entry[key])
 
 
+def base_colour(material: dict[str, Any]) -> tuple[list[float], dict[str, Any]]:
+    """Its linear factor, and the reference to its texture, which may be empty."""
+    if older := material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness"):
+        return older.get("diffuseFactor", [1, 1, 1])[:3], older.get("diffuseTexture", {})
+    base = material.get("pbrMetallicRoughness", {})
+    return base.get("baseColorFactor", [1, 1, 1])[:3], base.get("baseColorTexture", {})
+
+
+def bled(pixels: Array) -> Array:
+    """With a nearby colour under each clear pixel, or distant leaves would darken."""
+    if pixels.shape[2] < 4 or pixels[..., 3].all():
+        return pixels
+    if pixels.dtype == np.uint8:
+        return bleed(pixels)
+    filled = bleed((pixels >> 8).astype(np.uint8)).astype(np.uint16) * 257
+    return np.where(pixels[..., 3:] > 0, pixels, filled)
+
+
 def live_materials(glb: GlbReader) -> list[Material]:
     document = glb.document
 
@@ -49,7 +69,9 @@ def live_materials(glb: GlbReader) -> list[Material]:
         image = document["images"][source]
         data = bytes(glb.view(image["bufferView"]))
         pixels = load_image(image.get("name") or f"number {source}", data=data).pixels
-        return Texture(pixels if cut_out else pixels[..., :3], use, tiles=tiles, imported=True)
+        return Texture(
+            bled(pixels) if cut_out else pixels[..., :3], use, tiles=tiles, imported=True
+        )
 
     def texture(reference: dict[str, Any] | None, use: Use, cut_out: bool) -> Texture | None:
         entry = document["textures"][reference["index"]] if reference else {}
@@ -60,7 +82,8 @@ def live_materials(glb: GlbReader) -> list[Material]:
 
     def material(entry: dict[str, Any]) -> Material:
         base = entry.get("pbrMetallicRoughness", {})
-        factor = np.array(base.get("baseColorFactor", (1, 1, 1))[:3], float).clip(0, 1)
+        colour, reference = base_colour(entry)
+        factor = np.array(colour, float).clip(0, 1)
         tint = "#" + bytes(round(255 * channel) for channel in to_srgb(factor).tolist()).hex()
         cut_out = entry.get("alphaMode", "OPAQUE") != "OPAQUE"
         surface: Effect = Plain(tint=tint, roughness=float(base.get("roughnessFactor", 1)))
@@ -72,7 +95,7 @@ def live_materials(glb: GlbReader) -> list[Material]:
                 surface = Foliage(tint=tint, root_blend=0.0, translucency=0.1)
         return Material(
             surface,
-            texture(base.get("baseColorTexture"), "colour", cut_out),
+            texture(reference, "colour", cut_out),
             normal_map=texture(entry.get("normalTexture"), "normal", False),
         )
 

@@ -11,6 +11,7 @@ from assetgen.core.arrays import Array
 
 # Such as `-s 1 1 1` or `-clamp on`, before a map's file name.
 _OPTIONS = re.compile(r"^(-[a-z]+(\s+(on|off|[-+.\d]+|[rgbmlz])(?=\s))+\s+)+")
+_NAMING = re.compile(rb"(?i)\W*(o|g|usemtl|newmtl|mtllib|map_\w+|bump|norm)\s")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Shape:
     uvs: Array | None
     colours: Array | None
     """sRGB in 0..1."""
+    node: int | None = None
+    """For a format that has nodes. Otherwise shapes of one name share a node."""
 
 
 @dataclass
@@ -33,8 +36,18 @@ class Obj:
     libraries: list[str] = field(default_factory=list)
 
 
+def _uncommented(data: bytes) -> bytes:
+    """Comments may be in any encoding, or end in a backslash. A name may hold a `#`."""
+    first, *rest = re.split(rb"(#[^\r\n]*)", data)
+    kept = [first]
+    for comment, after in zip(rest[::2], rest[1::2], strict=True):
+        line = re.split(rb"[\r\n]", kept[-1][-1000:])[-1]
+        kept += comment * bool(_NAMING.match(line)), after
+    return b"".join(kept)
+
+
 def _statements(data: bytes) -> Iterator[tuple[str, str]]:
-    for line in re.sub(r"\\\r?\n", " ", data.decode("utf-8-sig")).splitlines():
+    for line in re.sub(r"\\\r?\n", " ", _uncommented(data).decode("utf-8-sig")).splitlines():
         if words := line.split(None, 1):
             yield words[0], words[1].strip() if len(words) > 1 else ""
 
@@ -60,7 +73,7 @@ def parse_obj(data: bytes) -> Obj:
         if key in rows:
             rows[key].append(rest)
         elif key == "f":
-            face = rest.partition("#")[0].split()
+            face = rest.split()
             if len(face) < 3:
                 raise ValueError("a face has fewer than three corners")
             if "-" in rest:

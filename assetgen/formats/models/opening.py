@@ -9,10 +9,16 @@ import msgspec
 from assetgen.core.errors import AssetgenError
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.beside import Beside
+from assetgen.formats.models.compression import (
+    DRACO,
+    forget_compression,
+    from_meshopt,
+    meshopt_entry,
+    unpack_draco,
+)
 from assetgen.formats.models.converted import converted, mime_type
 
-FORMATS = ("glb", "gltf", "obj", "ply", "stl")
-_COMPRESSION = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
+FORMATS = ("glb", "gltf", "fbx", "obj", "ply", "stl")
 # A quarter turn about X, which takes +Z to +Y.
 _Z_UP = [-(0.5**0.5), 0.0, 0.0, 0.5**0.5]
 
@@ -33,8 +39,7 @@ def open_model(
         raise AssetgenError(f"There is no model file {path}.")
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
-        cause = "is FBX, not" if kind == "fbx" else "is not"
-        raise AssetgenError(f"{path} {cause} a GLB, glTF, OBJ, PLY or STL file. Export it as GLB.")
+        raise AssetgenError(f"{path} is not a GLB, glTF, FBX, OBJ, PLY or STL file. Export a GLB.")
     if not (data := path.read_bytes()):
         raise AssetgenError(f"{path} is empty. Export it again.")
     if data.startswith((b"\x1f\x8b\x08", b"PK\x03\x04")):
@@ -47,7 +52,7 @@ def open_model(
             writer = _gathered(data, kind, beside, materials)
             _under_parent(writer, z_up, scale)
         else:
-            writer = converted(data, kind, beside, z_up, scale, materials)
+            writer = converted(data, kind, beside, z_up if up or z_up else None, scale, materials)
         return Opened(writer.reader(), beside.read, beside.notes)
     except (AssetgenError, MemoryError):
         raise
@@ -70,23 +75,40 @@ def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter
     document = source.document
     if not (version := document["asset"]["version"]).startswith("2."):
         raise AssetgenError(f"{beside.model} is glTF {version}. Export it as glTF 2.0.")
-    for name in set(_COMPRESSION).intersection(document.get("extensionsUsed", ())):
-        raise AssetgenError(
-            f"{beside.model} is compressed with {name}. Export it without compression, "
-            "and compress the result."
-        )
-    writer, spans = GlbWriter(), []
+    writer, contents, starts = GlbWriter(), [], []
     writer.document = document
     for buffer in document.get("buffers", ()):
-        content = beside.uri(buffer.pop("uri")) if "uri" in buffer else source.buffer
+        # A stand-in for the unpacked data, which no file holds.
+        if (meshopt_entry(buffer) or {}).get("fallback"):
+            buffer.pop("uri", None)
+            content, buffer["byteLength"] = memoryview(b""), 0
+        else:
+            content = (
+                memoryview(beside.uri(buffer.pop("uri"))) if "uri" in buffer else source.buffer
+            )
         if len(content) < buffer["byteLength"]:
             raise ValueError(f"a buffer has {len(content):,} of its {buffer['byteLength']:,} bytes")
-        spans.append((writer.append(content, len(content)), len(content)))
+        contents.append(content)
+        starts.append(writer.append(content, len(content)))
     for view in document.get("bufferViews", ()):
-        (start, length), offset = spans[view["buffer"]], view.get("byteOffset", 0)
-        if not 0 <= offset <= length - view["byteLength"]:
+        packed = meshopt_entry(view)
+        stored = packed or view
+        content, offset = contents[stored["buffer"]], stored.get("byteOffset", 0)
+        if not 0 <= offset <= len(content) - stored["byteLength"]:
             raise ValueError("a view reaches past its buffer")
-        view.update(buffer=0, byteOffset=start + offset)
+        if packed:
+            plain = from_meshopt(content[offset:][: packed["byteLength"]], packed)
+            view.update(buffer=0, byteOffset=writer.append(plain, len(plain)))
+        else:
+            view.update(buffer=0, byteOffset=starts[view["buffer"]] + offset)
+    if DRACO in document.get("extensionsUsed", ()):
+        unpack_draco(writer)
+    forget_compression(document)
+    if images and any(_only_basis(each) for each in document.get("textures", ())):
+        beside.notes.append(
+            "Its Basis (KTX2) textures stay in the GLB, but our shaders cannot draw them. "
+            "Export it with PNG, JPEG or WebP textures."
+        )
     for image in document.get("images", ()) if images else ():
         if uri := image.pop("uri", None):
             content = beside.uri(uri)
@@ -100,6 +122,10 @@ def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter
         children = {child for node in nodes for child in node.get("children", ())}
         document.update(scene=0, scenes=[{"nodes": sorted({*range(len(nodes))} - children)}])
     return writer
+
+
+def _only_basis(texture: dict[str, Any]) -> bool:
+    return "source" not in texture and "KHR_texture_basisu" in texture.get("extensions", {})
 
 
 def _under_parent(writer: GlbWriter, z_up: bool, scale: float) -> None:

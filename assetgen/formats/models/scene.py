@@ -12,6 +12,7 @@ from assetgen.core.arrays import Array, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
 from assetgen.formats.gltf.glb import GlbReader
+from assetgen.formats.models.materials import base_colour
 from assetgen.meshes.edit import transform
 
 _LIST, _STRIP, _FAN = 4, 5, 6
@@ -113,7 +114,7 @@ def world_mesh(glb: GlbReader, placed: Placed) -> Mesh | None:
     primitive = placed.primitive
     attributes = primitive["attributes"]
     material = glb.document["materials"][primitive["material"]] if "material" in primitive else {}
-    reference = material.get("pbrMetallicRoughness", {}).get("baseColorTexture", {})
+    reference = base_colour(material)[1]
     moved = reference.get("extensions", {}).get("KHR_texture_transform", {})
     uv_set = moved.get("texCoord", reference.get("texCoord", 0))
     positions, normals, uvs, colours = (

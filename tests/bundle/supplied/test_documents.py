@@ -149,11 +149,6 @@ def cone(kind, **options):
         ("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3", "no height"),
         ("a.obj", OBJ.encode(), "'my plant.mtl', which is missing"),
         ("a.obj", OBJ.encode("utf-16"), "not UTF-8"),
-        (
-            "a.gltf",
-            b'{"asset":{"version":"2.0"},"extensionsUsed":["KHR_draco_mesh_compression"]}',
-            "compressed",
-        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
