@@ -70,6 +70,7 @@ from .effects import (
     Snow as Snow,
     Traits as Traits,
     Water as Water,
+    Weather as Weather,
     Wind as Wind,
 )
 from .effects.effect import Lighting as Lighting, Source as Source, Switch as Switch

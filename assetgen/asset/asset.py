@@ -20,7 +20,7 @@ from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_instances, require_name, require_vertices
 from assetgen.core.parameters import Controls
-from assetgen.effects import Effect, Plain, Push, SceneWind, Wind
+from assetgen.effects import Effect, Plain, Push, SceneWind, Weather, Wind
 from assetgen.effects.attributes import ATTRIBUTES
 from assetgen.effects.shader import Shader
 
@@ -168,6 +168,7 @@ class Asset(Replaceable):
     """Written beside the model without being used by it."""
     wind: SceneWind
     push: Push
+    weather: Weather
     lods: tuple[tuple[Part, ...], ...]
     """Ever simpler stand-ins for `parts`, from LOD 1 on."""
     collider: Mesh | None
@@ -182,6 +183,7 @@ class Asset(Replaceable):
         lods: Iterable[Part | Iterable[Part]] = (),
         collider: Mesh | None = None,
         shot: Shot | None = None,
+        weather: Weather | None = None,
     ) -> None:
         if not contents:
             raise AssetgenError("An Asset needs at least one Part or Texture.")
@@ -189,12 +191,13 @@ class Asset(Replaceable):
             _expect("Each thing in an Asset", item, Part | Scatter | Texture, _CONTENTS)
         _expect("An asset's wind", wind, SceneWind | None, "SceneWind()")
         _expect("An asset's push", push, Push | None, "Push()")
+        _expect("An asset's weather", weather, Weather | None, "Weather()")
         _expect("An asset's collider", collider, Mesh | None, "a Mesh")
         _expect("An asset's shot", shot, Shot | None, "a Shot")
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
         self.wind, self.collider = wind or SceneWind(), collider
-        self.push, self.shot = push or Push(), shot
+        self.push, self.weather, self.shot = push or Push(), weather or Weather(), shot
         self.scatters = tuple(item for item in contents if isinstance(item, Scatter))
         self.lods = _levels(lods)
         if (
@@ -269,7 +272,14 @@ class Asset(Replaceable):
     @property
     def effects(self) -> list[Controls]:
         effects: list[Controls] = [e for material in self.materials for e in material.effects]
-        return effects + [self.wind] * self.feels_wind + [self.push] * self.gives_way
+        effects += [self.wind] * self.feels_wind + [self.push] * self.gives_way
+        return effects + [self.weather] * self.feels_weather
+
+    @property
+    def feels_weather(self) -> bool:
+        """Whether a shader of its materials reads one of the scene's `Weather` controls."""
+        read = (each for material in self.materials for each in material.shader.uniforms)
+        return any(each.group == Weather.group for each in read)
 
     @property
     def gives_way(self) -> bool:

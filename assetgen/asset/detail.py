@@ -13,6 +13,7 @@ import numpy as np
 from assetgen.asset.asset import Part
 from assetgen.asset.bounds import rest_bounds
 from assetgen.core.arrays import Array
+from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.effects.push.effect import MAX_INTERACTORS, Footprint
 
 
@@ -46,6 +47,9 @@ class Policy:
     max_footprints: int = 128
     list_stride: float = 0.25
     """The limit and the stride where vertices read a list of footprints, and not a trail map."""
+    weather_ease: float = 0.5
+    """Seconds in which the weather goes most of the way to a new value: all but 1/e."""
+    loop_seconds: float = ENGINE_LOOP_SECONDS
 
 
 POLICY = Policy()

@@ -97,4 +97,5 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
     result = asset.with_materials(tune)
     result.wind = configured(asset.wind, settings)
     result.push = configured(asset.push, settings)
+    result.weather = configured(asset.weather, settings)
     return result

@@ -65,6 +65,7 @@ def load_bundle(path: Path | str) -> Asset:
         *loose,
         wind=manifest.wind,
         push=manifest.push,
+        weather=manifest.weather,
         lods=lods,
         collider=collider,
         shot=manifest.shot,

@@ -10,7 +10,7 @@ from assetgen.asset import Shot, Use
 from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import param
-from assetgen.effects import Push, SceneWind
+from assetgen.effects import Push, SceneWind, Weather
 from assetgen.effects.declaration import Declaration, Name
 from assetgen.formats.contents import Contents, pieces_of
 
@@ -107,6 +107,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     wind: SceneWind | None
     wind_map: Inside | None
     push: Push | None = None
+    weather: Weather | None = None
     shot: Shot | None = None
     effects: dict[Name, Declaration] = {}
     """The user's own, whose GLSL is in `shaders/effects`."""

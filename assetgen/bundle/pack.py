@@ -84,6 +84,7 @@ def pack(
         wind=wind,
         wind_map=wind_map,
         push=asset.push if asset.gives_way else None,
+        weather=asset.weather if asset.feels_weather else None,
         shot=asset.shot,
         effects=declared_effects(asset),
         files=_digests(files),
@@ -91,7 +92,7 @@ def pack(
     runtime = meshes.runtime
     runtime.materials = with_distinct_titles(runtime.materials)
     runtime.collider, runtime.wind_map = asset.collider, wind_map
-    for controls in filter(None, (manifest.wind, manifest.push)):
+    for controls in filter(None, (manifest.wind, manifest.push, manifest.weather)):
         runtime.scene_values |= uniforms_of(controls)
     return Packed(manifest, files, runtime)
 

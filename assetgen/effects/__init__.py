@@ -13,6 +13,7 @@ from assetgen.effects.push.effect import Push
 from assetgen.effects.sand.effect import Sand
 from assetgen.effects.snow.effect import Snow
 from assetgen.effects.water.effect import Water
+from assetgen.effects.weather.effect import Weather
 from assetgen.effects.wind.effect import SceneWind, Wind
 
 STOCK_EFFECTS: dict[str, type[Effect]] = {
@@ -21,7 +22,7 @@ STOCK_EFFECTS: dict[str, type[Effect]] = {
     for value in vars(import_module(f"{__name__}.{file.parent.name}.{file.stem}")).values()
     if isinstance(value, type) and issubclass(value, Effect) and value is not Effect
 }
-SCENE_CONTROLS = (SceneWind, Push)
+SCENE_CONTROLS = (SceneWind, Push, Weather)
 STOCK_CONTROLS: tuple[type[Controls], ...] = (*STOCK_EFFECTS.values(), *SCENE_CONTROLS)
 
 # Godot's clock wraps here, so all motion repeats after exactly this long.
@@ -42,5 +43,6 @@ __all__ = [
     "Snow",
     "Traits",
     "Water",
+    "Weather",
     "Wind",
 ]

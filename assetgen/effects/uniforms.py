@@ -88,12 +88,17 @@ def uniforms_declared(effect: type[Effect]) -> list[Uniform | Sampler]:
 
 
 SCENE_UNIFORMS = tuple(uniform for controls in SCENE_CONTROLS for uniform in _described(controls))
+# No control, as steering sets it. With a W of 0, gusts go by the clock.
+WIND_TRAVEL = Uniform(
+    "u_wind_travel", "wind", "vec4", (0.0,) * 4, "Where steering has the gusts", scene_wide=True
+)
 SHARED_UNIFORMS: tuple[Uniform | Sampler, ...] = (
     Sampler("u_texture", "", (1.0, 1.0, 1.0), srgb=True),
     Sampler("u_normal_map", "", (0.5, 0.5, 1.0)),
     Uniform("u_alpha_gain", "", "vec4", (1.0,) * 4, "Keeps a cut-out's area in small mips"),
     Sampler("u_wind_map", "wind", (0.5, 0.5, 0.5), scene_wide=True),
     *SCENE_UNIFORMS,
+    WIND_TRAVEL,
 )
 
 

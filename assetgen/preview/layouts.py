@@ -42,7 +42,9 @@ def layout_for(asset: Asset, lod: int = 0) -> Layout:
     if lod < 0 and asset.lods:
         layout = replace(layout, placements=_with_lods(layout.placements, lod_groups(levels)))
     wind_map = asset.wind_map or default_wind_map()
-    return replace(layout, wind=asset.wind, push=asset.push, wind_map=wind_map)
+    return replace(
+        layout, wind=asset.wind, push=asset.push, weather=asset.weather, wind_map=wind_map
+    )
 
 
 def _placed(part: Part) -> Placement:

@@ -10,7 +10,13 @@ from OpenGL import GL
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import MAX_INTERACTORS
 from assetgen.effects.shader import Shader
-from assetgen.effects.uniforms import SCENE_UNIFORMS, SHARED_UNIFORMS, Uniform, uniforms_declared
+from assetgen.effects.uniforms import (
+    SCENE_UNIFORMS,
+    SHARED_UNIFORMS,
+    WIND_TRAVEL,
+    Uniform,
+    uniforms_declared,
+)
 
 BINDINGS = ("FrameBlock", "MaterialBlock", "FieldBlock", "FootprintBlock")
 """The blocks' names, in the order of their binding points."""
@@ -105,7 +111,7 @@ FRAME = Block(
         Member("int", "u_interactor_count"),
         Member("vec3", "u_pushed_box", 2),  # round all that interactors and trails reach
         Member("vec3", "u_trail_square"),  # corner, side
-        *(Member(each.type, each.name) for each in SCENE_UNIFORMS),
+        *(Member(each.type, each.name) for each in (*SCENE_UNIFORMS, WIND_TRAVEL)),
     ],
 )
 FIELD = Block(

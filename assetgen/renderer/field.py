@@ -9,7 +9,15 @@ from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
 from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer
 
 from assetgen.asset import Part, Scatter, prototype
-from assetgen.asset.detail import POLICY, Detail, detail_distance, fine_distance, shadow_distance
+from assetgen.asset.detail import (
+    POLICY,
+    Detail,
+    detail_distance,
+    fine_distance,
+    least_shadow_distance,
+    lod_end,
+    shadow_distance,
+)
 from assetgen.core.arrays import Array
 from assetgen.renderer.blocks import FIELD, BlockBuffer
 from assetgen.renderer.chunks import Chunks, batches
@@ -136,18 +144,23 @@ class Field:
     def plan(self, sight: Sight, casters: Array, shadow_texel: float) -> None:
         """Tells each primitive what to draw."""
         detail = self._detail(sight)
-        self._plan_pass(sight, self.chunks.in_view(sight.view_projection), detail, shadows=False)
+        seen = self.chunks.in_view(sight.view_projection)
+        if sight.camera.lod < 0:
+            seen &= self.chunks.distances(sight.eye)[0] < lod_end(detail.detail_distance)
+        self._plan_pass(sight, seen, detail, shadows=False)
         resolved = self._plant.width / (_SHADOW_TEXELS_WIDE * shadow_texel)
         most = float(np.clip(resolved, detail.least_kept, POLICY.all_kept))
-        coarser = replace(detail, detail_distance=detail.detail_distance / 2, most_kept=most)
+        nearer = detail.detail_distance * POLICY.shadow_detail
+        coarser = replace(detail, detail_distance=nearer, most_kept=most)
         self._plan_pass(sight, casters, coarser, shadows=True)
 
     def _detail(self, sight: Sight) -> Detail:
         plant, camera = self._plant, sight.camera
+        reach = camera.shadow_distance / POLICY.shadow_distance
         return Detail(
             detail_distance(plant.size, sight.lens, sight.rows),
             fine_distance(plant.width, sight.lens, sight.rows),
-            shadow_distance(plant.size, camera.shadow_distance),
+            shadow_distance(plant.size, least_shadow_distance(plant.thins) * reach),
             least_kept=POLICY.fewest_kept if plant.thins and camera.lod < 0 else POLICY.all_kept,
         )
 

@@ -6,7 +6,7 @@ from functools import cache
 from assetgen.asset import Part, Scatter, Shot, Texture
 from assetgen.asset.detail import LodGroup
 from assetgen.core.arrays import Array
-from assetgen.effects import Push, SceneWind
+from assetgen.effects import Push, SceneWind, Weather
 from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.png import decode_png
 from assetgen.meshes.placement import poses
@@ -42,6 +42,7 @@ class Layout:
     """Height of the endless ground, if not 0 or the subject's lowest point."""
     wind: SceneWind = field(default_factory=SceneWind)
     push: Push = field(default_factory=Push)
+    weather: Weather = field(default_factory=Weather)
     wind_map: Texture = field(default_factory=default_wind_map)
     swatch: Texture | None = None
     """Shown flat beside the scene."""
@@ -57,7 +58,8 @@ class Layout:
 
     @property
     def sways(self) -> bool:
-        return self.wind.speed > 0 and any(part.material.wind for part in self.parts)
+        blows = self.wind.speed > 0 and self.wind.strength > 0
+        return blows and any(part.material.wind for part in self.parts)
 
     @property
     def moves(self) -> bool:

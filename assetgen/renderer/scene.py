@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset.bounds import box, swaying_bounds
-from assetgen.asset.detail import detail_distance, lod_level
+from assetgen.asset.detail import detail_distance, lod_end, lod_level
 from assetgen.core.arrays import Array
-from assetgen.effects.uniforms import uniforms_of
+from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
 from assetgen.renderer.adapter import BaseScene, DirectionalLight, PerspectiveCamera
 from assetgen.renderer.field import Field, Sight
@@ -88,11 +88,14 @@ class Scene(BaseScene):
         pose, projection = self._pose_and_projection()
         detail = detail_distance(group.size, 2 / projection[1, 1], self.view.size[1])
         away = math.dist(pose[:3, 3], group.centre)
-        return placement.level == lod_level(away, detail, len(group.levels))
+        level = lod_level(away, detail, len(group.levels))
+        return placement.level == level and (away < lod_end(detail) or len(group.levels) == 1)
 
     def _take_materials(self) -> None:
         self._planned = None
-        self._controls = uniforms_of(self.layout.wind) | uniforms_of(self.layout.push)
+        self._controls = {WIND_TRAVEL.name: WIND_TRAVEL.default}
+        for controls in (self.layout.wind, self.layout.push, self.layout.weather):
+            self._controls |= uniforms_of(controls)
         self.maps = {texture for each in self.primitives for texture in each.maps.values()}
         self.casters = [each for each in self.primitives if each.casts_shadows]
         self.shadows_move = any(each.shadow_moves for each in self.casters)
@@ -186,6 +189,7 @@ class Scene(BaseScene):
             # A shot shows far more sky than the strip above a single asset.
             "u_cloud_tiling": 0.27 if self.layout.shot else 0.085,
             "u_floor": self._floor,
+            **self.view.steered,
         }
 
 

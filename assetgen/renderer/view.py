@@ -1,6 +1,6 @@
 """What a picture shows, and from where."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
@@ -38,7 +38,13 @@ class Camera(Controls, frozen=True, kw_only=True):
     zoom: Annotated[float, param("2 is twice as close", 0.005, 20)] = 1.0
     lod: Annotated[int, param("Draws this LOD, and every blade; -1 goes by distance", -1, 15)] = -1
     shadow_distance: Annotated[
-        float, param("Where a field's shadows end; further for copies over 1 m", 0.1, 1000, "m")
+        float,
+        param(
+            "Where a field's shadows end; further for copies over 1 m, and half for blades",
+            0.1,
+            1000,
+            "m",
+        ),
     ] = POLICY.shadow_distance
 
 
@@ -57,6 +63,8 @@ class View:
     interactors: tuple[Interactor, ...] = ()
     trail: tuple[Footprint, ...] = ()
     """Those later than `time`, or older than the recovery time, leave no mark."""
+    steered: Mapping[str, Any] = field(default_factory=dict)
+    """Uniforms from a `Steering`, in place of the layout's own weather."""
 
     def __post_init__(self) -> None:
         if (count := len(self.interactors)) > MAX_INTERACTORS:

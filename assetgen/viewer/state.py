@@ -7,13 +7,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
+from assetgen.asset.steering import Steering
 from assetgen.authoring.settings import configured
 from assetgen.bundle.storage.store import replace_file
 from assetgen.commands.words import quoted
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.effects.uniforms import uniforms_of
 from assetgen.formats.png import encode_png
 from assetgen.renderer.view import GENERAL_MODES, Camera, View, modes_for
 from assetgen.viewer import export
@@ -48,6 +51,8 @@ class ViewerState:
         self._export: Future[str] | None = None
         self._opening: Future[Session] | None = None
         self._opened_index = 0
+        self._steering, self._played = Steering(), 0.0
+        self._last_steered: object = None
 
     @property
     def activity(self) -> str:
@@ -80,13 +85,24 @@ class ViewerState:
             supersample=False,
             interactors=self.player.interactors(self.session.asset.push),
             trail=tuple(self.player.trail),
+            steered=self._steered(),
         )
+
+    def _steered(self) -> dict[str, Any]:
+        """While it plays, the weather eases to its sliders. While paused, it takes them at once."""
+        asset = self.session.asset
+        wanted = uniforms_of(asset.wind) | uniforms_of(asset.weather)
+        if not self.playing and self._last_steered != (self.time, wanted):
+            self._steering, self._played = Steering(), self.time
+        self._last_steered = self.time, wanted
+        return self._steering.step(self._played, wanted)
 
     def update(self, seconds: float) -> None:
         self.session.update()
         self.lod = min(self.lod, self.levels - 1)
         if self.playing:
             self.time = (self.time + seconds) % ENGINE_LOOP_SECONDS
+            self._played += seconds
             self.player.tread(self.session.asset.push, self.time)
         if self._export and self._export.done():
             exported, self._export = self._export, None

@@ -22,7 +22,7 @@ PARAMETERS = {
     parameter.name: (effect, field)
     for effect in effects.STOCK_CONTROLS
     for field, parameter in parameters_of(effect).items()
-    if effect is not effects.Plain and parameter.name != "coverage.bake_size"
+    if effect not in (effects.Plain, effects.Weather) and parameter.name != "coverage.bake_size"
 }
 FOR_SCRIPTS = {"u_foliage_cast_shadows", "u_push_radius", "u_push_power", "u_push_recovery"}
 SURFACES = [each for each in effects.STOCK_EFFECTS.values() if each is not Wind]
@@ -125,7 +125,7 @@ def test_a_stage_or_a_script_reads_every_parameter():
     own = (each for effect in effects.STOCK_EFFECTS.values() for each in uniforms_declared(effect))
     read = set().union(*(read_in(packed(usual_of(surface))) for surface in SURFACES))
     names = {each.name for each in (*own, *SCENE_UNIFORMS)}
-    assert names - read == FOR_SCRIPTS | {"u_coverage_bake_size"}
+    assert names - read == FOR_SCRIPTS | {"u_coverage_bake_size", "u_weather_cover"}
 
 
 @pytest.mark.parametrize("surface", [each for each in SURFACES if each is not effects.Plain])

@@ -11,7 +11,7 @@ import assetgen as ag
 from assetgen.asset.detail import POLICY
 from assetgen.engines import unity
 from assetgen.formats.transforms import decode_transforms
-from tests.engines.vectors import vectors
+from tests.engines.vectors import assert_steers_alike, vectors
 from tests.tools import program
 
 pytestmark = pytest.mark.slow
@@ -66,6 +66,11 @@ def test_a_walker_leaves_the_same_footprints(ask):
         ]
         for found, step in zip(ask("tread", rows), steps, strict=True):
             np.testing.assert_allclose(found, np.ravel(step["footprints"]), atol=1e-5)
+
+
+def test_weather_is_steered_alike(ask):
+    rows = [[step["seconds"], *step["wanted"].values()] for step in vectors()["steering"]]
+    assert_steers_alike(ask("steer", rows), tolerance=2e-4)
 
 
 def test_the_oldest_footprints_make_room(ask):

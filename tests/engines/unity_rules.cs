@@ -9,6 +9,7 @@ using Assetgen;
 static class Rules
 {
     static readonly Trail trail = new Trail();
+    static readonly Steering steering = new Steering();
     static Footprint last;
 
     static void Main()
@@ -30,7 +31,7 @@ static class Rules
                 float lens = Detail.Lens(n[2]);
                 int rows = (int)n[3], levels = (int)n[4], level = 0;
                 // As a LOD group chooses.
-                while (n[0] / (n[5] * lens) < Detail.ShareOfScreen(level, levels, rows)) level++;
+                while (level < levels - 1 && n[0] / (n[5] * lens) < Detail.ShareOfScreen(level, levels, rows)) level++;
                 return new[] { Detail.DetailDistance(n[0], lens, rows), Detail.FineDistance(n[1], lens, rows), level };
             case "spans":
                 var detail = new Detail { detailDistance = n[0], fineDistance = n[1], leastKept = n[2] };
@@ -40,6 +41,10 @@ static class Rules
                     bool any = detail.Span(n[3], n[4], (int)n[5], each, (int)n[6] - 1, out first, out end);
                     return any ? new float[] { first, end } : new float[2];
                 });
+            case "steer":
+                Steering s = steering;
+                s.Step(n[0], n[1], n[2], n[3], n[4], n[5]);
+                return new[] { s.strength, s.speed, s.direction, s.cover, s.along, s.across, s.lie, 1 }.Select(each => (float)each);
             case "tread":
                 last = trail.Tread(last, new Footprint { x = n[0], y = n[1], z = n[2], time = n[3], radius = n[4] });
                 trail.Forget(n[3], n[5]);

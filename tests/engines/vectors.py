@@ -7,6 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from assetgen.asset import detail
+from assetgen.asset.steering import EASED, Steering
 from assetgen.effects.push.effect import Footprint, Interactor
 
 
@@ -16,6 +17,7 @@ def vectors():
         "policy": asdict(detail.POLICY),
         "lod": [_lod(rng) for _ in range(60)],
         "spans": [_spans(rng) for _ in range(60)],
+        "steering": _steering(rng),
         "trails": [
             _trail(rng, recovery, stride)
             for recovery in (0.0, 0.9, 60.0)
@@ -67,6 +69,27 @@ def _spans(rng):
         "shadows": shadows,
         "spans": detail.chunk_spans(*chunk, distances, levels, shadows)[:, 0].tolist(),
     }
+
+
+def _steering(rng):
+    """One run, whose clock goes back once. `uniforms` are the eased values, then the travel."""
+    steering, steps = Steering(), []
+    for step in range(60):
+        if step % 12 == 0:
+            values = rng.uniform((0, 0, -360, -1), (3, 20, 360, 1)) * (1, step != 24, 1, 1)
+            wanted = dict(zip(EASED, values.tolist(), strict=True)) | {"u_wind_scale": 7.5}
+        seconds = 600 + step % 50 / 4
+        *eased, travel = steering.step(seconds, wanted).values()
+        steps.append({"seconds": seconds, "wanted": wanted, "uniforms": [*eased, *travel]})
+    return steps
+
+
+def assert_steers_alike(found, tolerance=1e-6):
+    wanted = np.array([step["uniforms"] for step in vectors()["steering"]])
+    gaps = np.array(found) - wanted
+    # Travel wraps round at a whole tile.
+    gaps[:, 4:6] = (gaps[:, 4:6] + 0.5) % 1 - 0.5
+    assert np.abs(gaps).max() < tolerance
 
 
 def _trail(rng, recovery, stride):

@@ -23,6 +23,7 @@ class SceneWind(Controls, frozen=True, kw_only=True):
     ] = 0.0
     speed: Annotated[float, param("How fast gusts travel", 0, 50, "m/s")] = 3.0
     scale: Annotated[float, param("Ground that one tile of the map covers", 0.1, 1000, "m")] = 12.0
+    strength: Annotated[float, param("0 is calm, 1 as each plant was tuned, 3 a storm", 0, 3)] = 1.0
 
 
 class Wind(Effect, frozen=True, kw_only=True):

@@ -19,15 +19,39 @@ vec2 wind_heading(float direction) {
     return vec2(cos(radians(direction)), -sin(radians(direction)));
 }
 
+// Beyond the tile round the origin, the map's rows and columns wander, so that no repeat shows.
+// The wander is fixed to the ground, so it keeps loops.
+vec2 wind_ground_uv(vec2 xz, vec2 heading, float scale) {
+    vec2 uv = vec2(dot(xz, heading), dot(xz, vec2(-heading.y, heading.x))) / scale;
+    vec2 past = uv - clamp(uv, -0.5, 0.5);
+    return uv + vec2(
+        0.22 * sin(2.5 * past.y) + 0.4 * sin(0.83 * past.y),
+        0.22 * sin(2.7 * past.x + 0.6 * past.y) + 0.4 * sin(0.71 * past.x));
+}
+
 // The map is turned into the wind's frame and scrolls along U alone, so any direction loops.
 vec2 wind_map_uv(vec2 xz, vec2 heading, float speed, float scale, float seconds, float period) {
-    vec2 across = vec2(-heading.y, heading.x);
-    float travelled = wind_phase(speed / scale, seconds, period);
-    return vec2(dot(xz, heading) / scale - travelled, dot(xz, across) / scale);
+    return wind_ground_uv(xz, heading, scale) - vec2(wind_phase(speed / scale, seconds, period), 0.0);
+}
+
+// The same in a wind that may change. `travel` is the gusts' travel in tiles, the direction in
+// which the map lies, and then 1; or zeros, where no script adds it up.
+vec2 wind_steered_uv(
+    vec2 xz, float direction, float speed, float scale, vec4 travel, float seconds, float period
+) {
+    bool steered = travel.w > 0.5;
+    vec2 moved = steered ? travel.xy : vec2(wind_phase(speed / scale, seconds, period), 0.0);
+    return wind_ground_uv(xz, wind_heading(steered ? travel.z : direction), scale) - moved;
 }
 
 vec2 wind_bend(float gust, vec2 heading, float bend_strength, float lean) {
     return heading * ((2.0 * gust - 1.0) * bend_strength + lean);
+}
+
+// The same at the scene's `strength`. Past 1 it adds only downwind, as a storm does.
+vec2 wind_forced(float gust, vec2 heading, float bend_strength, float lean, float strength) {
+    return wind_bend(gust, heading, bend_strength, lean) * clamp(strength, 0.0, 1.0)
+        + heading * ((gust * bend_strength + lean) * max(strength - 1.0, 0.0));
 }
 
 // Flutter is a bend too, so it keeps lengths. Still air has none.

@@ -13,8 +13,8 @@ struct PlantVertex {
 };
 
 float plant_gust(vec2 xz, float seconds, float period) {
-    vec2 heading = wind_heading(u_wind_direction);
-    vec2 uv = wind_map_uv(xz, heading, u_wind_speed, u_wind_scale, seconds, period);
+    vec2 uv = wind_steered_uv(
+        xz, u_wind_direction, u_wind_speed, u_wind_scale, u_wind_travel, seconds, period);
     return textureLod(u_wind_map, uv, 0.0).r;
 }
 
@@ -40,13 +40,18 @@ float plant_slow_gust(vec2 xz, float seconds, float period) {
     return sum / 4.0;
 }
 
+vec2 plant_forced(float gust) {
+    vec2 heading = wind_heading(u_wind_direction);
+    return wind_forced(gust, heading, u_wind_bend_strength, u_wind_lean, u_wind_strength);
+}
+
 vec2 plant_blown(float gust) {
-    vec2 bend = wind_bend(gust, wind_heading(u_wind_direction), u_wind_bend_strength, u_wind_lean);
-    return wind_limit(bend, u_wind_max_bend);
+    return wind_limit(plant_forced(gust), u_wind_max_bend);
 }
 
 float plant_stir(float gust) {
-    return min(2.0 * gust * u_wind_bend_strength, u_wind_max_bend) * min(u_wind_speed, 1.0);
+    float force = 2.0 * gust * u_wind_bend_strength * max(u_wind_strength, 0.0);
+    return min(force, u_wind_max_bend) * min(u_wind_speed, 1.0);
 }
 
 vec3 plant_turned(vec3 v, vec3 turn) {
@@ -61,8 +66,9 @@ PlantVertex plant_strand(
     vec3 root = mix(position - stem, origin, u_wind_unison);
     vec2 heading = wind_heading(u_wind_direction);
     float gust = plant_gust(root.xz, seconds, period);
-    vec2 bend = wind_bend(gust, heading, u_wind_bend_strength, u_wind_lean)
-        + wind_tremble(gust, root.xz, heading, u_wind_flutter, u_wind_speed, seconds, period);
+    float flutter = u_wind_flutter * max(u_wind_strength, 0.0);
+    vec2 bend = plant_forced(gust)
+        + wind_tremble(gust, root.xz, heading, flutter, u_wind_speed, seconds, period);
     bend = wind_limit(bend + plant_push(root), u_wind_max_bend);
 
     PlantVertex bent;

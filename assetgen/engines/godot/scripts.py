@@ -42,4 +42,6 @@ def _exported(name: str, uniform: Uniform) -> str:
 def _policy() -> bytes:
     lines = ["extends RefCounted", "## The numbers that the preview and every engine share.", ""]
     lines += [f"const {name.upper()} = {written(value)}" for name, value in asdict(POLICY).items()]
+    usual = {each.name: uniform_value(each, each.default) for each in SCENE_UNIFORMS}
+    lines += ["const USUAL_WEATHER = " + written(usual)]
     return "\n".join([*lines, ""]).encode()

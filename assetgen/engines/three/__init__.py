@@ -12,7 +12,7 @@ from assetgen.asset.detail import POLICY
 from assetgen.bundle.pack import Packed
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.effects.attributes import CHANNELS
-from assetgen.effects.uniforms import SHARED_UNIFORMS, Uniform
+from assetgen.effects.uniforms import SHARED_UNIFORMS, WIND_TRAVEL, Uniform
 from assetgen.engines.three.description import FORMAT, described
 from assetgen.engines.three.shaders import chunks_literal
 
@@ -41,7 +41,7 @@ def _shaders_module() -> str:
             "usual": each.default if isinstance(each, Uniform) else None,
         }
         for each in SHARED_UNIFORMS
-        if each.scene_wide
+        if each.scene_wide and each is not WIND_TRAVEL
     ]
     constants = {
         "FORMAT": FORMAT,

@@ -9,7 +9,7 @@ import numpy as np
 from assetgen.asset.detail import shadow_distance
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Field, Group, Level, Node, Runtime, RuntimeMaterial
-from assetgen.effects.uniforms import Sampler, Uniform
+from assetgen.effects.uniforms import SCENE_UNIFORMS, Sampler, Uniform
 from assetgen.engines.unity.shaders import BUILT_IN_TEXTURES, shader_for
 from assetgen.formats.contents import joined
 
@@ -65,7 +65,9 @@ def _scene_values(runtime: Runtime) -> dict[str, Any]:
     """Any effect may read a scene-wide control, and then needs Scene Wind to set it."""
     read = (each for material in runtime.materials.values() for each in material.shader.uniforms)
     defaults = {
-        each.name: each.default for each in read if isinstance(each, Uniform) and each.scene_wide
+        each.name: each.default
+        for each in read
+        if isinstance(each, Uniform) and each in SCENE_UNIFORMS
     }
     return defaults | runtime.scene_values
 

@@ -40,6 +40,7 @@ def merge_scatters(asset: Asset) -> Asset:
         *asset.loose_textures,
         wind=asset.wind,
         push=asset.push,
+        weather=asset.weather,
         lods=levels[1:],
         collider=_merged_collider(asset),
         shot=asset.shot,

@@ -9,8 +9,8 @@ in vec2 v_screen;
 out vec4 o_colour;
 
 float gust_at(vec2 xz) {
-    vec2 heading = wind_heading(u_wind_direction);
-    vec2 uv = wind_map_uv(xz, heading, u_wind_speed, u_wind_scale, u_time, u_period);
+    vec2 uv = wind_steered_uv(
+        xz, u_wind_direction, u_wind_speed, u_wind_scale, u_wind_travel, u_time, u_period);
     return textureLod(u_wind_map, uv, 0.0).r;
 }
 

@@ -18,6 +18,8 @@ void main() {
     Surface s = shade_surface(fragment_at(dFdx(v_uv), dFdy(v_uv), gl_FrontFacing, screen));
     vec2 side = gl_FrontFacing ? v_sides.xy : v_sides.zw;
     float visible = v_sunlight * shadow_lookup(v_shadow_and_haze.xyz);
-    vec3 shaded = s.emission + s.albedo * light_on_leaf(side.x * mix(visible, 1.0, s.translucency), side.yyy);
+    float skylit = leaf_skylit(ambient_light(vec3(0.0, 1.0, 0.0)), u_sunlight);
+    float sun = side.x * leaf_reached(visible, s.translucency, skylit);
+    vec3 shaded = s.emission + s.albedo * light_on_leaf(sun, side.yyy);
     o_colour = vec4(mix(shaded, HORIZON, v_shadow_and_haze.w), 1.0);
 }

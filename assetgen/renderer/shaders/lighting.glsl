@@ -23,7 +23,8 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 #else
     float visible = sun_visibility(f.position, face, 4.0);
 #endif
-    float sun = leaf_sun(s.normal, u_to_sun, visible, s.translucency);
+    float skylit = leaf_skylit(ambient_light(vec3(0.0, 1.0, 0.0)), u_sunlight);
+    float sun = leaf_sun(s.normal, u_to_sun, visible, s.translucency, skylit);
     return s.emission + s.albedo * light_on_leaf(sun, s.normal);
 }
 

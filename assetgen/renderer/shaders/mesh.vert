@@ -35,7 +35,7 @@ const bool IS_LAYERED = false;
 vec2 side_light(bool front) {
     Surface s = shade_surface(fragment_at(vec2(0.0), vec2(0.0), front, Screen(vec2(0.0), 0.0)));
     vec3 normal = leaf_calmed(s.normal, v_calm);
-    return vec2(leaf_sun(normal, u_to_sun, 1.0, s.translucency), normal.y);
+    return vec2(leaf_sun(normal, u_to_sun, 1.0, s.translucency, 1.0), normal.y);
 }
 #endif
 

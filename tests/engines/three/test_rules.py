@@ -7,14 +7,16 @@ import numpy as np
 import pytest
 
 from assetgen.engines import three
-from tests.engines.vectors import vectors, write_vectors
+from tests.engines.vectors import assert_steers_alike, vectors, write_vectors
 from tests.tools import program
 
 SCRIPT = """
 import { readFileSync } from "node:fs";
 import * as rules from "./rules.js";
+import { Steering } from "./steering.js";
 
-const { lod, spans, trails } = JSON.parse(readFileSync("vectors.json"));
+const steerer = new Steering();
+const { lod, spans, trails, steering } = JSON.parse(readFileSync("vectors.json"));
 const counted = (length) => [...Array(length).keys()];
 console.log(JSON.stringify({
   lod: lod.map(({ size, width, lens, rows, levels, away }) => {
@@ -24,6 +26,7 @@ console.log(JSON.stringify({
   }),
   spans: spans.map((each) =>
     counted(each.levels).map((n) => rules.chunkSpan(each, each, n, each.levels, each.shadows))),
+  steering: steering.map((each) => Object.values(steerer.step(each.seconds, each.wanted)).flat()),
   trails: trails.map(({ radius, recovery, stride, steps }) => {
     let trail = [];
     return steps.map(({ time, position }) => {
@@ -54,6 +57,10 @@ def test_levels_and_distances(results):
 
 def test_chunk_spans(results):
     assert results["spans"] == [case["spans"] for case in vectors()["spans"]]
+
+
+def test_steering(results):
+    assert_steers_alike(results["steering"])
 
 
 def test_footprints(results):

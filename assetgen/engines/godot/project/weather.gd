@@ -5,6 +5,7 @@ extends Node
 
 const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
+const Steering = preload("steering.gd")
 
 const TEXELS = 2 * (1 + Policy.MAX_INTERACTORS + Policy.MAX_FOOTPRINTS)
 ## Without a perspective camera, as in the editor: Godot's default lens, at 1,080 rows.
@@ -19,6 +20,8 @@ var _sent := {}
 # By a viewport's id: the sight that its bundles were last fitted to.
 var _sights := {}
 var _clock := 0.0
+var _steering := Steering.new()
+var _blows := false
 # Oldest first.
 var _footprints := []
 var _image := Image.create_empty(TEXELS, 1, false, Image.FORMAT_RGBAF)
@@ -50,14 +53,50 @@ func _process(delta: float) -> void:
 	_clock += delta
 	_watch_cameras()
 	var plant := get_tree().get_first_node_in_group(&"assetgen_plants")
-	var values: Dictionary = plant.get(&"wind").duplicate() if plant else {}
+	var values := Policy.USUAL_WEATHER.duplicate()
+	if plant:
+		values.merge(plant.get(&"wind"), true)
 	var wind := get_tree().get_first_node_in_group(&"assetgen_wind")
 	if wind:
 		values.merge(wind.call(&"values"), true)
-	if values != _sent:
-		_send(values)
+	if values.has("u_wind_map") and not _blows:
+		# Nothing has swayed yet, so the first plant's wind need not ease in.
+		_steering = Steering.new()
+	_blows = values.has("u_wind_map")
+	values.merge(_steering.step(_clock, values), true)
+	values["u_ambient_light"] = _ambient_light()
+	_send(values)
 	if plant:
 		_push(values)
+
+
+## In linear light. A sky's own brightness cannot be read, so it counts as white.
+func _ambient_light() -> Vector3:
+	var view := get_viewport()
+	for id in _sights:
+		if is_instance_id_valid(id):
+			view = instance_from_id(id)
+	var camera := view.get_camera_3d()
+	var world := view.find_world_3d()
+	var around: Environment = camera.environment if camera else null
+	if around == null and world:
+		around = world.environment if world.environment else world.fallback_environment
+	var colour := RenderingServer.get_default_clear_color().srgb_to_linear()
+	if around:
+		var own := around.ambient_light_color.srgb_to_linear() * around.ambient_light_energy
+		var source := around.ambient_light_source
+		if source == Environment.AMBIENT_SOURCE_DISABLED:
+			colour = Color.BLACK
+		elif source == Environment.AMBIENT_SOURCE_COLOR:
+			colour = own
+		elif source == Environment.AMBIENT_SOURCE_SKY or around.background_mode == Environment.BG_SKY:
+			var sky := Color.WHITE * around.background_energy_multiplier if around.sky else Color.BLACK
+			colour = own.lerp(sky, around.ambient_light_sky_contribution)
+		else:
+			if around.background_mode == Environment.BG_COLOR:
+				colour = around.background_color.srgb_to_linear()
+			colour *= around.background_energy_multiplier
+	return Vector3(colour.r, colour.g, colour.b)
 
 
 func _watch_cameras() -> void:
@@ -84,6 +123,8 @@ static func _sight_of(view: Viewport) -> Vector2:
 
 # Straight to the renderer, so that the editor saves none of it in the materials.
 func _send(values: Dictionary) -> void:
+	var changed := values.keys().filter(func(key: String) -> bool: return _sent.get(key) != values[key])
+	var first := _sent.is_empty()
 	_sent = values
 	for id in _watched.keys():
 		var material := instance_from_id(id) as ShaderMaterial
@@ -91,8 +132,9 @@ func _send(values: Dictionary) -> void:
 			_watched.erase(id)
 			continue
 		var rid := material.get_rid()
-		RenderingServer.material_set_param(rid, &"u_pushers", _pushers.get_rid())
-		for uniform in values:
+		if first:
+			RenderingServer.material_set_param(rid, &"u_pushers", _pushers.get_rid())
+		for uniform in changed:
 			var value: Variant = values[uniform]
 			RenderingServer.material_set_param(
 				rid, uniform, value.get_rid() if value is Texture else value

@@ -1,3 +1,6 @@
+// light() cannot read the ambient light, so weather.gd gives the environment's.
+uniform vec3 u_ambient_light = vec3(1000.0);
+
 varying float v_translucency;
 
 void fragment() {
@@ -11,10 +14,11 @@ $surface
 }
 
 void light() {
+	float skylit = leaf_skylit(u_ambient_light, LIGHT_COLOR / PI);
 	// A lamp's attenuation includes its falloff, which no light gets through.
 	float share = LIGHT_IS_DIRECTIONAL
-		? leaf_sun(NORMAL, LIGHT, ATTENUATION, v_translucency)
-		: leaf_sun(NORMAL, LIGHT, 1.0, v_translucency) * ATTENUATION;
+		? leaf_sun(NORMAL, LIGHT, ATTENUATION, v_translucency, skylit)
+		: leaf_sun(NORMAL, LIGHT, 1.0, v_translucency, 0.0) * ATTENUATION;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// A sun with shadows is added to the picture in sRGB, where dim light counts for far more.
 	// With ambient light a third as strong, a sixth of what leaks into shade looks as it should.

@@ -6,11 +6,12 @@ import { loadBundle } from "./bundle.js";
 import { Materials } from "./materials.js";
 import { Pushers } from "./pushers.js";
 import { LOOP_SECONDS, SCENE_CONTROLS } from "./shaders.js";
+import { Steering } from "./steering.js";
 import { Textures } from "./textures.js";
 
 /**
  * What all the bundles of one scene share: time, interactors, materials and textures.
- * Each group of scene-wide controls is a member too, such as `wind` and `push`. A bundle that loads
+ * Each group of scene-wide controls is a member too, such as `wind` and `weather`. A bundle that loads
  * fills in the controls that are unset.
  */
 export class World {
@@ -18,6 +19,8 @@ export class World {
   sky = { horizon: new Color(0.58, 0.77, 0.88), zenith: new Color(0.1, 0.35, 0.78) };
 
   #pushers;
+  #steering = new Steering();
+  #seconds = 0;
   #uniforms;
 
   constructor(renderer, { unlit = false } = {}) {
@@ -28,6 +31,7 @@ export class World {
     this.#pushers = new Pushers(renderer);
     this.#uniforms = {
       u_time: { value: 0 },
+      u_wind_travel: {},
       u_period: { value: LOOP_SECONDS },
       u_horizon: { value: this.sky.horizon },
       u_zenith: { value: this.sky.zenith },
@@ -45,7 +49,10 @@ export class World {
   async load(folder) {
     const { loaded, tuned } = await loadBundle(this, folder);
     for (const { group, name, uniform } of SCENE_CONTROLS) {
-      if (tuned[uniform] !== undefined) this[group][name] ??= tuned[uniform];
+      if (tuned[uniform] === undefined || this[group][name] !== undefined) continue;
+      this[group][name] = tuned[uniform];
+      // Nothing has been drawn in this wind yet, so it need not ease in.
+      if (uniform === "u_wind_map") this.#steering = new Steering();
     }
     this.#setControls();
     return loaded;
@@ -64,6 +71,7 @@ export class World {
   /** Call once a frame, before rendering. */
   update(seconds) {
     if (!Number.isFinite(seconds)) throw new TypeError(`update takes seconds, not ${seconds}.`);
+    this.#seconds = seconds;
     this.#uniforms.u_time.value = seconds % LOOP_SECONDS;
     const { push } = this.#setControls();
     this.#pushers.update(seconds, push);
@@ -77,10 +85,16 @@ export class World {
 
   /** Gives each scene-wide uniform its value, and returns those by group and name. */
   #setControls() {
-    const values = {};
+    const [values, wanted] = [{}, {}];
     for (const { group, name, uniform, usual } of SCENE_CONTROLS) {
-      this.#uniforms[uniform].value = (values[group] ??= {})[name] = this[group][name] ?? usual;
+      const value = this[group][name] ?? usual;
+      // One NaN would stay in the gusts' travel for good.
+      if (typeof usual === "number" && !Number.isFinite(value))
+        throw new TypeError(`${group}.${name} must be a number, not ${value}.`);
+      wanted[uniform] = (values[group] ??= {})[name] = value;
     }
+    Object.assign(wanted, this.#steering.step(this.#seconds, wanted));
+    for (const [uniform, value] of Object.entries(wanted)) this.#uniforms[uniform].value = value;
     return values;
   }
 }

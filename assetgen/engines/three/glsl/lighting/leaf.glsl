@@ -1,3 +1,7 @@
+// three adds the ambient light last, so what gets through other leaves waits for it.
+vec3 direct_light = vec3(0.0);
+vec3 through_leaves = vec3(0.0);
+
 vec3 colour_to_light() {
     return surface.albedo;
 }
@@ -10,12 +14,25 @@ void light_leaf(
 #ifdef FIELD
     visible *= v_sunlight;
 #endif
-    reflected.directDiffuse += light.color * BRDF_Lambert(material.diffuseColor)
-        * leaf_sun(normal, light.direction, visible, surface.translucency);
+    float indoors = leaf_sun(normal, light.direction, visible, surface.translucency, 0.0);
+    float outdoors = leaf_sun(normal, light.direction, visible, surface.translucency, 1.0);
+    reflected.directDiffuse += light.color * BRDF_Lambert(material.diffuseColor) * indoors;
+    direct_light += light.color;
+    through_leaves += light.color * (outdoors - indoors);
+}
+
+void light_leaf_all_round(
+    vec3 ambient, vec3 at, vec3 normal, vec3 to_eye, vec3 coat, LambertMaterial material,
+    inout ReflectedLight reflected
+) {
+    reflected.indirectDiffuse += BRDF_Lambert(material.diffuseColor)
+        * (ambient + through_leaves * leaf_skylit(ambient, direct_light));
 }
 
 #undef RE_Direct
 #define RE_Direct light_leaf
+#undef RE_IndirectDiffuse
+#define RE_IndirectDiffuse light_leaf_all_round
 
 vec3 finished(vec3 lit) {
     return 0.85 * lit + surface.emission;

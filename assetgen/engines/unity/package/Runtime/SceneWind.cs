@@ -16,6 +16,7 @@ namespace Assetgen
         readonly Vector4[] spheres = new Vector4[MostPushers];
         readonly Vector4[] states = new Vector4[MostPushers];
         readonly Trail trail = new Trail();
+        readonly Steering steering = new Steering();
         int count;
         Vector2 low, high;
 
@@ -45,11 +46,26 @@ namespace Assetgen
                 Add(new Vector3(each.x, each.y, each.z), each.radius, each.power, (Time.time - each.time) / recovery);
 
             SendControls();
+            Steer();
             Shader.SetGlobalTexture("u_wind_map", map != null ? map : Texture2D.linearGrayTexture);
             Shader.SetGlobalVectorArray("_AssetgenSpheres", spheres);
             Shader.SetGlobalVectorArray("_AssetgenStates", states);
             Shader.SetGlobalVector("_AssetgenCounts", new Vector4(live, count, 1, 0));
             Shader.SetGlobalVector("_AssetgenReach", new Vector4(low.x, low.y, high.x, high.y));
+        }
+
+        // The editor has no steady clock, so there the controls apply at once.
+        void Steer()
+        {
+            Shader.SetGlobalVector("u_wind_travel", Vector4.zero);
+            if (!Application.isPlaying) return;
+            steering.Step(Time.timeAsDouble, strength, speed, direction, weather_cover, Mathf.Max(scale, 0.1f));
+            Shader.SetGlobalFloat("u_wind_strength", (float)steering.strength);
+            Shader.SetGlobalFloat("u_wind_speed", (float)steering.speed);
+            Shader.SetGlobalFloat("u_wind_direction", (float)steering.direction);
+            Shader.SetGlobalFloat("u_weather_cover", (float)steering.cover);
+            Shader.SetGlobalVector("u_wind_travel",
+                new Vector4((float)steering.along, (float)steering.across, (float)steering.lie, 1));
         }
 
         void Add(Vector3 position, float reach, float strength, float risen)
