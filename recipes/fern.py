@@ -7,6 +7,7 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Snow,
     Style,
     TextureSeed,
     Wind,
@@ -36,8 +37,9 @@ def fern(
     ladder = geometry.fronds(rng, length=length, count=fronds, droop=droop, style=style)
     atlas = textures.leaves(rng.textures(texture_seed), "fern", season, size, colour)
     atlas = textures.plain(atlas) if style == "lowpoly" else atlas
+    snow = [Snow.on_leaves()] if season == "winter" else []
     wind = Wind(bend_strength=0.45, max_bend=0.6, leaf_flutter=0.3)
-    material = Material(Foliage(root_blend=0.25, translucency=0.65), atlas, wind)
+    material = Material(Foliage(root_blend=0.25, translucency=0.65), atlas, wind, layers=snow)
     levels = geometry.within(triangles, ladder, f"{fronds} fronds")
     finest, *lods = (Part(mesh, material) for (mesh,) in levels)
     return styled(Asset(finest, lods=lods), style)

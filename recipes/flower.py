@@ -7,6 +7,7 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Snow,
     Style,
     TextureSeed,
     Wind,
@@ -43,8 +44,9 @@ def flower(
     atlas = textures.petals(
         rng.textures(texture_seed), kind, season, size, colour, leaf_colour, style
     )
+    snow = [Snow.on_leaves()] if season == "winter" else []
     wind = Wind(bend_strength=0.2, lean=0.05, max_bend=0.55, flutter=0.2)
-    material = Material(Foliage(root_blend=0.1, translucency=0.9), atlas, wind)
+    material = Material(Foliage(root_blend=0.1, translucency=0.9), atlas, wind, layers=snow)
     levels = geometry.within(triangles, ladder, "These stems")
     finest, *lods = (Part(mesh, material) for (mesh,) in levels)
     return styled(Asset(finest, lods=lods), style)

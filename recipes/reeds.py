@@ -7,6 +7,7 @@ from assetgen import (
     Material,
     Part,
     Random,
+    Snow,
     Style,
     TextureSeed,
     Wind,
@@ -50,8 +51,9 @@ def reeds(
         textures.blade_texture(brush, textures.BladeColours(root, colour or tip, dryness=dryness)),
         textures.cattail(brush, season, head_colour),
     )
+    snow = [Snow.on_leaves()] if season == "winter" else []
     wind = Wind(bend_strength=0.14, lean=0.04, max_bend=0.5, flutter=0.12)
-    materials = [Material(Foliage(), skin, wind) for skin in skins]
+    materials = [Material(Foliage(), skin, wind, layers=snow) for skin in skins]
     levels = geometry.within(triangles, ladder, f"{count} blades and {cattails} cattails")
     finest, *lods = (list(map(Part, meshes, materials)) for meshes in levels)
     return styled(Asset(*finest, lods=lods), style)

@@ -8,6 +8,7 @@ from assetgen import (
     Part,
     Plain,
     Random,
+    Snow,
     Style,
     TextureSeed,
     Wind,
@@ -41,9 +42,10 @@ def vine(
     )
     atlas = textures.leaves(rng.textures(texture_seed), "ivy", season, size, colour)
     atlas = textures.plain(atlas) if style == "lowpoly" else atlas
+    snow = [Snow.on_leaves()] if season == "winter" else []
     wind = Wind(bend_strength=0.3, lean=0.1, max_bend=0.6)
     materials = (
-        Material(Foliage(root_blend=0, translucency=0.8), atlas, wind),
+        Material(Foliage(root_blend=0, translucency=0.8), atlas, wind, layers=snow),
         Material(Plain(tint="#66593a", roughness=1), wind=wind),
     )
     levels = geometry.within(triangles, ladder, f"{strands} strands of this length")

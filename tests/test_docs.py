@@ -46,6 +46,9 @@ def users_files():
     vines = trimesh.creation.box(bounds=[(0.4, 1, 0), (0.5, 3, 0.1)])
     for name in ("oak.glb", "willow.glb", "reed.obj"):
         trimesh.Scene({"Trunk": trunk, "Vines": vines}).export(name)
+    trimesh.Scene({"Walls": trunk, "Roof": vines}).export("house.glb")
+    Path("pack").mkdir(exist_ok=True)
+    trimesh.Scene({"Trunk": trunk}).export("pack/post.glb")
 
 
 @pytest.fixture

@@ -1,15 +1,18 @@
-"""Other recipes named in a parameter, as in `grass_strand(height=0.3 bend=20):8,fern.py:1`."""
+"""Recipes and models named in a parameter, as in `grass_strand(height=0.3):8,oak.glb:1`."""
 
 import math
 import re
 from collections.abc import Callable, Container
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import load_recipe
+from assetgen.authoring.project import RECIPES
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import (
     Settings,
@@ -19,6 +22,7 @@ from assetgen.authoring.settings import (
     tuned,
 )
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import name_from
 from assetgen.core.paths import typed_path
 
 # A colon before a slash is a Windows drive's, and brackets without `=` are part of a file's name.
@@ -39,7 +43,7 @@ class Ingredient:
 
     def make(self, rng: Random, defaults: Settings | None = None) -> Asset:
         """Its model. Each of `defaults` counts where the model has that setting and it is unset."""
-        name, outer = self.recipe.name, _making.get()
+        name, outer = self.name, _making.get()
         if self.recipe.file in outer:
             raise AssetgenError(f"{name} cannot be made of itself. Name another recipe.")
         settings = {**(defaults or {}), **self.settings}
@@ -89,9 +93,29 @@ def maker(rng: Random, **shared: Any) -> Callable[..., Asset]:
 
 
 def files_named(text: str) -> list[str]:
-    """The recipe files in a mix, and the files among their settings, as typed."""
-    words = (word.text for entry in _entries(text) for word in _words(text[entry]).all)
-    return [word for word in words if "." in word and typed_path(word).is_file()]
+    """The recipe files, models and bundles in a mix, and the files in their settings, as typed."""
+    return [
+        word.text
+        for words in (_words(text[entry]) for entry in _entries(text))
+        for word in words.all
+        if ("." in word.text and typed_path(word.text).is_file())
+        or (word is words.recipe and _is_model(word.text) and file_of(word.text).is_file())
+    ]
+
+
+def file_of(word: str) -> Path:
+    """The file that a word of `files_named` stands for: for a bundle, its manifest."""
+    path = typed_path(word)
+    return path / "manifest.json" if path.is_dir() else path
+
+
+def _is_model(word: str) -> bool:
+    """A bare name means a recipe, even beside a folder of that name."""
+    if word.lower().endswith(".py"):
+        return False
+    if Path(word).name != word:
+        return True
+    return not RECIPES.find(word) and ("." in word or typed_path(word).is_dir())
 
 
 def reworded(text: str, change: Callable[[str, bool], str | None]) -> str:
@@ -161,9 +185,18 @@ def ingredient(entry: str) -> Ingredient:
         weight = math.nan
     if not 0 <= weight < math.inf:
         raise AssetgenError(f"The weight in {entry!r} must be a number, 0 or more.")
-    recipe = load_recipe(typed_path(name) if name.lower().endswith(".py") else name)
     given = {key: word.text for key, word in words.settings.items()}
+    if _is_model(name):
+        # By name, because it stands on the packages above this one, as every recipe does.
+        recipe: Recipe = import_module("assetgen.commands.model_recipe").model
+        given["file"] = str(path := typed_path(name))
+        if not path.exists():
+            raise AssetgenError(f"There is no model file or bundle {path}.")
+        title = name_from(path.name if path.is_dir() else path.stem).strip(" .-") or recipe.name
+    else:
+        recipe = load_recipe(typed_path(name) if name.lower().endswith(".py") else name)
+        title = recipe.name
     parsed = parse_settings(given, recipe.settings.values())
     for key in filter(is_scene_wide, parsed):
         raise AssetgenError(f"{key} belongs to the whole scene. Set it outside the brackets.")
-    return Ingredient(recipe, parsed, weight, recipe.name)
+    return Ingredient(recipe, parsed, weight, title)

@@ -8,7 +8,7 @@ from pathlib import Path
 from assetgen.asset import Asset, Material, Part
 from assetgen.asset.attributes import Attributes
 from assetgen.authoring.effects import load_effect
-from assetgen.authoring.settings import Settings, parse_settings
+from assetgen.authoring.settings import Settings, by_key, parse_settings
 from assetgen.bundle.load import load_bundle, open_bundle, read_effects, read_textures
 from assetgen.bundle.manifest import FILE, Manifest, Origin, WindmapSet
 from assetgen.bundle.models.read import Materials
@@ -16,7 +16,13 @@ from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
 from assetgen.commands.build import BUILD_SETTINGS, OUTPUTS, WINDMAP_SET, Bundle
 from assetgen.commands.make import adjusted
-from assetgen.commands.own_model import Converted, converted_bundle, name_after, origin_of
+from assetgen.commands.own_model import (
+    Converted,
+    bundle_of,
+    converted_bundle,
+    name_after,
+    origin_of,
+)
 from assetgen.commands.wearing import Wearing, slot_settings, sways
 from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
@@ -58,7 +64,7 @@ def apply(
     """
     path = typed_path(mesh)
     if name is None:
-        folder = _bundle_of(path)
+        folder = bundle_of(path)
         name = f"{folder.resolve().name}_{effect}" if folder else name_after(path)
 
     def convert() -> Converted:
@@ -87,14 +93,14 @@ def applied(
 ) -> Converted:
     kind, on, up, scale = applicable(effect), as_names(on), up and UP.parse(up), SCALE.parse(scale)
     slots = slot_settings(kind).values()
-    parsed = parse_settings(settings, [*BUILD_SETTINGS, *slots])
+    parsed = parse_settings(settings, [*BUILD_SETTINGS, *by_key(kind).values(), *slots])
     if "snow.cap" in parsed:
         raise AssetgenError("apply sets snow.cap itself. For no caps, set snow.thickness=0.")
     images = {each.name: Path(parsed[each.name]) for each in slots if parsed.get(each.name)}
     controls = {key: parsed[key] for key in parsed if all(key != each.name for each in slots)}
 
     earlier, inputs = None, [*images.values()]
-    if folder := _bundle_of(mesh):
+    if folder := bundle_of(mesh):
         with open_bundle(folder) as (_, earlier):
             inputs.append(folder / FILE)
         if not earlier.model:
@@ -108,14 +114,6 @@ def applied(
     origin = origin_of("apply", mesh, controls | images, effect=effect, on=on, up=up, scale=scale)
     job = _Job(kind, on, parsed, controls, name, origin, inputs)
     return job.on_model(model, earlier) if model else job.on_asset(load_bundle(mesh))
-
-
-def _bundle_of(path: Path) -> Path | None:
-    """The folder, if the path is a bundle, its manifest or its own GLB."""
-    if path.is_dir():
-        return path
-    ours = path.name in (FILE, f"{path.resolve().parent.name}.glb")
-    return path.parent if ours and path.with_name(FILE).is_file() else None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
-from assetgen.authoring.mixes import files_named, quoted, reworded
+from assetgen.authoring.mixes import file_of, files_named, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import Reads, note, recording, unrecorded
 from assetgen.authoring.recipe import Recipe
@@ -22,7 +22,6 @@ from assetgen.bundle.checks.measures import measure_asset
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Parameter, param
-from assetgen.core.paths import typed_path
 from assetgen.core.threads import one_blas_thread
 from assetgen.formats.images import load_image
 
@@ -77,7 +76,7 @@ class Order:
             each.name: each.parse(self.settings.get(each.name, each.default)) for each in files
         }
         for key, words in self._files_in_mixes().items():
-            paths |= {f"{key}.{n}": typed_path(word) for n, word in enumerate(words, 1)}
+            paths |= {f"{key}.{n}": file_of(word) for n, word in enumerate(words, 1)}
         return {key: Path(path) for key, path in paths.items() if path}
 
     def _files_in_mixes(self) -> dict[str, list[str]]:

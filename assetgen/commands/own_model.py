@@ -6,8 +6,9 @@ from pathlib import Path
 
 from assetgen.asset import Asset
 from assetgen.authoring.settings import WIND_MAP, Settings, is_control
-from assetgen.bundle.manifest import Origin, digest
+from assetgen.bundle.manifest import FILE, Origin, digest
 from assetgen.bundle.pack import Packed
+from assetgen.bundle.storage.staging import manifest_in
 from assetgen.commands.build import Bundle, add_previews, bundle_folder, written
 from assetgen.commands.rebuild import rebuild_of
 from assetgen.core.errors import AssetgenError
@@ -25,6 +26,16 @@ class Converted:
     settings: Settings
     inputs: Sequence[Path]
     notes: Sequence[str]
+
+
+def bundle_of(path: Path) -> Path | None:
+    """The folder, if the path is a bundle, its manifest or its own GLB."""
+    if path.is_dir():
+        return path
+    if path.name == FILE:
+        return path.parent
+    found = manifest_in(path.parent) if path.suffix == ".glb" else None
+    return path.parent if found and found.model and found.model.file == path.name else None
 
 
 def name_after(path: Path) -> str:

@@ -10,13 +10,16 @@ from typing import Any, Literal, TypeAlias
 from assetgen.authoring.project import project_folder, using_project
 from assetgen.authoring.reads import Reads, recording, watch_existence_checks
 from assetgen.authoring.siblings import forgetting_imports
+from assetgen.bundle.manifest import Origin
 from assetgen.bundle.pack import Packed
-from assetgen.commands.build import BUILD_SETTINGS, packed_order
+from assetgen.commands.build import BUILD_SETTINGS, add_previews, packed_order
 from assetgen.commands.make import Order, order
 from assetgen.commands.words import options, quoted
 from assetgen.core.copying import Replaceable
 from assetgen.engines import equip
 from assetgen.library import engine_files
+from assetgen.library.conversion import Conversion
+from assetgen.renderer.backend import choose_backend
 
 Preview: TypeAlias = Literal["none", "still", "loop"]
 
@@ -44,10 +47,14 @@ class Job(Replaceable):
     """The library that it is built for."""
     protected: tuple[str, ...] = ()
     """Files in its bundle that the library reads, and so must not change."""
+    conversion: Conversion | None = None
+    """With one, `recipe` is the absolute path of the model that it is run on."""
 
     def command(self, program: str = "assetgen", out: str = "") -> str:
         """The command line that builds this bundle alone."""
-        words = ["build", self.recipe, "--name", self.name, *options(self.seed, self.settings)]
+        words = self.conversion.words(self.recipe) if self.conversion else ["build", self.recipe]
+        words += ["--name", self.name]
+        words += options(None if self.conversion else self.seed, self.settings)
         words += [word for name in self.engines for word in ("--engine", name)]
         words += ["--no-preview"] * (self.preview == "none") + ["--out", out] * bool(out)
         return f"{program} {quoted(words)}"
@@ -57,13 +64,28 @@ def order_of(job: Job) -> Order:
     return order(job.recipe, job.seed, job.settings, *BUILD_SETTINGS)
 
 
+def origin_of(job: Job) -> Origin:
+    if job.conversion:
+        return job.conversion.run(job.recipe, job.name, job.settings).packed.manifest.origin
+    return order_of(job).origin
+
+
 def produce(job: Job, reads: Reads | None = None) -> Packed:
     """Builds the job's bundle in memory. The files that the recipe reads are added to `reads`."""
     with using_project(Path(job.project), in_every_thread=True):
-        with recording(reads) as reads:
-            ordered = replace(order_of(job), reads=reads)
         drawn, loop = job.preview != "none", job.preview == "loop"
-        packed, _ = packed_order(ordered, job.name, drawn, loop=loop, thumbnail=True)
+        if job.conversion:
+            if drawn:
+                choose_backend()
+            with recording(reads):
+                made = job.conversion.run(job.recipe, job.name, job.settings)
+            packed = made.packed
+            if drawn:
+                add_previews(packed, made.asset, made.settings, loop, thumbnail=True)
+        else:
+            with recording(reads) as reads:
+                ordered = replace(order_of(job), reads=reads)
+            packed, _ = packed_order(ordered, job.name, drawn, loop=loop, thumbnail=True)
     equip(packed, job.engines, f"../{engine_files.FOLDER}")
     return packed
 

@@ -1,6 +1,6 @@
 """Snow, as a layer over any surface, or as the surface of a cap that gives it thickness."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from assetgen.core.parameters import Colour, param
 from assetgen.effects.cover.controls import (
@@ -28,3 +28,8 @@ class Snow(Effect, frozen=True, kw_only=True):
     thickness: Annotated[float, param("Of its edge, and of its caps", 0, 2, "m")] = 0.18
     cap: Annotated[bool, param("On only for the meshes that apply heaps on a model")] = False
     space: Space = "world"
+
+    @classmethod
+    def on_leaves(cls) -> Self:
+        """Small, loose patches that stay in place on a plant as it sways."""
+        return cls(amount=0.42, size=0.12, patchiness=1.3, thickness=0.01, space="object")

@@ -13,30 +13,36 @@ import msgspec.inspect as types
 
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.folders import STOCK
-from assetgen.authoring.mixes import files_named, mix_of, quoted, reworded
+from assetgen.authoring.mixes import file_of, files_named, mix_of, quoted, reworded
 from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.reads import Reads, absolute, recording
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import known_settings, parse_settings
 from assetgen.authoring.style import STYLE, takes_style
+from assetgen.bundle.storage.staging import manifest_in
 from assetgen.commands.build import BUILD_SETTINGS
 from assetgen.commands.make import SEED
+from assetgen.commands.own_model import bundle_of, name_after
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import MAX_ASSETS, require_name
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
+from assetgen.formats.models.opening import FORMATS
+from assetgen.library.conversion import OPTIONS, Conversion
 from assetgen.library.plan.group import Group, Span, Value
 
+_NAME = Parameter("name", str, "")
 _OWN = (
-    Parameter("name", str, ""),
+    _NAME,
     Parameter("count", Annotated[int, param("Seeds for each sweep value", 1, MAX_ASSETS)], 1),
     SEED,
     Parameter("numbered", bool, True),
 )
 _FILE_LIKE = re.compile(r"[^\n\0]{1,250}\.[A-Za-z]\w{0,4}")
 _TABLES = ("set", "sweep", "random")
-_KEYS = ("recipe", "inputs", *_TABLES, *(each.name for each in _OWN))
+_KEYS = ("recipe", "models", "inputs", *_TABLES, *(each.name for each in _OWN))
+_MODEL_KEYS = ("models", *OPTIONS, "name", "set", "sweep")
 
 
 class EntryReader:
@@ -58,7 +64,59 @@ class EntryReader:
         except AssetgenError as error:
             self.mistakes.append(f"{self.where}, {key}: {error}")
 
-    def read(self, entry: Mapping[str, Any]) -> Group | None:
+    def read(self, entry: Mapping[str, Any]) -> list[Group]:
+        """One group for a recipe, or one for each model. None if the entry has a mistake."""
+        if entry.keys() & {"models", *OPTIONS}:
+            return self._of_models(entry)
+        return [group] if (group := self._of_recipe(entry)) else []
+
+    def _of_models(self, entry: Mapping[str, Any]) -> list[Group]:
+        earlier, commands = len(self.mistakes), [key for key in OPTIONS if key in entry]
+        for key in (key for key in entry if key not in _MODEL_KEYS):
+            with self.at(key):
+                raise unknown("key of an entry with models", str(key), _MODEL_KEYS)
+        with self.at("models"):
+            if len(commands) != 1:
+                raise AssetgenError('Give it either windmap = true or one such as apply = "snow".')
+            models = self._models(entry.get("models"))
+        for command in commands:
+            with self.at(command):
+                conversion = Conversion.of(command, entry[command])
+                known = known_settings([*BUILD_SETTINGS, *conversion.settings()])
+        with self.at("name"):
+            start = _NAME.parse(entry.get("name", ""))
+        if len(self.mistakes) > earlier:
+            return []
+        fixed, sweep, _ = self._tables(entry, None, known)
+        groups = []
+        for written, path in models.items():
+            name = unicodedata.normalize("NFC", f"{start}_" * bool(start) + name_after(path))
+            source = Value(written, str(path), (str(path),))
+            groups.append(Group(source, name, range(1), False, fixed, sweep, {}, {}, conversion))
+        return groups if len(self.mistakes) == earlier else []
+
+    def _models(self, pattern: object) -> dict[str, Path]:
+        """By their paths from the library's file. Of one model in several formats, the best."""
+        if not isinstance(pattern, str) or not pattern:
+            raise AssetgenError('Name a folder or a pattern, as in models = "pack/**/*.glb".')
+        pattern = pattern.replace("\\", "/")
+        if (whole := self._path(pattern)).exists():
+            pattern = glob.escape(pattern.rstrip("/")) + "/*" * whole.is_dir()
+        best: dict[Path, tuple[int, str]] = {}
+        for each in glob.glob(pattern, root_dir=self._base, recursive=True):  # noqa: PTH207
+            path, kind = self._path(each), Path(each).suffix.lower().removeprefix(".")
+            if kind not in FORMATS or not path.is_file():
+                continue
+            # `**` would otherwise reach the bundles that the last run wrote.
+            built = any(map(manifest_in, path.parents[:2]))
+            if not built or ("**" not in pattern and bundle_of(path)):
+                found = FORMATS.index(kind), Path(each).as_posix()
+                best[path.with_suffix("")] = min(best.get(path.with_suffix(""), found), found)
+        if not best:
+            raise AssetgenError(f"No model file in {self._base} matches {pattern}.")
+        return {each: self._path(each) for each in sorted(name for _, name in best.values())}
+
+    def _of_recipe(self, entry: Mapping[str, Any]) -> Group | None:
         earlier = len(self.mistakes)
         own, recipe, inputs = {}, None, {}
         for parameter in _OWN:
@@ -112,7 +170,7 @@ class EntryReader:
         return self._loaded[file]
 
     def _tables(
-        self, entry: Mapping[str, Any], recipe: Recipe, known: dict[str, Parameter]
+        self, entry: Mapping[str, Any], recipe: Recipe | None, known: dict[str, Parameter]
     ) -> list[dict[str, Any]]:
         readers: list[Callable[..., Any]] = [self._value, self._values, self._random]
         tables: list[dict[str, Any]] = [{} for _ in _TABLES]
@@ -133,13 +191,13 @@ class EntryReader:
                         table[key] = read(recipe, known[key], value)
         return tables
 
-    def _value(self, recipe: Recipe, parameter: Parameter, given: Any) -> Value:
+    def _value(self, recipe: Recipe | None, parameter: Parameter, given: Any) -> Value:
         if parameter.is_file and given and isinstance(given, str | os.PathLike):
             path = self._path(given)
             parse_settings({parameter.name: path}, [parameter])
             return Value(str(given), str(path), (str(path),))
         value = parameter.parse(given)
-        if parameter.holds != "recipes" or not value:
+        if parameter.holds != "recipes" or not value or not recipe:
             return Value(value, value)
         located = reworded(value, self._word_in_mix)
         with recording() as reads:
@@ -150,17 +208,19 @@ class EntryReader:
                 source = Path(recipe.file).read_bytes()
                 if not any(f"{quote}{value}{quote}".encode() in source for quote in "'\""):
                     raise
-        named = filter(os.path.isabs, files_named(located))
+        named = (str(file_of(word)) for word in filter(os.path.isabs, files_named(located)))
         return Value(value, located, tuple(dict.fromkeys((*named, *_users_files(reads)))))
 
-    def _values(self, recipe: Recipe, parameter: Parameter, given: Any) -> list[Value]:
+    def _values(self, recipe: Recipe | None, parameter: Parameter, given: Any) -> list[Value]:
         if not isinstance(given, list | tuple | range) or not given:
             raise AssetgenError("Write a list of values in [brackets], or move it to set.")
         if len(given) > MAX_ASSETS:
             raise AssetgenError(f"A library may have up to {MAX_ASSETS:,} assets.")
         return [self._value(recipe, parameter, each) for each in given]
 
-    def _random(self, recipe: Recipe, parameter: Parameter, given: Any) -> Span | list[Value]:
+    def _random(
+        self, recipe: Recipe | None, parameter: Parameter, given: Any
+    ) -> Span | list[Value]:
         values = self._values(recipe, parameter, given)
         if not isinstance(parameter.kind, types.IntType | types.FloatType):
             return values
@@ -191,7 +251,9 @@ class EntryReader:
         return self._named[name]
 
     def _word_in_mix(self, word: str, is_recipe: bool) -> str | None:
-        if (is_recipe and word in self._named) or not _FILE_LIKE.fullmatch(word):
+        if is_recipe and word in self._named:
+            return None
+        if not (_FILE_LIKE.fullmatch(word) or (is_recipe and manifest_in(self._path(word)))):
             return None
         # Always in quotes, since a cluster's worker puts a folder of its own in front.
         return quoted(str(self._path(word)), always=True)

@@ -113,16 +113,18 @@ def _add_entries(
     """Adds the valid entries to the library, and returns the mistakes in the others."""
     reader, total = EntryReader(library.base, style), 0
     for number, entry in enumerate(entries, 1):
-        reader.where = f"entry {number} ({entry.get('name') or entry.get('recipe', 'no recipe')})"
-        if not (group := reader.read(entry)):
-            continue
-        if (total := total + group.count) > MAX_ASSETS:
+        title = entry.get("name") or entry.get("models") or entry.get("recipe", "no recipe")
+        reader.where = f"entry {number} ({title})"
+        groups = reader.read(entry)
+        if (total := total + sum(group.count for group in groups)) > MAX_ASSETS:
             reader.mistakes.append(
                 f"{reader.where}, count: This brings the library to {total:,} assets, and it may "
                 f"have up to {MAX_ASSETS:,}. Lower count, or sweep fewer values."
             )
             break
-        library.groups.append(group.replace(fixed=palette | group.fixed))
-        with reader.at("name"):
-            library.names.claim(group, number)
+        for group in groups:
+            colours = {} if group.conversion else palette
+            library.groups.append(group.replace(fixed=colours | group.fixed))
+            with reader.at("name"):
+                library.names.claim(group, number)
     return reader.mistakes

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from assetgen.core.copying import Replaceable
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import as_typed
+from assetgen.library.conversion import Conversion
 
 _LONGEST_LABEL = 40
 
@@ -54,6 +55,8 @@ class Group(Replaceable):
     random: dict[str, Span | list[Value]]
     inputs: dict[str, tuple[str, ...]]
     """The files of each pattern."""
+    conversion: Conversion | None = None
+    """With one, `recipe` is a model."""
 
     def values(self) -> Iterator[Value]:
         yield from (self.recipe, *self.fixed.values())

@@ -88,10 +88,12 @@ class Plan:
             self.library.engines,
             tuple(group.inputs.values()),
             self._project,
+            conversion=group.conversion,
         )
         written = name, recipe.written, seed, [(key, each.written) for key, each in values.items()]
+        asked = (written, group.conversion.words("")) if group.conversion else written
         return Planned(
-            job, recipe, values, {PARAMETERS: short_hash(written)} | shared, self.out_option
+            job, recipe, values, {PARAMETERS: short_hash(asked)} | shared, self.out_option
         )
 
     def _digest(self, pattern: str, files: tuple[str, ...]) -> str:

@@ -27,6 +27,11 @@ class Names:
             runs = self._runs.setdefault(_folded(start), [])
             for _, taken, other in runs:
                 if (seed := max(seeds.start, taken.start)) < min(seeds.stop, taken.stop):
+                    if group.conversion and other == entry and not group.sweep:
+                        raise AssetgenError(
+                            f"{group.recipe.written} and another model would both be called "
+                            f"{stem}. Give each folder an entry with a name of its own."
+                        )
                     raise _taken(group.name_of(stem, seed), None if other == entry else other)
             runs.append((start, seeds, entry))
 

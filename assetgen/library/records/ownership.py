@@ -12,7 +12,7 @@ from assetgen.bundle.storage.store import settle
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.core.errors import AssetgenError
 from assetgen.library.index import entry_of, has_digest
-from assetgen.library.job import Job, order_of
+from assetgen.library.job import Job, origin_of
 from assetgen.library.records.dependencies import relative_path
 from assetgen.library.records.ledger import Ledger, Record
 from assetgen.library.records.observations import short_hash
@@ -40,11 +40,11 @@ def is_as_recorded(folder: Path, found: Manifest, record: Record) -> bool:
 def is_as_ordered(found: Manifest, job: Job) -> bool:
     """Whether it has the job's recipe, seed, settings and inputs."""
     windmap_set = job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default)
-    if found.model and found.model.windmap_set != windmap_set:
+    if found.model and found.model.windmap_set != windmap_set and not job.conversion:
         return False
     try:
         with using_project(Path(job.project)):
-            return origin_digest(found.origin) == origin_digest(order_of(job).origin)
+            return origin_digest(found.origin) == origin_digest(origin_of(job))
     except AssetgenError:
         return False
 

@@ -1,0 +1,85 @@
+"""Users' models as a library's entries, and as plants."""
+
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import assetgen as ag
+from assetgen.bakes.lods import with_lods
+from assetgen.cli import program
+from tests.commands.test_apply import house, small_skins  # noqa: F401
+
+
+def library(*entries, **options):
+    return ag.build_library({"assets": [*entries]}, "out", preview=False, jobs=1, **options)
+
+
+@pytest.mark.slow
+def test_a_folder_of_models_is_rebuilt_one_by_one():
+    Path("my [pack]").mkdir()
+    for name in ("a", "b"):
+        house(f"my [pack]/{name}.glb")
+    Path("my [pack]/a.obj").write_text("The same model in a worse format, which is passed over.")
+    windy = {"models": "my [pack]", "windmap": {"mode": "height"}}
+    snowy = {"models": "**/*.glb", "name": "cold", "apply": {"effect": "snow", "on": "Roof"}}
+    assert library(windy, snowy).built == 4
+    assert library(windy, snowy).unchanged == 4
+    with Path("my [pack]/b.glb").open("r+b") as file:
+        data = file.read().replace(b"Yard", b"Lawn")
+        file.seek(0)
+        file.write(data)
+    assert set(library(windy, snowy, dry_run=True).pending) == {"b", "cold_b"}
+    snowy["apply"]["on"] = "House"
+    assert set(library(windy, snowy, dry_run=True).pending) == {"b", "cold_a", "cold_b"}
+
+    assets = {
+        each["name"]: each for each in json.loads(Path("out/index.json").read_text())["assets"]
+    }
+    before = Path("out/cold_a/cold_a.glb").read_bytes()
+    Path("out/cold_a/cold_a.glb").unlink()
+    program.run(shlex.split(assets["cold_a"]["command"]))
+    assert Path("out/cold_a/cold_a.glb").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("entry", "named"),
+    [
+        ({"models": "."}, "either windmap"),
+        ({"models": "nowhere", "windmap": True}, "No model file"),
+        ({"models": ".", "apply": "snwo"}, "snow"),
+        ({"models": ".", "windmap": {"stil": "Pot"}}, "still"),
+        ({"models": ".", "windmap": True, "count": 2}, "count"),
+    ],
+)
+def test_mistakes_are_named(entry, named):
+    house()
+    with pytest.raises(ag.AssetgenError, match=named):
+        library(entry, dry_run=True)
+
+
+def test_a_file_and_a_bundle_are_plants(tmp_path):
+    bundle = ag.apply("moss", house(), name="old", preview=False).folder
+    plants = f'"{tmp_path / "house.glb"}"(scale=0.1 sway=false), "{bundle.resolve()}":2'
+    built = ag.build("grass_field", settings={"plants": plants, "count": 30}, preview=False)
+    small, old = ag.load_bundle(built.folder).scatters
+    assert (small.name, old.name) == ("house", "old")
+    assert np.ptp(small.levels[0][0].mesh.positions[:, 0]) == pytest.approx(0.3)
+    assert isinstance(old.levels[0][0].material.layers[0], ag.Moss)
+    assert str(tmp_path) not in (built.folder / "manifest.json").read_text()
+    with pytest.raises(ag.AssetgenError, match="no model file or bundle"):
+        ag.mix_of("missing.glb")
+
+
+@pytest.mark.slow
+def test_a_plant_without_lods_gets_them_and_an_impostor():
+    tree = ag.make("tree", settings={"size": 128})
+    made = with_lods(tree.replace(lods=()))
+    counts = [sum(len(p.mesh.triangles) for p in level) for level in (made.parts, *made.lods)]
+    assert len(counts) == 4 and counts[3] < 200 and counts[2] < 0.4 * counts[0]
+    leaves = [level[0].mesh.areas().sum() for level in (made.parts, *made.lods[:2])]
+    assert leaves == pytest.approx([leaves[0]] * 3, rel=0.25)
+    assert all(part.material.wind for part in made.all_parts)
+    assert with_lods(tree) is tree
