@@ -10,7 +10,7 @@ import pytest
 import assetgen as ag
 from assetgen.bakes.lods import with_lods
 from assetgen.cli import program
-from tests.commands.test_apply import house, small_skins  # noqa: F401
+from tests.commands.test_apply import house
 
 
 def library(*entries, **options):
