@@ -37,6 +37,7 @@ from .bundle.manifest import Manifest as Manifest
 from .commands.apply import apply as apply
 from .commands.build import Bundle as Bundle, build as build
 from .commands.doctor import doctor as doctor
+from .commands.dress import dress as dress
 from .commands.make import make as make
 from .commands.new import new as new
 from .commands.recipes import recipes as recipes, settings_of as settings_of
@@ -90,6 +91,7 @@ from .library.job import (
 from .library.plan.file import LibraryLike as LibraryLike
 from .library.run import build_library as build_library, demo as demo
 from .nature.lowpoly.style import styled as styled
+from .nature.planting.rules import Rules as Rules, RulesLike as RulesLike, load_rules as load_rules
 from .nature.plants.trees.assembly import tree_asset as tree_asset
 from .renderer.backend import Device as Device
 from .version import __version__ as __version__

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.reads import note, unrecorded
-from assetgen.core.errors import unknown
+from assetgen.core.errors import AssetgenError, unknown
 from assetgen.effects.effect import EFFECT_FILE, STOCK_FOLDER
 
 
@@ -41,6 +41,25 @@ class Catalogue:
             return found
         raise unknown(self.noun, name, self.all())
 
+    def require_alike(self, name: str) -> Path:
+        """The thing of that name, in any letter case."""
+        name = unicodedata.normalize("NFC", name)
+        if found := self.find(name):
+            return found
+        alike = (each for each in self.all() if each.casefold() == name.casefold())
+        return self.require(next(alike, name))
+
+    def text_of(self, file: Path) -> str:
+        """The text of a TOML file."""
+        try:
+            return file.read_text("utf-8-sig")
+        except UnicodeDecodeError as error:
+            message = f"{file} is not UTF-8, which TOML must be. Save it as that."
+            raise AssetgenError(message) from error
+        except OSError as error:
+            noun = self.noun.removesuffix(" file")
+            raise AssetgenError(f"Cannot read the {noun} file {file}: {error.strerror}.") from error
+
     def all(self) -> dict[str, Path]:
         folder = project_folder() / self.subfolder
         note("listing", folder)
@@ -69,7 +88,8 @@ class Catalogue:
 RECIPES = Catalogue("recipe", "recipes", ".py", STOCK)
 EFFECTS = Catalogue("effect", "effects", "", STOCK_FOLDER, EFFECT_FILE)
 SPECIES = Catalogue("species", "species", ".toml", STOCK / "species")
-CATALOGUES = (RECIPES, SPECIES, EFFECTS)
+RULES = Catalogue("rules file", "rules", ".toml", STOCK / "rules")
+CATALOGUES = (RECIPES, SPECIES, EFFECTS, RULES)
 
 _current: ContextVar[Path | None] = ContextVar("project", default=None)
 _of_process: list[Path] = []

@@ -3,7 +3,6 @@
 import json
 import os
 import textwrap
-import unicodedata
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -24,24 +23,12 @@ def load_species(species: Species | Path | str) -> Species:
     if isinstance(species, Species):
         return species
     is_path = isinstance(species, os.PathLike) or str(species).lower().endswith(SPECIES.suffix)
-    file = Path(species) if is_path else species_file(str(species))
+    file = Path(species) if is_path else SPECIES.require_alike(str(species))
+    text = SPECIES.text_of(file)
     try:
-        return _parsed(SPECIES.name_of(file.name), file.read_text("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise AssetgenError(f"{file} is not UTF-8, which TOML must be. Save it as that.") from error
-    except OSError as error:
-        raise AssetgenError(f"Cannot read the species file {file}: {error.strerror}.") from error
+        return _parsed(SPECIES.name_of(file.name), text)
     except AssetgenError as error:
         raise AssetgenError(f"{file}: {error}") from error
-
-
-def species_file(name: str) -> Path:
-    """The file of the species with this name, in any letter case."""
-    name = unicodedata.normalize("NFC", name)
-    if found := SPECIES.find(name):
-        return found
-    alike = (each for each in SPECIES.all() if each.casefold() == name.casefold())
-    return SPECIES.require(next(alike, name))
 
 
 @lru_cache(64)
@@ -112,4 +99,4 @@ class SpeciesParameter(Parameter):
         if isinstance(value, Species):
             return value
         # Reading it now reports a faulty file before a library starts to build.
-        return load_species(species_file(str(value))).name
+        return load_species(SPECIES.require_alike(str(value))).name

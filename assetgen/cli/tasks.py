@@ -223,15 +223,79 @@ def apply(
 
 
 @command(
-    name="Name of the new recipe or species.",
+    level="A model file, a bundle's folder, or a recipe such as terrain. It is never changed.",
+    rules="meadow, forest, marsh, desert, one of your own in rules/, or a .toml file.",
+    on="A material or node that is ground, repeatable (default: what looks like ground).",
+    avoid="A material or node that is not ground, repeatable.",
+    up="The file's up axis: y or z (default: the format's).",
+    scale="Metres in one of the file's units (default 1).",
+    seed=_SEED,
+    set_="KEY=VALUE, repeatable: season=autumn, a layer's key (grass.density=40) or a control.",
+    name="Name of the bundle (default: the file's).",
+    out=_OUT,
+    engine=_ENGINE,
+    preview=_PREVIEW,
+    force=_FORCE,
+)
+def dress(
+    c: Context,
+    level: str,
+    rules: str | None = None,
+    on: list[str] | None = None,
+    avoid: list[str] | None = None,
+    up: str | None = None,
+    scale: str = "1",
+    seed: str = "0",
+    set_: list[str] | None = None,
+    name: str | None = None,
+    out: str = OUTPUTS,
+    engine: list[str] | None = None,
+    preview: bool = True,
+    force: bool = False,
+    dry: bool = False,
+) -> None:
+    """Plant your own level, as a bundle: dress LEVEL --rules NAME [options]."""
+    if rules is None:
+        raise assetgen.AssetgenError("dress needs --rules NAME, such as --rules meadow.")
+    bundle = assetgen.dress(
+        level,
+        rules,
+        on=on or (),
+        avoid=avoid or (),
+        up=up,
+        scale=scale,
+        seed=seed,
+        settings=split_settings(set_),
+        name=name,
+        out=out,
+        engines=engine or (),
+        preview=preview,
+        force=force,
+        dry_run=dry,
+    )
+    printing.bundle(bundle, dry)
+
+
+@command(
+    name="Name of the new recipe, species or rules.",
     effect="Also write a working effect to effects/NAME/, which the recipe wears.",
     species="Write no recipe, but a copy of this species to species/NAME.toml.",
+    rules="Write no recipe, but a copy of these planting rules to rules/NAME.toml.",
 )
 def new(
-    c: Context, name: str, effect: bool = False, species: str | None = None, dry: bool = False
+    c: Context,
+    name: str,
+    effect: bool = False,
+    species: str | None = None,
+    rules: str | None = None,
+    dry: bool = False,
 ) -> None:
     """Write a working recipe to recipes/NAME.py: new NAME [options]."""
-    path = assetgen.new(name, effect=effect, species=species, dry_run=dry)
+    path = assetgen.new(name, effect=effect, species=species, rules=rules, dry_run=dry)
+    if rules is not None:
+        words = f'dress LEVEL --rules "{path.stem}"'
+        printing.wrote(path, dry, f"Plant with it: {printing.binary()} {words}")
+        return
     if effect:
         printing.wrote(path.parent.with_name("effects") / path.stem, dry)
     words = path.stem if species is None else f'tree --set "species={path.stem}"'

@@ -1,10 +1,10 @@
-"""Starts a user's recipe, effect or species from a small working one."""
+"""Starts a user's recipe, effect, species or planting rules from a small working one."""
 
 import keyword
 import os
 from pathlib import Path
 
-from assetgen.authoring.project import EFFECTS, RECIPES, SPECIES, Catalogue, project_folder
+from assetgen.authoring.project import EFFECTS, RECIPES, RULES, SPECIES, Catalogue, project_folder
 from assetgen.authoring.species_files import load_species, species_text
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name
@@ -20,19 +20,27 @@ def new(
     *,
     effect: bool = False,
     species: str | None = None,
+    rules: str | None = None,
     dry_run: bool = False,
 ) -> Path:
     """Writes a working recipe to `folder/name.py`, and never over an existing file.
 
     By default the folder is the project's `recipes`. With `effect`, it also writes the project's
     `effects/name`, which the recipe wears. With `species`, it writes no recipe but a commented
-    copy of that species, to `name.toml` in the project's `species`.
+    copy of that species, to `name.toml` in the project's `species`. `rules` does likewise, in
+    the project's `rules`.
     """
     project = Path(os.path.relpath(project_folder()))
+    if effect + (species is not None) + (rules is not None) > 1:
+        raise AssetgenError("Start an effect, a species or rules, one at a time.")
     if species is not None:
-        if effect:
-            raise AssetgenError("Start an effect or a species, not both at once.")
-        return _new_species(name, Path(folder or project / SPECIES.subfolder), species, dry_run)
+        text = species_text(load_species(species))
+        return _new_data(SPECIES, name, Path(folder or project / SPECIES.subfolder), text, dry_run)
+    if rules is not None:
+        from assetgen.nature.planting.rules import rules_text
+
+        text = rules_text(rules)
+        return _new_data(RULES, name, Path(folder or project / RULES.subfolder), text, dry_run)
     folder = project / RECIPES.subfolder if folder is None else Path(folder)
     name = name.removesuffix(".py")
     _require_new_recipe(name, folder)
@@ -52,13 +60,13 @@ def new(
     return path
 
 
-def _new_species(name: str, folder: Path, original: str, dry_run: bool) -> Path:
-    name = name.removesuffix(SPECIES.suffix)
-    require_name("species", name)
+def _new_data(things: Catalogue, name: str, folder: Path, text: str, dry_run: bool) -> Path:
+    name = name.removesuffix(things.suffix)
+    require_name(things.noun, name)
     if name.startswith("_"):
-        raise AssetgenError(f"{name!r} cannot name a species, since it starts with '_'.")
-    _require_unused(SPECIES, name, folder)
-    path, text = folder / (name + SPECIES.suffix), species_text(load_species(original))
+        raise AssetgenError(f"{name!r} cannot name a {things.noun}, since it starts with '_'.")
+    _require_unused(things, name, folder)
+    path = folder / (name + things.suffix)
     if not dry_run:
         _write(path, text)
     return path

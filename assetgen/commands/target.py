@@ -6,7 +6,6 @@ from assetgen.asset import Asset
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings
-from assetgen.bundle.load import load_bundle
 from assetgen.commands.make import adjusted, order
 from assetgen.core.errors import AssetgenError
 from assetgen.formats.models.loading import load_model
@@ -21,7 +20,9 @@ def subject(
     if isinstance(target, str | Path) and is_model(target):
         target = load_model(target)
     elif isinstance(target, str | Path) and is_bundle(target):
-        target = load_bundle(target)
+        from assetgen.commands.levels import with_its_level
+
+        target = with_its_level(target)
     if not isinstance(target, Asset):
         job = order(target, 0 if seed is None else seed, settings, *camera)
         return job.run(), job.settings

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from assetgen.authoring.settings import Settings
 from assetgen.bundle.manifest import Origin
@@ -38,6 +39,25 @@ def windmap_words(
         words += [word for each in made.get(option, ()) for word in (f"--{option}", each)]
     words += options(None, {**origin.effects, **settings, "windmap_set": windmap_set})
     return [*words, "--name", name, "--out", str(out)]
+
+
+def located(folder: Path, made: dict[str, Any], key: str) -> str:
+    """A dressed bundle's `level` or `rules`, as it would be typed here."""
+    path = made.get(f"{key}_path")
+    return os.path.normpath(folder.resolve() / str(path)) if path else str(made.get(key))
+
+
+def dress_words(
+    folder: Path, origin: Origin, windmap_set: int, settings: Settings, out: Path
+) -> list[str]:
+    made = origin.parameters
+    words = ["dress", located(folder, made, "level"), "--rules", located(folder, made, "rules")]
+    words += ["--up", made["up"]] if made["up"] else []
+    words += ["--scale", str(made["scale"])] if made["scale"] != 1 else []
+    for option in ("on", "avoid"):
+        words += [word for each in made[option] for word in (f"--{option}", each)]
+    words += options(origin.seed, {**origin.effects, **settings, "windmap_set": windmap_set})
+    return [*words, "--name", folder.resolve().name, "--out", str(out)]
 
 
 def quoted(words: Sequence[str]) -> str:

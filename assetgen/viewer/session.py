@@ -14,10 +14,11 @@ from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, Settings, controls_of, is_control, tuned
 from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
+from assetgen.commands.levels import is_dressing
 from assetgen.commands.make import SEED, order
 from assetgen.commands.rebuild import NO_ENGINE
 from assetgen.commands.target import is_bundle, is_model, subject
-from assetgen.commands.words import options, windmap_words
+from assetgen.commands.words import dress_words, options, windmap_words
 from assetgen.core.parameters import Parameter, parameters_of
 from assetgen.preview.layouts import layout_for
 from assetgen.renderer.layout import Layout
@@ -131,6 +132,8 @@ class Session:
             with open_bundle(self.target) as (_, manifest):
                 origin, model = manifest.origin, manifest.model
             recipe, seed, name = origin.recipe, origin.seed, ["--name", self.name]
+            if model and is_dressing(origin):
+                return dress_words(self.folder, origin, model.windmap_set, settings, out)
             if model and model.supplied:
                 return windmap_words(origin, model.windmap_set, settings, self.name, out)
             settings = origin.parameters | origin.effects | settings

@@ -8,9 +8,9 @@ from pathlib import Path
 from assetgen.asset import Asset, Material, Mesh, Part
 from assetgen.formats.damage import reading
 from assetgen.formats.models.materials import live_materials
-from assetgen.formats.models.model import as_names, levels_of, read_model
+from assetgen.formats.models.model import UserModel, as_names, levels_of, read_model
 from assetgen.formats.models.scene import Placed, without_lod
-from assetgen.formats.models.wind import wind_for
+from assetgen.formats.models.wind import ModelWind, wind_for
 from assetgen.meshes.edit import merge
 
 
@@ -40,6 +40,11 @@ def load_model(
     for note in model.notes:
         logging.getLogger("assetgen").warning(note)
     found = wind_for(model, "surface", as_names(hanging), as_names(still)) if wind else None
+    return asset_of(model, found)
+
+
+def asset_of(model: UserModel, found: ModelWind | None = None) -> Asset:
+    """The model as `load_model` gives it. Its parts are in the order of `levels_of`."""
     with reading(str(model.path), passing=True):
         materials = live_materials(model.glb)
 

@@ -1,5 +1,6 @@
 """One layer of planting: which plants, how many, and where."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -102,6 +103,13 @@ class Layer(Controls, frozen=True, kw_only=True):
     @property
     def variety(self) -> Variety:
         return Variety(**{each.name: getattr(self, each.name) for each in fields(Variety)})
+
+
+def require_distinct(layers: Sequence[Layer]) -> None:
+    names = [layer.name.casefold() for layer in layers]
+    for layer, name in zip(layers, names, strict=True):
+        if names.count(name) > 1:
+            raise AssetgenError(f"Two layers are called {layer.name}. Rename one.")
 
 
 LAYER_KEYS = {

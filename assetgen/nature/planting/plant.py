@@ -15,7 +15,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_instances
 from assetgen.nature.planting.footing import Footprints, sunk
 from assetgen.nature.planting.habitat import Habitat
-from assetgen.nature.planting.layer import Layer
+from assetgen.nature.planting.layer import Layer, require_distinct
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.roots import Roots, chances, local_roots
 from assetgen.nature.planting.scatter import MOST_KINDS, PER_CHUNK, counted_roots, instances_at
@@ -168,13 +168,6 @@ class Planting:
         if not habitat.layer.floats:
             instances = sunk(instances, model, normals, habitat.layer.sink)
         return Scatter.of(model, instances, kind.name)
-
-
-def require_distinct(layers: Sequence[Layer]) -> None:
-    names = [layer.name.casefold() for layer in layers]
-    for layer, name in zip(layers, names, strict=True):
-        if names.count(name) > 1:
-            raise AssetgenError(f"Two layers are called {layer.name}. Rename one.")
 
 
 def _plants_of(layer: Layer) -> list[_Kind]:

@@ -1,0 +1,89 @@
+"""Opens the level that `dress` plants, and finds it again to show it under a bundle's plants."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from assetgen.asset import Asset, Part
+from assetgen.authoring.mixes import files_named, ingredient
+from assetgen.bundle.load import load_bundle, open_bundle
+from assetgen.bundle.manifest import Origin
+from assetgen.commands.make import order
+from assetgen.commands.target import is_bundle, is_model
+from assetgen.commands.words import located
+from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import typed_path
+from assetgen.formats.models.loading import asset_of
+from assetgen.formats.models.model import UserModel, levels_of, read_model
+
+DRESS = "dress"
+
+
+@dataclass(frozen=True)
+class OpenLevel:
+    asset: Asset
+    name: str
+    path: Path | None = None
+    """None for a recipe."""
+    model: UserModel | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def parts_named(self, name: str) -> set[Part]:
+        """Of a model file, where a node's name also means all the nodes under it."""
+        assert self.model
+        named, finest = self.model.named([name]), levels_of(self.model.shown)[0]
+        return {part for each, part in zip(finest, self.asset.parts, strict=True) if each in named}
+
+
+def open_level(level: Path | str, seed: int, up: str | None, scale: float | str) -> OpenLevel:
+    """A model file, a bundle, or a recipe with any settings in brackets, built with this seed."""
+    if is_model(level):
+        model = read_model(level, up=up, scale=scale)
+        return OpenLevel(asset_of(model), model.path.stem, model.path, model, model.notes)
+    if up is not None or scale not in (1, "1"):
+        raise AssetgenError("--up and --scale are for a model file.")
+    if is_bundle(level) and (typed_path(level).exists() or "=" not in str(level)):
+        with open_bundle(level) as (folder, manifest):
+            return OpenLevel(load_bundle(folder), manifest.name, folder)
+    chosen = ingredient(str(level))
+    return OpenLevel(order(chosen.recipe, seed, chosen.settings).run(), chosen.recipe.name)
+
+
+def standing_on(level: Asset, planting: Asset) -> Asset:
+    """The plants with the level under them, for pictures."""
+    scatters = (*level.scatters, *planting.scatters)
+    return planting.replace(parts=level.parts, scatters=scatters, shot=level.shot)
+
+
+def is_dressing(origin: Origin) -> bool:
+    return origin.recipe == DRESS and "level_path" in origin.parameters
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """The way from a bundle to an input. It holds while the two move together."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # Windows has no way from one drive to another.
+        return path.resolve().as_posix()
+
+
+def with_its_level(bundle: Path | str) -> Asset:
+    """A bundle's asset. If `dress` made it, and its level is still there, it stands on that."""
+    asset = load_bundle(bundle)
+    with open_bundle(bundle) as (folder, manifest):
+        made = manifest.origin.parameters
+    if not is_dressing(manifest.origin):
+        return asset
+    level = located(folder, made, "level")
+    if made["level_path"]:
+        # A bundle may be a stranger's, so nothing that it names is run as Python or fetched.
+        far = str(made["level_path"]).startswith(("//", "\\\\"))
+        if far or not Path(level).exists() or not (is_model(level) or Path(level).is_dir()):
+            return asset
+        source: Path | str = Path(level)
+    elif ".py" in level.lower() or files_named(level) or not level[:1].isalpha():
+        return asset
+    else:
+        source = level
+    opened = open_level(source, manifest.origin.seed, made.get("up"), made.get("scale", 1))
+    return standing_on(opened.asset, asset)
