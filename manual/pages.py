@@ -12,6 +12,7 @@ _KINDS: dict[str, Callable[..., str]] = {
     "recipe": tables.recipe,
     "controls": tables.controls,
     "species": tables.species,
+    "layer": tables.layer,
     "palette": tables.palette,
     "api": signatures.section,
 }

@@ -10,6 +10,7 @@ from assetgen.authoring.settings import by_key
 from assetgen.authoring.species import KEYS
 from assetgen.core.parameters import Parameter, as_typed
 from assetgen.effects import STOCK_CONTROLS
+from assetgen.nature.planting.layer import LAYER_KEYS
 from assetgen.renderer.view import Camera
 
 RECIPES = {name: load_recipe(file) for name, file in files_in(STOCK).items()}
@@ -42,6 +43,10 @@ def controls(group: str) -> str:
 
 def species() -> str:
     return _parameters("Key", KEYS.values())
+
+
+def layer() -> str:
+    return _parameters("Key", LAYER_KEYS.values())
 
 
 def palette() -> str:
