@@ -14,6 +14,7 @@ from .asset import (
     Use as Use,
 )
 from .asset.instances import Spread as Spread
+from .asset.texture import HeightCopy as HeightCopy
 from .authoring.discovery import RecipeLike as RecipeLike, load_recipe as load_recipe
 from .authoring.effects import load_effect as load_effect
 from .authoring.mixes import (
@@ -62,6 +63,7 @@ from .effects import (
     Effect as Effect,
     Foliage as Foliage,
     Grid as Grid,
+    Ground as Ground,
     Moss as Moss,
     Plain as Plain,
     Push as Push,
@@ -79,6 +81,11 @@ from .effects.facets.effect import Facets as Facets
 from .effects.floating.effect import Floating as Floating
 from .effects.shader import Shader as Shader, Stage as Stage
 from .effects.uniforms import Sampler as Sampler, Uniform as Uniform
+from .formats.heights import (
+    Elevation as Elevation,
+    HeightUnits as HeightUnits,
+    load_heights as load_heights,
+)
 from .formats.images import load_image as load_image
 from .formats.models.loading import load_mesh as load_mesh, load_model as load_model
 from .library.checks import check as check

@@ -23,8 +23,11 @@ from .meshes.solids import (
 from .meshes.sweep import sweep as sweep
 from .nature.land.drainage import Drainage as Drainage, drainage as drainage
 from .nature.land.erosion import erode as erode
+from .nature.land.lakes import lakes as lakes
 from .nature.land.land import Land as Land
+from .nature.land.layers import bedded as bedded
 from .nature.land.paths import Footpath as Footpath
+from .nature.land.tiles import ground_tiles as ground_tiles
 from .nature.lowpoly.facets import faceted as faceted
 from .nature.lowpoly.grass import solid_tuft as solid_tuft
 from .nature.planting.blockout import blocked_out as blocked_out

@@ -8,6 +8,11 @@ from .images.filters.resample import resample as resample
 from .images.noise.fractal import Basis as Basis, noise as noise
 from .images.noise.masks import patches as patches, with_coverage as with_coverage
 from .images.painting.skin import Skin as Skin, colour_ramp as colour_ramp
+from .nature.land.layers import (
+    GroundLayer as GroundLayer,
+    ground_layer as ground_layer,
+    ground_material as ground_material,
+)
 from .nature.land.paint import Landscape as Landscape, landscape as landscape
 from .nature.land.relief import heights_of as heights_of, hills as hills
 from .nature.land.surfaces import SurfaceKind as SurfaceKind, surface as surface

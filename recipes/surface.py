@@ -13,7 +13,7 @@ def surface(
     bumpiness: Annotated[float, param("Strength of the normal map", 0, 3)] = 1.0,
     green: Annotated[Literal["up", "down"], param("Normal map's green: down for Unreal")] = "up",
 ) -> Asset:
-    """Tileable colour and normal maps of rock, moss, snow, sand or soil."""
+    """Tileable colour and normal maps of rock, soil, grass, gravel and other ground."""
     maps = textures.surface(
         rng, kind, size, tint=tint, contrast=contrast, bumpiness=bumpiness, green=green
     )

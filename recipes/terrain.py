@@ -1,81 +1,170 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
-from assetgen import (
-    Asset,
-    AssetgenError,
-    Colour,
-    ImageFile,
-    Material,
-    Part,
-    Plain,
-    Random,
-    Texture,
-    geometry,
-    load_image,
-    param,
-    recipe,
-    textures,
-)
+import numpy as np
+
+import assetgen as ag
+from assetgen import Array, AssetgenError, Colour, ImageFile, Part, geometry, param, textures
+
+_MOST_FACETS = 40
+_CALM = {"foam_amount": 0.05, "wave_amplitude": 0.012, "smoothness": 0.6, "caustics_strength": 1.5}
 
 
-@recipe
+@ag.recipe
 def terrain(
-    rng: Random,
-    width: Annotated[float, param("Length of the longer side", 1, 10_000, "m")] = 60,
-    height: Annotated[float, param("Rise from the height map's 0 to its 1", 0.01, 2000, "m")] = 13,
+    rng: ag.Random,
+    width: Annotated[
+        float | None, param("Longer side: 60, or an elevation file's own", 1, 200_000, "m")
+    ] = None,
+    height: Annotated[
+        float | None, param("Rise from the map's 0 to its 1: 13, or the file's", 0.01, 9000, "m")
+    ] = None,
     heightmap: Annotated[ImageFile, param("Your own heights, in place of hills and basin")] = "",
+    units: Annotated[ag.HeightUnits, param("What the values of that file are")] = "auto",
     hills: Annotated[int, param("Roughly how many hills fit across", 1, 12)] = 3,
-    erosion: Annotated[float, param("Depth of the gullies on their slopes", 0, 1)] = 0.55,
+    erosion: Annotated[float, param("Depth of the valleys between them", 0, 1)] = 0.55,
     basin: Annotated[float, param("Width of the lake over the patch's; 0 for none", 0, 0.9)] = 0.45,
     water_level: Annotated[
         float, param("Share of the height below Y = 0; 0 is dry", 0, 0.8)
     ] = 0.12,
+    water: Annotated[
+        Literal["level", "basins", "none"], param("Fill up to Y = 0, or every hollow too")
+    ] = "level",
     rock_slope: Annotated[float, param("Slope from which rock shows", 5, 90, "degrees")] = 38,
+    paths: Annotated[str, param("X,Z points, as in -9,20 0,24; with ; between paths")] = "",
+    path_width: Annotated[float, param("Width of the paths", 0.2, 100, "m")] = 1.6,
     segments: Annotated[int, param("Quads along the longer side", 1, 2048)] = 128,
+    tiles: Annotated[int, param("Tiles with LODs along the longer side", 1, 32)] = 1,
     size: Annotated[int, param("Longer side of the maps", 16, 4097, "px")] = 1024,
+    height_file: Annotated[
+        Literal["none", "r16", "exr"], param("A copy of the heights for an engine's terrain")
+    ] = "none",
     skirt: Annotated[bool, param("Close the sides with walls of earth")] = True,
+    cover: Annotated[textures.SurfaceKind, param("What gentle slopes are made of")] = "grass",
     grass_colour: Annotated[Colour, param("Colour of gentle slopes", palette="turf")] = "#688f40",
     rock_colour: Annotated[Colour, param("Colour of steep slopes", palette="cliff")] = "#857d72",
     sand_colour: Annotated[Colour, param("Colour of the shore", palette="sand")] = "#dcc896",
-) -> Asset:
-    """A patch of hills round a lake bed, with height, slope, shore and grass maps."""
-    if height > 10 * width:
-        raise AssetgenError(f"height may be up to ten times width, so {10 * width:g} m here.")
-    if heightmap:
-        relief = textures.heights_of(load_image(heightmap, "height"))
+    water_colour: Annotated[Colour, param("Colour of the lake", palette="water")] = "#0b5878",
+    cover_image: Annotated[ImageFile, param("Your own tiling image for gentle slopes")] = "",
+    rock_image: Annotated[ImageFile, param("Likewise for steep slopes")] = "",
+    sand_image: Annotated[ImageFile, param("Likewise for the shore")] = "",
+    path_image: Annotated[ImageFile, param("Likewise for paths and bare earth")] = "",
+    style: ag.Style = "stylised",
+) -> ag.Asset:
+    """Eroded hills round a lake, with paths, and maps of height, flow and where grass grows."""
+    trails = geometry.Footpath.parse(paths, path_width)
+    file = ag.load_heights(heightmap, units) if heightmap else None
+    if file and file.in_metres:
+        relief, width, low, high, beach = _surveyed(file, width, height, water_level)
     else:
+        width, height = width or 60, height or 13
+        low, high = -water_level * height, (1 - water_level) * height
+        beach = 0.04 * height if water_level else 0
+    if high - low > 10 * width:
+        raise AssetgenError(f"height may be up to ten times width, so {10 * width:g} m here.")
+    if not file:
+        side = 2 ** (max(segments, size // 2, 128) - 1).bit_length() + 1
         relief = textures.hills(
-            rng, frequency=hills, erosion=erosion, basin=basin, water_level=water_level
+            rng, frequency=hills, erosion=erosion, basin=basin, water_level=water_level, size=side
         )
-    down, across = ((side - 1) / (max(relief.shape) - 1) for side in relief.shape)
-    fine, coarse = (
-        textures.resample(relief, (max(round(n * down), 1) + 1, max(round(n * across), 1) + 1))
-        for n in (size - 1, segments)
+    elif not file.in_metres:
+        relief = file.heights
+        relief = textures.heights_of(ag.Texture(relief)) if file.terraced else relief
+    sides = file.extent[::-1] if file and file.extent else np.subtract(relief.shape, 1)
+    down, across = (float(each / max(sides)) for each in sides)
+    extent = width * across, width * down
+
+    quads = -(-(min(segments, _MOST_FACETS) if style == "lowpoly" else segments) // tiles)
+    ground, grid = (
+        textures.resample(
+            relief, (max(round(n * down), 1) + 1, max(round(n * across), 1) + 1)
+        ).clip(0, 1)
+        * (high - low)
+        + low
+        for n in (size - 1, quads * tiles)
     )
-    ground, grid = ((each.clip(0, 1) - water_level) * height for each in (fine, coarse))
+    for trail in trails:
+        ground, grid = (trail.levelled(each, extent[0]).clip(low) for each in (ground, grid))
+
+    def layer(image: str, kind: textures.SurfaceKind, colour: str | None, most: int) -> ag.Texture:
+        if image:
+            return textures.ground_layer(rng, ag.load_image(image))
+        return textures.ground_layer(rng, kind, min(size, most), colour)
+
+    base = layer(cover_image, cover, grass_colour if cover == "grass" else None, 1024)
+    cliff = layer(rock_image, "rock", rock_colour, 1024)
+    shore = layer(sand_image, "sand", sand_colour, 512)
+    earth = layer(path_image, "soil", "#8f7858", 512)
     maps = textures.landscape(
         rng,
         ground,
         grid,
-        width=width * across,
-        beach=0.04 * height if water_level else 0,
+        width=extent[0],
+        beach=beach,
         rock_slope=rock_slope,
-        grass=grass_colour,
-        rock=rock_colour,
-        sand=sand_colour,
+        grass=_average(base),
+        rock=_average(cliff),
+        sand=_average(shore),
+        soil=_average(earth),
+        paths=trails,
     )
-    extent = width * across, width * down
-    material = Material(Plain(roughness=0.95), maps.colour, normal_map=maps.normal_map)
-    parts = [Part(geometry.heightfield(grid, *extent), material, "ground")]
+    effect = ag.Ground(cliff_slope=rock_slope, cliff_size=2.6 * max(width / 60, 1) ** 0.25)
+    if beach:
+        effect = effect.replace(shore_height=beach, shore_fade=max(0.6 * beach, 0.001))
+    material = textures.ground_material(
+        rng,
+        effect,
+        base=base,
+        cliff=cliff,
+        shore=shore,
+        red=earth,
+        splat=maps.splat,
+        size=min(size, 512),
+    ).replace(texture=maps.colour, normal_map=maps.normal_map)
+
+    whole = Part(geometry.heightfield(grid, *extent), material, "ground")
+    levels = geometry.ground_tiles(grid, *extent, material, quads) if tiles > 1 else [[whole]]
+    walls, lakes = [], []
     if skirt:
-        walls = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * (width + height))
-        parts.append(Part(walls, Material(Plain(tint="#7a6046", roughness=1)), "skirt"))
-    height_map = Texture(fine, "height", name="height", bits=16)
-    return Asset(
-        *parts,
-        height_map,
-        maps.slope,
-        maps.shore,
-        maps.grass,
-        collider=geometry.collider_of(*parts),
+        sheer = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * (width + high - low))
+        walls.append(Part(sheer, ag.Material(ag.Plain(tint="#7a6046", roughness=1)), "skirt"))
+    if water != "none" and (surface := geometry.lakes(grid, *extent, water == "basins")):
+        # However shallow the lake is, its middle gets the deep colour.
+        calm = _CALM | {"depth_distance": min(max(-1.3 * low, 0.5), 12)}
+        tuning = {f"water.{name}": value for name, value in calm.items()}
+        tile = ag.maker(rng, **tuning)("water", colour=water_colour, size=min(size, 256))
+        lakes.append(Part(surface, tile.parts[0].material, "water"))
+    copy = None if height_file == "none" else ag.HeightCopy(height_file, (low, high))
+    height_map = ag.Texture(
+        (ground - low) / (high - low), "height", name="height", bits=16, copy=copy
     )
+    finest, *coarser = ([*level, *walls, *lakes] for level in levels)
+    masks = maps.slope, maps.shore, maps.grass, maps.flow, maps.sediment, maps.path
+    asset = ag.Asset(
+        *finest, height_map, *masks, lods=coarser, collider=geometry.collider_of(whole, *walls)
+    )
+    return ag.styled(asset, style)
+
+
+def _surveyed(
+    file: ag.Elevation, width: float | None, height: float | None, water_level: float
+) -> tuple[Array, float, float, float, float]:
+    """Real heights in 0..1, the width, the Y of 0 and of 1, and the height of the beach."""
+    low, high = float(file.heights.min()), float(file.heights.max())
+    real = max(file.extent) if file.extent else width
+    if not real:
+        raise AssetgenError(
+            f"The heightmap holds heights from {low:.0f} to {high:.0f} m, but does not say how "
+            "wide it is. Set width to the real length of its longer side, in metres."
+        )
+    high, width = max(high, low + 0.01), width or real
+    relief = (file.heights - low) / (high - low)
+    if height:
+        beach = 0.04 * height if water_level else 0
+        return relief, width, -water_level * height, (1 - water_level) * height, beach
+    scale = width / real
+    return relief, width, low * scale, high * scale, 2 * scale if water_level else 0
+
+
+def _average(layer: ag.Texture) -> str:
+    channels = layer.pixels[::3, ::3, :3].mean(axis=(0, 1)) * (255 / layer.peak)
+    return "#" + bytes(map(round, channels)).hex()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias, get_args
 
+import msgspec
 import numpy as np
 
 from assetgen.core.arrays import Array, bands
@@ -14,6 +15,14 @@ Use: TypeAlias = Literal[
     "colour", "mask", "height", "normal", "wind", "water_normal", "foam", "caustics", "coverage"
 ]
 NORMAL_USES = ("normal", "water_normal")
+
+
+class HeightCopy(msgspec.Struct, frozen=True):
+    """Asks for a height map to be saved again beside its PNG, for an engine's own terrain."""
+
+    format: Literal["r16", "exr"]
+    metres: tuple[float, float]
+    """The Y of the map's 0 and of its 1."""
 
 
 @dataclass(eq=False, init=False)
@@ -30,6 +39,7 @@ class Texture(Replaceable):
     """The file's stem. An asset's first unnamed texture takes the recipe's name."""
     imported: bool
     """Made from a user's image, so that `check` reports its flaws without failing."""
+    copy: HeightCopy | None
 
     def __init__(
         self,
@@ -41,6 +51,7 @@ class Texture(Replaceable):
         bits: Literal[8, 16] = 8,
         green: Literal["up", "down"] = "up",
         imported: bool = False,
+        copy: HeightCopy | None = None,
     ) -> None:
         """Floats in 0..1 and booleans are stored with `bits` bits; integers are kept."""
         pixels = np.asarray(pixels)
@@ -58,7 +69,7 @@ class Texture(Replaceable):
             require_name("texture", name)
         self.pixels = _quantised(pixels, bits)
         self.use, self.tiles, self.name, self.green = use, tiles, name, green
-        self.imported = imported
+        self.imported, self.copy = imported, copy
         if green not in ("up", "down"):
             raise unknown("direction of green", green, ("up", "down"))
         if self.is_normal_map and pixels.shape[2] < 3:

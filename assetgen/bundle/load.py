@@ -81,6 +81,7 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
             name=title[len(manifest.origin.recipe) + 1 :],
             green=entry.green or "up",
             imported=entry.imported,
+            copy=entry.copy,
         )
         for title, entry in manifest.textures.items()
     }

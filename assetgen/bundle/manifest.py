@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from assetgen.asset import Shot, Use
+from assetgen.asset.texture import HeightCopy
 from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import param
@@ -59,6 +60,8 @@ class TextureEntry(msgspec.Struct, kw_only=True):
     """Made from a user's image."""
     baked: bool
     """Made for plain viewers; our shaders do not read it."""
+    copy: HeightCopy | None = None
+    """A height map that is also saved in that format, under the same stem."""
 
 
 class MeshFile(msgspec.Struct, kw_only=True):

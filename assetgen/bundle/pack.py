@@ -63,7 +63,7 @@ def pack(
     files, models = meshes.files, meshes.models
     collider = meshes.collider(_COLLIDER, name, asset.collider)
 
-    files = {texture.entry.file: texture.png for texture in textures.all} | files
+    files = {texture.entry.file: texture.png for texture in textures.all} | textures.copies | files
     wind_map = None
     if asset.wind_map:
         wind_map = textures.live[asset.wind_map].entry.file

@@ -12,6 +12,7 @@ from assetgen.bundle.manifest import TextureEntry
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name
 from assetgen.effects.wind.effect import DEFAULT_MAP
+from assetgen.formats.heights import encode_heights
 from assetgen.formats.png import encode_png
 from assetgen.images.filters.alpha_gain import alpha_gain
 
@@ -38,6 +39,7 @@ class TextureFiles:
         self.alpha_gain = cache(alpha_gain)
         self._taken = {DEFAULT_MAP.stem} if asset.feels_wind and not asset.wind_map else set()
         self.all: list[TextureFile] = []
+        self.copies: dict[str, bytes] = {}
         self._by_content: dict[tuple[object, ...], TextureFile] = {}
         self.live: dict[Texture, TextureFile] = {}
         for number, texture in enumerate(asset.textures, 1):
@@ -88,7 +90,10 @@ class TextureFiles:
             green=texture.green if texture.is_normal_map else None,
             imported=imported,
             baked=baked,
+            copy=texture.copy,
         )
+        if texture.copy:
+            self.copies[f"textures/{title}.{texture.copy.format}"] = encode_heights(texture)
         self.all.append(TextureFile(title, entry, encode_png(texture.pixels)))
         return self.all[-1]
 

@@ -7,6 +7,7 @@ from assetgen.effects.coverage.effect import Coverage
 from assetgen.effects.effect import EFFECT_FILE, STOCK_FOLDER, Effect, Slot, Traits
 from assetgen.effects.foliage.effect import Foliage
 from assetgen.effects.grid.effect import Grid
+from assetgen.effects.ground.effect import Ground
 from assetgen.effects.moss.effect import Moss
 from assetgen.effects.plain.effect import Plain
 from assetgen.effects.push.effect import Push
@@ -34,6 +35,7 @@ __all__ = [
     "Effect",
     "Foliage",
     "Grid",
+    "Ground",
     "Moss",
     "Plain",
     "Push",

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from assetgen.asset import Mesh
-from assetgen.core.arrays import unit
+from assetgen.core.arrays import Array, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
 from assetgen.meshes.edit import merge
@@ -19,13 +19,22 @@ def heightfield(heights: ArrayLike, width: float, depth: float) -> Mesh:
     require_vertices(y.size)
     rows, columns = np.subtract(y.shape, 1).tolist()
     u, v = np.meshgrid(*(np.linspace(0, 1, n + 1, dtype=np.float32) for n in (columns, rows)))
-    along_z, along_x = np.gradient(y, depth / rows, width / columns)
+    along_z, along_x = slopes(y, depth / rows, width / columns)
     return Mesh(
         np.stack([(u - 0.5) * width, y, (v - 0.5) * depth], axis=-1).reshape(-1, 3),
         grid_triangles(rows, columns)[:, ::-1],
         unit(np.stack([-along_x, np.ones_like(y), -along_z], axis=-1)).reshape(-1, 3),
         np.stack([u, v], axis=-1).reshape(-1, 2),
     )
+
+
+def slopes(heights: Array, down: float, across: float) -> tuple[Array, Array]:
+    """Rise over run along Z and X. At the rim it follows the curve, as a neighbour's would."""
+    along_z, along_x = (
+        np.gradient(heights, step, axis=axis, edge_order=2 if heights.shape[axis] > 2 else 1)
+        for axis, step in enumerate((down, across))
+    )
+    return along_z, along_x
 
 
 def skirt(heights: ArrayLike, width: float, depth: float, bottom: float) -> Mesh:

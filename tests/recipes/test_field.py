@@ -71,7 +71,7 @@ def test_a_bundle_records_the_names_and_hashes_of_a_mixs_files_but_no_paths(tmp_
 
 def test_a_terrain_is_planted_on_its_ground_where_its_mask_has_grass():
     asset = field(ground="terrain(size=128 segments=32)", max_slope=180, count=3000)
-    assert [part.name for part in asset.parts] == ["ground", "skirt"]
+    assert [part.name for part in asset.parts] == ["ground", "skirt", "water"]
     roots = asset.scatters[0].instances.records["position"]
     # Under Y = 0 lie the lake bed and the foot of the skirt.
     assert asset.parts[0].mesh.positions[:, 1].min() < 0 < roots[:, 1].min()

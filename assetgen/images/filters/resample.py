@@ -12,7 +12,7 @@ def resample(field: Array, shape: tuple[int, int]) -> Array:
 
 
 def _rows(field: Array, count: int) -> Array:
-    """Catmull-Rom, with the ends carried on straight."""
+    """Catmull-Rom, with the ends carried on along their curves."""
     field = field.astype(np.float32, copy=False)
     if len(field) == count:
         return field
@@ -22,6 +22,9 @@ def _rows(field: Array, count: int) -> Array:
     s = 1 - t
     weights = (-t * s * s / 2, s + t * s * (1 - 1.5 * t), t + t * s * (1 - 1.5 * s), -s * t * t / 2)
     padded = np.pad(field, ((1, 2), (0, 0)), "reflect", reflect_type="odd")
+    if len(field) > 2:
+        padded[0] += field[0] - 2 * field[1] + field[2]
+        padded[-2] += field[-1] - 2 * field[-2] + field[-3]
     result = np.zeros((count, field.shape[1]), np.float32)
     for rows in bands(*result.shape):
         for offset, weight in enumerate(weights):

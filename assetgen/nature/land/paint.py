@@ -1,5 +1,6 @@
-"""Paints ground by its shape: grass, rock where it is steep, and sand by the water."""
+"""Paints ground by its shape and drainage: grass, rock, scree, silt, paths and shores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,10 +12,16 @@ from assetgen.core.copying import Replaceable
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.filters.resample import resample
 from assetgen.images.noise.fractal import noise
+from assetgen.meshes.heightfield import slopes
+from assetgen.nature.land.drainage import blur, drainage, softened
+from assetgen.nature.land.paths import Footpath, plan_of
 
-_DRY_GRASS = np.array([1.32, 1.12, 1.12], np.float32)
-_LUSH_GRASS = np.array([0.7, 0.82, 0.88], np.float32)
-_SOIL, _SHALLOWS, _DEEPS = "#7d6f45", "#62b5a8", "#236a88"
+_DRY_GRASS = np.array([1.24, 1.09, 1.06], np.float32)[:, None, None]
+_LUSH_GRASS = np.array([0.73, 0.84, 0.93], np.float32)[:, None, None]
+_GRAVEL, _MUD, _SHALLOWS, _DEEPS = "#89847b", "#594835", "#62b5a8", "#236a88"
+_MOST_DRAINED = 1025
+# Within this share of the rim, paint forgets the drainage, which a neighbouring patch cannot know.
+_MARGIN = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +33,14 @@ class Landscape(Replaceable):
     shore: Texture
     """1 at the waterline, fading up the beach and down into the water."""
     grass: Texture
-    """How densely grass grows: 0 on rock, on sand and under water."""
+    """How densely grass grows: 0 on rock, on sand, on paths and under water."""
+    flow: Texture
+    """0 on ridges, and 1 where a river would run."""
+    sediment: Texture
+    """1 on valley floors."""
+    path: Texture
+    splat: Texture
+    """For the ground effect: paths in red, scree in green, mud in blue, and moisture in alpha."""
 
 
 def landscape(
@@ -40,6 +54,8 @@ def landscape(
     grass: str = "#688f40",
     rock: str = "#857d72",
     sand: str = "#dcc896",
+    soil: str = "#8f7858",
+    paths: Sequence[Footpath] = (),
 ) -> Landscape:
     """Paints a terrain `width` across, with a pixel for each of `heights` (metres above water).
 
@@ -50,61 +66,84 @@ def landscape(
     step = width / (columns - 1)
 
     def mottle(name: str, frequency: int, octaves: int) -> Array:
-        tile = noise(
-            rng.child(name), max(shape), frequency=frequency, octaves=octaves, roughness=0.62
-        )
-        return tile[:rows, :columns] * 2 - 1
+        # Opposite edges match, so patches with one seed can lie side by side.
+        side = min(max(shape), 1024)
+        tile = noise(rng.child(name), side, frequency=frequency, octaves=octaves, roughness=0.62)
+        return resample(np.pad(tile, (0, 1), "wrap"), shape) * 2 - 1
 
     broad, fine = mottle("patches", 6, 5), mottle("grain", 48, 4)
-    down, across = np.gradient(heights, step)
-    relief = max(float(np.ptp(heights)), 1e-6)
-    smooth, detail = _blurred(heights, 40), heights - resample(mesh_heights, shape)
-
-    turf, stony, shingle, soil, shallows, deeps = (
-        colours.srgb(each)[:3, None, None] for each in (grass, rock, sand, _SOIL, _SHALLOWS, _DEEPS)
+    steepness = np.degrees(np.arctan(np.hypot(*slopes(heights, step, step))))
+    flow, sediment, crests, scree = _landforms(heights, width, beach, rock_slope)
+    x, z = plan_of(shape, width)
+    inside_x, inside_z = (
+        smoothstep(0, 2 * _MARGIN, 1 - np.abs(each) / each.max()).astype(np.float32)
+        for each in (x, z)
     )
-    pixels = np.empty((*shape, 3), np.uint8)
-    steepness, shore, growth = np.empty((3, *shape), np.float32)
+
+    turf, stony, shingle, earth, gravel, mud, shallows, deeps = (
+        colours.srgb(each)[:3, None, None]
+        for each in (grass, rock, sand, soil, _GRAVEL, _MUD, _SHALLOWS, _DEEPS)
+    )
+    pixels, splat = np.empty((*shape, 3), np.uint8), np.empty((*shape, 4), np.uint8)
+    shore, growth, trodden = np.zeros((3, *shape), np.float32)
     for band in bands(*shape):
-        height, patch, grain = heights[band], broad[band], fine[band]
-        slope = np.degrees(np.arctan(np.hypot(down[band], across[band])))
-        # Above 0 on ridges and below it in hollows.
-        crest = np.tanh((height - smooth[band]) * (70 / relief))
-        stone = smoothstep(-1.5, 1.5, slope - rock_slope + 7 * grain + 8 * patch + 3 * crest)
-        stone *= smoothstep(0.3, 0.6, slope / rock_slope)
+        height, patch, grain, slope = heights[band], broad[band], fine[band], steepness[band]
+        inside = inside_x * inside_z[band]
+        crest, running, silt = (each[band] * inside for each in (crests, flow, sediment))
+        for each in paths:
+            trodden[band] = np.maximum(trodden[band], each.mask(x, z[band]))
+        path = trodden[band]
+        stone = smoothstep(-2, 2, slope - rock_slope + 7 * grain + 3 * patch)
+        stone *= smoothstep(0.3, 0.6, slope / rock_slope) * (1 - path)
         # In beaches above the water.
         level = height / beach if beach else np.full_like(height, 9)
-        sandy = smoothstep(1.1, 0.85, level * (1 + 0.2 * grain + 0.5 * patch))
-        strata = np.sin(height * (70 / relief) + 12 * patch + 3 * grain)
+        sandy = smoothstep(1.1, 0.85, level * (1 + 0.2 * grain + 0.2 * patch))
+        loose = (scree[band] * inside * (1 + patch)).clip(0, 1)
+        boggy = silt * smoothstep(0.4, 1, running + 0.5 * patch) * 0.7 * (1 - sandy)
+        boggy = np.maximum(boggy, 0.6 * smoothstep(-0.8, -3, level + patch))
+        dry = (0.3 + 0.32 * crest + 0.3 * patch - 0.2 * silt - 0.3 * running).clip(0, 0.85)
+        splat[band] = np.dstack([path, loose, boggy, 1 - dry]) * 255 + 0.5
 
-        dryness = 0.8 * patch + 0.5 * crest + 0.2 * grain + 0.4 * height / relief
-        paint = mix(turf, turf * _DRY_GRASS[:, None, None], smoothstep(0, 1, dryness))
-        paint = mix(paint, turf * _LUSH_GRASS[:, None, None], smoothstep(0.1, -0.8, dryness))
-        paint = mix(paint, soil, 0.6 * smoothstep(-9, 0, slope - rock_slope + 9 * grain))
-        paint = mix(paint, shingle * (0.8 + 0.2 * smoothstep(0.05, 0.4, level)), sandy)
-        face = stony * (1 + 0.16 * crest + 0.06 * strata + 0.15 * grain)
+        dryness = 2 * dry - 0.6 + 0.3 * grain
+        paint = mix(turf, turf * _DRY_GRASS, dryness.clip(0, 1))
+        paint = mix(paint, turf * _LUSH_GRASS, (-dryness).clip(0, 1))
+        paint = mix(paint, shingle, sandy)
+        bare = [smoothstep(0.35, 0.65, each + 0.25 * grain) for each in (boggy, loose, path)]
+        for colour, cover in zip((mud, gravel, earth), bare, strict=True):
+            paint = mix(paint, colour, cover)
+        paint = mix(paint, earth, 0.5 * smoothstep(-7, 0, slope - rock_slope + 9 * grain))
+        strata = np.sin(height * (300 / width) + 12 * patch + 3 * grain)
+        face = stony * (1 + 0.12 * crest + 0.06 * strata + 0.2 * grain)
         paint = mix(paint, face, stone) * (1 + 0.06 * grain)
+        # Plain viewers cannot darken water by its depth.
         bed = mix(shallows, deeps, smoothstep(-0.3, -3.2, level))
         paint = mix(paint, bed, smoothstep(0.05, -0.7, level))
         pixels[band] = np.moveaxis(paint.clip(0, 1) * 255 + 0.5, 0, -1)
 
-        roughness = grain * (0.7 - 0.5 * sandy + 2.2 * stone) + 0.45 * strata * stone
-        detail[band] += width / 1500 * roughness * (level > 0)
-        steepness[band], shore[band] = slope / 90, smoothstep(1.2, 0, np.abs(level))
+        shore[band] = smoothstep(1.2, 0, np.abs(level))
         growth[band] = (1 - stone) * (1 - sandy) * (0.55 + 0.45 * smoothstep(0.7, 0.1, patch))
+        growth[band] *= smoothstep(0.5, 0.2, path) * (1 - 0.85 * np.maximum(bare[0], bare[1]))
+    detail = heights - resample(mesh_heights, shape)
+    masks = {"slope": steepness / 90, "shore": shore, "grass": growth}
+    masks |= {"flow": flow, "sediment": sediment, "path": trodden, "splat": splat}
     return Landscape(
         Texture(pixels),
         normal_map(detail, metres=(step * columns, step * rows), tiles=False, name="normal"),
-        Texture(steepness, "mask", name="slope"),
-        Texture(shore, "mask", name="shore"),
-        Texture(growth, "mask", name="grass"),
+        **{name: Texture(mask, "mask", name=name) for name, mask in masks.items()},
     )
 
 
-def _blurred(field: Array, cells: int) -> Array:
-    """The field without the detail that is too fine for `cells` samples a side."""
-    coarse = resample(field, (2 * cells, 2 * cells))
-    for _ in range(4):
-        edged = np.pad(coarse, ((1, 1), (0, 0)), "reflect", reflect_type="odd")
-        coarse = ((edged[:-2] + edged[1:-1] + edged[2:]) / 3).T
-    return resample(coarse, field.shape)
+def _landforms(heights: Array, width: float, beach: float, rock_slope: float) -> list[Array]:
+    """Flow, sediment, crests (1 on ridges and -1 in hollows) and scree."""
+    coarse = heights
+    while max(coarse.shape) > min(max(max(heights.shape) // 2 + 1, 257), _MOST_DRAINED):
+        rows, columns = (max((side + 1) // 2, 2) for side in coarse.shape)
+        coarse = resample(blur(coarse), (rows, columns))
+    streams = drainage(coarse, width, 0 if beach else None)
+    flow = np.maximum(streams.flow, 1.6 * blur(blur(streams.flow)).clip(0, 0.6))
+    crest = np.tanh((coarse - softened(coarse, 40)) * (70 / max(float(np.ptp(coarse)), 1e-6)))
+    steepness = np.degrees(np.arctan(streams.slope)) - rock_slope
+    under_rock = softened(smoothstep(-3, 3, steepness), 40)
+    scree = smoothstep(0.01, 0.25, under_rock) * smoothstep(0.3, -0.4, crest)
+    scree *= smoothstep(-30, -14, steepness) * (0.55 + 0.5 * flow)
+    return [resample(each, heights.shape) for each in (blur(flow), streams.sediment, crest, scree)]

@@ -130,6 +130,60 @@ def soil(rng: Random, size: int) -> SurfacePattern:
     return SurfacePattern(height, tone - blurred(stony, 0.005) * (1 - stony) * 0.7, stony)
 
 
+def grass(rng: Random, size: int) -> SurfacePattern:
+    """Short turf: tufts of blades with pale tips, over dark thatch, and patches of clover."""
+    tussocks = swell(rng, "tussocks", size, 9, 2)
+    tufts, age = scatter(rng.child("tufts"), size, 2300, (0.016, 0.032), _tuft, pile=0.5)
+    blades, shade = scatter(rng.child("blades"), size, 5000, (0.009, 0.016), _blade, pile=0.9)
+    clover, _ = scatter(rng.child("clover"), size, 700, (0.005, 0.009), _trefoil, pile=0.6)
+    clover = (clover > 0) * (0.016 + clover * 0.6) * (swell(rng, "clover", size, 4, 1) > 0.3)
+    top = np.maximum(np.maximum(tufts, blades), clover)
+    own = np.where(top == tufts, age, shade) * (top > clover)
+    tone = np.minimum(top / 0.026, 1) * 1.1 - 0.55 + (own - 0.5) * 0.2 + tussocks * 0.2
+    height = blurred(top, 0.001) * 0.17 + blurred(top, 0.01) * 0.4 + tussocks * 0.007
+    return SurfacePattern(height, tone, smoothstep(0.55, 1, own + tussocks * 0.2))
+
+
+def forest_floor(rng: Random, size: int) -> SurfacePattern:
+    """Fallen leaves, needles and twigs on dark earth, with moss between them."""
+    leaves, age = scatter(rng.child("leaves"), size, 1500, (0.016, 0.034), _leaf, pile=0.5)
+    needles, _ = scatter(rng.child("needles"), size, 1500, (0.01, 0.02), _straw, pile=0.3)
+    twigs, _ = scatter(rng.child("twigs"), size, 22, (0.04, 0.09), _twig)
+    twigs = (twigs > 0) * (0.02 + twigs * 2)
+    top = np.maximum(np.maximum(leaves, needles), twigs)
+    is_leaf = (top == leaves) & (top > 0)
+    tone = np.where(is_leaf, age * 0.9 - 0.3, np.minimum(top * 90, 0.4) - 0.6)
+    tone += relief(top, 0.006) * 0.32
+    moss = smoothstep(0, 0.5, swell(rng, "moss", size, 4))
+    height = blurred(top, 0.001) * 0.3 + swell(rng, "mounds", size, 5, 2) * 0.008
+    return SurfacePattern(height, tone, np.where(is_leaf, age * 7 % 1 > 0.85, moss))
+
+
+def gravel(rng: Random, size: int) -> SurfacePattern:
+    """Worn pebbles of three sizes, the larger lying on the smaller."""
+    height, shade = scatter(rng.child("grit"), size, 5000, (0.005, 0.012), _stone, pile=0.3)
+    for name, count, radii in (("pebbles", 900, (0.014, 0.032)), ("stones", 36, (0.035, 0.07))):
+        stones, own = scatter(rng.child(name), size, count, radii, _stone, pile=0.12)
+        stones += (stones > 0) * np.float32(0.002)
+        height, shade = np.maximum(height, stones), np.where(stones > height, own, shade)
+    tone = (
+        relief(height, 0.012) * 0.42 + (shade - 0.5) * 0.55 + swell(rng, "dust", size, 60, 2) * 0.1
+    )
+    return SurfacePattern(height * 0.7, tone, smoothstep(0.3, 0.9, shade * 5 % 1))
+
+
+def mud(rng: Random, size: int) -> SurfacePattern:
+    """Churned wet earth, dark and level where it pools, and cracking where it dries."""
+    lumps = swell(rng, "lumps", size, 6, 5)
+    wet = smoothstep(-0.08, -0.22, lumps)
+    crust = plates(rng.child("crust"), 12, 12, _warp(rng, size, 0.014))
+    crack = smoothstep(0.005, 0, crust.rim) * smoothstep(0.05, 0.4, lumps)
+    stones, _ = scatter(rng.child("stones"), size, 160, (0.004, 0.018), _stone)
+    height = np.maximum(lumps, -0.2) * 0.014 - crack * 0.002 + stones * 0.6
+    tone = lumps * 0.55 + relief(height, 0.01) * 0.22 - crack * 0.35 + stones * 50
+    return SurfacePattern(height, tone, wet)
+
+
 def _warp(rng: Random, size: int, reach: float) -> tuple[Array, Array]:
     return swell(rng, "across", size, 5, 4) * reach, swell(rng, "down", size, 5, 4) * reach
 
@@ -157,6 +211,38 @@ def _stone(x: Array, y: Array, number: Array) -> Array:
         angle = side * 1.257 + 0.45 * np.sin(number * 40 * side)
         height = np.minimum(height, (0.74 - x * np.cos(angle) - y * np.sin(angle)) * 1.1)
     return height
+
+
+def _blade(x: Array, y: Array, number: Array) -> Array:
+    """Rises from its root to a pointed tip."""
+    inside = 0.13 * (1 - x) * (x > -0.9) - np.abs(y - (number - 0.5) * 0.7 * x * x)
+    return np.minimum(inside * 14, 0.55 + 0.4 * x)
+
+
+def _tuft(x: Array, y: Array, number: Array) -> Array:
+    """A fan of curved blades from one root."""
+    x = x + 0.7
+    reach = np.sqrt(x * x + y * y)
+    place = np.arctan2(y, x) * 3.6 + (number - 0.5) * 3 * reach
+    blade = np.rint(place)
+    along = reach / (1.2 + 0.35 * np.sin(blade * 2.4 + number * 50))
+    inside = 0.085 * (1 - along * along) - np.abs(place - blade) * reach / 3.6
+    return np.minimum(inside * 22, 0.15 + 0.6 * along) * (np.abs(blade) < 2)
+
+
+def _trefoil(x: Array, y: Array, number: Array) -> Array:
+    lobes = 0.35 + 0.65 * np.sqrt(np.abs(np.cos(np.arctan2(y, x) * 1.5)))
+    return np.minimum((lobes - np.sqrt(x * x + y * y)) * 2, 0.5)
+
+
+def _leaf(x: Array, y: Array, number: Array) -> Array:
+    """Pointed, and folded along its midrib."""
+    inside = (0.4 + 0.15 * number) * (1 - x * x) * (1 - 0.3 * x) - np.abs(y)
+    return np.minimum(inside * 5, 0.1 + 0.3 * np.abs(y) + 0.06 * x)
+
+
+def _twig(x: Array, y: Array, number: Array) -> Array:
+    return 0.04 * (1 - x**8) - np.abs(y - 0.06 * np.sin(x * 4 + number * 20))
 
 
 def _straw(x: Array, y: Array, number: Array) -> Array:

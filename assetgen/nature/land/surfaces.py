@@ -5,13 +5,15 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from assetgen.asset import Random, Texture
-from assetgen.core.arrays import bands, mix
+from assetgen.core.arrays import Array, bands, mix
 from assetgen.core.colours import srgb
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.images.filters.normals import normal_map
 from assetgen.nature.land import surface_kinds as kinds
 
-SurfaceKind: TypeAlias = Literal["rock", "moss", "snow", "sand", "soil"]
+SurfaceKind: TypeAlias = Literal[
+    "rock", "moss", "snow", "sand", "soil", "grass", "forest_floor", "gravel", "mud"
+]
 
 MAX_SURFACE_SIDE = 4096
 
@@ -22,6 +24,10 @@ _KINDS = {
     "snow": (kinds.snow, "#b2c6e4", "#e4ecf6", "#ffffff", "#d9e8f6"),
     "sand": (kinds.sand, "#b08757", "#dcbf88", "#f7e7bb", "#b5a48c"),
     "soil": (kinds.soil, "#33231e", "#6d4e36", "#ab8759", "#827565"),
+    "grass": (kinds.grass, "#3c6532", "#628e3a", "#98b854", "#769440"),
+    "forest_floor": (kinds.forest_floor, "#2b211c", "#6a4b2e", "#b98d4e", "#6c6a33"),
+    "gravel": (kinds.gravel, "#4a4441", "#8c8578", "#d0c8b6", "#7f848c"),
+    "mud": (kinds.mud, "#30261f", "#5b4835", "#8c7655", "#4b4538"),
 }
 
 
@@ -40,6 +46,16 @@ def surface(
 
     The colour holds no light from any one side, so a tile can be turned.
     """
+    pixels, height = painted(rng, kind, size, tint, contrast)
+    normal_name = f"{name}_normal" if name else "normal"
+    normals = normal_map(height * bumpiness, green=green, name=normal_name)
+    return Texture(pixels, tiles=True, name=name), normals
+
+
+def painted(
+    rng: Random, kind: SurfaceKind, size: int, tint: str = "#ffffff", contrast: float = 1.0
+) -> tuple[Array, Array]:
+    """A surface's sRGB colours, and its heights as shares of the tile's side."""
     if kind not in _KINDS:
         raise unknown("surface", kind, _KINDS)
     if not 16 <= size <= MAX_SURFACE_SIDE:
@@ -55,6 +71,4 @@ def surface(
         colour = mix(body, accent, ground.accent[rows])
         colour += (highlight - body) * np.maximum(tone, 0) + (body - shade) * np.minimum(tone, 0)
         pixels[rows] = colour.transpose(1, 2, 0)
-    normal_name = f"{name}_normal" if name else "normal"
-    normals = normal_map(ground.height * bumpiness, green=green, name=normal_name)
-    return Texture(pixels, tiles=True, name=name), normals
+    return pixels, ground.height
