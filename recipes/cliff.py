@@ -33,14 +33,12 @@ def cliff(
         levels = [each.replace(uvs=each.uvs * repeats) for each in levels]
         stone, bumps = textures.surface(brush, "rock", size, contrast=0.6, name="stone")
         grey = stone.pixels / stone.pixels.mean(axis=(0, 1)) * 0.88
-        material = ag.Material(ag.Plain(tint=colour), stone.replace(pixels=grey), normal_map=bumps)
+        material = ag.Material(
+            ag.Plain(tint=colour), stone.replace(pixels=grey), normal_map=bumps, name="stone"
+        )
         if cover != "none":
-            overlay, _ = textures.surface(brush, cover, size // 2, contrast=0.7, name="cover")
-            mask = ag.Texture(textures.noise(brush, 128), "mask", tiles=True, name="cover_mask")
-            coverage = ag.Coverage(
-                direction=(0, 1.4, 0), intensity=0.1, break_up=0.6, main_tint=colour, bake_size=size
-            )
-            material = material.replace(surface=coverage, maps={"overlay": overlay, "mask": mask})
+            lying = {"moss": ag.Moss, "snow": ag.Snow, "sand": ag.Sand}[cover]
+            material = material.replace(layers=[lying()])
     finest, *lods = (ag.Part(mesh, material) for mesh in levels)
-    solid = ag.Mesh(levels[-1].positions, levels[-1].triangles)
+    solid = geometry.collider_of(lods[-1])
     return ag.styled(ag.Asset(finest, lods=lods, collider=solid), style)

@@ -98,8 +98,9 @@ def clover(
                 )
             yield [geometry.merge(*meshes)]
 
+    snow = [ag.Snow.on_leaves()] if season == "winter" else []
     wind = ag.Wind(bend_strength=0.15, lean=0.03, max_bend=0.7)
-    material = ag.Material(ag.Foliage(translucency=0.6), skin.texture, wind)
+    material = ag.Material(ag.Foliage(translucency=0.6), skin.texture, wind, layers=snow)
     levels = geometry.within(triangles, ladder(), f"{leaves} leaves and {flowers} flowers")
     finest, *lods = (ag.Part(mesh, material) for (mesh,) in levels)
     return ag.styled(ag.Asset(finest, lods=lods), style)

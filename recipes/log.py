@@ -84,16 +84,14 @@ def log(
         else ((10, 4, 3), (7, 2, 0), (5, 1, 0))
     )
     levels = [shape(*detail) for detail in details]
-    material = ag.Material(ag.Plain(), colour, normal_map=bumps)
+    material = ag.Material(ag.Plain(), colour, normal_map=bumps, name="bark")
     if not painted:
         mean, material = 1.7 * textures.mean_colour(colour), ag.Material()
         levels = [(geometry.faceted(rng, a, mean, cover, 0.7 + 0.2 * stump), b) for a, b in levels]
     elif cover != "none":
-        overlay, _ = textures.surface(brush, cover, size // 2, contrast=0.7, name="cover")
-        mask = ag.Texture(textures.noise(brush, 128), "mask", tiles=True, name="cover_mask")
-        coverage = ag.Coverage(direction=(0, 1.3, 0), intensity=0.1, break_up=0.9, bake_size=size)
-        material = material.replace(surface=coverage, maps={"overlay": overlay, "mask": mask})
-    materials = material, ag.Material(ag.Plain(), skin.texture.replace(name="rings"))
+        moss = ag.Moss(amount=0.58, colour="#3c5a1e", tip_colour="#7fa03a")
+        material = material.replace(layers=[moss if cover == "moss" else ag.Snow()])
+    materials = material, ag.Material(ag.Plain(), skin.texture.replace(name="rings"), name="rings")
     finest, *lods = (list(map(ag.Part, meshes, materials)) for meshes in levels)
     collider = geometry.hull(levels[0][0].positions if stump else levels[-1][0].positions)
     return ag.styled(ag.Asset(*finest, lods=lods, collider=collider), style)

@@ -16,7 +16,7 @@ _SEASONS = {
 _DETAILS = (
     (16, ((9, 16), (8, 38), (6, 60))),
     (10, ((7, 20), (5, 50))),
-    (6, ((5, 30),)),
+    (6, ((4, 30),)),
 )
 
 
@@ -64,7 +64,7 @@ def water_lily(
     def level(lod: int) -> ag.Mesh:
         sides, whorls = _DETAILS[lod]
         sides = sides if painted else sides * 5 // 8 + 1
-        rows = [(1, 0.06, 0), (0.85, 0.01, 0), (0, 0, 0)][:: 2 if lod else 1]
+        rows = [(1.0, 0.06, 0.0), (0.85, 0.01, 0), (0, 0, 0)][:: 2 if lod else 1]
         ripple = np.outer(np.arange(len(rows)) == 0, 0.03 * np.sin(np.arange(sides + 1) * 2.2))
         pad = skin.on("pad", geometry.lathe(rows, sides, lift=ripple, arc=335, from_above=True))
         placed = geometry.poses(at=at[afloat], turn=360 * turn[afloat], scale=radii)

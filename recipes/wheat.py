@@ -82,8 +82,11 @@ def wheat(
             leafy = skin.on("straw", geometry.merge(*sheets))
             yield [geometry.merge(leafy, skin.on("ear", stems.carry(heads, 1.0)))]
 
+    snow = [ag.Snow.on_leaves()] if season == "winter" else []
     wind = ag.Wind(bend_strength=0.24, lean=0.06, max_bend=0.6, flutter=0.15)
-    material = ag.Material(ag.Foliage(root_blend=0.1, translucency=0.8), skin.texture, wind)
+    material = ag.Material(
+        ag.Foliage(root_blend=0.1, translucency=0.8), skin.texture, wind, layers=snow
+    )
     levels = geometry.within(triangles, ladder(), f"{stalks} stalks")
     finest, *lods = (ag.Part(mesh, material) for (mesh,) in levels)
     return ag.styled(ag.Asset(finest, lods=lods), style)

@@ -6,7 +6,7 @@ from assetgen.asset import Mesh, Random
 from assetgen.core.arrays import Array, unit
 from assetgen.core.colours import linear
 
-_COVERS = {"moss": "#6f9c3c", "snow": "#f2f6fc", "sand": "#dcc28c"}
+COVERS = {"moss": "#6f9c3c", "snow": "#f2f6fc", "sand": "#dcc28c"}
 
 
 def flat_shaded(mesh: Mesh) -> Mesh:
@@ -40,4 +40,4 @@ def faceted(
 
 
 def _linear(colour: str | Array) -> Array:
-    return linear(_COVERS.get(colour, colour))[:3] if isinstance(colour, str) else colour
+    return linear(COVERS.get(colour, colour))[:3] if isinstance(colour, str) else colour

@@ -17,7 +17,7 @@ def outlined(ribbons: Mesh, widths: ArrayLike, toothed: bool = False) -> Mesh:
     shift = ((rows - rows[:, :, 1:2]) * (shares[:, None, None] - 1)).reshape(-1, 3)
     if toothed:
         # Leaflets sweep forward, and each starts a segment back, so that they overlap at the rib.
-        ahead = np.gradient(rows[:, :, 1:2], axis=1) * np.array([[0.6], [0], [0.6]])
+        ahead = np.gradient(rows[:, :, 1:2], axis=1) * np.array([[0.5], [0], [0.5]])
         shift += ahead.reshape(-1, 3)
         rib = 3 * np.arange(1, len(shares)) + 1
         back = np.maximum(rib - 6, 1)
@@ -37,4 +37,4 @@ def frond(ribbons: Mesh, segments: int) -> Mesh:
     t = np.linspace(0, 1, segments + 1)
     if segments < 4:
         return outlined(ribbons, 0.7 * np.sin(np.pi * t).round(6))
-    return outlined(ribbons, 0.85 * np.sin(np.pi * (0.98 * t) ** 0.8), toothed=True)
+    return outlined(ribbons, 0.85 * np.sin(np.pi * (0.95 * t) ** 0.8), toothed=True)

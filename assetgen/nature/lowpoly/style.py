@@ -13,6 +13,7 @@ from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import Effect, Wind
 from assetgen.effects.facets.effect import Facets
+from assetgen.effects.shader import has_stage
 from assetgen.meshes.edit import merge
 from assetgen.nature.lowpoly.facets import flat_shaded
 from assetgen.nature.lowpoly.swatches import from_palette, palette
@@ -21,9 +22,9 @@ from assetgen.nature.lowpoly.swatches import from_palette, palette
 def styled(asset: Asset, style: Style) -> Asset:
     """The asset in a style. For `lowpoly`, each face is flat and has the colour that it showed.
 
-    All parts then wear one material, with any layers that move vertices. It keeps every triangle
-    and cannot turn a cut-out into a solid, so give it shapes that suit the style. Scatters are
-    left as they are.
+    All parts then wear one material, with any layers that only move vertices. It keeps every triangle
+    and cannot turn a cut-out into a solid, so give it shapes that suit the style. Scatters and
+    water are left as they are.
     """
     if STYLE.parse(style) == "stylised":
         return asset
@@ -34,23 +35,28 @@ def styled(asset: Asset, style: Style) -> Asset:
 @cache
 def _material(layers: tuple[Effect, ...] = ()) -> Material:
     if layers:
-        return _material().replace(layers=layers)
-    return Material(Facets(), palette(), Wind())
+        return _material().replace(
+            layers=layers, name="_".join(["lowpoly", *(each.group for each in layers)])
+        )
+    return Material(Facets(), palette(), Wind(), name="lowpoly")
 
 
 def _restyled(parts: Sequence[Part]) -> list[Part]:
     """Parts of one node become one, so that it is one draw call."""
     nodes: dict[tuple[Material, str, tuple[float, float, float]], list[Mesh]] = {}
-    for part in parts:
+    waters = [part for part in parts if part.material.shader.lighting == "water"]
+    for part in (part for part in parts if part not in waters):
         if part.material.shader.cut_out:
             raise AssetgenError("The style lowpoly has no cut-outs. Give it solid shapes.")
-        moving = tuple(layer for layer in part.material.layers if any(layer.reach()))
+        moving = tuple(
+            each for each in part.material.layers if not has_stage(type(each), "surface")
+        )
         uvs, tints = from_palette(_face_colours(part))
         mesh = flat_shaded(_in_shared_wind(part.mesh, part.material.wind))
         mesh = mesh.replace(uvs=uvs.repeat(3, axis=0), tints=tints.repeat(3, axis=0))
         worn = _material(moving) if moving else _material()
         nodes.setdefault((worn, part.name, part.at), []).append(mesh)
-    return [Part(merge(*meshes), *node) for node, meshes in nodes.items()]
+    return [Part(merge(*meshes), *node) for node, meshes in nodes.items()] + waters
 
 
 def _face_colours(part: Part) -> Array:

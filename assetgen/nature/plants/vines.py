@@ -22,7 +22,7 @@ _LADDER = (
     (False, False, 1),
     (False, False, 0.55),
     (False, False, 0.36),
-    (False, False, 0.25),
+    (False, False, 0.22),
 )
 # A solid leaf's length, over a spray's.
 _LEAF = 0.55
