@@ -24,10 +24,13 @@ def tree(
     ] = None,
     size: Annotated[int, param("Side of the leaf atlas", 128, 4096, "px")] = 1024,
     texture_seed: ag.TextureSeed = None,
+    age: Annotated[float, param("A sapling at 0, mature at 0.5, a veteran at 1", 0, 1)] = 0.5,
+    health: Annotated[float, param("Dies back below 1; dead and broken at 0", 0, 1)] = 1.0,
 ) -> ag.Asset:
     """A tree of any species, with layered wind, LODs and a collider."""
+    habit = geometry.Habit(spread, girth, crookedness)
     return ag.tree_asset(
-        geometry.Tree(rng, species, height, geometry.Habit(spread, girth, crookedness)),
+        geometry.Tree(rng, species, height, habit, age=age, health=health),
         season,
         triangles=triangles,
         size=size,

@@ -51,6 +51,12 @@ def _placed(part: Part) -> Placement:
     return Placement(part, geometry.poses(at=part.at))
 
 
+def _above_ground(part: Part) -> Array:
+    """Its points, with a tree's roots raised to its origin, since they belong underground."""
+    points = part.mesh.positions
+    return (np.maximum(points, (-np.inf, 0, -np.inf)) if part.mesh.layered else points) + part.at
+
+
 def _with_lods(placements: list[Placement], groups: list[LodGroup]) -> list[Placement]:
     """The placements of the finest level, each in its group, and then the coarser levels."""
     group_of = {part: group for group in groups for part in group.levels[0]}
@@ -70,7 +76,7 @@ def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: S
     x, y, z = np.subtract(shot.eye, shot.target)
     azimuth, elevation = np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
     subject = _around((-1, -1, -1), (1, 1, 1)) * _SHOT_SUBJECT * shot.distance + shot.target
-    floor = min([0.0, *(float(part.mesh.positions[:, 1].min() + part.at[1]) for part in parts)])
+    floor = min([0.0, *(float(_above_ground(part)[:, 1].min()) for part in parts)])
     lens = shot.field_of_view
     return Layout(
         placements, subject, azimuth, elevation, lens, floor, scatters=scatters, shot=shot
@@ -79,7 +85,7 @@ def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: S
 
 def _model_layout(*parts: Part) -> Layout:
     placements = [_placed(part) for part in parts]
-    subject = np.concatenate([part.mesh.positions + part.at for part in parts])
+    subject = np.concatenate([_above_ground(part) for part in parts])
     bounds = box(subject)
     width, height, depth = np.ptp(bounds, axis=0)
     if any(part.material.wind and part.mesh.sway and not part.mesh.sway.layered for part in parts):

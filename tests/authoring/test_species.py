@@ -84,7 +84,8 @@ def test_a_file_a_setting_and_a_value_give_one_tree(project):
     value = ag.load_species("elm")
     filed = ag.make("tree", settings=SMALL | {"species": "elm"})
     assert top(filed) == pytest.approx(3, rel=0.2)
-    for given in ({"species": value}, {"species.plant.height": "3"}):
+    save(project, "[plant]\nheight = 5", "ash")
+    for given in ({"species": value}, {"species": "ash", "species.plant.height": "3"}):
         made = ag.make("tree", settings=SMALL | given)
         assert np.array_equal(made.parts[1].mesh.positions, filed.parts[1].mesh.positions)
     recorded = order("tree", 0, {"species": value}).origin.parameters

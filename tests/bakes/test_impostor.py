@@ -43,9 +43,9 @@ def mean_colour(rgba):
 @pytest.mark.parametrize(
     ("recipe", "settings", "overlap"),
     [
-        ("tree", {"species": "oak"}, 0.72),
+        ("tree", {"species": "oak"}, 0.66),
         ("tree", {"species": "birch", "season": "autumn"}, 0.6),
-        ("tree", {"species": "pine", "season": "winter"}, 0.68),
+        ("tree", {"species": "pine", "season": "winter"}, 0.63),
         ("tree", {"species": "palm"}, 0.55),
         ("willow", {}, 0.65),
     ],

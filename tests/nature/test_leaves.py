@@ -41,7 +41,7 @@ def test_sprays_are_rooted_at_the_bottom_centre_and_clear_of_other_edges(
 @pytest.mark.parametrize("species", SPECIES)
 def test_summer_sprays_are_full_green_and_all_different(species):
     sprays = cells(species)
-    assert ((sprays[..., 3] > 127).mean(axis=(1, 2)) > 0.3).all()
+    assert ((sprays[..., 3] > 127).mean(axis=(1, 2)) > 0.25).all()
     assert shown(sprays).mean(axis=0).argmax() == 1
     assert len({spray.tobytes() for spray in (*sprays, *cells(species, seed=1))}) == 8
     assert np.array_equal(sprays, cells(species))

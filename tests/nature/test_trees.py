@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 import trimesh
 
-from assetgen import AssetgenError, Random, load_species
+from assetgen import AssetgenError, Random
 from assetgen.geometry import Habit, Tree
-from assetgen.nature.plants.trees.wood import grow_wood
 
 SPECIES = ["oak", "birch", "pine", "palm", "willow", "bush"]
 every_species = pytest.mark.parametrize("species", SPECIES)
@@ -36,7 +35,7 @@ def test_any_tree_keeps_its_budget_and_is_sound(species):
 @every_species
 def test_branches_start_inside_their_parents_and_end_in_points(species):
     for segments in ([4, 2, 1, 1], [12, 6, 3, 2]):
-        trunk, *rest = grow_wood(load_species(species), Random(2), Habit(), segments).orders
+        trunk, *rest = Tree(Random(2), species).frame(segments).orders
         for parents, children in zip([trunk, *rest], rest, strict=False):
             assert distances(children.paths[:, 0], parents).max() < 1e-9
             assert children.radii[:, 0].max() < parents.radii.max()
@@ -50,7 +49,7 @@ def test_a_tree_is_as_tall_as_asked_and_stands_still_on_its_foot(species):
         assert leaves.positions[:, 1].max() == pytest.approx(5, rel=0.12)
         assert leaves.positions[:, 1].min() > -0.02
         foot = wood.sway.weight == 0
-        assert foot.any() and np.abs(wood.positions[foot, 1]).max() < 1e-5
+        assert wood.positions[foot, 1].min() < -0.1 and wood.positions[foot, 1].max() < 0.03
         assert not wood.sway.stem.any()
         for mesh in (wood, leaves):
             base = mesh.positions - mesh.sway.stem - mesh.sway.limb

@@ -23,4 +23,5 @@ class Foliage(Effect, frozen=True, kw_only=True):
     root_colour: Annotated[Colour, param("Colour of the ground that roots blend into")] = "#45522a"
     root_blend: Annotated[float, param("Wind weight at which that blend ends", 0, 1)] = 0.15
     translucency: Annotated[float, param("Share of sunlight that passes through", 0, 1)] = 0.55
+    edge_fade: Annotated[float, param("Fades square cards as they turn edge-on", 0, 1)] = 0.0
     cast_shadows: Annotated[bool, param("Whether it casts shadows")] = True

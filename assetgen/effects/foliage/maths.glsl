@@ -20,6 +20,14 @@ float foliage_coverage(float alpha, float alpha_slope, float gain, float alpha_c
     return mix(edge, alpha + dither, smoothstep(1.05, 1.35, gain)) * step(1e-3, alpha);
 }
 
+// A factor on alpha that falls to 0 as a card turns edge-on, where its picture would streak.
+// It measures how far the UVs are squashed on screen, so the card's texels must be square.
+float foliage_face_on(vec2 uv_dx, vec2 uv_dy, float edge_fade) {
+    float span = max(dot(uv_dx, uv_dx) + dot(uv_dy, uv_dy), 1e-12);
+    float squareness = 2.0 * abs(uv_dx.x * uv_dy.y - uv_dx.y * uv_dy.x) / span;
+    return edge_fade > 0.0 ? smoothstep(0.7 * edge_fade, max(edge_fade, 1e-4), squareness) : 1.0;
+}
+
 vec3 foliage_albedo(vec3 texel, vec3 tint, vec3 root_colour, float root_blend, float weight) {
     float grown = root_blend > 0.0 ? smoothstep(0.0, max(root_blend, 1e-4), weight) : 1.0;
     return mix(root_colour, texel * tint, grown);

@@ -87,7 +87,8 @@ def _ramp(*colours: str) -> Array:
 def _in_season(draw: Draw, species: Species, season: Season) -> Strokes:
     spray, year = sprays.lay_out(draw, species.leaf), species.seasons
     if season == "spring" and year.blossom:
-        return spray + sprays.blossom(draw, spray, year.blossom)
+        flowers = sprays.blossom(draw, spray, year.blossom, year.flower_size)
+        return spray[(spray.kind != LEAF) | (spray.lot * 97 % 1 < year.spring_leaves)] + flowers
     if season != "winter":
         return spray
     if not year.evergreen:

@@ -160,18 +160,19 @@ _FORMS = {
 def lay_out(draw: Draw, shape: Leaf) -> Strokes:
     """One spray's twigs and leaves, less the leaves that the bottom of a card would cut."""
     spray = _FORMS[shape.form](draw, shape)
-    low = (spray.spine.imag - spray.half_width).min(axis=1) < 0.005
+    low = (spray.spine.imag - spray.half_width).min(axis=1) < 0.025
     leaf = spray.kind == LEAF
     return spray[~(leaf & np.isin(spray.lot, spray.lot[leaf & low]))]
 
 
-def blossom(draw: Draw, spray: Strokes, count: int) -> Strokes:
+def blossom(draw: Draw, spray: Strokes, count: int, scale: float) -> Strokes:
     """Five-petalled flowers on some of the leaves."""
     leaves = np.flatnonzero(spray.kind == LEAF)
     count = min(count, len(leaves))
     at = spray[draw.choice(leaves, count, replace=False)].at(np.array([0.3]))[0]
     turn, size, lot = draw.random((3, count, 1))
-    size, depth, shape = 0.036 + 0.016 * size, 1 + lot, _round(spray.spine.shape[1])
+    size, depth, shape = scale * (0.036 + 0.016 * size), 1 + lot, _round(spray.spine.shape[1])
+    at = at.real + 1j * np.maximum(at.imag, 1.3 * size + 0.04)
     heading = (turn + np.arange(5)) * 2 * np.pi / 5
     petals = strokes(PETAL, shape, at, heading, size, size * 0.8, 0, depth, lot)
     return petals + strokes(STAMEN, shape, at - 0.2j * size, 0, size * 0.4, size * 0.4, 0, depth)

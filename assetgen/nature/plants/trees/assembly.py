@@ -7,13 +7,19 @@ import numpy as np
 from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.authoring.species_files import load_species
 from assetgen.bakes.impostor import impostor
+from assetgen.core.arrays import mix, smoothstep
 from assetgen.effects import Coverage, Foliage, Plain, Wind
 from assetgen.nature.plants.leaves.atlas import Season, leaves
 from assetgen.nature.plants.trees.bark import bark
-from assetgen.nature.plants.trees.tree import Tree
+from assetgen.nature.plants.trees.life import withered
+from assetgen.nature.plants.trees.tree import FEWEST, LOD_SHARES, Tree
 
 # The share of cards that stay in winter, when they are painted as twigs with a few dry leaves.
 _WINTER_CARDS = 0.25
+# The most of each level's triangles that fruit may take.
+_FRUIT_SHARE = 0.27
+# For the forms whose cards are square. Boughs lie level, so most are seen at a slant.
+_EDGE_FADES = {"tufts": 0.62, "boughs": 0.3}
 
 
 def tree_asset(
@@ -37,26 +43,34 @@ def tree_asset(
     cards = {"spring": year.spring_cards, "autumn": year.autumn_cards, "winter": _WINTER_CARDS}
     leafiness = tree.leafiness * cards.get(season, 1)
     bare = season == "winter" and not year.evergreen
+    wind = wind.replace(
+        bend_strength=wind.bend_strength * species.plant.sway, lean=wind.lean * species.plant.sway
+    )
+    species = withered(species, tree.health)
     atlas = leaves(brush, species, season, size, leaf_colour)
     atlas = atlas if bare else _sunlit(atlas)
     surface = Foliage(flip_back_faces=False, root_blend=0, translucency=0.1 if bare else 0.45)
+    surface = surface.replace(edge_fade=_EDGE_FADES.get(species.foliage.form, 0))
     foliage = Material(surface, atlas, wind)
     colour, normal = bark(brush, species, size // 2, bark_colour)
     trunk = Material(Plain(), colour, wind, normal)
     if season == "winter":
         snow = Coverage(direction=(0, 1.6, 0), intensity=0.5, overlay_tint="#f2f6fc", break_up=0.4)
         trunk = replace(trunk, surface=snow)
+    skin = Material(Plain(roughness=0.5), wind=wind)
+
+    def dressed(grown: Tree, budget: int) -> list[Part]:
+        fruit = grown.fruit(season, min(int(_FRUIT_SHARE * budget), budget - FEWEST))
+        wood, cards = grown.meshes(budget - (len(fruit.triangles) if fruit else 0))
+        worn = ((cards, foliage), (wood, trunk), (fruit, skin))
+        return [Part(mesh, material) for mesh, material in worn if mesh]
 
     tree = replace(tree, species=species, leafiness=leafiness, shade=_shade(atlas, season))
-    finest, *lods = (
-        [Part(mesh, worn) for mesh, worn in ((cards, foliage), (wood, trunk)) if mesh]
-        for wood, cards in tree.levels(triangles)
-    )
-    painted = finest
-    if bare:
-        # Crossed pictures show through each other, and draw each fine twig a whole texel wide.
-        wood, twigs = replace(tree, leafiness=tree.leafiness * 0.55).meshes(triangles)
-        painted = [Part(mesh, worn) for mesh, worn in ((twigs, foliage), (wood, trunk)) if mesh]
+    finest = dressed(tree, triangles)
+    stored = sum(len(p.mesh.triangles) * (1 + p.material.copies_back_faces) for p in finest)
+    lods = [dressed(tree, max(FEWEST, int(stored * share))) for share in LOD_SHARES]
+    # Crossed pictures show through each other, and draw each fine twig a whole texel wide.
+    painted = dressed(replace(tree, leafiness=leafiness * 0.55), triangles) if bare else finest
     last = impostor(painted, size=size // 2)
     return Asset(*finest, lods=[*lods, last], collider=tree.collider())
 
@@ -64,10 +78,15 @@ def tree_asset(
 def _shade(atlas: Texture, season: Season) -> tuple[float, float, float]:
     """The tint of the most hidden leaves: their own hue, since their light bounced off others."""
     texels = atlas.pixels[::4, ::4].reshape(-1, 4).astype(float)
-    hue = texels[:, 3] @ texels[:, :3] + 1
-    depth = 0.36 if season == "winter" else 0.22
-    red, green, _ = depth * (hue / hue.max()) ** 1.3
-    return max(0.85 * red, 0.08), max(0.9 * green, 0.12), depth
+    typical = (texels[:, 3] @ texels[:, :3] + 1) / (texels[:, 3].sum() + 1)
+    hue = typical / typical.max()
+    depth = 0.36 if season == "winter" else 0.28
+    cool = np.maximum(depth * hue**1.3 * (0.85, 0.9, 0), (0.08, 0.12, depth))
+    # Blue shade would turn petals mauve and gold leaves olive, so theirs is light and warm.
+    warm = mix(0.5, 0.85, smoothstep(90, 190, typical.min())) * hue**1.5 * (1, 0.72, 0.72)
+    warmth = smoothstep(0.88, 1, hue[0]) * (season != "winter")
+    red, green, blue = mix(cool, np.maximum(warm, 0.12), warmth)
+    return red, green, blue
 
 
 def _sunlit(atlas: Texture) -> Texture:

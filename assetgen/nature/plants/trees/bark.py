@@ -70,7 +70,44 @@ def _ringed(rng: Random, size: int, bark: Bark) -> _Pattern:
     return ring * 0.016 + fibres * 0.0012, tone, smoothstep(0, 0.8, swell(rng, "age", size, 3))
 
 
-_FORMS = {"furrowed": _furrowed, "papery": _papery, "plated": _plated, "ringed": _ringed}
+def _smooth(rng: Random, size: int, bark: Bark) -> _Pattern:
+    """A mottled skin, with shallow sinews up it and faint wrinkles round it."""
+    sinews, wrinkles = _streaks(rng, "sinews", size, 9, 4).T, _streaks(rng, "creases", size, 40, 5)
+    mottle = swell(rng, "mottle", size, 6, 2)
+    tone = 0.55 * sinews + 0.22 * wrinkles + 0.2 * mottle
+    lichen = smoothstep(0.25, 0.5, swell(rng, "lichen", size, 5, 2) + 0.3 * wrinkles) * 0.6
+    return sinews * 0.012 + wrinkles * 0.0012, tone, lichen
+
+
+def _jointed(rng: Random, size: int, bark: Bark) -> _Pattern:
+    """One length of a cane, with a dark node and a pale band under it."""
+    down = (np.arange(size, dtype=np.float32)[:, None] + 0.5) / size - 0.5
+    fibres = _streaks(rng, "fibres", size, 24, 12).T
+    node, band = np.exp(-((down / 0.035) ** 2)), np.exp(-(((down - 0.09) / 0.06) ** 2))
+    tone = 0.3 * fibres + 0.9 * band - 1.2 * node
+    return node * 0.02 + fibres * 0.001, tone, np.exp(-((down / 0.25) ** 2)) * (0.7 + 0.2 * fibres)
+
+
+def _ribbed(rng: Random, size: int, bark: Bark) -> _Pattern:
+    """A cactus's ribs, with a row of spines along each crest."""
+    steps = (np.arange(size, dtype=np.float32) + 0.5) / size
+    crest = np.cos(np.pi * bark.columns * steps) ** 2
+    spines = smoothstep(0.8, 0.95, crest) * smoothstep(
+        0.5, 0.8, np.sin(np.pi * bark.rows * steps)[:, None] ** 2
+    )
+    tone = 1.2 * crest**0.7 - 0.8 + 0.2 * _streaks(rng, "skin", size, 8, 4).T + 0.4 * spines
+    return crest * 0.15 / bark.columns + spines * 0.002, tone, spines
+
+
+_FORMS = {
+    "furrowed": _furrowed,
+    "papery": _papery,
+    "plated": _plated,
+    "ringed": _ringed,
+    "smooth": _smooth,
+    "jointed": _jointed,
+    "ribbed": _ribbed,
+}
 
 
 def bark(
