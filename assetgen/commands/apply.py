@@ -157,7 +157,9 @@ class _Job:
             if scene:
                 gusts = [scene.wind_map] if scene.wind_map else []
                 loose = (*asset.loose_textures, *gusts)
-                asset = asset.replace(wind=scene.wind, push=scene.push, loose_textures=loose)
+                asset = asset.replace(
+                    wind=scene.wind, push=scene.push, weather=scene.weather, loose_textures=loose
+                )
             asset = adjusted(asset, self.controls)
             saver = weighted.saver(asset, self.name)
             packed = pack(asset, self.name, self.origin, windmap_set, saver)

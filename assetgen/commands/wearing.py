@@ -61,6 +61,9 @@ class Wearing:
             return material.replace(maps=maps)
         if sways and isinstance(effect, Moss | Snow | Sand):
             effect = effect.replace(space="object")
+        if material.shader.cut_out and isinstance(effect, Snow):
+            # Each card stands for many leaves at all angles, so it is never wholly white or bare.
+            effect = effect.replace(patchiness=1.6, size=max(effect.size / 3, 0.01))
         if effect.traits.lighting == "solid":
             return material.replace(layers=(*material.layers, effect), maps=maps)
         slots = {slot for each in (effect, *material.layers) for slot in each.slots}

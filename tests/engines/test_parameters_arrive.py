@@ -125,7 +125,7 @@ def test_a_stage_or_a_script_reads_every_parameter():
     own = (each for effect in effects.STOCK_EFFECTS.values() for each in uniforms_declared(effect))
     read = set().union(*(read_in(packed(usual_of(surface))) for surface in SURFACES))
     names = {each.name for each in (*own, *SCENE_UNIFORMS)}
-    assert names - read == FOR_SCRIPTS | {"u_coverage_bake_size", "u_weather_cover"}
+    assert names - read == FOR_SCRIPTS | {"u_coverage_bake_size"}
 
 
 @pytest.mark.parametrize("surface", [each for each in SURFACES if each is not effects.Plain])

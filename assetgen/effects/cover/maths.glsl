@@ -39,7 +39,7 @@ float cover_patches(vec3 at, float pixel) {
 // The cosine between the covered side and the side that is seen, tilted a little by its bumps.
 float cover_facing(vec3 normal, vec3 bumped, vec3 direction) {
     vec3 seen = normalize(normal) * (dot(normal, bumped) < 0.0 ? -1.0 : 1.0);
-    return dot(mix(seen, bumped, 0.5), direction) / max(length(direction), 1e-6);
+    return dot(mix(seen, bumped, 0.2), direction) / max(length(direction), 1e-6);
 }
 
 // Above 0 under the cover, and growing inward from its edge. An `amount` of 0 covers nothing, and 1

@@ -22,7 +22,7 @@ class Snow(Effect, frozen=True, kw_only=True):
     amount: Amount = 0.5
     direction: Direction = (0.0, 1.0, 0.0)
     size: PatchSize = 0.8
-    patchiness: Patchiness = 0.4
+    patchiness: Patchiness = 0.5
     softness: Softness = 0.08
     colour: Annotated[Colour, param("Colour of the snow")] = "#dde4ef"
     thickness: Annotated[float, param("Of its edge, and of its caps", 0, 2, "m")] = 0.18

@@ -1,5 +1,7 @@
+// The heaviest fall stops short of plastering the walls.
 float snow_amount() {
-    return u_snow_amount;
+    float covered = weather_covered(u_snow_amount, u_weather_cover);
+    return min(covered, mix(u_snow_amount, covered, 0.45));
 }
 
 // How much of its thickness a cap has. It melts away before bare patches open under it.

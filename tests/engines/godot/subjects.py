@@ -14,6 +14,7 @@ from assetgen import Asset, Coverage, Material, Part, Push, engines, geometry, m
 from assetgen.bundle.load import load_bundle
 from assetgen.bundle.storage.store import store
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
+from tests.engines.covered import covered
 from tests.engines.three.scenes import pond
 from tests.engines.three.test_matches_preview import GALE, plant
 
@@ -122,4 +123,5 @@ SUBJECTS = STOCK | {
     "bands": made(banded),
     "bands_on_card": made(partial(banded, layered=True)),
     "users_model": users_model,
+    "covered": lambda out: load_bundle(covered(out, NAME, "godot")),
 }
