@@ -13,12 +13,14 @@ from assetgen import (
     Plain,
     Random,
     Recipes,
+    Style,
     geometry,
     ingredient,
     load_model,
     mix_of,
     param,
     recipe,
+    styled,
 )
 
 
@@ -51,6 +53,7 @@ def grass_field(
         Colour, param("Colour of the ground and of the roots", palette="turf")
     ] = "#476b20",
     merge: Annotated[bool, param("Plain meshes in place of instances, for a small patch")] = False,
+    style: Style = "stylised",
 ) -> Asset:
     """A meadow of any plants, on flat ground, a terrain or your own mesh."""
     if merge and not density and count > 1_000_000:
@@ -62,10 +65,11 @@ def grass_field(
             land = land.with_materials(lambda material: turf.replace(name=material.name))
     elif ground == "flat":
         land = Asset(Part(geometry.heightfield(np.zeros((2, 2)), width, width), turf, "ground"))
+        land = styled(land, style)
     else:
         source = ingredient(ground)
         fitted = {"width": width, "height": 0.2 * width, "grass_colour": ground_colour}
-        land = source.make(rng, fitted if source.name == "terrain" else {})
+        land = source.make(rng, {"style": style} | (fitted if source.name == "terrain" else {}))
     layer = geometry.Layer(
         name="scatter",
         plants=plants,
@@ -88,7 +92,9 @@ def grass_field(
         masks=[each for each in land.loose_textures if mask and each.name == "grass"],
         chunk=4096,
     )
-    grown = geometry.plant(rng, land, [layer], **{"foliage.root_colour": ground_colour})
+    grown = geometry.plant(
+        rng, land, [layer], style=style, **{"foliage.root_colour": ground_colour}
+    )
     named = (each.replace(name=kind.name) for each, kind in zip(grown, mix_of(plants), strict=True))
     collider = land.collider or geometry.collider_of(*land.parts)
     field = Asset(*land.parts, *named, collider=collider)

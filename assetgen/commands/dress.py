@@ -8,7 +8,7 @@ from typing import Any
 from assetgen.asset import Asset, Random
 from assetgen.authoring.mixes import files_named, mix_of, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
-from assetgen.authoring.reads import recording
+from assetgen.authoring.reads import recording, unrecorded
 from assetgen.authoring.settings import Settings, parse_settings
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.pack import pack
@@ -71,9 +71,10 @@ def dress(
             name = name_from(opened.name).strip(" .-") or "level"
             # The level's own bundle has that name.
             name += "" if opened.model else "_planting"
-        plan = rebuild_of(bundle_folder(out, name), engines, preview)
-        if drawn := plan.draws and not dry_run:
-            choose_backend()
+        with unrecorded():
+            plan = rebuild_of(bundle_folder(out, name), engines, preview)
+            if drawn := plan.draws and not dry_run:
+                choose_backend()
         planting = Planting(
             Random(seed),
             Level(opened.asset, opened.parts_named if opened.model else None),

@@ -7,6 +7,7 @@ import numpy as np
 
 from assetgen.asset import Asset, Instances
 from assetgen.core.arrays import Array, bands
+from assetgen.effects import Foliage
 from assetgen.nature.planting.roots import Roots, chances
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def sunk(
 
 def _foot_radius(model: Asset) -> float:
     """How far the lowest of its solid parts reach. Leaves need no support."""
-    solid = [part for part in model.parts if part.material.shader.lighting != "leaf"]
+    solid = [part for part in model.parts if not isinstance(part.material.surface, Foliage)]
     if not solid:
         return 0.0
     x, y, z = np.concatenate([part.mesh.positions + part.at for part in solid]).T

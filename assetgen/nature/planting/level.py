@@ -22,6 +22,8 @@ _BUILT = {
 _WATER = {"water", "sea", "ocean", "lake", "river", "pond"}
 # Of a scattered tree, only what is lower than this counts as standing on the ground.
 _TRUNK_HEIGHT = 1.5
+# Square metres.
+_LEAST_BACKDROP = 500_000
 _MOST_SCATTERED_TRIANGLES = 2_000_000
 
 
@@ -31,7 +33,7 @@ class Level:
     def __init__(self, asset: Asset, find: Callable[[str], Collection[Part]] | None = None) -> None:
         """`find` gives the parts of a name, for a model whose nodes hold other nodes."""
         self._find = find
-        solid = [part for part in asset.parts if part.material.shader.lighting != "leaf"]
+        solid = [part for part in asset.parts if not _is_foliage(part)]
         own = solid or list(asset.parts)
         if not own:
             raise AssetgenError("The level has no meshes to plant on.")
@@ -79,12 +81,20 @@ class Level:
         """Whether each face is ground, for when the user does not say."""
         dry = ~self.water & (self.part_of < self._own)
         kinds = np.array([_kind(part) for part in self.parts])[self.part_of]
-        for chosen in (dry & (kinds == "ground"), dry & (kinds != "built"), dry):
+        named = dry & (kinds == "ground")
+        if (self.plan_areas[named] > 0).any():
+            return named & ~self._backdrop(named)
+        for chosen in (dry & (kinds != "built"), dry):
             if (self.plan_areas[chosen] > 0).any():
-                return (
-                    chosen if "ground" in kinds[chosen] else chosen & ~self._standing(dry, chosen)
-                )
+                return chosen & ~self._standing(dry, chosen)
         return dry
+
+    def _backdrop(self, ground: Array) -> Array:
+        """Whether each face is of a vast, coarse plain that only gives the level a horizon."""
+        areas = np.bincount(self.part_of[ground], self.plan_areas[ground].clip(0))
+        plain = self.part_of == areas.argmax()
+        vast = areas.max() > max(_LEAST_BACKDROP, 100 * (areas.sum() - areas.max()))
+        return plain & (vast and plain.sum() < (ground & ~plain).sum())
 
     def _standing(self, among: Array, chosen: Array) -> Array:
         """Whether each face is of a connected piece that lies mostly over a far larger one."""
@@ -104,7 +114,7 @@ class Level:
         if len(asked):
             points = self.corners[asked].mean(axis=1)
             columns = Columns(self.corners[tops], points.min(axis=0), points.max(axis=0))
-            for which, faces, gaps in columns.crossings(points.T):
+            for which, faces, gaps, _ in columns.crossings(points.T):
                 larger = areas[pieces[tops[faces]]] > 2 * areas[pieces[asked[which]]]
                 raised[which[larger & (gaps < 1e-3)]] = True
         over = np.bincount(pieces[asked], self.plan_areas[asked] * raised, len(areas))
@@ -174,6 +184,17 @@ def _kind(part: Part) -> str:
     return ""
 
 
+def _sways(part: Part) -> bool:
+    return part.mesh.sway is not None and bool(part.mesh.sway.weight.any())
+
+
+def _is_foliage(part: Part) -> bool:
+    """Low-poly rock and ground are lit as leaves are, but neither sway nor have holes."""
+    texture = part.material.texture
+    cut_out = texture is not None and texture.alpha is not None
+    return part.material.shader.lighting == "leaf" and (cut_out or _sways(part))
+
+
 def _is_water(part: Part) -> bool:
     if part.material.shader.lighting == "water":
         return True
@@ -189,9 +210,9 @@ def _scattered_solids(asset: Asset) -> list[Part]:
         for part in scatter.levels[0]:
             mesh = part.mesh
             low = mesh.positions[mesh.triangles, 1].min(axis=1) < _TRUNK_HEIGHT
-            triangles = mesh.triangles[low] if part.material.wind else mesh.triangles
+            triangles = mesh.triangles[low] if _sways(part) else mesh.triangles
             needed = len(triangles) * len(scatter.instances)
-            if part.material.shader.lighting != "leaf" and 0 < needed <= room:
+            if not _is_foliage(part) and 0 < needed <= room:
                 room -= needed
                 used, renumbered = np.unique(triangles, return_inverse=True)
                 bare = Mesh(mesh.positions[used], renumbered.reshape(-1, 3))

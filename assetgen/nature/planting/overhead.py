@@ -1,11 +1,20 @@
 """Finds exactly which triangles lie straight above or below each of many points."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from assetgen.core.arrays import Array, batches, runs
 from assetgen.nature.planting.plan_grid import PlanGrid
+
+
+class Crossings(NamedTuple):
+    points: Array
+    triangles: Array
+    gaps: Array
+    """The triangle's height over the point."""
+    on_edge: Array
 
 
 class Columns:
@@ -33,8 +42,8 @@ class Columns:
         inverse = np.array([cz, -cx, -bz, bx]) / np.where(twice == 0, np.nan, twice)
         self._planes = np.concatenate([a, inverse, [by, cy]])
 
-    def crossings(self, points: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """Batches of a point's index, a triangle in line with it, and its height over the point."""
+    def crossings(self, points: Array) -> Iterator[Crossings]:
+        """Where upright lines through (3, n) points meet the triangles, in batches."""
         rows, columns = self._grid.cells(points[0], points[2])
         cells = rows * self._grid.shape[1] + columns
         counts = self._counts[cells]
@@ -44,5 +53,7 @@ class Columns:
             plane = self._planes.take(faces, axis=1)
             x, y, z = points.take(which, axis=1) - plane[:3]
             u, v = plane[3] * x + plane[4] * z, plane[5] * x + plane[6] * z
-            hit = np.flatnonzero((u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9))
-            yield which[hit], faces[hit], (plane[7] * u + plane[8] * v - y)[hit]
+            inside = np.minimum(np.minimum(u, v), 1 - u - v)
+            hit = np.flatnonzero(inside >= -1e-9)
+            gaps = plane[7] * u + plane[8] * v - y
+            yield Crossings(which[hit], faces[hit], gaps[hit], inside[hit] < 1e-5)

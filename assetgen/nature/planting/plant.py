@@ -136,8 +136,9 @@ class Planting:
         if layer.footprint and not layer.rows:
             # Any more would only be weeded out again.
             density = min(density, 1 / layer.footprint**2)
-        if layer.most and density * habitat.site.area > layer.most:
-            density /= 2 ** np.ceil(np.log2(density * habitat.site.area / layer.most))
+        room = density * habitat.site.area * (layer.patch_cover if layer.patches else 1)
+        if layer.most and room > layer.most:
+            density /= 2 ** np.ceil(np.log2(room / layer.most))
             self.notes.append(
                 f"{layer.name} is thinned to {density:.2g} a square metre, to stay within "
                 f"{layer.most:,}. --set {layer.name}.most=N changes that."

@@ -12,7 +12,7 @@ import numpy as np
 from assetgen.asset import Random
 from assetgen.core.arrays import Array, batches, runs
 from assetgen.core.errors import AssetgenError
-from assetgen.core.limits import require_instances
+from assetgen.core.limits import MAX_INSTANCES, require_instances
 from assetgen.nature.planting.soil import Soil
 from assetgen.nature.planting.tile import STRAY, Tile, even_tile
 
@@ -63,6 +63,8 @@ def local_roots(
             f"A density of {density:g} is too much for {soil.laid_area:,.0f} square metres of "
             "ground. Lower it, or set `most`."
         )
+    if density * soil.laid_area > MAX_INSTANCES:
+        require_instances(round(density * soil.survey(rng)[0] / soil.stretch.max()))
     tile, pattern = even_tile(rng, _LOCAL_TILE), _pattern(rng, density)
     if rows:
         along = 0.5 + _ROW_JITTER * (rng.stream("rows").random(_LOCAL_TILE, np.float32) - 0.5)

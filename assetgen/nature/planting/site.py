@@ -43,12 +43,13 @@ class Site:
         asked = np.flatnonzero(suspect[grid.cells(points[0], points[2])] & facing_up)
         listed, columns = self._columns
         nearest_top, nearest_underside = np.full((2, len(asked)), np.inf)
-        for which, hit, gaps in columns.crossings(points[:, asked]):
+        for which, hit, gaps, on_edge in columns.crossings(points[:, asked]):
             hit = listed[hit]
             obstacle, top = self._obstacles[hit], self.level.plan_areas[hit] > 0
             # Of two grounds in one place, the first is planted.
-            flush = (obstacle | (top & (hit < faces[asked[which]]))) & (gaps > -_FLUSH)
-            above = flush | (gaps > _FLUSH)
+            own = faces[asked[which]]
+            flush = (obstacle | (top & (hit < own) & ~on_edge)) & (gaps > -_FLUSH)
+            above = (flush | (gaps > _FLUSH)) & (hit != own)
             low = above & ~top & (gaps < np.where(obstacle, _OPEN_SKY, headroom))
             covered[asked[which[low]]] = True
             for nearest, chosen in ((nearest_top, above & top), (nearest_underside, above & ~top)):

@@ -1,0 +1,151 @@
+"""`dress`, and its rules files."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image
+
+import assetgen as ag
+from assetgen import AssetgenError
+from assetgen.authoring.project import RULES
+from assetgen.commands.target import subject
+
+GRASS = '[[layer]]\nname = "grass"\nplants = "grass_strand(segments=1)"\ndensity = 5\n'
+
+
+@pytest.fixture(autouse=True)
+def level(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    scene = trimesh.Scene()
+    scene.graph.update("Village")
+    boxes = {"Lawn": [(-8, -1, -8), (8, 0, 8)], "Barn": [(2, 0, 2), (6, 3, 6)]}
+    for name, bounds in boxes.items():
+        box = trimesh.creation.box(bounds=bounds)
+        box.visual.vertex_colors = (200, 30, 30, 255)
+        parent = "Village" if name == "Barn" else None
+        scene.add_geometry(box, node_name=name, geom_name=name, parent_node_name=parent)
+    scene.export("farm.glb")
+    Path("lawn.toml").write_text(GRASS)
+
+
+def dressed(level="farm.glb", rules="lawn.toml", **options):
+    return ag.dress(level, rules, preview=False, **options)
+
+
+def roots(bundle):
+    return ag.load_bundle(bundle.folder).scatters[0].instances.records["position"].T
+
+
+def test_the_bundle_holds_only_plants_and_is_shown_on_its_level():
+    bundle = dressed()
+    assert bundle.folder == Path("outputs/farm") and "Planted on Lawn." in bundle.notes[0]
+    assert not ag.load_bundle(bundle.folder).parts and ag.check(bundle.folder).ok
+    assert roots(bundle).shape[1] == pytest.approx(5 * 240, rel=0.02)
+    assert str(Path.cwd()) not in (bundle.folder / "manifest.json").read_text()
+    assert {part.name for part in subject(bundle.folder, None, None)[0].parts} == {"Lawn", "Barn"}
+    Path("farm.glb").unlink()
+    assert not subject(bundle.folder, None, None)[0].parts
+
+
+def test_a_name_means_all_under_a_node_and_settings_reach_layers():
+    _, y, _ = roots(dressed(on="village", settings={"grass.density": "50"}))
+    assert (y == 3).all() and len(y) == pytest.approx(50 * 16, rel=0.03)
+
+
+@pytest.mark.slow
+def test_a_recipe_and_its_bundle_are_the_same_level():
+    small = {"size": 64, "segments": 16, "width": 20, "height": 3}
+    terrain = ag.build("terrain", seed=3, settings=small, preview=False)
+    of_bundle = dressed(terrain.folder, seed=3)
+    first = roots(of_bundle)
+    of_recipe = dressed("terrain(size=64 segments=16 width=20 height=3)", seed=3)
+    assert of_recipe.folder == of_bundle.folder == Path("outputs/terrain_planting")
+    np.testing.assert_allclose(roots(of_recipe), first, atol=1e-4)
+    assert subject(of_recipe.folder, None, None)[0].parts[0].name == "ground"
+    with pytest.raises(AssetgenError):
+        dressed(terrain.folder, name="terrain", force=True)
+    assert ag.load_bundle(terrain.folder).parts
+
+
+def test_showing_a_bundle_runs_no_python_that_it_names():
+    Path("mine.py").write_text(
+        "import pathlib, assetgen as ag\npathlib.Path('ran').touch()\n@ag.recipe\n"
+        "def mine() -> ag.Asset:\n    return ag.Asset(ag.Part(ag.geometry.box(4, 1, 4)))\n"
+    )
+    bundle = dressed("mine.py")
+    Path("ran").unlink()
+    assert subject(bundle.folder, None, None)[0].scatters and not Path("ran").exists()
+
+
+def test_the_viewers_command_builds_the_same_bundle():
+    from assetgen.cli import program
+    from assetgen.viewer.session import Session
+
+    bundle = dressed(avoid="Barn", seed=2, settings={"grass.density": 2, "wind.speed": 1})
+    program.run(
+        ["assetgen", *Session(bundle.folder, None, {}).build_words(Path("again")), "--no-preview"]
+    )
+    np.testing.assert_array_equal(roots(ag.Bundle(Path("again/farm"), None)), roots(bundle))
+
+
+@pytest.mark.slow
+def test_the_preview_shows_the_level(gl):
+    picture = ag.render(dressed().folder, "farm.png", size=(160, 90))
+    red, green, _ = np.asarray(Image.open(picture).convert("RGB"), int).T
+    assert (red > green + 60).mean() > 0.03
+
+
+@pytest.mark.parametrize("name", RULES.within(RULES.stock))
+def test_new_copies_stock_rules_that_are_then_found_by_name(name):
+    assert ag.new("Mine", rules=name) == Path("rules/Mine.toml")
+    assert ag.load_rules("mine") == ag.load_rules(name)
+    with pytest.raises(AssetgenError, match="already"):
+        ag.new("mine", rules=name)
+
+
+def test_paths_start_from_the_rules_file_however_it_was_saved():
+    folder = Path("my art (é)")
+    folder.mkdir()
+    Image.fromarray(np.array([[0, 255]], np.uint8)).save(folder / "east.png")
+    shutil.copy(ag.load_recipe("grass_strand").file, folder / "blade.py")
+    text = GRASS.replace("grass_strand", "blade.py") + 'mask = "east.png"\n'
+    (folder / "a.TOML").write_text(text, "utf-8-sig", newline="\r\n")
+    assert roots(dressed(rules=str(folder / "a.TOML")))[0].min() >= 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "need layers"),
+        (GRASS + "x", "not valid TOML"),
+        (GRASS.replace("[[layer]]", "[layer]"), "double brackets"),
+        (GRASS.replace("[[layer]]", ""), "under a"),
+        (GRASS + "water_level = 1", "above the first"),
+        (GRASS + "margn = 1", "lawn.toml: Layer grass: Unknown key 'margn'. Did you mean 'margin'"),
+        (GRASS + "margin = -1", "margin cannot be -1"),
+        (GRASS + "count = 5", "either a density or a count"),
+        (GRASS + "distance = [0, 9]", "nothing without near"),
+        (GRASS + 'near = "trees"', "'trees'.*Or name one of: water"),
+        (GRASS + 'mask = "gone.png"', "gone.png"),
+        (GRASS + GRASS, "Two layers"),
+        (GRASS.replace("grass_strand", "gras_strand"), "Did you mean 'grass_strand'"),
+        (GRASS.replace('"grass"', '"../up"'), "cannot name a layer"),
+        (GRASS.replace("5", "1e5"), "20,000,000 instances"),
+    ],
+)
+def test_a_mistake_in_the_rules_is_named(text, cause):
+    Path("lawn.toml").write_text(text)
+    with pytest.raises(AssetgenError, match=cause):
+        dressed()
+    assert not Path("outputs").exists()
+
+
+def test_a_field_on_a_level_keeps_its_look_and_its_roof_bare():
+    field = ag.make("grass_field", settings={"mesh": "farm.glb", "count": 500})
+    assert all(part.mesh.tints[:, 0].min() > part.mesh.tints[:, 1].max() for part in field.parts)
+    assert (field.scatters[0].instances.records["position"][:, 1] == 0).all()
+    roof = ag.make("grass_field", settings={"mesh": "farm.glb", "count": 50, "on": "barn"})
+    assert (roof.scatters[0].instances.records["position"][:, 1] == 3).all()
