@@ -107,6 +107,7 @@ def terrain(
         soil=_average(earth),
         paths=trails,
     )
+    scree = layer("", "gravel", _average(cliff, 1.14), 512)
     effect = ag.Ground(cliff_slope=rock_slope, cliff_size=2.6 * max(width / 60, 1) ** 0.25)
     if beach:
         effect = effect.replace(shore_height=beach, shore_fade=max(0.6 * beach, 0.001))
@@ -117,6 +118,7 @@ def terrain(
         cliff=cliff,
         shore=shore,
         red=earth,
+        green=scree,
         splat=maps.splat,
         size=min(size, 512),
     ).replace(texture=maps.colour, normal_map=maps.normal_map)
@@ -165,6 +167,6 @@ def _surveyed(
     return relief, width, low * scale, high * scale, 2 * scale if water_level else 0
 
 
-def _average(layer: ag.Texture) -> str:
-    channels = layer.pixels[::3, ::3, :3].mean(axis=(0, 1)) * (255 / layer.peak)
-    return "#" + bytes(map(round, channels)).hex()
+def _average(layer: ag.Texture, gain: float = 1) -> str:
+    channels = layer.pixels[::3, ::3, :3].mean(axis=(0, 1)) * (gain * 255 / layer.peak)
+    return "#" + bytes(map(round, channels.clip(0, 255))).hex()

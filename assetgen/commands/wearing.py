@@ -13,7 +13,7 @@ from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, configured
 from assetgen.core.parameters import ImageFile, Parameter, param
-from assetgen.effects import Effect, Moss, Sand, Snow
+from assetgen.effects import Effect, Ground, Moss, Sand, Snow
 from assetgen.formats.images import load_image
 from assetgen.meshes.caps import cap
 from assetgen.meshes.edit import merge
@@ -40,6 +40,9 @@ class Wearing:
     @classmethod
     def of(cls, kind: type[Effect], settings: Settings, meshes: Iterable[Mesh]) -> "Wearing":
         """Slots are filled by the settings, or else as the recipe of the effect's name does."""
+        if kind is Ground:
+            material = _ground(settings, meshes)
+            return cls(material.surface, settings, material.maps, None)
         sample = _sample(kind) if kind.slots else None
         maps = (
             {slot: each for slot, each in sample.maps.items() if slot in kind.slots}
@@ -107,6 +110,24 @@ def _fitted(effect: Effect, meshes: Iterable[Mesh]) -> Effect:
     share = min(max(span / _USUAL_SPAN, 0.02), 1) ** 0.8
     lengths = ["size"] + ["thickness"] * isinstance(effect, Snow)
     return effect.replace(**{name: round(getattr(effect, name) * share, 4) for name in lengths})
+
+
+def _ground(settings: Settings, meshes: Iterable[Mesh]) -> Material:
+    """Stock layers or the user's images, with a splat map laid over the whole model from above."""
+    from assetgen.nature.land.layers import ground_material
+
+    plan = np.concatenate([mesh.positions[:, ::2] for mesh in meshes])
+    box = *plan.min(axis=0).tolist(), *np.maximum(np.ptp(plan, axis=0), 1e-3).tolist()
+    images: dict[str, Any] = {
+        slot: load_image(Path(path), tiles=slot != "splat")
+        for slot, setting in slot_settings(Ground).items()
+        if (path := settings.get(setting.name))
+    }
+    if splat := images.get("splat"):
+        # Clear pixels are unpainted, where the effect would read them as dry.
+        shown = 1 if splat.alpha is None else splat.alpha[..., None] / splat.peak
+        images["splat"] = splat.replace(pixels=splat.pixels[..., :3] / splat.peak * shown)
+    return ground_material(Random(), configured(Ground(splat_box=box), settings), **images)
 
 
 def _sample(kind: type[Effect]) -> Material | None:

@@ -77,8 +77,9 @@ GroundCoat ground_coat(int layer, float weight, float size, GroundPlace place) {
             GroundCoat seen;
             seen.colour = texel.rgb;
             seen.height = texel.a;
-            // Alpha's range stands for this share of a tile's side, as in layers.py.
-            seen.slope = (right * rise.x + down * rise.y) * (0.04 / apart);
+            // Alpha's range stands for this share of a tile's side, as in layers.py. Shores are
+            // washed smoother than dunes.
+            seen.slope = (right * rise.x + down * rise.y) * ((layer == 1 ? 0.022 : 0.04) / apart);
             // Favouring the higher copy keeps stones whole where two meet.
             share *= exp(14.0 * (texel.a - 0.5));
             total += share;
@@ -101,16 +102,17 @@ void ground_surface(Fragment f, inout Surface s) {
     vec2 boxed = (f.position.xz - u_ground_splat_box.xy) / max(u_ground_splat_box.zw, 1e-6);
     vec4 splat = texture(u_ground_splat, is_boxed ? boxed : f.uv);
 
-    vec2 plan = f.position.xz + f.position.y * vec2(0.7, -0.5);
+    // Both this and `pixel` are in tiles of the base.
+    vec2 plan = (f.position.xz + f.position.y * vec2(0.7, -0.5)) / u_ground_base_size;
     GroundPlace place;
     place.position = f.position;
     place.dx = dFdx(f.position);
     place.dy = dFdy(f.position);
     float pixel = sqrt(length(place.dx) * length(place.dy)) / u_ground_base_size;
-    vec2 fine = ground_noise(plan * (4.6 / u_ground_base_size)) * (1.0 - smoothstep(0.05, 0.25, pixel));
-    vec2 near = ground_noise(plan.yx * (1.1 / u_ground_base_size));
-    vec2 broad = ground_noise(plan * (0.27 / u_ground_base_size) + 0.25 * near);
-    vec2 vast = ground_noise(plan.yx * (0.06 / u_ground_base_size) + 0.2 * broad);
+    vec2 fine = ground_mottle(plan, pixel, 4.6);
+    vec2 near = ground_mottle(plan.yx + 0.1 * fine, pixel, 1.1);
+    vec2 broad = ground_mottle(plan + 0.9 * near, pixel, 0.27);
+    vec2 vast = ground_mottle(plan.yx + 3.3 * broad, pixel, 0.06);
     vec2 ragged = u_ground_break_up * (0.8 * fine + 0.8 * near + 0.5 * broad);
 
     float cover = 1.0;
@@ -135,12 +137,14 @@ void ground_surface(Fragment f, inout Surface s) {
         ground_ragged(splat.g, ragged.y),
         ground_ragged(splat.b, -ragged.x));
 
-    float dryness = 0.5 * vast.x + 0.4 * broad.x + 0.22 * near.y + 0.14 * fine.y;
+    float dryness = 0.5 * vast.x + 0.4 * broad.x + 0.2 * near.y + 0.14 * fine.y;
+    // Clumps of ranker grass give the middle distance something to see.
+    dryness -= 0.4 * smoothstep(0.25, 0.5, 0.6 * near.x + 0.45 * fine.x + 0.35 * broad.y) - 0.08;
     // The splat's alpha is 1 where nothing dries the ground, which is also what no alpha reads as.
     dryness = u_ground_variation * (dryness + 2.0 * (1.0 - splat.a) - 0.1);
     vec3 base_tint = u_ground_tint.rgb * ground_dryness(dryness);
     if (!is_foot) base_tint *= f.tint;
-    float softness = u_ground_softness + min(2.0 * pixel, 0.1);
+    float softness = u_ground_softness + min(3.0 * pixel, 0.22);
 
     // The calls are spelt out so that each compiles to one sampler, which software GL needs.
     float in_view = cliff < 1.0 && cover > 0.0 ? 1.0 : 0.0;
@@ -151,7 +155,8 @@ void ground_surface(Fragment f, inout Surface s) {
     vec3 sizes = u_ground_splat_sizes;
     laid *= in_view;
     shore *= in_view;
-    ground = ground_laid(ground, ground_coat(1, shore, u_ground_shore_size, place), shore, stain, softness);
+    GroundCoat sand = ground_coat(1, shore, u_ground_shore_size, place);
+    ground = ground_laid(ground, sand, shore, stain, softness);
     ground = ground_laid(ground, ground_coat(2, laid.b, sizes.z, place), laid.b, stain, softness);
     ground = ground_laid(ground, ground_coat(3, laid.g, sizes.y, place), laid.g, stain, softness);
     ground = ground_laid(ground, ground_coat(4, laid.r, sizes.x, place), laid.r, stain, softness);

@@ -21,6 +21,11 @@ vec2 ground_noise(vec2 at) {
     return mix(upper, lower, t.y) * 2.0 - 1.0;
 }
 
+// That noise with `frequency` bumps a unit, fading out before they are as small as a pixel.
+vec2 ground_mottle(vec2 at, float pixel, float frequency) {
+    return ground_noise(at * frequency) * (1.0 - smoothstep(0.25, 1.0, pixel * frequency));
+}
+
 // How much of a layer shows over what is below. Where its weight is near a half the higher of the
 // two wins, so stones stand out of soil and sand lies between them.
 float ground_over(float weight, float height, float height_below, float softness) {

@@ -27,7 +27,7 @@ def ground_layer(
     `colour` becomes its average. An image's alpha is its height, or else its brightness is.
     """
     if isinstance(source, Texture):
-        if not colour and source.tiles and source.pixels.shape[2] == 4:
+        if not (colour or source.imported) and source.tiles and source.pixels.shape[2] == 4:
             return source.replace(name=name or source.name)
         channels = (0, 1, 2) if source.pixels.shape[2] > 2 else (0, 0, 0)
         pixels = source.pixels[..., channels] / np.float32(source.peak)

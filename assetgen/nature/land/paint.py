@@ -18,7 +18,7 @@ from assetgen.nature.land.paths import Footpath, plan_of
 
 _DRY_GRASS = np.array([1.24, 1.09, 1.06], np.float32)[:, None, None]
 _LUSH_GRASS = np.array([0.73, 0.84, 0.93], np.float32)[:, None, None]
-_GRAVEL, _MUD, _SHALLOWS, _DEEPS = "#89847b", "#594835", "#62b5a8", "#236a88"
+_MUD, _SHALLOWS, _DEEPS = "#594835", "#62b5a8", "#236a88"
 _MOST_DRAINED = 1025
 # Within this share of the rim, paint forgets the drainage, which a neighbouring patch cannot know.
 _MARGIN = 0.03
@@ -80,9 +80,9 @@ def landscape(
         for each in (x, z)
     )
 
-    turf, stony, shingle, earth, gravel, mud, shallows, deeps = (
+    turf, stony, shingle, earth, mud, shallows, deeps = (
         colours.srgb(each)[:3, None, None]
-        for each in (grass, rock, sand, soil, _GRAVEL, _MUD, _SHALLOWS, _DEEPS)
+        for each in (grass, rock, sand, soil, _MUD, _SHALLOWS, _DEEPS)
     )
     pixels, splat = np.empty((*shape, 3), np.uint8), np.empty((*shape, 4), np.uint8)
     shore, growth, trodden = np.zeros((3, *shape), np.float32)
@@ -99,8 +99,8 @@ def landscape(
         level = height / beach if beach else np.full_like(height, 9)
         sandy = smoothstep(1.1, 0.85, level * (1 + 0.2 * grain + 0.2 * patch))
         loose = (scree[band] * inside * (1 + patch)).clip(0, 1)
-        boggy = silt * smoothstep(0.4, 1, running + 0.5 * patch) * 0.7 * (1 - sandy)
-        boggy = np.maximum(boggy, 0.6 * smoothstep(-0.8, -3, level + patch))
+        boggy = silt * smoothstep(0.4, 1, running + 0.5 * patch) * 0.52 * (1 - sandy)
+        boggy = np.maximum(boggy, 0.6 * smoothstep(-0.5, -4, level + patch))
         dry = (0.3 + 0.32 * crest + 0.3 * patch - 0.2 * silt - 0.3 * running).clip(0, 0.85)
         splat[band] = np.dstack([path, loose, boggy, 1 - dry]) * 255 + 0.5
 
@@ -109,7 +109,7 @@ def landscape(
         paint = mix(paint, turf * _LUSH_GRASS, (-dryness).clip(0, 1))
         paint = mix(paint, shingle, sandy)
         bare = [smoothstep(0.35, 0.65, each + 0.25 * grain) for each in (boggy, loose, path)]
-        for colour, cover in zip((mud, gravel, earth), bare, strict=True):
+        for colour, cover in zip((mud, 1.14 * stony, earth), bare, strict=True):
             paint = mix(paint, colour, cover)
         paint = mix(paint, earth, 0.5 * smoothstep(-7, 0, slope - rock_slope + 9 * grain))
         strata = np.sin(height * (300 / width) + 12 * patch + 3 * grain)
@@ -143,7 +143,7 @@ def _landforms(heights: Array, width: float, beach: float, rock_slope: float) ->
     flow = np.maximum(streams.flow, 1.6 * blur(blur(streams.flow)).clip(0, 0.6))
     crest = np.tanh((coarse - softened(coarse, 40)) * (70 / max(float(np.ptp(coarse)), 1e-6)))
     steepness = np.degrees(np.arctan(streams.slope)) - rock_slope
-    under_rock = softened(smoothstep(-3, 3, steepness), 40)
-    scree = smoothstep(0.01, 0.25, under_rock) * smoothstep(0.3, -0.4, crest)
-    scree *= smoothstep(-30, -14, steepness) * (0.55 + 0.5 * flow)
+    under_rock = softened(smoothstep(-3, 3, steepness), 24)
+    scree = smoothstep(0.01, 0.2, under_rock) * smoothstep(0.35, -0.35, crest)
+    scree *= smoothstep(-32, -16, steepness) * (0.66 + 0.5 * flow)
     return [resample(each, heights.shape) for each in (blur(flow), streams.sediment, crest, scree)]
