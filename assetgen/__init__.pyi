@@ -98,6 +98,7 @@ from .library.job import (
 from .library.plan.file import LibraryLike as LibraryLike
 from .library.run import build_library as build_library, demo as demo
 from .nature.lowpoly.style import styled as styled
+from .nature.lowpoly.trees import low_poly_tree as low_poly_tree
 from .nature.planting.rules import Rules as Rules, RulesLike as RulesLike, load_rules as load_rules
 from .nature.plants.trees.assembly import tree_asset as tree_asset
 from .renderer.backend import Device as Device

@@ -81,7 +81,7 @@ def test_pieces_of_cliff_from_any_seeds_meet_on_every_bed(piece, at, turn):
     first = geometry.transform(first, np.linalg.inv(geometry.poses(at=at, turn=turn)))
 
     def joint(mesh, way):
-        """The X, Y and Z of the back corners of the faces that look along the cliff, at X near 0."""
+        """The back corners of the faces that look along the cliff, at X near 0."""
         x, _, z = mesh.positions.T
         ends = mesh.positions[(mesh.normals[:, 0] * way > 0.999) & (abs(x) < 0.3) & (z < -3.99)]
         return np.unique(ends.round(3) + 0.0, axis=0)

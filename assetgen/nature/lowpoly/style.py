@@ -18,13 +18,16 @@ from assetgen.meshes.edit import merge
 from assetgen.nature.lowpoly.facets import flat_shaded
 from assetgen.nature.lowpoly.swatches import from_palette, palette
 
+# Barycentric places spread evenly over a triangle.
+_SAMPLES = np.vstack([np.full(3, 1 / 3), (1 + 3 * np.eye(3)) / 6, (4 - 3 * np.eye(3)) / 9])
+
 
 def styled(asset: Asset, style: Style) -> Asset:
     """The asset in a style. For `lowpoly`, each face is flat and has the colour that it showed.
 
-    All parts then wear one material, with any layers that only move vertices. It keeps every triangle
-    and cannot turn a cut-out into a solid, so give it shapes that suit the style. Scatters and
-    water are left as they are.
+    All parts then wear one material, with any layers that only move vertices. It keeps every
+    triangle and cannot turn a cut-out into a solid, so give it shapes that suit the style.
+    Scatters and water are left as they are.
     """
     if STYLE.parse(style) == "stylised":
         return asset
@@ -60,7 +63,7 @@ def _restyled(parts: Sequence[Part]) -> list[Part]:
 
 
 def _face_colours(part: Part) -> Array:
-    """(triangles, 3) linear, as a plain viewer would show the middle of each."""
+    """(triangles, 3) linear, as a plain viewer would show each on average."""
     look = look_of(part)
     mesh = look.mesh or part.mesh
     colours = np.tile(look.colour[:3], (len(mesh.triangles), 1))
@@ -71,7 +74,8 @@ def _face_colours(part: Part) -> Array:
         corners = mesh.uvs[mesh.triangles] * look.uv_scale + look.uv_offset
         # A tile is only grain, which would make neighbouring faces differ by chance.
         footprint = 1.0 if look.texture.tiles else 0.0
-        colours *= Sampler(look.texture, footprint)(corners.mean(axis=1).T).T
+        sampler = Sampler(look.texture, footprint)
+        colours *= np.mean([sampler((shares @ corners).T).T for shares in _SAMPLES], axis=0)
     return colours
 
 

@@ -20,6 +20,7 @@ PATCH = {"count": 60, "width": 1, "ground": "flat"}
 PLANTS = {
     "strand": ("grass_strand", GALE),
     "card": ("grass_card", GALE | {"size": 256}),
+    "lowpoly": ("grass_card", GALE | {"style": "lowpoly"}),
     "field": ("grass_field", GALE | PATCH),
     "merged": ("grass_field", GALE | PATCH | {"merge": True}),
 }
