@@ -27,6 +27,8 @@ def described(packed: Packed) -> dict[str, Any]:
         "name": manifest.name,
         "file": model.file,
         "spare": runtime.instance_bytes if runtime.instance_bytes > _WORTH_SKIPPING else 0,
+        "supplied": model.supplied,
+        "collider": manifest.collider and manifest.collider.file,
         "bounds": model.bounds,
         "rest_bounds": model.rest_bounds,
         "shot": manifest.shot,
@@ -60,7 +62,7 @@ def _material(manifest: Manifest, material: RuntimeMaterial) -> dict[str, Any]:
     # The GLB's own material does a standard surface, with its own textures.
     code = joined(shader.after_hooks("vertex" if shader.is_standard else "both"))
     return {
-        "name": material.names[0],
+        "name": material.title,
         "shader": described_shader(shader),
         "culls": material.culls,
         "casts_shadows": material.casts_shadows,
@@ -96,4 +98,5 @@ def _nodes(level: Level, nodes: list[Node]) -> list[dict[str, Any]]:
 def _field(field: Field) -> dict[str, Any]:
     levels = [_nodes(level, level.nodes) for level in field.levels]
     entry = {"name": field.entry.name, "file": field.entry.file, "levels": levels}
-    return entry | asdict(field.measures)
+    collider = field.entry.collider
+    return entry | {"collider": collider and collider.file} | asdict(field.measures)

@@ -10,6 +10,7 @@ uniform vec2 u_field_kept;           // the least and the most
 uniform vec2 u_field_levels;         // the one being drawn, and the last
 uniform vec2 u_field_plant;          // leaf area, height
 uniform float u_field_fullness;
+uniform float u_field_shadow_detail;
 
 // Moves `pose` on to the copy. False if this pass leaves it out.
 bool place_copy(inout mat4 pose, out float widening) {
@@ -20,10 +21,12 @@ bool place_copy(inout mat4 pose, out float widening) {
     uvec4 tail = texelFetch(u_records, texel + ivec2(1, 0), 0);
     vec3 root = uintBitsToFloat(head.xyz);
     float rank = uintBitsToFloat(tail.w), away = distance(root, u_field_eye);
-    FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
 #ifdef SHADOW_PASS
+    vec3 coarser = u_field_distances * vec3(u_field_shadow_detail, 1.0, 1.0);
+    FieldChoice choice = field_choose(away, rank, coarser, u_field_kept, u_field_levels.y);
     if (!field_draws(choice, rank, u_field_levels.x, true)) return false;
 #else
+    FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
     if (!field_draws(choice, rank, u_field_levels.x, false)) return false;
 #endif
 

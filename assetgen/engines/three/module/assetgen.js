@@ -1,6 +1,6 @@
 // Draws assetgen bundles with three's WebGLRenderer.
 
-import { Color } from "three";
+import { Color, REVISION } from "three";
 import { Behind } from "./behind.js";
 import { loadBundle } from "./bundle.js";
 import { Materials } from "./materials.js";
@@ -8,6 +8,9 @@ import { Pushers } from "./pushers.js";
 import { LOOP_SECONDS, SCENE_CONTROLS } from "./shaders.js";
 import { Steering } from "./steering.js";
 import { Textures } from "./textures.js";
+
+// Before it, a field draws no plants.
+const OLDEST_THREE = 169;
 
 /**
  * What all the bundles of one scene share: time, interactors, materials and textures.
@@ -25,6 +28,8 @@ export class World {
 
   constructor(renderer, { unlit = false } = {}) {
     if (!renderer?.isWebGLRenderer) throw new TypeError("A World needs a THREE.WebGLRenderer.");
+    if (parseInt(REVISION) < OLDEST_THREE)
+      throw new Error(`assetgen needs three.js r${OLDEST_THREE} or later, and this is r${REVISION}.`);
     this.renderer = renderer;
     this.textures = new Textures();
     this.behind = new Behind();

@@ -2,14 +2,48 @@
 
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { copiesNear, readCollider } from "./colliders.js";
 import { Field } from "./field.js";
 import { Folder, once } from "./files.js";
+import { geometryOf } from "./geometry.js";
 import { ScreenLOD } from "./lod.js";
 import { Shape } from "./materials.js";
 import { FORMAT } from "./shaders.js";
 import { readTransforms } from "./transforms.js";
 
 class Bundle extends THREE.Group {
+  /** Promises the geometry in a collider's file, which is fetched when first asked for. */
+  #solid;
+
+  constructor(solid) {
+    super();
+    this.#solid = solid;
+  }
+
+  /**
+   * Each shape with its matrix in the world, and an `id` that stays the same from call to call.
+   * Of a field's copies, only those rooted `within` metres of the point `near`.
+   */
+  async colliders({ near = new THREE.Vector3(), within = Infinity } = {}) {
+    const found = [];
+    this.updateWorldMatrix(true, true);
+    for (const [place, owner] of [this, ...this.children].entries()) {
+      const { name, matrixWorld, userData } = owner;
+      if (!userData.collider || !(owner === this || owner.isField)) continue;
+      const geometry = await this.#solid(userData.collider);
+      const [eye, reach] = [owner.worldToLocal(near.clone()), within / matrixWorld.getMaxScaleOnAxis()];
+      const copies = owner.isField ? copiesNear(owner.transforms, eye, reach) : [[0, new THREE.Matrix4()]];
+      for (const [copy, matrix] of copies)
+        found.push({ id: `${place}/${copy}`, name, geometry, matrix: matrix.premultiply(matrixWorld) });
+    }
+    return found;
+  }
+
+  copy(source, recursive) {
+    this.#solid = source.#solid;
+    return super.copy(source, recursive);
+  }
+
   /** Frees the meshes, which clones share. Materials and textures belong to the world. */
   dispose() {
     this.traverse((each) => (each.isField ? each : each.geometry)?.dispose());
@@ -43,7 +77,9 @@ export async function loadBundle(world, url) {
     ...bundle.groups.map(group),
     ...bundle.fields.map(field),
   ]);
-  const loaded = new Bundle();
+  const solids = new Map();
+  const loaded = new Bundle((file) => once(solids, file, () => readCollider(folder, file)));
+  loaded.userData.collider = bundle.collider;
   loaded.name = bundle.name;
   loaded.userData.bounds = bundle.bounds;
   loaded.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
@@ -97,25 +133,13 @@ class Models {
       const imported = () => parser.loadMaterial(primitive.material);
       const description = this.bundle.materials[key];
       const tuned = await this.world.materials.tuned(this.folder, key, description, imported);
-      const [geometry] = await parser.loadGeometries([primitive]);
+      const geometry = await geometryOf(parser, primitive, description, this.bundle.supplied);
       // Or a mesh would vanish at the edge of the screen while it still leans into view.
       geometry.boundingSphere.union(swept.getBoundingSphere(new THREE.Sphere()));
-      return { tuned, geometry: withDataSets(geometry, description) };
+      return { tuned, geometry };
     });
     return { name: node.name, matrix, parts: await Promise.all(parts) };
   }
-}
-
-/** Renames the UV sets that carry attributes, whose own names depend on the windmap's set. */
-function withDataSets(geometry, { windmap_set, data_sets }) {
-  for (let set = 0; set < data_sets; set++) {
-    const number = windmap_set + set;
-    const name = number < 4 ? `uv${number}` : `texcoord_${number}`;
-    if (geometry.hasAttribute(name))
-      geometry.setAttribute(`a_data${set}`, geometry.getAttribute(name)).deleteAttribute(name);
-  }
-  // These may hold a bake. The shaders read the tint from `_tint`.
-  return geometry.deleteAttribute("color");
 }
 
 function objectOf(world, { name, matrix, parts }) {

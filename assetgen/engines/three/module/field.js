@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import { Batches, repeated } from "./batches.js";
 import { rowsOf } from "./lod.js";
-import { chunkSpan, detailDistance, fineDistance, shadowDistance } from "./rules.js";
+import { chunkSpan, detailDistance, fineDistance, lodEnd, shadowDistance } from "./rules.js";
 import { POLICY } from "./shaders.js";
 
 // Plants out of sight cast shadows into it from this many of their heights away.
@@ -24,9 +24,11 @@ export class Field extends THREE.LOD {
     this.#made = { world, scatter, levels, transforms };
     this.name = scatter.name;
     /** Where its shadows end, in metres from the camera. */
-    this.shadowDistance = shadowDistance(scatter.size);
+    this.shadowDistance = shadowDistance(scatter.size, scatter.thins);
+    this.userData.collider = scatter.collider;
     this.#uniforms = {
       u_records: { value: transforms.texture },
+      u_field_shadow_detail: { value: POLICY.shadow_detail },
       u_field_eye: { value: new THREE.Vector3() },
       u_field_distances: { value: new THREE.Vector3() },
       u_field_kept: { value: [scatter.thins ? POLICY.fewest_kept : POLICY.all_kept, POLICY.all_kept] },
@@ -48,6 +50,10 @@ export class Field extends THREE.LOD {
         }
       });
     });
+  }
+
+  get transforms() {
+    return this.#made.transforms;
   }
 
   update(camera) {
@@ -72,7 +78,7 @@ export class Field extends THREE.LOD {
     for (const chunk of transforms.chunks) {
       const { roots, bounds } = chunk;
       const nearest = Math.max(roots.distanceToPoint(eye), 1e-3);
-      const seen = frustum.intersectsBox(bounds);
+      const seen = nearest < lodEnd(detail_distance) && frustum.intersectsBox(bounds);
       const casts =
         world.renderer.shadowMap.enabled &&
         nearest < this.shadowDistance &&
@@ -91,9 +97,10 @@ export class Field extends THREE.LOD {
     }
     // Front to back, so that the depth test spares most of the far blades.
     near.sort((a, b) => a.nearest - b.nearest);
+    const coarser = { ...detail, detail_distance: detail_distance * POLICY.shadow_detail };
     for (const { mesh, level, shadows } of this.#drawn) {
       const chosen = near.filter((each) => (shadows ? each.casts : each.seen));
-      const span = (chunk) => chunkSpan(chunk, detail, level, levels.length, shadows);
+      const span = (chunk) => chunkSpan(chunk, shadows ? coarser : detail, level, levels.length, shadows);
       mesh.show(chosen.map((chunk) => span(chunk).map((index) => chunk.first + index)));
     }
   }

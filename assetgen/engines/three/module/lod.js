@@ -1,7 +1,7 @@
 // A model whose level of detail follows its size on screen.
 
 import * as THREE from "three";
-import { detailDistance, lodStart } from "./rules.js";
+import { detailDistance, lodEnd, lodStart } from "./rules.js";
 
 // Until the first picture, distances are for a 45° camera and 1080 rows.
 const USUAL_SIGHT = [2 * Math.tan(Math.PI / 8), 1080];
@@ -38,6 +38,11 @@ export class ScreenLOD extends THREE.LOD {
         entry.distance = this.#fitted[level] = lodStart(level, detail);
     });
     super.update(camera);
+    const last = this.levels.at(-1);
+    eye.setFromMatrixPosition(camera.matrixWorld);
+    const away = eye.distanceTo(centre.setFromMatrixPosition(this.matrixWorld)) / camera.zoom;
+    // Distances of the user's own are theirs to end.
+    if (last?.distance === this.#fitted.at(-1) && away > lodEnd(detail)) last.object.visible = false;
   }
 
   copy(source) {

@@ -90,6 +90,12 @@ export class Materials {
     material.name = tuned.name;
     material.controls = tuned.controls;
     material.shader = shader;
+    // three's own clone would drop the effects. The copy has controls of its own.
+    material.clone = () => {
+      const own = ([name, { value }]) => [name, { value: Array.isArray(value) ? [...value] : value }];
+      const controls = Object.fromEntries(Object.entries(tuned.controls).map(own));
+      return this.make({ ...tuned, controls }, { attributes }, moreFlags, moreUniforms);
+    };
     material.shadows = {
       depth: caster(new THREE.MeshDepthMaterial()),
       distance: caster(new THREE.MeshDistanceMaterial()),
@@ -99,7 +105,10 @@ export class Materials {
     });
     const { antialias } = this.world.renderer.getContextAttributes();
     if (shader.reads_scene) this.world.behind.addReader(material);
-    material.onBeforeRender = (renderer, scene, camera) => {
+    material.onBeforeRender = (renderer, scene, camera, _, object) => {
+      // So that the user's own meshes, instanced or batched, cast swaying shadows too.
+      object.customDepthMaterial ??= material.shadows.depth;
+      object.customDistanceMaterial ??= material.shadows.distance;
       if (shader.reads_scene) this.world.behind.refresh(renderer, scene, camera);
       const target = renderer.getRenderTarget();
       u_multisampled.value = target ? target.samples > 0 : antialias;

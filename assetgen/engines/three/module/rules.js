@@ -16,8 +16,13 @@ export function fineDistance(width, lens, rows) {
   return (width * rows) / (pixels * lens);
 }
 
-export function shadowDistance(size) {
-  return POLICY.shadow_distance * Math.max(1, size);
+export function shadowDistance(size, blades = false) {
+  return (blades ? POLICY.grass_shadow_distance : POLICY.shadow_distance) * Math.max(1, size);
+}
+
+/** The distance beyond which nothing is drawn. */
+export function lodEnd(detail) {
+  return detail * POLICY.end_ratio;
 }
 
 /** The distance from which a single model shows this level. */
