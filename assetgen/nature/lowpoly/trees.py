@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from assetgen.asset import Asset, Material, Mesh, Part
+from assetgen.asset import Asset, Material, Mesh, Part, Texture
 from assetgen.authoring.species import Species
 from assetgen.authoring.species_files import load_species
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import linear, to_linear
 from assetgen.effects import Wind
+from assetgen.images.filters.mean_colour import plain
 from assetgen.images.painting.skin import colour_ramp
 from assetgen.meshes.edit import merge
 from assetgen.meshes.sweep import sweep
@@ -40,8 +41,14 @@ def low_poly_tree(
     triangles: int = _MOST,
     leaf_colour: str | None = None,
     bark_colour: str | None = None,
+    leaf_image: Texture | None = None,
+    bark_image: Texture | None = None,
 ) -> Asset:
-    """A tree in the low-poly style, with LODs and a collider. It has 450 triangles at most."""
+    """A tree in the low-poly style, with LODs and a collider. It has 450 triangles at most.
+
+    A picture of a leaf or of bark gives its mean colour, unless a colour is given.
+    """
+    leaf_colour, bark_colour = leaf_colour or _hex(leaf_image), bark_colour or _hex(bark_image)
     species = withered(load_species(tree.species), tree.health)
     bare = season == "winter" and not species.seasons.evergreen
     # Bare twigs are stouter, or they would be lines and not solids.
@@ -52,6 +59,10 @@ def low_poly_tree(
     levels = within(min(triangles, most), carver.ladder(most), "This species' trunks")
     finest, *lods = (Part(mesh, Material(wind=Wind())) for (mesh,) in levels)
     return styled(Asset(finest, lods=lods, collider=tree.collider()), "lowpoly")
+
+
+def _hex(picture: Texture | None) -> str | None:
+    return None if picture is None else f"#{plain(picture).pixels.tobytes().hex()}"
 
 
 @dataclass(frozen=True)
