@@ -13,6 +13,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import param
 from assetgen.effects import Push, SceneWind, Weather
 from assetgen.effects.declaration import Declaration, Name
+from assetgen.formats import godot_uids
 from assetgen.formats.contents import Contents, pieces_of
 
 FILE = "manifest.json"
@@ -177,6 +178,8 @@ def digest(name: str, data: Contents) -> str:
     """A file's hash. Version control rewrites line endings in text, and that is not an edit."""
     if name.endswith(_TEXT_SUFFIXES):
         data = b"".join(pieces_of(data)).removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        if name.endswith(godot_uids.SUFFIXES):
+            data = godot_uids.without_uids(data)
     hashed = hashlib.sha256()
     for piece in pieces_of(data):
         hashed.update(piece)

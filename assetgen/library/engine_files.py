@@ -10,6 +10,7 @@ from assetgen.bundle.storage.staging import leads_out
 from assetgen.bundle.storage.store import replace_file, survey_files
 from assetgen.core.errors import AssetgenError
 from assetgen.engines.library_files import FOLDER as FOLDER, HASHES, files_for, hashes_in
+from assetgen.formats import godot_uids
 
 
 def engine_obstacles(out: Path, engines: tuple[str, ...]) -> list[Obstacle]:
@@ -36,7 +37,10 @@ def write_engine_files(
         return []
     kept = keep_copies(out, obstacles)
     for name in changes:
-        replace_file(out / name, files[name])
+        data = files[name]
+        if name.endswith(godot_uids.SUFFIXES):
+            data = godot_uids.with_uid(data, out / name)
+        replace_file(out / name, data)
     folders = tuple(f"{FOLDER}/{name}/" for name in engines)
     stale = {name for name in ours if name.startswith(folders)} - wanted.keys()
     spelt = set(map(str.casefold, wanted))

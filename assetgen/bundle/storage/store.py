@@ -6,6 +6,7 @@ import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from assetgen.bundle import manifest
@@ -23,6 +24,7 @@ from assetgen.bundle.storage.obstacles import (
 )
 from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
+from assetgen.formats import godot_uids
 from assetgen.formats.contents import Contents, pieces_of
 
 # A file lock belongs to the whole process, so it does not keep threads apart.
@@ -34,6 +36,7 @@ def store(
 ) -> list[Path]:
     """Writes a bundle, never changing `inputs`. Returns backups of files that `force` replaced."""
     with locked(folder):
+        packed = _with_uids(folder, packed)
         if not os.path.lexists(folder):
             staging.create(folder, packed)
             return []
@@ -49,6 +52,14 @@ def store(
         if changes or not staging.has_manifest(folder, packed.manifest):
             staging.update(folder, packed, changes)
         return kept
+
+
+def _with_uids(folder: Path, packed: Packed) -> Packed:
+    if not (names := [name for name in packed.files if name.endswith(godot_uids.SUFFIXES)]):
+        return packed
+    whole = hashlib.sha256(packed.manifest.encode()).digest()
+    given = {name: godot_uids.with_uid(packed.read(name), folder / name, whole) for name in names}
+    return replace(packed, files=packed.files | given)
 
 
 def save(

@@ -1,100 +1,145 @@
-"""The scene to drag in: LODs, fields and the collider, as asset.gd and field.gd read them."""
+"""The scene to drag in, with its meshes, colliders and fields. asset.gd is its script."""
 
-import base64
-from itertools import product
+import math
+import re
+from pathlib import PurePosixPath
 from typing import Any
 
-import numpy as np
-
-from assetgen.asset.bounds import box
+from assetgen.asset import Mesh
+from assetgen.asset.detail import detail_distance, lod_end, lod_start, shadow_distance
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.runtime import Field, Node, Runtime
-from assetgen.effects.uniforms import SCENE_UNIFORMS
-from assetgen.engines.godot.materials import material_path
-from assetgen.engines.godot.text import Document, Verbatim, built, section, uniform_value
+from assetgen.bundle.runtime import Field, Group, Node, untaken
+from assetgen.engines.godot.binary import encode_resource
+from assetgen.engines.godot.copies import encode_copies
+from assetgen.engines.godot.materials import is_rigged, material_path, scene_values
+from assetgen.engines.godot.meshes import aabb, encode_mesh
+from assetgen.engines.godot.scripts import needed_by
+from assetgen.engines.godot.text import Document, Verbatim, built, section
+from assetgen.formats.transforms import decode_transforms
 
-_PRELOADED = ("field.gd", "policy.gd", "rules.gd", "weather.gd")
+# Until a script knows the camera: Godot's default lens, at 1,080 rows.
+_USUAL_SIGHT = 2 * math.tan(math.radians(75 / 2)), 1080
+_LONGEST_NAME = 48
 
 
 def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
-    manifest, runtime, document = packed.manifest, packed.runtime, Document("gd_scene")
+    scene = _Scene(packed)
+    manifest, runtime, document = packed.manifest, packed.runtime, scene.document
+    worn = {
+        each.title: document.external("Material", material_path(each))
+        for each in runtime.materials.values()
+    }
     root: dict[str, Any] = {
         "script": document.external("Script", f"{shared_path}/asset.gd"),
-        "wind": _scene_values(document, runtime),
-        "fields": [_field(document, runtime, each) for each in runtime.fields],
-    } | document.needing("Script", shared_path, _PRELOADED)
-    if (model := manifest.model) and model.supplied:
-        paths = {name: material_path(key) for name, key in model.materials.items()}
-        root["by_name"] = {name: document.external("Material", paths[name]) for name in paths}
+        "materials": worn,
+        "wind": scene_values(document, runtime),
+        "fields": [*map(scene.field, runtime.fields)],
+    } | document.needing(shared_path, needed_by("asset.gd"))
+    if is_rigged(packed):
+        (model,) = manifest.models
+        titles = {name: runtime.materials[key].title for name, key in model.materials.items()}
+        root["by_name"] = {name: worn[title] for name, title in titles.items()}
         root["sway"] = max(level.sway_margin for level in runtime.levels)
-    else:
-        root["levels"] = _levels(document, runtime)
-    # A node's name cannot hold a dot.
-    nodes = [section("node", root, name=manifest.name.replace(".", "_"), type="Node3D")]
-    for level, model in enumerate(manifest.models):
         imported = document.external("PackedScene", model.file)
-        nodes.append(section("node", name=f"LOD{level}", parent=".", instance=imported))
-    if hull := runtime.collider:
-        # Godot's fronts are clockwise.
-        corners = built("PackedVector3Array", hull.positions[hull.triangles[:, ::-1]])
-        shape = {"shape": document.inner("ConcavePolygonShape3D", data=corners)}
+        nodes = [section("node", name="Model", parent=".", instance=imported)]
+    else:
+        nodes = [each for group in runtime.groups for each in scene.lods(group)]
+    if runtime.collider:
+        shape = {"shape": scene.shape(runtime.collider, "colliders/body.res")}
         nodes.append(section("node", name="Body", type="StaticBody3D", parent="."))
         nodes.append(section("node", shape, name="Shape", type="CollisionShape3D", parent="Body"))
-    files = {f"{manifest.name}.tscn": document.encode(*nodes)}
-    for file in (each.entry.file for each in runtime.fields):
-        # An exported game holds resources, and leaves a plain .bin out.
-        encoded = base64.b64encode(packed.read(file)).decode()
-        held = section("resource", {"metadata/bytes": Verbatim(f'PackedByteArray("{encoded}")')})
-        files[f"{file}.tres"] = Document("gd_resource", type="Resource").encode(held)
-    return files
+    top = section("node", root, name=_plain(manifest.name), type="Node3D")
+    return scene.files | {f"{manifest.name}.tscn": document.encode(top, *nodes)}
 
 
-def _scene_values(document: Document, runtime: Runtime) -> dict[str, Any]:
-    values = {
-        each.name: uniform_value(each, runtime.scene_values[each.name])
-        for each in SCENE_UNIFORMS
-        if each.name in runtime.scene_values
-    }
-    if runtime.wind_map:
-        values["u_wind_map"] = document.external("Texture2D", runtime.wind_map)
-    return values
+class _Scene:
+    """Gathers the files that the scene comes to refer to."""
+
+    def __init__(self, packed: Packed) -> None:
+        self.document = Document("gd_scene")
+        self.files: dict[str, bytes] = {}
+        self._packed, self._runtime = packed, packed.runtime
+        self._taken: dict[int, set[str]] = {}
+
+    def lods(self, group: Group) -> list[str]:
+        """Siblings whose names end in LOD0, LOD1 and so on, which is what Terrain3D looks for."""
+        detail, sections = detail_distance(group.size, *_USUAL_SIGHT), []
+        starts = [lod_start(level, detail) for level in range(len(group.levels))]
+        ends = [*starts[1:], lod_end(detail)]
+        for level, nodes in enumerate(group.levels):
+            for node in nodes:
+                at = node.parts[0].at
+                own = node.name if self._is_supplied else node.parts[0].name
+                name = self._name(own, level)
+                properties = {
+                    "position": built("Vector3", at),
+                    "mesh": self._mesh(node, name),
+                    # Ranges are measured to the box's centre, so with one box they meet exactly.
+                    "custom_aabb": aabb(group.bounds - at),
+                    "cast_shadow": int(self._casts(node)),
+                    "visibility_range_begin": round(starts[level], 4),
+                    "visibility_range_end": round(ends[level], 4),
+                    "metadata/_detail": {
+                        "level": level,
+                        "is_last": level == len(starts) - 1,
+                        "size": round(group.size, 5),
+                    },
+                }
+                heading = {"name": name, "type": "MeshInstance3D", "parent": "."}
+                sections.append(section("node", properties, **heading))
+        return sections
+
+    def field(self, field: Field) -> dict[str, Any]:
+        measures, title = field.measures, PurePosixPath(field.entry.file).stem
+        instances = decode_transforms(self._packed.read(field.entry.file)).instances
+        copies = self._file("Resource", f"instances/{title}.res", encode_copies(field, instances))
+        return {
+            "copies": copies,
+            "size": round(measures.size, 5),
+            "height": round(measures.height, 5),
+            "leaf_area": round(measures.leaf_area, 5),
+            "blade_width": round(measures.width * measures.thins, 6),
+            "shadow_distance": round(shadow_distance(measures.size, field.shadow_distance), 3)
+            * any(self._casts(level.nodes[0]) for level in field.levels),
+            "shape": field.collider and self.shape(field.collider, f"colliders/each_{title}.res"),
+            "levels": [
+                {
+                    "mesh": self._mesh(level.nodes[0], self._name(title, number)),
+                    "triangles": level.model.triangles,
+                    "fullness": round(measures.fullness[number], 4),
+                }
+                for number, level in enumerate(field.levels)
+            ],
+        }
+
+    def shape(self, hull: Mesh, path: str) -> Verbatim:
+        # Godot's fronts are clockwise.
+        corners = hull.positions[hull.triangles[:, ::-1]].reshape(-1, 3)
+        kind = "ConcavePolygonShape3D"
+        return self._file(kind, path, encode_resource(kind, {"data": corners}))
+
+    @property
+    def _is_supplied(self) -> bool:
+        return any(model.supplied for model in self._packed.manifest.models)
+
+    def _casts(self, node: Node) -> bool:
+        return any(self._runtime.materials[key].casts_shadows for key in node.materials.values())
+
+    def _name(self, title: str, level: int) -> str:
+        """For a node and for its mesh's file."""
+        stem = re.sub(r"(?i)[ _.-]?lod[ _]?\d+$", "", title)[:_LONGEST_NAME]
+        stem = untaken(_plain(stem), self._taken.setdefault(level, set()))
+        return f"{stem}_LOD{level}" if stem else f"LOD{level}"
+
+    def _mesh(self, node: Node, name: str) -> Verbatim:
+        encoded = encode_mesh(self._runtime, node, name)
+        return self._file("ArrayMesh", f"meshes/{name}.tres", encoded)
+
+    def _file(self, kind: str, path: str, data: bytes) -> Verbatim:
+        self.files[path] = data
+        return self.document.external(kind, path)
 
 
-def _surfaces(document: Document, runtime: Runtime, node: Node) -> dict[str, Any]:
-    keys = node.materials.values()
-    return {
-        "materials": [document.external("Material", material_path(key)) for key in keys],
-        "shadows": any(runtime.materials[key].casts_shadows for key in keys),
-    }
-
-
-def _levels(document: Document, runtime: Runtime) -> list[list[dict[str, Any]]]:
-    """For each LOD, an entry for each node in the order of its GLB."""
-    groups = {node: each for each in runtime.groups for level in each.levels for node in level}
-
-    def entry(node: Node) -> dict[str, Any]:
-        # Ranges are measured to the box's centre, so with one box for a group they meet exactly.
-        group = groups[node]
-        corners = np.array([(*corner, 1) for corner in product(*group.bounds.T)])
-        low, high = box((corners @ np.linalg.inv(node.matrix).T)[:, :3])
-        place = {"box": built("AABB", [low, high - low]), "size": round(group.size, 5)}
-        return place | _surfaces(document, runtime, node)
-
-    return [[*map(entry, level.nodes)] for level in runtime.levels]
-
-
-def _field(document: Document, runtime: Runtime, field: Field) -> dict[str, Any]:
-    measures = field.measures
-    return {
-        "transforms": document.external("Resource", f"{field.entry.file}.tres"),
-        "size": round(measures.size, 5),
-        "blade_width": round(measures.width * measures.thins, 6),
-        "levels": [
-            {
-                "scene": document.external("PackedScene", level.model.file),
-                "fullness": round(fullness, 4),
-            }
-            | _surfaces(document, runtime, level.nodes[0])
-            for level, fullness in zip(field.levels, measures.fullness, strict=True)
-        ],
-    }
+def _plain(name: str) -> str:
+    """Without the punctuation that a node's name or a file's cannot hold."""
+    return re.sub(r"[\x00-\x1f!-,./:-@\[-^`{-\xa0\u2028\u2029]|^\W", "_", name)

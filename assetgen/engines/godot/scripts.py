@@ -1,6 +1,8 @@
 """The scripts and scenes of the shared folder, with those that come from our declarations."""
 
+import re
 from dataclasses import asdict, fields
+from functools import cache
 from pathlib import Path
 from string import Template
 
@@ -16,6 +18,14 @@ _HERE = Path(__file__).parent
 def shared_scripts() -> dict[str, bytes]:
     files = {file.name: file.read_bytes() for file in (_HERE / "project").iterdir()}
     return files | {"wind.gd": wind_script(SCENE_UNIFORMS).encode(), "policy.gd": _policy()}
+
+
+@cache
+def needed_by(script: str) -> list[str]:
+    """The scripts that this one preloads, and those that they do."""
+    file = _HERE / "project" / script
+    direct = re.findall(r'preload\("(.+?)"\)', file.read_text("utf-8")) if file.is_file() else []
+    return sorted({*direct}.union(*map(needed_by, direct)))
 
 
 def wind_script(uniforms: tuple[Uniform, ...]) -> str:

@@ -15,6 +15,7 @@ from assetgen.effects.uniforms import Sampler, Uniform
 from assetgen.engines.godot.text import as_picked
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SMOOTH_MODES = "alpha_to_coverage_and_one, depth_prepass_alpha, depth_draw_always"
 _LIGHTING_MODES = {"leaf": ["specular_disabled"], "unlit": ["unshaded"]}
 
 
@@ -53,6 +54,9 @@ def shader_code(variant: Variant, shared_path: str) -> str:
     modes += ["cull_disabled"] * shader.two_sided
     modes += ["depth_draw_always"] * (shader.reads_scene and not shader.blend)
     lines = ["shader_type spatial;", f"render_mode {', '.join(modes)};", ""]
+    if shader.cut_out and not (shader.blend or shader.reads_scene):
+        # views.gd defines this while MSAA is on.
+        lines += ["#ifdef SMOOTH_EDGES", f"render_mode {_SMOOTH_MODES};", "#endif"]
     switches = {"BLEND": shader.blend, "CUT_OUT": shader.cut_out, "READS_SCENE": shader.reads_scene}
     lines += [f"#define {name}" for name, is_on in switches.items() if is_on]
     lines.append(f"const float LOOP_SECONDS = {ENGINE_LOOP_SECONDS};")

@@ -54,30 +54,30 @@ def section(tag: str, properties: Mapping[str, Any] | None = None, **heading: An
 
 
 class Document:
-    """A scene or a resource. Its paths are relative, so it loads from any folder."""
+    """A scene or a resource. Its paths are relative, so it loads from any folder.
+
+    It holds no resources of its own, since the editor would save it again for their sake.
+    """
 
     def __init__(self, tag: str, **heading: Any) -> None:
         # Format 4 has byte arrays in base64.
         self._head = section(tag, **heading, format=4)
         self._external: dict[tuple[str, str], str] = {}
-        self._inner: list[str] = []
 
     def external(self, kind: str, path: str) -> Verbatim:
         number = self._external.setdefault((kind, path), str(len(self._external) + 1))
         return Verbatim(f'ExtResource("{number}")')
 
-    def needing(self, kind: str, folder: str, names: Iterable[str]) -> dict[str, list[Verbatim]]:
+    def needing(self, folder: str, names: Iterable[str]) -> dict[str, list[Verbatim]]:
         """A hidden property that names files, as an export follows no `preload` or `#include`."""
-        return {"metadata/_needs": [self.external(kind, f"{folder}/{name}") for name in names]}
-
-    def inner(self, kind: str, **properties: Any) -> Verbatim:
-        number = str(len(self._inner) + 1)
-        self._inner.append(section("sub_resource", properties, type=kind, id=number))
-        return Verbatim(f'SubResource("{number}")')
+        kinds = {name: "Script" if name.endswith(".gd") else "ShaderInclude" for name in names}
+        return {
+            "metadata/_needs": [self.external(kinds[each], f"{folder}/{each}") for each in kinds]
+        }
 
     def encode(self, *sections: str) -> bytes:
         external = [
             section("ext_resource", type=kind, path=path, id=number)
             for (kind, path), number in self._external.items()
         ]
-        return "\n".join([self._head, *external, *self._inner, *sections]).encode()
+        return "\n".join([self._head, *external, *sections]).encode()

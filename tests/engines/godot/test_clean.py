@@ -18,7 +18,7 @@ def test_the_editor_imports_it_in_silence_and_changes_none_of_it(project, import
     assert bundles
     for bundle in bundles:
         assert assetgen.check(bundle).ok
-        for file in [*bundle.rglob("*.glb"), *bundle.glob("textures/*.png")]:
+        for file in bundle.glob("textures/*.png"):
             assert "dest_files" in file.with_name(f"{file.name}.import").read_text("utf-8")
 
 

@@ -10,11 +10,11 @@ def build(out, **settings):
 
 def test_a_rebuild_leaves_import_settings_to_godot_and_its_user(tmp_path):
     folder = build(tmp_path).folder
-    edited, lost = folder / "grass_card.glb.import", folder / "textures/wind_map.png.import"
+    edited, lost = folder / "textures/grass_card.png.import", folder / "textures/wind_map.png.import"
     first = lost.read_text()
-    edited.write_text('[remap]\nuid="uid://abc"\n[params]\nmeshes/light_baking=2\n')
+    edited.write_text('[remap]\nuid="uid://abc"\n[params]\ncompress/mode=1\n')
     lost.unlink()
     build(tmp_path, height=0.9)
-    assert "light_baking=2" in edited.read_text()
+    assert "compress/mode=1" in edited.read_text()
     assert lost.read_text() == first
     assert assetgen.check(folder).ok

@@ -44,8 +44,8 @@ ANSWERS = """
         return [detail, Rules.fine_distance(case["width"], sight), begun[-1]]
 
     func kept(case):
-        return Rules.copies_kept(
-            case["count"], case["nearest"], case["fine_distance"], case["least_kept"])
+        var share = Rules.share_kept(case["nearest"], case["fine_distance"], case["least_kept"])
+        return ceili(case["count"] * share)
 
     func trail(case):
         var footprints = []

@@ -1,129 +1,105 @@
 @tool
 extends Node3D
-## A transforms file as MultiMeshes: one for each chunk and band of distance.
+## Many copies of one plant: what the camera sees, their shadows, and their colliders.
 
+const Bands = preload("bands.gd")
+const Copies = preload("copies.gd")
+const Hidden = preload("hidden.gd")
 const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
+const Solids = preload("solids.gd")
+const Views = preload("views.gd")
 
-const HEADER_BYTES = 16
-const CHUNK_BYTES = 32
-const COPY_BYTES = 28
-const COPY_FLOATS = 16
+## Cells are looked at again when a camera has moved about this many sizes of a copy.
+const STRIDE = 0.25
 
 var _field: Dictionary
-var _meshes: Array[ArrayMesh] = []
-var _chunks := []
+var _seen: Bands
+var _shadows: Bands
+var _followed := []
+# Blades widen by their level and their field, so each level wears copies of the bundle's
+# materials. By a copy: its original, and the values that were last taken from it.
+var _originals := {}
+var _taken := {}
 
 
-func plant(field: Dictionary, weather: Node) -> void:
+func plant(field: Dictionary, solid_within: float, solid_layers: int) -> void:
 	_field = field
+	var copies := Copies.new(field["copies"])
+	var meshes: Array[Mesh] = []
 	for level in field["levels"]:
-		_meshes.append(_mesh(level, weather))
-	var data: PackedByteArray = field["transforms"].get_meta(&"bytes")
-	var chunks := data.decode_u32(8)
-	for chunk in chunks:
-		var at := HEADER_BYTES + chunk * CHUNK_BYTES
-		var start := HEADER_BYTES + chunks * CHUNK_BYTES + data.decode_u32(at) * COPY_BYTES
-		var low := _point(data, at + 8)
-		var box := AABB(low, _point(data, at + 20) - low)
-		var copies := _copies(data, start, data.decode_u32(at + 4))
-		_chunks.append({"box": box, "copies": copies, "bands": []})
+		meshes.append(_thinning(level) if field["blade_width"] > 0.0 else level["mesh"])
+	_seen = Bands.new(field, copies, meshes, false)
+	_shadows = Bands.new(field, copies, meshes, true)
+	add_child(_seen)
+	add_child(_shadows)
+	if field["shape"] and not Engine.is_editor_hint():
+		for chunk in copies.counts.size():
+			add_child(Solids.new(copies, chunk, field["shape"], solid_within, solid_layers))
 
 
-## Sets the bands for a camera. Each reaches twice as far as the one before it.
-func fit(sight: Vector2, lod_scale: float, node_scale: float) -> void:
-	var factor := lod_scale * node_scale
-	var detail := Rules.detail_distance(_field["size"], sight) * factor
-	var fine := Rules.fine_distance(_field["blade_width"], sight) * factor
-	var least: float = Policy.FEWEST_KEPT if fine > 0.0 else Policy.ALL_KEPT
-	for mesh in _meshes:
-		for surface in mesh.get_surface_count():
-			mesh.surface_get_material(surface).set_shader_parameter(&"u_fine_distance", fine)
-	var last := _meshes.size() - 1
-	while Rules.lod_start(last, detail) * least < fine:
-		last += 1
-	for chunk in _chunks:
-		# Ranges are measured to the box's centre, and the nearest copy decides.
-		var radius: float = chunk["box"].size.length() / 2.0 * node_scale
-		var count: int = chunk["copies"].size() / COPY_FLOATS
-		var bands: Array = chunk["bands"]
-		while bands.size() <= last:
-			bands.append(_band(chunk["box"], mini(bands.size(), _meshes.size() - 1)))
-		for step in bands.size():
-			var node: MultiMeshInstance3D = bands[step]
-			var nearest := Rules.lod_start(step, detail)
-			var furthest := Rules.lod_start(step + 1, detail)
-			node.visible = step <= last
-			node.visibility_range_begin = nearest + radius if step > 0 else 0.0
-			node.visibility_range_end = furthest + radius if step < last else 0.0
-			var kept := Rules.copies_kept(count, nearest, fine, least)
-			if kept > node.multimesh.instance_count:
-				node.multimesh.instance_count = kept
-				node.multimesh.buffer = chunk["copies"].slice(0, kept * COPY_FLOATS)
-			node.multimesh.visible_instance_count = kept
+func fit(sight: Vector2, lod_scale: float, shadow_scale: float, node_scale: float) -> void:
+	var detail := Rules.detail_distance(_field["size"], sight) * lod_scale
+	var fine := Rules.fine_distance(_field["blade_width"], sight) * lod_scale
+	var end := Rules.lod_end(detail)
+	var shadow_end := minf(_field["shadow_distance"] * shadow_scale, end)
+	_seen.fit(detail, fine, end, node_scale)
+	_shadows.fit(detail * Policy.SHADOW_DETAIL, fine, shadow_end, node_scale)
+	for material in _originals:
+		material.set_shader_parameter(&"u_fine_distance", fine * node_scale)
+		material.set_shader_parameter(&"u_shadow_distance", maxf(shadow_end * node_scale, 0.001))
+	_followed = []
+	if is_inside_tree():
+		_follow_cameras()
 
 
-func _band(box: AABB, level: int) -> MultiMeshInstance3D:
-	var node := MultiMeshInstance3D.new()
-	node.multimesh = MultiMesh.new()
-	node.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-	node.multimesh.use_colors = true
-	node.multimesh.custom_aabb = box
-	node.multimesh.mesh = _meshes[level]
-	node.custom_aabb = box
-	if not _field["levels"][level]["shadows"]:
-		node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
-	add_child(node)
-	return node
+func _init() -> void:
+	# After the game has moved its cameras, and while it is paused too.
+	process_priority = 1000
+	process_mode = Node.PROCESS_MODE_ALWAYS
 
 
-static func _point(data: PackedByteArray, at: int) -> Vector3:
-	return Vector3(data.decode_float(at), data.decode_float(at + 4), data.decode_float(at + 8))
+func _process(_delta: float) -> void:
+	_follow_cameras()
+	if _originals:
+		_follow_materials()
 
 
-## Each is three rows of its transform, then its tint and its rank in the chunk.
-static func _copies(data: PackedByteArray, start: int, count: int) -> PackedFloat32Array:
-	var floats := PackedFloat32Array()
-	floats.resize(count * COPY_FLOATS)
-	for copy in count:
-		var at := start + copy * COPY_BYTES
-		var turn := Quaternion(
-			data.decode_s16(at + 12),
-			data.decode_s16(at + 14),
-			data.decode_s16(at + 16),
-			data.decode_s16(at + 18)
-		)
-		var axes := Basis(turn.normalized())
-		var size := data.decode_float(at + 20)
-		var to := copy * COPY_FLOATS
-		for row in 3:
-			floats[to + 4 * row] = axes.x[row] * size
-			floats[to + 4 * row + 1] = axes.y[row] * size
-			floats[to + 4 * row + 2] = axes.z[row] * size
-			floats[to + 4 * row + 3] = data.decode_float(at + 4 * row)
-			floats[to + 12 + row] = data[at + 24 + row] / 128.0
-		floats[to + 15] = (copy + 0.5) / count
-	return floats
+func _follow_cameras() -> void:
+	var eyes: PackedVector3Array = global_transform.affine_inverse() * Hidden.node(Views).eyes(self)
+	var places := Array(eyes).map(func(eye): return (eye / (STRIDE * _field["size"])).floor())
+	if places != _followed:
+		_followed = places
+		_seen.follow(eyes)
+		_shadows.follow(eyes)
 
 
-## A prototype's mesh, with materials of its own.
-static func _mesh(level: Dictionary, weather: Node) -> ArrayMesh:
-	var scene: Node = level["scene"].instantiate()
-	var source: ArrayMesh = scene.find_children("*", "MeshInstance3D", true, false)[0].mesh
-	scene.free()
-	var mesh := ArrayMesh.new()
-	for surface in source.get_surface_count():
-		var material: ShaderMaterial = weather.share(level["materials"][surface]).duplicate()
-		var arrays := source.surface_get_arrays(surface)
-		# Godot multiplies a copy's tint into the vertex colours, so a bake has to go.
-		if not material.get_shader_parameter(&"u_tinted"):
-			arrays[Mesh.ARRAY_COLOR] = null
-		material.set_shader_parameter(&"u_tinted", true)
+# Godot has no signal for a uniform that changes.
+func _follow_materials() -> void:
+	var is_shaded: bool = Hidden.node(Views).has_sun_shadows(get_world_3d())
+	var leaf_area: float = _field["leaf_area"] if is_shaded and _field["shadow_distance"] else 0.0
+	for material in _originals:
+		var taken: Dictionary = _taken[material]
+		for uniform in taken:
+			var value: Variant = _originals[material].get_shader_parameter(uniform)
+			if not is_same(value, taken[uniform]):
+				taken[uniform] = value
+				material.set_shader_parameter(uniform, value)
+		if material.get_shader_parameter(&"u_leaf_area") != leaf_area:
+			material.set_shader_parameter(&"u_leaf_area", leaf_area)
+
+
+func _thinning(level: Dictionary) -> Mesh:
+	var mesh: ArrayMesh = level["mesh"].duplicate()
+	for surface in mesh.get_surface_count():
+		var original: ShaderMaterial = mesh.surface_get_material(surface)
+		var material: ShaderMaterial = original.duplicate()
+		_originals[material] = original
+		_taken[material] = {}
+		for uniform in original.shader.get_shader_uniform_list():
+			_taken[material][uniform["name"]] = original.get_shader_parameter(uniform["name"])
 		material.set_shader_parameter(&"u_fullness", level["fullness"])
 		material.set_shader_parameter(&"u_least_kept", Policy.FEWEST_KEPT)
-		weather.watch(material)
-		var flags: int = source.surface_get_format(surface)
-		flags &= ((1 << 3 * Mesh.ARRAY_FORMAT_CUSTOM_BITS) - 1) << Mesh.ARRAY_FORMAT_CUSTOM_BASE
-		mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [], {}, flags)
+		material.set_shader_parameter(&"u_plant_height", _field["height"])
 		mesh.surface_set_material(surface, material)
 	return mesh

@@ -23,9 +23,14 @@ static func lod_start(level: int, detail: float) -> float:
 	return detail * 2.0 ** (level - Policy.SINGLE_RANK) if level > 0 else 0.0
 
 
-## How many of a chunk's copies may show, when none is closer than `nearest`.
-static func copies_kept(count: int, nearest: float, fine: float, least: float) -> int:
-	return ceili(count * minf(maxf(fine / maxf(nearest, 0.001), least), 1.0))
+## The distance beyond which nothing is drawn.
+static func lod_end(detail: float) -> float:
+	return detail * Policy.END_RATIO
+
+
+## The share of a chunk's copies that may show, when none is closer than `nearest`.
+static func share_kept(nearest: float, fine: float, least: float) -> float:
+	return minf(maxf(fine / maxf(nearest, 0.001), least), 1.0)
 
 
 ## The footprints that have not risen yet.

@@ -1,24 +1,19 @@
 @tool
 extends Node
-## One hidden node gives every material the same wind and interactors, and watches the cameras.
+## One hidden node gives every material the same wind and interactors.
 ## Global shader uniforms would have to be declared in the project's settings.
 
+const Hidden = preload("hidden.gd")
 const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
 const Steering = preload("steering.gd")
+const Views = preload("views.gd")
 
 const TEXELS = 2 * (1 + Policy.MAX_INTERACTORS + Policy.MAX_FOOTPRINTS)
-## Without a perspective camera, as in the editor: Godot's default lens, at 1,080 rows.
-const USUAL_SIGHT = Vector2(1.5347, 1080.0)
-## The share by which a lens or a window has to change for ranges to be set again.
-const NOTICED = 0.02
 
-# Weak references, so that a level's textures go when it does.
-var _by_key := {}
+# Ids, so that a level's textures go when it does.
 var _watched := {}
 var _sent := {}
-# By a viewport's id: the sight that its bundles were last fitted to.
-var _sights := {}
 var _clock := 0.0
 var _steering := Steering.new()
 var _blows := false
@@ -28,31 +23,14 @@ var _image := Image.create_empty(TEXELS, 1, false, Image.FORMAT_RGBAF)
 var _pushers := ImageTexture.create_from_image(_image)
 
 
-## The first material with this one's key that is still in use.
-func share(material: ShaderMaterial) -> ShaderMaterial:
-	var key := material.resource_name
-	if not _by_key.has(key) or _by_key[key].get_ref() == null:
-		_by_key[key] = weakref(material)
-		watch(material)
-	return _by_key[key].get_ref()
-
-
 func watch(material: ShaderMaterial) -> void:
 	_watched[material.get_instance_id()] = true
 	_sent = {}
 
 
-## Fits a bundle to its viewport's camera, now and whenever that changes.
-func follow(bundle: Node3D) -> void:
-	var view := bundle.get_viewport()
-	bundle.add_to_group(&"assetgen_bundles")
-	bundle.call(&"fit", _sights.get_or_add(view.get_instance_id(), _sight_of(view)))
-
-
 func _process(delta: float) -> void:
 	_clock += delta
-	_watch_cameras()
-	var plant := get_tree().get_first_node_in_group(&"assetgen_plants")
+	var plant := _first_plant()
 	var values := Policy.USUAL_WEATHER.duplicate()
 	if plant:
 		values.merge(plant.get(&"wind"), true)
@@ -70,12 +48,20 @@ func _process(delta: float) -> void:
 		_push(values)
 
 
+## A bundle's scene that sways, or where meshes are used on their own, a material that does.
+func _first_plant() -> Object:
+	var plant := get_tree().get_first_node_in_group(&"assetgen_plants")
+	if plant:
+		return plant
+	for id in _watched:
+		if is_instance_id_valid(id) and instance_from_id(id).get(&"wind"):
+			return instance_from_id(id)
+	return null
+
+
 ## In linear light. A sky's own brightness cannot be read, so it counts as white.
 func _ambient_light() -> Vector3:
-	var view := get_viewport()
-	for id in _sights:
-		if is_instance_id_valid(id):
-			view = instance_from_id(id)
+	var view: Viewport = Hidden.node(Views).latest_viewport()
 	var camera := view.get_camera_3d()
 	var world := view.find_world_3d()
 	var around: Environment = camera.environment if camera else null
@@ -97,28 +83,6 @@ func _ambient_light() -> Vector3:
 				colour = around.background_color.srgb_to_linear()
 			colour *= around.background_energy_multiplier
 	return Vector3(colour.r, colour.g, colour.b)
-
-
-func _watch_cameras() -> void:
-	for id in _sights.keys():
-		var view := instance_from_id(id) as Viewport
-		if view == null:
-			_sights.erase(id)
-			continue
-		var sight := _sight_of(view)
-		if (sight / _sights[id]).distance_to(Vector2.ONE) > NOTICED:
-			_sights[id] = sight
-			for bundle in get_tree().get_nodes_in_group(&"assetgen_bundles"):
-				if bundle.get_viewport() == view:
-					bundle.call(&"fit", sight)
-
-
-static func _sight_of(view: Viewport) -> Vector2:
-	var camera: Camera3D = null if Engine.is_editor_hint() else view.get_camera_3d()
-	var size: Vector2i = view.get(&"size")
-	if camera == null or camera.projection == Camera3D.PROJECTION_ORTHOGONAL or size.y < 1:
-		return USUAL_SIGHT
-	return Vector2(2.0 / camera.get_camera_projection().y.y, size.y)
 
 
 # Straight to the renderer, so that the editor saves none of it in the materials.

@@ -17,7 +17,7 @@ void light() {
 	float skylit = leaf_skylit(u_ambient_light, LIGHT_COLOR / PI);
 	// A lamp's attenuation includes its falloff, which no light gets through.
 	float share = LIGHT_IS_DIRECTIONAL
-		? leaf_sun(NORMAL, LIGHT, ATTENUATION, v_translucency, skylit)
+		? leaf_sun(NORMAL, LIGHT, ATTENUATION * v_sunlight, v_translucency, skylit)
 		: leaf_sun(NORMAL, LIGHT, 1.0, v_translucency, 0.0) * ATTENUATION;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// A sun with shadows is added to the picture in sRGB, where dim light counts for far more.

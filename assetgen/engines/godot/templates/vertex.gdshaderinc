@@ -10,6 +10,9 @@ uniform bool u_has_normal_map = false;
 uniform float u_fine_distance = 0.0;  // 0 unless the plant is blades
 uniform float u_fullness = 1.0;
 uniform float u_least_kept = 1.0;
+uniform float u_shadow_distance = 1.0;
+uniform float u_leaf_area = 0.0;  // 0 unless a sun casts shadows
+uniform float u_plant_height = 1.0;
 group_uniforms;
 
 varying vec3 v_world;
@@ -19,6 +22,7 @@ varying vec3 v_local_normal;
 varying vec4 v_tint_and_weight;
 varying vec4 v_calm;
 varying vec4 v_carried;
+varying float v_sunlight;
 
 // Two UV sets, with zeros for those that the mesh lacks.
 vec4 stored_sets(vec4 both, int first) {
@@ -44,13 +48,16 @@ void vertex() {
 	vec3 camera = MAIN_CAM_INV_VIEW_MATRIX[3].xyz;
 	bool drawn = true;
 	float calm = 0.0;
+	v_sunlight = 1.0;
 	if (u_fine_distance > 0.0) {
-		// COLOR.a is the copy's rank. field.gd has chosen the level for the whole chunk.
+		// COLOR.a is the copy's rank. bands.gd has chosen the level for the whole cell.
 		float away = distance(v.origin, camera);
-		vec3 distances = vec3(1.0, u_fine_distance, 1.0);
+		vec3 distances = vec3(1.0, u_fine_distance, u_shadow_distance);
 		FieldChoice choice = field_choose(away, COLOR.a, distances, vec2(u_least_kept, 2.0), 0.0);
-		FieldShape shape = field_shape(choice, away, COLOR.a, distances, u_fullness, 0.0, 0.0);
-		drawn = field_draws(choice, COLOR.a, 0.0, false);
+		FieldShape shape = field_shape(
+			choice, away, COLOR.a, distances, u_fullness, u_leaf_area, VERTEX.y / u_plant_height);
+		drawn = field_draws(choice, COLOR.a, 0.0, IN_SHADOW_PASS);
+		v_sunlight = shape.sunlight;
 		calm = shape.calm;
 		field_widen(v, shape.widening);
 	}
