@@ -1,8 +1,10 @@
 """The catalogue's pictures, and the README's loop."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -13,11 +15,21 @@ from manual.opening_loop import opening_loop
 from manual.pages import examples
 from manual.tables import RECIPES
 
-_SIZE, _TREE_SIZE = (800, 450), (300, 300)
-_SPECIES = ("oak", "birch", "pine", "palm")
+_SIZE, _TREE_SIZE = (800, 450), (340, 340)
+_SPECIES = (
+    "oak", "birch", "pine", "palm", "willow", "maple", "cherry", "apple", "beech", "bush",
+    "poplar", "aspen", "larch", "spruce", "cypress",
+    "olive", "acacia", "baobab", "bamboo", "saguaro",
+)  # fmt: skip
+_BEST_SEASONS = dict.fromkeys(("maple", "aspen", "larch"), "autumn")
+_BEST_SEASONS |= dict.fromkeys(("cherry", "bush"), "spring")
+_SHEETS: dict[str, list[dict[str, Any]]] = {
+    "trees": [{"species": each, "season": _BEST_SEASONS.get(each, "summer")} for each in _SPECIES],
+    "tree_ages": [{"age": 0}, {}, {"age": 1}, {"health": 0.4}, {"health": 0}],
+}
 # Recipes that are shown as a row: the parameter that differs, and its values.
 _ROWS = {
-    "tree": ("species", _SPECIES),
+    "tree": ("species", _SPECIES[:4]),
     "flower": ("kind", ("daisy", "poppy", "lupin", "cornflower", "buttercup")),
     "fern": ("season", ("summer", "autumn")),
     "reeds": ("season", ("spring", "summer", "autumn", "winter")),
@@ -34,7 +46,8 @@ def update() -> None:
         render(subject, IMAGES / f"{name}.jpg", size=_SIZE)
     with TemporaryDirectory() as folder:
         render(_tutorial_recipe(Path(folder)), IMAGES / "sedge.jpg", size=_SIZE)
-        _trees(Path(folder)).save(IMAGES / "trees.jpg", quality=80)
+        for name, settings in _SHEETS.items():
+            _trees(Path(folder), settings).save(IMAGES / f"{name}.jpg", quality=80)
     if doctor().software:
         print("Kept pond.webp: only a GPU draws loops smoothly and supersampled.")
     else:
@@ -57,15 +70,13 @@ def _tutorial_recipe(scratch: Path) -> Path:
     return file
 
 
-def _trees(scratch: Path, seeds: int = 6) -> Image.Image:
-    kinds = [("tree", {"species": each}) for each in _SPECIES] + [("willow", {}), ("bush", {})]
+def _trees(scratch: Path, settings: Sequence[dict[str, Any]]) -> Image.Image:
+    """A tree for each of the settings, five to a row."""
     width, height = _TREE_SIZE
-    sheet = Image.new("RGB", (seeds * width, len(kinds) * height))
-    for row, (name, own) in enumerate(kinds):
-        settings = {**own, "size": 256}
-        for seed in range(seeds):
-            file = scratch / "tree.png"
-            render(RECIPES[name], file, size=_TREE_SIZE, seed=seed, settings=settings)
-            with Image.open(file) as picture:
-                sheet.paste(picture, (seed * width, row * height))
+    sheet = Image.new("RGB", (5 * width, len(settings) // 5 * height))
+    for index, own in enumerate(settings):
+        file = scratch / "tree.png"
+        render(RECIPES["tree"], file, size=_TREE_SIZE, settings=own)
+        with Image.open(file) as picture:
+            sheet.paste(picture, (index % 5 * width, index // 5 * height))
     return sheet

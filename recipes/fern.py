@@ -4,6 +4,7 @@ from assetgen import (
     Asset,
     Colour,
     Foliage,
+    ImageFile,
     Material,
     Part,
     Random,
@@ -12,6 +13,7 @@ from assetgen import (
     TextureSeed,
     Wind,
     geometry,
+    load_image,
     param,
     recipe,
     styled,
@@ -31,11 +33,13 @@ def fern(
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
     style: Style = "stylised",
+    leaf_image: Annotated[ImageFile, param("Your picture of one leaflet, stalk down")] = "",
 ) -> Asset:
     """A rosette of arching fronds."""
     droop += {"spring": -0.2, "summer": 0, "autumn": 0.1, "winter": 0.45}[season]
     ladder = geometry.fronds(rng, length=length, count=fronds, droop=droop, style=style)
-    atlas = textures.leaves(rng.textures(texture_seed), "fern", season, size, colour)
+    leaf = load_image(leaf_image) if leaf_image else None
+    atlas = textures.leaves(rng.textures(texture_seed), "fern", season, size, colour, image=leaf)
     atlas = textures.plain(atlas) if style == "lowpoly" else atlas
     snow = [Snow.on_leaves()] if season == "winter" else []
     wind = Wind(bend_strength=0.45, max_bend=0.6, leaf_flutter=0.3)

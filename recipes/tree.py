@@ -26,6 +26,8 @@ def tree(
     texture_seed: ag.TextureSeed = None,
     age: Annotated[float, param("A sapling at 0, mature at 0.5, a veteran at 1", 0, 1)] = 0.5,
     health: Annotated[float, param("Dies back below 1; dead and broken at 0", 0, 1)] = 1.0,
+    leaf_image: Annotated[ag.ImageFile, param("Your picture of one leaf, stalk down")] = "",
+    bark_image: Annotated[ag.ImageFile, param("Your tiling picture of bark")] = "",
 ) -> ag.Asset:
     """A tree of any species, with layered wind, LODs and a collider."""
     habit = geometry.Habit(spread, girth, crookedness)
@@ -36,5 +38,7 @@ def tree(
         size=size,
         leaf_colour=leaf_colour,
         bark_colour=bark_colour,
+        leaf_image=ag.load_image(leaf_image) if leaf_image else None,
+        bark_image=ag.load_image(bark_image) if bark_image else None,
         brush=rng.textures(texture_seed),
     )

@@ -4,6 +4,7 @@ from assetgen import (
     Asset,
     Colour,
     Foliage,
+    ImageFile,
     Material,
     Part,
     Plain,
@@ -13,6 +14,7 @@ from assetgen import (
     TextureSeed,
     Wind,
     geometry,
+    load_image,
     param,
     recipe,
     styled,
@@ -35,12 +37,14 @@ def vine(
     size: Annotated[int, param("Side of the texture", 32, 4096, "px")] = 512,
     texture_seed: TextureSeed = None,
     style: Style = "stylised",
+    leaf_image: Annotated[ImageFile, param("Your picture of one leaf, stalk down")] = "",
 ) -> Asset:
     """Strands of ivy that hang from the origin and lift in a gust."""
     ladder = geometry.vines(
         rng, length=length, width=width, count=strands, spray=spray, style=style
     )
-    atlas = textures.leaves(rng.textures(texture_seed), "ivy", season, size, colour)
+    leaf = load_image(leaf_image) if leaf_image else None
+    atlas = textures.leaves(rng.textures(texture_seed), "ivy", season, size, colour, image=leaf)
     atlas = textures.plain(atlas) if style == "lowpoly" else atlas
     snow = [Snow.on_leaves()] if season == "winter" else []
     wind = Wind(bend_strength=0.3, lean=0.1, max_bend=0.6)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -112,6 +112,7 @@ class Part(Replaceable):
     """Named parts, such as the pieces of a kit, become nodes of their own."""
     at: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """Where a named part's node stands. Its mesh keeps its own origin."""
+    _painting: "Painting | None" = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         _expect("A part's mesh", self.mesh, Mesh, "a Mesh")
@@ -126,6 +127,37 @@ class Part(Replaceable):
                 "Give it some with geometry.sway_by_height(mesh)."
             )
         object.__setattr__(self, "mesh", _with_defaults(self.mesh, self.material))
+
+
+@dataclass(frozen=True, eq=False)
+class Painting:
+    """How a part's textures were painted from other parts, as an impostor's are."""
+
+    subjects: tuple[Part, ...]
+    paint: Callable[[Sequence[Part]], Part]
+
+
+def _wearing(part: Part, changed: Mapping[Material, Material]) -> Part:
+    """The part in its new material, painted again if what it shows has new textures."""
+    material, painting = changed[part.material], part._painting
+    if painting is None:
+        return part.replace(material=material)
+    subjects = tuple(
+        each.replace(material=changed.get(each.material, each.material))
+        for each in painting.subjects
+    )
+    pairs = list(zip(painting.subjects, subjects, strict=True))
+    if any(old.material.texture is not new.material.texture for old, new in pairs):
+        # Textures alone, since a change such as a tint reaches the part's own material as well.
+        fresh = painting.paint(
+            [
+                old.replace(material=old.material.replace(texture=new.material.texture))
+                for old, new in pairs
+            ]
+        ).material
+        maps = {**material.maps, **fresh.maps}
+        material = material.replace(texture=fresh.texture, normal_map=fresh.normal_map, maps=maps)
+    return replace(part, material=material, _painting=Painting(subjects, painting.paint))
 
 
 @dataclass(frozen=True, eq=False)
@@ -240,11 +272,14 @@ class Asset(Replaceable):
         return list(dict.fromkeys([*worn, *self.loose_textures]))
 
     def with_materials(self, change: Callable[[Material], Material]) -> "Asset":
-        """A copy in which each material, in every LOD, is replaced."""
+        """A copy in which each material, in every LOD, is replaced.
+
+        An impostor is painted again if what it shows gets a new texture, unless it was loaded.
+        """
         changed = {material: change(material) for material in self.materials}
 
         def worn(level: tuple[Part, ...]) -> tuple[Part, ...]:
-            return tuple(part.replace(material=changed[part.material]) for part in level)
+            return tuple(_wearing(part, changed) for part in level)
 
         copied = copy(self)
         copied.parts, copied.lods = worn(self.parts), tuple(map(worn, self.lods))

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 import numpy as np
 
 from assetgen.asset import Material, Mesh, Part, Sway, Texture
+from assetgen.asset.asset import Painting
 from assetgen.bakes.side_view import SideView, Subject
 from assetgen.core.arrays import Array, mix, smoothstep, unit
 from assetgen.core.colours import to_srgb
@@ -66,7 +68,10 @@ def impostor(
         raise AssetgenError(
             "The parts cover no pixel of the impostor. Are they wholly transparent?"
         )
-    return _part(merge(*cards), Texture(bleed(atlas), name=name), parts)
+    painting = Painting(tuple(parts), partial(impostor, size=size, planes=planes, name=name))
+    return replace(
+        _part(merge(*cards), Texture(bleed(atlas), name=name), parts), _painting=painting
+    )
 
 
 def _spine(subjects: list[Subject]) -> Array:

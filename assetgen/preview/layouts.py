@@ -54,7 +54,9 @@ def _placed(part: Part) -> Placement:
 def _above_ground(part: Part) -> Array:
     """Its points, with a tree's roots raised to its origin, since they belong underground."""
     points = part.mesh.positions
-    return (np.maximum(points, (-np.inf, 0, -np.inf)) if part.mesh.layered else points) + part.at
+    # A vine hangs below its origin, and is not buried.
+    rooted = part.mesh.layered and points[:, 1].max() > -2 * points[:, 1].min()
+    return (np.maximum(points, (-np.inf, 0, -np.inf)) if rooted else points) + part.at
 
 
 def _with_lods(placements: list[Placement], groups: list[LodGroup]) -> list[Placement]:

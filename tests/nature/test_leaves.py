@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from assetgen import AssetgenError, Random, textures
+from assetgen import AssetgenError, Random, Texture, textures
 from assetgen.authoring import project
 from assetgen.core.colours import srgb
 
@@ -82,3 +82,35 @@ def test_a_given_colour_is_the_typical_one(season):
 def test_bad_input_is_named(wrong, named):
     with pytest.raises(AssetgenError, match=named):
         textures.leaves(Random(), **wrong)
+
+
+def arrow():
+    """A leaf that is blue at its stalk and red at its tip, in a wide, empty border."""
+    pixels = np.zeros((200, 300, 4), np.uint8)
+    pixels[40:100, 20:60], pixels[100:160, 20:60] = (255, 0, 0, 255), (0, 0, 255, 255)
+    return Texture(pixels)
+
+
+@pytest.mark.parametrize("species", ["oak", "maple", "spruce", "willow"])
+def test_a_picture_of_one_leaf_makes_sprays_of_many_with_their_stalks_inward(species):
+    from scipy.ndimage import label
+
+    cell = textures.leaves(Random(), species, size=512, image=arrow()).pixels[:256, :256]
+    assert not cell[0, :, 3].any() and not cell[:, [0, -1], 3].any()
+    tips, stalks = (
+        (cell[..., each] > 140) & (cell[..., 1] < 20) & (cell[..., 3] > 127) for each in (0, 2)
+    )
+    assert label(tips)[1] > 5
+    assert np.nonzero(tips)[0].min() < np.nonzero(stalks)[0].min()
+
+
+def test_a_picture_takes_the_seasons_colours():
+    autumn = textures.leaves(Random(), "birch", "autumn", 128, image=arrow()).pixels
+    red, green, blue = shown(autumn).mean(axis=0)
+    assert red > green > 2 * blue
+
+
+@pytest.mark.parametrize(("alpha", "cause"), [(255, "transparent background"), (0, "wholly")])
+def test_a_picture_that_is_no_cut_out_is_refused(alpha, cause):
+    with pytest.raises(AssetgenError, match=cause):
+        textures.leaves(Random(), image=Texture(np.full((8, 8, 4), alpha, np.uint8)))

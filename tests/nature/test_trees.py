@@ -1,8 +1,11 @@
+import itertools
+
 import numpy as np
 import pytest
 import trimesh
 
 from assetgen import AssetgenError, Random
+from assetgen.authoring import project
 from assetgen.geometry import Habit, Tree
 
 SPECIES = ["oak", "birch", "pine", "palm", "willow", "bush"]
@@ -96,3 +99,44 @@ def test_the_collider_is_a_closed_solid_on_the_ground(species):
 def test_a_bad_tree_is_refused(settings, triangles, cause):
     with pytest.raises(AssetgenError, match=cause):
         Tree(Random(0), **settings).meshes(triangles)
+
+
+@pytest.mark.parametrize("species", project.SPECIES.within(project.SPECIES.stock))
+def test_every_stock_species_is_sound_at_any_age_and_health(species):
+    for age, health, budget in ((0, 1, 300), (0.5, 1, 3000), (1, 0.4, 1000), (0.7, 0, 120)):
+        tree = Tree(Random(3), species, age=age, health=health)
+        meshes = tree.meshes(budget)
+        assert meshes.triangles <= budget
+        assert not any(mesh.slivers().any() for mesh in filter(None, meshes))
+        assert (meshes.leaves is None) == (health == 0)
+        assert bool(len(tree.frame().clumps)) <= (health > 0)
+
+
+@pytest.mark.parametrize("species", ["oak", "palm", "bamboo", "saguaro"])
+def test_a_foot_is_closed_under_the_ground(species):
+    wood = Tree(Random(0), species).meshes(3000).wood
+    solid = trimesh.Trimesh(wood.positions, wood.triangles)
+    rims = solid.edges_sorted[trimesh.grouping.group_rows(solid.edges_sorted, require_count=1)]
+    assert not (solid.vertices[rims][..., 1] <= 0).any()
+    assert wood.positions[:, 1].min() < -0.05
+
+
+def test_age_changes_the_shape_and_not_only_the_size():
+    frames = [Tree(Random(0), height=8, age=age).frame() for age in (0, 0.5, 1)]
+    for measure in (
+        lambda frame: np.ptp(frame.orders[-1].paths[..., 0]),
+        lambda frame: frame.orders[0].radii.max(),
+        lambda frame: len(frame.orders[-1]),
+    ):
+        sapling, mature, veteran = map(measure, frames)
+        assert 1.3 * sapling < mature < veteran / 1.05
+
+
+def test_poor_health_sheds_leaves_and_then_breaks_wood():
+    trees = [Tree(Random(0), health=health) for health in (1, 0.6, 0.3, 0)]
+    areas = [tree.meshes().leaves.areas().sum() for tree in trees[:3]]
+    assert areas[0] > 1.3 * areas[1] > 2 * areas[2]
+    whole, dead = trees[0].frame().orders, trees[3].frame().orders
+    assert dead[0].paths[..., 1].max() < 0.9 * whole[0].paths[..., 1].max()
+    for parents, children in itertools.pairwise(dead):
+        assert distances(children.paths[:, 0], parents).max() < 1e-9

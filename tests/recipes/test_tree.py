@@ -3,8 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
+from PIL import Image, ImageDraw
 
 import assetgen as ag
+from assetgen.core.colours import to_linear
 
 KINDS = ["oak", "birch", "pine", "palm", "willow", "bush"]
 
@@ -73,8 +76,8 @@ def test_seasons_recolour_and_thin_the_leaves_and_winter_brings_snow():
         pixels = asset.parts[0].material.texture.pixels
         assert pixels[pixels[..., 3] > 128, :3].mean(axis=0).argmax() == strongest
         assert len(asset.materials) == 3
-    assert isinstance(winter.parts[1].material.surface, ag.Coverage)
-    assert isinstance(summer.parts[1].material.surface, ag.Plain)
+    assert isinstance(winter.parts[1].material.layers[0], ag.Snow)
+    assert not summer.parts[1].material.layers
 
 
 def test_a_texture_seed_shares_the_paint_between_individuals():
@@ -103,3 +106,78 @@ def test_bare_cards_grow_from_wood_that_is_drawn(kind):
     along = ((offsets * edges).sum(axis=2) / ((edges**2).sum(axis=1) + 1e-12)).clip(0, 1)
     gaps = np.linalg.norm(offsets - along[..., None] * edges, axis=2).min(axis=1)
     assert gaps.max() < 0.025 * wood.positions[:, 1].max()
+
+
+def typical(part):
+    pixels = part.material.texture.pixels
+    return (
+        pixels.reshape(-1, pixels.shape[2])[:, :3].mean(axis=0)
+        if part.material.texture.alpha is None
+        else pixels[pixels[..., 3] > 128, :3].mean(axis=0)
+    )
+
+
+@pytest.fixture
+def art(tmp_path):
+    leaf = Image.new("RGBA", (90, 120))
+    ImageDraw.Draw(leaf).ellipse((25, 10, 65, 100), fill="#2040f0")
+    leaf.save(tmp_path / "leaf.png")
+    Image.new("RGB", (32, 64), "#f01010").save(tmp_path / "bark.jpg")
+    return {"leaf_image": str(tmp_path / "leaf.png"), "bark_image": str(tmp_path / "bark.jpg")}
+
+
+def test_a_users_leaf_and_bark_reach_every_lod(art):
+    asset = make("oak", triangles=2000, **art)
+    for leaves, wood in (asset.parts, *asset.lods[:-1]):
+        assert (typical(leaves).argmax(), typical(wood).argmax()) == (2, 0)
+    pixels = asset.lods[-1][0].material.texture.pixels
+    strongest = pixels[pixels[..., 3] > 128, :3].argmax(axis=1)
+    assert (strongest == 2).mean() > 0.5 and (strongest == 0).mean() > 0.03
+
+
+@pytest.mark.parametrize("recipe", ["fern", "vine"])
+def test_ferns_and_vines_take_a_leaf(art, recipe):
+    asset = ag.make(recipe, settings={"size": 128, "leaf_image": art["leaf_image"]})
+    assert all(typical(level[0]).argmax() == 2 for level in (asset.parts, *asset.lods))
+
+
+def test_the_last_lod_follows_a_swapped_leaf_texture():
+    asset = make("oak", triangles=2000)
+    for strongest, colour in ((0, "#e02020"), (2, "#2020e0")):
+        old, new = asset.parts[0].material, ag.textures.leaves(ag.Random(), size=64, colour=colour)
+        swaps = {old: old.replace(texture=new)}
+        asset = asset.with_materials(lambda each, swaps=swaps: swaps.get(each, each))
+        assert typical(asset.lods[-1][0]).argmax() == strongest
+    same = asset.with_materials(lambda each: each.replace(wind=ag.Wind(lean=0)))
+    assert same.lods[-1][0].material.texture is asset.lods[-1][0].material.texture
+
+
+def test_blossom_is_pink_even_in_the_deepest_shade():
+    leaves = make("cherry", season="spring").parts[0]
+    tints = leaves.mesh.tints
+    red, green, blue = to_linear(typical(leaves) / 255) * tints[tints.sum(axis=1).argmin()]
+    assert red > 0.4 and red > 1.6 * blue > 1.6 * green
+
+
+def test_apples_are_red_solids_within_the_budget_and_only_in_season():
+    assert len(make("apple", season="spring", triangles=1500).parts) == 2
+    asset = make("apple", triangles=3000)
+    for budget, (leaves, wood, fruit) in zip((3000, 1200, 450), (asset.parts, *asset.lods)):  # noqa: B905
+        counts = [len(part.mesh.triangles) for part in (leaves, leaves, wood, fruit)]
+        assert sum(counts) <= budget
+        assert trimesh.Trimesh(fruit.mesh.positions, fruit.mesh.triangles).is_volume
+        assert (fruit.mesh.tints.argmax(axis=1) == 0).all()
+
+
+def test_a_dead_tree_is_sound_bare_wood(tmp_path):
+    settings = {"health": 0, "size": 128, "triangles": 1500}
+    bundle = ag.build("tree", settings=settings, out=tmp_path, preview=False)
+    assert ag.check(bundle.folder).faults == []
+    assert len(ag.load_bundle(bundle.folder).parts) == 1
+
+
+def test_a_preview_buries_roots_but_not_vines():
+    from assetgen.preview.layouts import layout_for
+
+    assert layout_for(make("oak", triangles=1500)).subject[:, 1].min() == 0
+    assert layout_for(ag.make("vine", settings={"size": 64})).subject[:, 1].min() < -1.5

@@ -18,7 +18,7 @@ from assetgen.images.packed import darken, pack, unpack
 from assetgen.images.painting.composite import composite
 from assetgen.images.painting.ribbons import Fragments, Ribbons
 from assetgen.images.painting.strokes import Draw, Strokes
-from assetgen.nature.plants.leaves import sprays
+from assetgen.nature.plants.leaves import sprays, stamps
 from assetgen.nature.plants.leaves.sprays import LEAF, TWIG
 
 Season: TypeAlias = Literal["spring", "summer", "autumn", "winter"]
@@ -40,16 +40,21 @@ def leaves(
     colour: str | None = None,
     *,
     name: str = "leaves",
+    image: Texture | None = None,
 ) -> Texture:
     """An RGBA atlas of 2x2 sprays. Each fills its cell, and grows up from the bottom centre.
 
     Cells suit square cards, except that pinnate and bipinnate fronds suit cards about 0.4 as wide
-    as long, and strands 0.2. `colour` takes the place of the season's leaf colours.
+    as long, and strands 0.2. `colour` takes the place of the season's leaf colours. `image` is
+    one leaf, stalk down, to make the sprays from. It keeps its own colours in summer.
     """
     species = load_species(species)
     if season not in get_args(Season):
         raise unknown("season", season, get_args(Season))
     require_plant_side(size)
+    picture = None if image is None else stamps.trimmed(image)
+    if picture is not None:
+        species = species.replace(leaf=stamps.leaf_for(picture, species.leaf))
     year, twig = species.seasons, species.leaf.twig_colour
     ramp = _ramp(*getattr(year, season))
     if colour is not None:
@@ -66,11 +71,21 @@ def leaves(
         draw = rng.child(species.name).stream(cell)
         spray = _in_season(draw, species, season)
         spray = spray[np.argsort(spray.depth, kind="stable")]
-        ribbons = Ribbons(*_fitted(spray, side), side)
-        shade = partial(_shade, _palette(spray, ramps), spray.kind, _patterns(species.leaf.veins))
+        stretch = _stretch(spray, side)
+        paint = partial(_painted, stretch=stretch, side=side, ramps=ramps, veins=species.leaf.veins)
+        if picture is None:
+            painted = paint(spray)
+        else:
+            recolour, blades = colour is not None or season != "summer", spray[spray.kind == LEAF]
+            tints = _lit(blades.depth[:, None]) * mix(0.9, 1.08, blades.lot[:, None])
+            if recolour:
+                tints = unpack(_palette(blades, ramps)[_ALONG // 2 :: _ALONG].copy())[:, :3] / 290
+            twigs, frames = unpack(paint(spray[spray.kind == TWIG])), _frames(blades, stretch, side)
+            leafy = stamps.stamp(twigs, picture, frames, tints, recolour=recolour)
+            painted = pack(stamps.laid_over(leafy, unpack(paint(spray[spray.kind > LEAF]))))
         top, left = (each * (size - side) for each in divmod(cell, 2))
-        words[top : top + side, left : left + side] = composite(ribbons, shade)
-    return Texture(bleed(unpack(words)), name=name)
+        words[top : top + side, left : left + side] = painted
+    return Texture(bleed(unpack(words)), name=name, imported=bool(image and image.imported))
 
 
 def require_plant_side(size: int) -> None:
@@ -100,24 +115,55 @@ def _in_season(draw: Draw, species: Species, season: Season) -> Strokes:
     return spray + sprays.snow(draw, spray, year.snow) if year.snow else spray
 
 
-def _fitted(spray: Strokes, side: int) -> tuple[Array, Array]:
-    """Spines and half widths in pixels, stretched to fill a cell."""
-    tangent = np.gradient(spray.spine, axis=1)
-    tangent /= np.abs(tangent)
-    edges = spray.spine + 1j * tangent * spray.half_width * np.array([-1, 1])[:, None, None]
+def _tangents(spray: Strokes) -> Array:
+    steps = np.gradient(spray.spine, axis=1)
+    return steps / np.abs(steps)
+
+
+def _stretch(spray: Strokes, side: int) -> tuple[float, float]:
+    """The pixels to a unit, across and up, at which a spray fills a cell."""
+    out = 1j * _tangents(spray) * spray.half_width
+    edges = spray.spine + out * np.array([-1, 1])[:, None, None]
     room = max(_MARGIN * side, 2.0)
-    wide = (side / 2 - room) / np.abs(edges.real).max()
-    tall = (side - 1 - room) / edges.imag.max()
+    return (side / 2 - room) / np.abs(edges.real).max(), (side - 1 - room) / edges.imag.max()
+
+
+def _in_pixels(points: Array, stretch: tuple[float, float], side: int) -> Array:
+    # The root stops a pixel short, or filtering would draw it on the cell below.
+    x, y = side / 2 + points.real * stretch[0], side - 1 - points.imag * stretch[1]
+    return np.stack([x, y], axis=-1)
+
+
+def _painted(
+    spray: Strokes, stretch: tuple[float, float], side: int, ramps: list[Array], veins: int
+) -> Array:
+    """One cell, as packed words."""
+    if not len(spray.kind):
+        return np.zeros((side, side), "<u4")
+    tangent, (wide, tall) = _tangents(spray), stretch
     half_width = spray.half_width * wide * tall / np.hypot(tangent.real * wide, tangent.imag * tall)
     # Strokes under a pixel wide would fall below the alpha clip.
     half_width *= np.maximum(1, _THINNEST / half_width.max(axis=1, keepdims=True))
-    # The root stops a pixel short, or filtering would draw it on the cell below.
-    x, y = side / 2 + spray.spine.real * wide, side - 1 - spray.spine.imag * tall
-    return np.stack([x, y], axis=-1), half_width
+    ribbons = Ribbons(_in_pixels(spray.spine, stretch, side), half_width, side)
+    return composite(ribbons, partial(_shade, _palette(spray, ramps), spray.kind, _patterns(veins)))
+
+
+def _frames(blades: Strokes, stretch: tuple[float, float], side: int) -> Array:
+    """Where each leaf's picture goes, for `stamps.stamp`."""
+    stalk, tip = blades.spine[:, 0], blades.spine[:, -1]
+    across = -2j * (tip - stalk) / np.abs(tip - stalk) * blades.half_width.max(axis=1)
+    frames = _in_pixels(np.stack([stalk, tip, stalk + across], axis=1), stretch, side)
+    frames[:, 1:] -= frames[:, :1]
+    return frames
+
+
+def _lit(depth: Array) -> Array:
+    """Factors on the colour of leaves, of which those behind are darker and cooler."""
+    return mix(np.array([0.62, 0.7, 0.76]), 1.03, depth.clip(0, 1) ** 0.8).astype(np.float32)
 
 
 def _palette(spray: Strokes, ramps: list[Array]) -> Array:
-    """Packed colours, `_ALONG` for each stroke. Those behind are darker and cooler."""
+    """Packed colours, `_ALONG` for each stroke."""
     t = np.linspace(0, 1, _ALONG, dtype=np.float32)
     rgba = np.zeros((len(spray.kind), _ALONG, 4), np.uint8)
     for kind, ramp in enumerate(ramps):
@@ -127,8 +173,7 @@ def _palette(spray: Strokes, ramps: list[Array]) -> Array:
         along = (0.75 * spray.lot[these, None] + 0.25 * t) * 255
         colour = table.take(along.astype(np.intp), axis=0) * 280
         if kind == LEAF:
-            lit = spray.depth[these, None, None].clip(0, 1) ** 0.8
-            colour *= mix(np.array([0.62, 0.7, 0.76]), 1.03, lit).astype(np.float32)
+            colour *= _lit(spray.depth[these, None, None])
         rgba[these, :, :3] = np.minimum(colour, 255)
     return pack(rgba).ravel()
 

@@ -8,7 +8,7 @@ from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.authoring.species_files import load_species
 from assetgen.bakes.impostor import impostor
 from assetgen.core.arrays import mix, smoothstep
-from assetgen.effects import Coverage, Foliage, Plain, Wind
+from assetgen.effects import Foliage, Plain, Snow, Wind
 from assetgen.nature.plants.leaves.atlas import Season, leaves
 from assetgen.nature.plants.trees.bark import bark
 from assetgen.nature.plants.trees.life import withered
@@ -32,10 +32,13 @@ def tree_asset(
     bark_colour: str | None = None,
     brush: Random | None = None,
     wind: Wind | None = None,
+    leaf_image: Texture | None = None,
+    bark_image: Texture | None = None,
 ) -> Asset:
     """A finished tree for a season, with its materials, LODs and collider.
 
     `size` is the side of the leaf atlas. `brush` seeds the textures in place of the tree's `rng`.
+    The images are those of `textures.leaves` and `textures.bark`.
     """
     brush, wind = brush or tree.rng, wind or Wind()
     species = load_species(tree.species)
@@ -47,21 +50,22 @@ def tree_asset(
         bend_strength=wind.bend_strength * species.plant.sway, lean=wind.lean * species.plant.sway
     )
     species = withered(species, tree.health)
-    atlas = leaves(brush, species, season, size, leaf_colour)
-    atlas = atlas if bare else _sunlit(atlas)
+    atlas = leaves(brush, species, season, size, leaf_colour, image=leaf_image)
+    atlas = atlas if bare or leaf_image else _sunlit(atlas)
     surface = Foliage(flip_back_faces=False, root_blend=0, translucency=0.1 if bare else 0.45)
     surface = surface.replace(edge_fade=_EDGE_FADES.get(species.foliage.form, 0))
     foliage = Material(surface, atlas, wind)
-    colour, normal = bark(brush, species, size // 2, bark_colour)
+    colour, normal = bark(brush, species, size // 2, bark_colour, image=bark_image)
     trunk = Material(Plain(), colour, wind, normal)
     if season == "winter":
-        snow = Coverage(direction=(0, 1.6, 0), intensity=0.5, overlay_tint="#f2f6fc", break_up=0.4)
-        trunk = replace(trunk, surface=snow)
+        trunk = replace(trunk, layers=[Snow(size=0.3, thickness=0.03, space="object")])
     skin = Material(Plain(roughness=0.5), wind=wind)
 
     def dressed(grown: Tree, budget: int) -> list[Part]:
         fruit = grown.fruit(season, min(int(_FRUIT_SHARE * budget), budget - FEWEST))
         wood, cards = grown.meshes(budget - (len(fruit.triangles) if fruit else 0))
+        # A tall picture covers more of the trunk, so that its texels stay square.
+        wood.uvs[:, 1] *= colour.pixels.shape[1] / colour.pixels.shape[0]
         worn = ((cards, foliage), (wood, trunk), (fruit, skin))
         return [Part(mesh, material) for mesh, material in worn if mesh]
 

@@ -110,6 +110,22 @@ _FORMS = {
 }
 
 
+def _from_picture(
+    image: Texture, colour: str | None, relief: float, name: str
+) -> tuple[Texture, Texture]:
+    channels = [0, 1, 2] if image.pixels.shape[2] > 2 else [0, 0, 0]
+    pixels = image.pixels[..., channels]
+    light = pixels.mean(axis=2, dtype=np.float32) / image.peak
+    if colour is not None:
+        pixels = (light / max(light.mean(), 0.01))[..., None] * srgb(colour)[:3].astype(np.float32)
+    # Without this, a photograph's grain would make the normals sparkle.
+    for axis in (0, 1):
+        light = (np.roll(light, 1, axis) + light + np.roll(light, -1, axis)) / 3
+    metres = (1, light.shape[0] / light.shape[1])
+    normals = normal_map(light * (0.02 * relief), metres=metres, name=f"{name}_normal")
+    return Texture(pixels, tiles=True, name=name, imported=True), normals.replace(imported=True)
+
+
 def bark(
     rng: Random,
     species: SpeciesLike = "oak",
@@ -117,14 +133,18 @@ def bark(
     colour: str | None = None,
     *,
     name: str = "bark",
+    image: Texture | None = None,
 ) -> tuple[Texture, Texture]:
     """A species' tiling bark: a colour map called `name`, and a normal map, `name_normal`.
 
     A tile suits about a metre of trunk. `colour` takes the place of the species' main colour.
+    `image` is a tiling picture to use at its own size, whose dark parts become the cracks.
     """
     species = load_species(species)
     require_plant_side(size)
     own = species.bark
+    if image is not None:
+        return _from_picture(image, colour, own.relief, name)
     palette = np.array(
         [srgb(each)[:3] for each in (own.shade, own.colour, own.highlight, own.accent)]
     )

@@ -24,9 +24,9 @@ _FACTORS = {
     "trunk.belly": (0, 1.2),
     "trunk.gnarl": (0, 1.2),
     "trunk.stems": (0.4, 1.4),
-    "foliage.length": (1.4, 0.92),
+    "foliage.length": (1.25, 0.92),
     "foliage.headroom": (1.4, 0.92),
-    "foliage.cards": (0.2, 1.1),
+    "foliage.cards": (0.2, 1.3),
     "foliage.fronds": (0.4, 1),
     "foliage.shade": (0.35, 1),
     "fruit.summer": (-0.6, 1),
@@ -38,15 +38,15 @@ _FORM_FACTORS: dict[str, Mapping[str, tuple[float, float]]] = {
     # A young tree has a leader and a narrow, rising crown. An old one is squat and wide.
     "broadleaf": {
         "trunk.height": (1.45, 0.9),
-        "trunk.radius": (0.36, 1.55),
+        "trunk.radius": (0.3, 1.4),
         "wood.fork": (0.75, 0.85),
-        "wood.crown_radius": (0.48, 1.22),
-        "wood.crown_rise": (1.05, 0.92),
+        "wood.crown_radius": (0.42, 1.15),
+        "wood.crown_rise": (1.05, 1),
         "wood.crown_centre": (1.1, 0.95),
         "wood.crook": (0.4, 1.6),
-        "wood.flatness": (0, 1.3),
-        "wood.clump": (0.9, 0.9),
-        "wood.branches": (0.3, 1),
+        "wood.flatness": (0, 1.1),
+        "wood.clump": (1.25, 1),
+        "wood.branches": (0.6, 1.25),
         "wood.twigs": (0.6, 1),
     },
     # It sheds its lower limbs, and its top flattens.
@@ -121,16 +121,16 @@ def ailing(skeleton: Skeleton, rng: Random, health: float) -> Skeleton:
         count, draw = len(tier), rng.child("health").stream(level)
         # Ranks, so that the share that dies does not depend on luck.
         vigour, strength = ((draw.permutation(count) + 0.5) / count for _ in range(2))
-        stump = draw.uniform(*((0.8, 0.92) if level == 0 else (0.4, 0.75)), count)
-        alive = vigour > (decay**6, decay**2.2, 0.5 * decay, 0, 0)[level]
-        snaps = (float(smoothstep(0.7, 1, decay)), 0.6 * decay**2, 0.4 * decay**2, 0, 0)[level]
+        stump = draw.uniform(*((0.8, 0.92) if level == 0 else (0.45, 0.8)), count)
+        alive = vigour > (decay**6, decay**1.7, 0.6 * decay, 0, 0)[level]
+        snaps = (float(smoothstep(0.7, 1, decay)), 0.4 * decay**3, 0.3 * decay**2, 0, 0)[level]
         stays = np.ones(count, bool)
         if tiers:
             before, parent = tiers[-1], numbers[tier.parent]
             assert before.alive is not None and before.reach is not None
             stays = (parent >= 0) & (tier.share < before.reach[parent] - 0.02)
             alive &= before.alive[parent]
-            stays &= alive | (strength > (0, 0.15, 0.2, 0.6, 0.95)[level] * decay)
+            stays &= alive | (strength > (0, 0.1, 0.05, 0.4, 0.7)[level] * decay**2)
             tier = replace(tier, parent=parent)
         reach = np.where(~alive & (1 - strength < snaps), stump, 1)
         if not stays.any():
