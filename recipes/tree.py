@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import assetgen as ag
@@ -15,7 +16,7 @@ def tree(
     spread: Annotated[float, param("Multiplies the crown's usual width", 0.6, 1.5)] = 1.0,
     girth: Annotated[float, param("Multiplies the wood's usual thickness", 0.5, 1.8)] = 1.0,
     crookedness: Annotated[float, param("How far the wood leans and winds", 0, 2)] = 1.0,
-    triangles: Annotated[int, param("Most triangles in the GLB", 1500, 100_000)] = 8000,
+    triangles: Annotated[int, param("Most triangles in the GLB", 120, 100_000)] = 8000,
     leaf_colour: Annotated[
         ag.Colour | None, param("In place of the season's", palette="leaves")
     ] = None,
@@ -28,17 +29,17 @@ def tree(
     health: Annotated[float, param("Dies back below 1; dead and broken at 0", 0, 1)] = 1.0,
     leaf_image: Annotated[ag.ImageFile, param("Your picture of one leaf, stalk down")] = "",
     bark_image: Annotated[ag.ImageFile, param("Your tiling picture of bark")] = "",
+    style: ag.Style = "stylised",
 ) -> ag.Asset:
     """A tree of any species, with layered wind, LODs and a collider."""
     habit = geometry.Habit(spread, girth, crookedness)
-    return ag.tree_asset(
+    painted = partial(ag.tree_asset, size=size, brush=rng.textures(texture_seed))
+    return (ag.low_poly_tree if style == "lowpoly" else painted)(
         geometry.Tree(rng, species, height, habit, age=age, health=health),
         season,
         triangles=triangles,
-        size=size,
         leaf_colour=leaf_colour,
         bark_colour=bark_colour,
         leaf_image=ag.load_image(leaf_image) if leaf_image else None,
         bark_image=ag.load_image(bark_image) if bark_image else None,
-        brush=rng.textures(texture_seed),
     )
