@@ -21,7 +21,7 @@ from assetgen.commands.build import (
     bundle_folder,
     written,
 )
-from assetgen.commands.levels import DRESS, open_level, path_from, standing_on
+from assetgen.commands.levels import DRESS, open_level, overview, path_from, standing_on
 from assetgen.commands.make import SEED, adjusted
 from assetgen.commands.rebuild import rebuild_of
 from assetgen.core.limits import name_from
@@ -86,7 +86,8 @@ def dress(
         notes = [*opened.notes, *_ground_note(planting)]
         others = {key: value for key, value in parsed.items() if key not in own}
         with using_palette(others):
-            asset = adjusted(Asset(*planting.grow_all(chosen.layers)), others)
+            grown = planting.grow_all(chosen.layers)
+        asset = adjusted(Asset(*grown, shot=opened.asset.shot or overview(grown)), others)
 
     is_file = not isinstance(rules, Rules) and str(rules).lower().endswith(".toml")
     made: dict[str, Any] = {

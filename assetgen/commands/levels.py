@@ -1,10 +1,14 @@
 """Opens the level that `dress` plants, and finds it again to show it under a bundle's plants."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from assetgen.asset import Asset, Part
+import numpy as np
+
+from assetgen.asset import Asset, Part, Scatter, Shot
+from assetgen.asset.bounds import box, chunk_rest_bounds
 from assetgen.authoring.mixes import files_named, ingredient
 from assetgen.bundle.load import load_bundle, open_bundle
 from assetgen.bundle.manifest import Origin
@@ -17,6 +21,8 @@ from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
 
 DRESS = "dress"
+# In diagonals of the planting.
+_TO_EYE = np.array([0.3, 0.42, 0.75])
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,16 @@ def open_level(level: Path | str, seed: int, up: str | None, scale: float | str)
 def standing_on(level: Asset, planting: Asset) -> Asset:
     """The plants with the level under them, for pictures."""
     scatters = (*level.scatters, *planting.scatters)
-    return planting.replace(parts=level.parts, scatters=scatters, shot=level.shot)
+    return planting.replace(parts=level.parts, scatters=scatters)
+
+
+def overview(scatters: Sequence[Scatter]) -> Shot:
+    """A view down on the plants, which may take up little of the level."""
+    low, high = box(np.concatenate([chunk_rest_bounds(each) for each in scatters]).reshape(-1, 3))
+    ground = np.concatenate([each.instances.spread.boxes[..., 1] for each in scatters]).mean()
+    target = (low + high) / 2
+    target[1] = ground
+    return Shot(tuple(target + _TO_EYE * np.linalg.norm(high - low)), tuple(target))
 
 
 def is_dressing(origin: Origin) -> bool:
