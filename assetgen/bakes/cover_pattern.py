@@ -23,9 +23,11 @@ def noise(at: Array) -> Array:
         return near + (far - near) * t[2]
 
     def along_y(row: Array) -> Array:
-        return mix(*(along_z(_SCRAMBLED.take(each) + z) for each in (row, row + 1)), t[1])
+        low, high = (along_z(_SCRAMBLED.take(each) + z) for each in (row, row + 1))
+        return mix(low, high, t[1])
 
-    return mix(*(along_y(_SCRAMBLED.take(each) + y) for each in (x, x + 1)), t[0]) / 144 - 1
+    left, right = (along_y(_SCRAMBLED.take(each) + y) for each in (x, x + 1))
+    return mix(left, right, t[0]) / 144 - 1
 
 
 def detail(at: Array, frequency: float, pixel: float) -> Array:

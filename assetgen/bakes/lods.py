@@ -6,6 +6,7 @@ import numpy as np
 
 from assetgen.asset import Asset, Part
 from assetgen.bakes.impostor import impostor
+from assetgen.effects import Snow
 from assetgen.meshes.simplify import simplified
 
 # For each LOD: the cells across the model, which are two or three pixels where it starts, and the
@@ -35,7 +36,10 @@ def with_lods(asset: Asset) -> Asset:
     if upright and _triangles(levels[-1]) > _FEWEST_FOR_AN_IMPOSTOR:
         # LODs start at fixed distances, and the impostor's must be the furthest.
         levels += levels[-1:] * (len(_LEVELS) + 1 - len(levels))
-        levels.append([impostor(asset.parts, size=_IMPOSTOR_SIZE)])
+        last = impostor(asset.parts, size=_IMPOSTOR_SIZE)
+        # Its pictures are of the bare plant, so that the weather can still change its snow.
+        snow = [each for each in asset.effects if isinstance(each, Snow) and not each.cap][:1]
+        levels.append([last.replace(material=last.material.replace(layers=snow))])
     return asset.replace(lods=levels[1:])
 
 

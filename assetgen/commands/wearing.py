@@ -36,25 +36,26 @@ class Wearing:
     settings: Settings
     maps: Mapping[str, Texture]
     normal_map: Texture | None
+    span: float
+    """The model's longest side."""
 
     @classmethod
     def of(cls, kind: type[Effect], settings: Settings, meshes: Iterable[Mesh]) -> "Wearing":
         """Slots are filled by the settings, or else as the recipe of the effect's name does."""
+        meshes = [*meshes]
+        span = float(np.ptp(np.concatenate([mesh.positions for mesh in meshes]), axis=0).max())
         if kind is Ground:
             material = _ground(settings, meshes)
-            return cls(material.surface, settings, material.maps, None)
+            return cls(material.surface, settings, material.maps, None, span)
         sample = _sample(kind) if kind.slots else None
-        maps = (
-            {slot: each for slot, each in sample.maps.items() if slot in kind.slots}
-            if sample
-            else {}
-        )
+        offered = sample.maps if sample else {}
+        maps = {slot: each for slot, each in offered.items() if slot in kind.slots}
         for slot, setting in slot_settings(kind).items():
             if path := settings.get(setting.name):
                 use: Any = "colour" if kind.slots[slot].colour else "mask"
                 maps[slot] = load_image(Path(path), use, tiles=True, name=f"{kind.group}_{slot}")
-        effect = configured(_fitted(kind(), meshes), settings)
-        return cls(effect, settings, maps, sample.normal_map if sample else None)
+        effect = configured(_fitted(kind(), span), settings)
+        return cls(effect, settings, maps, sample.normal_map if sample else None, span)
 
     def on(self, material: Material, sways: bool) -> Material:
         """An effect that is lit as solids are becomes the top layer, and any other the surface."""
@@ -66,7 +67,7 @@ class Wearing:
             effect = effect.replace(space="object")
         if material.shader.cut_out and isinstance(effect, Snow):
             # Each card stands for many leaves at all angles, so it is never wholly white or bare.
-            effect = effect.replace(patchiness=1.6, size=max(effect.size / 3, 0.01))
+            effect = effect.replace(patchiness=2.5, size=min(max(self.span / 25, 0.01), 100))
         if effect.traits.lighting == "solid":
             return material.replace(layers=(*material.layers, effect), maps=maps)
         slots = {slot for each in (effect, *material.layers) for slot in each.slots}
@@ -87,7 +88,7 @@ class Wearing:
             and not any(isinstance(each, Snow) for each in part.material.effects)
         ]
         mesh = cap(merge(*firm), snow.thickness, _STEEPEST) if firm else None
-        return mesh and Part(mesh, self.cap_material)
+        return Part(mesh, self.cap_material) if mesh else None
 
     @cached_property
     def cap_material(self) -> Material:
@@ -102,14 +103,15 @@ def _falls_straight(snow: Snow) -> bool:
     return bool(snow.direction[1] > 0.8 * np.linalg.norm(snow.direction))
 
 
-def _fitted(effect: Effect, meshes: Iterable[Mesh]) -> Effect:
+def _fitted(effect: Effect, span: float) -> Effect:
     """A cover whose lengths suit a small model, as those of many packs are."""
     if not isinstance(effect, Moss | Snow | Sand):
         return effect
-    span = float(np.ptp(np.concatenate([mesh.positions for mesh in meshes]), axis=0).max())
     share = min(max(span / _USUAL_SPAN, 0.02), 1) ** 0.8
     lengths = ["size"] + ["thickness"] * isinstance(effect, Snow)
-    return effect.replace(**{name: round(getattr(effect, name) * share, 4) for name in lengths})
+    return effect.replace(
+        **{name: max(round(getattr(effect, name) * share, 4), 0.01) for name in lengths}
+    )
 
 
 def _ground(settings: Settings, meshes: Iterable[Mesh]) -> Material:

@@ -68,5 +68,7 @@ def _pieces(mesh: Mesh) -> Array:
 def _outermost(mesh: Mesh, cluster: Array) -> Array:
     """Each cluster's vertex that stands out furthest, since its mean would shrink the outline."""
     facing = np.stack([np.bincount(cluster, axis) for axis in mesh.normals.T], axis=1)
-    order = np.lexsort(((mesh.positions * facing[cluster]).sum(axis=1), cluster))
+    # A root comes before that, or the plant would slide on the ground.
+    rooted = mesh.attributes.get("weight", np.ones(len(cluster))) == 0
+    order = np.lexsort(((mesh.positions * facing[cluster]).sum(axis=1), rooted, cluster))
     return order[np.cumsum(np.bincount(cluster)) - 1]

@@ -10,6 +10,7 @@ import pytest
 import assetgen as ag
 from assetgen.bakes.lods import with_lods
 from assetgen.cli import program
+from tests.bundle.supplied.models import model, ribbon
 from tests.commands.test_apply import house
 
 
@@ -71,6 +72,16 @@ def test_a_file_and_a_bundle_are_plants(tmp_path):
     assert str(tmp_path) not in (built.folder / "manifest.json").read_text()
     with pytest.raises(ag.AssetgenError, match="no model file or bundle"):
         ag.mix_of("missing.glb")
+
+
+def test_a_crown_may_be_carried_by_its_stem():
+    ribbons = model(stem=ribbon((0, 0), (0, 0.3)), head=ribbon((0, 0.3), (0.2, 0.5)))
+    Path("daisy.glb").write_bytes(ribbons.encode())
+    built = ag.build("grass_field", settings={"plants": "daisy.glb", "count": 9}, preview=False)
+    (daisies,) = ag.load_bundle(built.folder).scatters
+    stem, head = (part.mesh.sway.weight.min() for part in daisies.levels[0])
+    assert stem == 0 < head
+    assert ag.check(built.folder).faults == []
 
 
 @pytest.mark.slow

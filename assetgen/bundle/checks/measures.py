@@ -1,11 +1,11 @@
 """What is measured on meshes and textures, both before a build is written and by `check`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from assetgen.asset import Asset, Material, Mesh, Texture
+from assetgen.asset import Asset, Material, Mesh, Part, Texture
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.checks.instances import measure_instances
 from assetgen.bundle.checks.normal_maps import green_up_score, length_error
@@ -18,8 +18,11 @@ _SEAM_DOUBT = 3
 
 
 def measure_asset(asset: Asset) -> Iterator[Finding]:
+    levels = [asset.parts, *asset.lods, *(each for s in asset.scatters for each in s.levels)]
+    carried = {part for level in levels for part in carried_in(level)}
     for number, part in enumerate(asset.all_parts, 1):
-        yield from measure_mesh(f"part {part.name or number}", part.mesh, part.material)
+        subject = f"part {part.name or number}"
+        yield from measure_mesh(subject, part.mesh, part.material, carried=part in carried)
     for number, scatter in enumerate(asset.scatters, 1):
         yield from measure_instances(f"scatter {scatter.name or number}", scatter.instances)
         if scatter.collider:
@@ -31,8 +34,15 @@ def measure_asset(asset: Asset) -> Iterator[Finding]:
         yield from measure_texture(f"texture {texture.name or number}", texture)
 
 
+def carried_in(level: Sequence[Part]) -> set[Part]:
+    """Those that need no anchor, as a crown does not, since another that sways has one."""
+    weights = {part: part.mesh.attributes.get("weight", np.zeros(1)) for part in level}
+    rooted = {part for part, each in weights.items() if each.min() <= _TOLERANCE < each.max()}
+    return set(level) - rooted if rooted else set()
+
+
 def measure_mesh(
-    subject: str, mesh: Mesh, material: Material, stored: Array | None = None
+    subject: str, mesh: Mesh, material: Material, stored: Array | None = None, carried: bool = False
 ) -> Iterator[Finding]:
     """`stored` is its channels as a file has them."""
     channels = mesh.channels() if stored is None else stored
@@ -49,10 +59,10 @@ def measure_mesh(
     if "weight" in mesh.attributes:
         # A mesh without stems is rigid on purpose, as a rock that shares the plants' material is.
         bends = material.wind is not None and bool(np.any(mesh.attributes.get("stem", 1)))
-        yield _wind_weights(subject, channels, mesh.layered, anchored=bends)
+        yield _wind_weights(subject, channels, mesh.layered or carried, anchored=bends)
 
 
-def _wind_weights(subject: str, sets: Array, layered: bool, anchored: bool) -> Finding:
+def _wind_weights(subject: str, sets: Array, carried: bool, anchored: bool) -> Finding:
     weight, flipped = sets[:, 0], sets[:, 1]
     low, high = weight.min(), weight.max()
     fault = ""
@@ -60,8 +70,7 @@ def _wind_weights(subject: str, sets: Array, layered: bool, anchored: bool) -> F
         fault = ", outside 0 to 1"
     elif np.abs(weight + flipped - 1).max() > _TOLERANCE:
         fault = ", but V is not 1 - U"
-    # A layered part, such as a crown, may be carried by another.
-    elif anchored and low > _TOLERANCE and not layered:
+    elif anchored and low > _TOLERANCE and not carried:
         fault = ", so nothing is anchored"
     elif anchored and high <= _TOLERANCE:
         fault = ", so nothing moves"

@@ -8,7 +8,12 @@ from pathlib import Path
 from assetgen.asset import Material, Scatter
 from assetgen.bundle.checks import instances as instance_measures
 from assetgen.bundle.checks.finding import Finding
-from assetgen.bundle.checks.measures import measure_mesh, measure_tangents, measure_texture
+from assetgen.bundle.checks.measures import (
+    carried_in,
+    measure_mesh,
+    measure_tangents,
+    measure_texture,
+)
 from assetgen.bundle.load import (
     open_bundle,
     read_collider,
@@ -91,12 +96,13 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
 
 def _model(entry: Model, model: StoredModel) -> Iterator[Finding]:
     parts = [*model.parts, *model.prototypes]
+    carried = carried_in([stored.whole for stored in parts])
     for number, stored in enumerate(parts, 1):
         part = stored.whole
         subject = f"{entry.file}, {part.name or f'part {number}'}" if len(parts) > 1 else entry.file
         # In a user's model, a crown need not be anchored, and tangents are theirs to leave out.
         material = Material() if entry.supplied else part.material
-        yield from measure_mesh(subject, part.mesh, material, stored.channels)
+        yield from measure_mesh(subject, part.mesh, material, stored.channels, part in carried)
         if any(texture.is_normal_map for texture in material.textures):
             yield measure_tangents(subject, part.mesh, stored.tangents)
     yield _triangle_count(entry, sum(len(stored.whole.mesh.triangles) for stored in parts))

@@ -32,4 +32,4 @@ class Snow(Effect, frozen=True, kw_only=True):
     @classmethod
     def on_leaves(cls) -> Self:
         """Small, loose patches that stay in place on a plant as it sways."""
-        return cls(amount=0.42, size=0.12, patchiness=1.3, thickness=0.01, space="object")
+        return cls(size=0.12, patchiness=3.0, thickness=0.01, space="object")

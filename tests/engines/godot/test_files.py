@@ -10,7 +10,10 @@ def build(out, **settings):
 
 def test_a_rebuild_leaves_import_settings_to_godot_and_its_user(tmp_path):
     folder = build(tmp_path).folder
-    edited, lost = folder / "textures/grass_card.png.import", folder / "textures/wind_map.png.import"
+    edited, lost = (
+        folder / "textures/grass_card.png.import",
+        folder / "textures/wind_map.png.import",
+    )
     first = lost.read_text()
     edited.write_text('[remap]\nuid="uid://abc"\n[params]\ncompress/mode=1\n')
     lost.unlink()
