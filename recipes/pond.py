@@ -52,6 +52,12 @@ def pond(
     land = geometry.Land(rng, height)
     sunny = tips, lambda x, y, z: (1 - meadow(x, y, z)) * (0.36 + 0.2 * knolls(z, x))
     ground = land.painted(turf, sunny, ("#9c9060", lambda x, y, z: smoothstep(0.1, -0.05, y)))
+    banks = ag.Ground(
+        shore_height=0.06, shore_fade=0.15, variation=0 if season == "winter" else 0.6
+    )
+    shingle = textures.ground_layer(rng, "gravel", 256, "#968c68")
+    cover: textures.SurfaceKind = "snow" if season == "winter" else "grass"
+    ground = geometry.surfaced(rng, ground, banks, base=cover, shore=shingle, size=size)
     lake = make(f"water({_CALM} water.caustics_strength=2)", width=28, segments=8, colour=water)
     grass = f"grass_strand(height=0.38 root_colour={turf} tip_colour={tips})"
     fine, broad = make(grass, segments=3), make(grass, segments=1, width=0.1)

@@ -25,7 +25,7 @@ _KINDS = {
     "sand": (kinds.sand, "#b08757", "#dcbf88", "#f7e7bb", "#b5a48c"),
     "soil": (kinds.soil, "#33231e", "#6d4e36", "#ab8759", "#827565"),
     "grass": (kinds.grass, "#3c6532", "#628e3a", "#98b854", "#769440"),
-    "forest_floor": (kinds.forest_floor, "#2b211c", "#6a4b2e", "#b98d4e", "#6c6a33"),
+    "forest_floor": (kinds.forest_floor, "#3d2e25", "#7b5836", "#c29655", "#74733a"),
     "gravel": (kinds.gravel, "#4a4441", "#8c8578", "#d0c8b6", "#7f848c"),
     "mud": (kinds.mud, "#30261f", "#5b4835", "#8c7655", "#4b4538"),
 }

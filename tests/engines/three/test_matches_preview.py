@@ -174,6 +174,14 @@ def test_water(pair, renderer):
     assert colour_gap(drawn, both.preview(retuned(pond(), depth_distance=0.3), **view)) > CLOSE
 
 
+def test_ground(pair):
+    settings = {"size": 128, "segments": 32, "width": 12, "height": 3, "paths": "-5,4 5,3"}
+    both = pair("terrain", settings | {"water": "none"})
+    drawn = both.three(ISOTROPIC)
+    assert colour_gap(drawn, both.preview()) < CLOSE
+    assert colour_gap(drawn, both.preview(retuned(both.asset, base_size=3.0))) > CLOSE
+
+
 @pytest.mark.parametrize(("mode", "close"), [("unlit", CLOSE), ("shaded", 8)])
 def test_parts_water_and_several_scatters_together(pair, mode, close):
     both = pair(pond_with_plants())
