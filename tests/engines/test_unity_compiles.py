@@ -67,7 +67,8 @@ def with_stand_in(file, stage, entry, flags):
 
 def with_urp(file, stage, entry, flags):
     words = [file, "-I", given("URP_PROJECT"), "-entry", entry, "-stage", stage, "-target", "spirv"]
-    words += ["-O0", *flags]
+    # Probe volumes are newer than these includes.
+    words += ["-O0", *(each for each in flags if "PROBE_VOLUMES" not in str(each))]
     library, session = slang()
     request = ctypes.c_void_p(library.spCreateCompileRequest(session))
     arguments = (ctypes.c_char_p * len(words))(*map(os.fsencode, words))

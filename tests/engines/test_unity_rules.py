@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import assetgen as ag
-from assetgen.asset.detail import POLICY
+from assetgen.asset.detail import POLICY, lod_end
 from assetgen.engines import unity
 from assetgen.formats.transforms import decode_transforms
 from tests.engines.vectors import assert_steers_alike, vectors
@@ -48,11 +48,16 @@ def test_levels_change_at_the_same_size_on_screen(ask):
     np.testing.assert_allclose(found, wanted, rtol=1e-5)
 
 
+def test_the_last_level_ends(ask):
+    cases = vectors()["lod"]
+    wanted = [[lod_end(case["detail_distance"])] for case in cases]
+    np.testing.assert_allclose(ask("end", columns(cases, "size lens rows")), wanted, rtol=1e-5)
+
+
 def test_chunks_draw_the_same_spans(ask):
-    """One draw serves the picture and its shadows, so there are no spans for shadows alone."""
-    cases = [case for case in vectors()["spans"] if not case["shadows"]]
+    cases = [case | {"shadows": int(case["shadows"])} for case in vectors()["spans"]]
     names = "detail_distance fine_distance least_kept nearest furthest count levels"
-    assert len(cases) > 10
+    names += " shadow_distance shadows"
     assert ask("spans", columns(cases, names)) == [np.ravel(c["spans"]).tolist() for c in cases]
 
 
@@ -90,6 +95,9 @@ def test_a_transforms_file_is_read_and_a_cut_one_refused(ask):
     starts = wanted.instances.chunk_starts
     table = np.column_stack([starts[:-1], np.diff(starts), wanted.bounds.reshape(-1, 6)])
     np.testing.assert_allclose(chunks, table.ravel(), rtol=1e-6)
+    record = wanted.instances.records[777]
+    pose = [*record["position"], *record["rotation"], record["scale"]]
+    np.testing.assert_allclose(ask(copy, [[777]])[0], pose, rtol=1e-6)
     copy.write_bytes(data[:-1])
     with pytest.raises(RuntimeError, match="length does not fit"):
         ask(copy, [[]])

@@ -33,12 +33,14 @@ static class Rules
                 // As a LOD group chooses.
                 while (level < levels - 1 && n[0] / (n[5] * lens) < Detail.ShareOfScreen(level, levels, rows)) level++;
                 return new[] { Detail.DetailDistance(n[0], lens, rows), Detail.FineDistance(n[1], lens, rows), level };
+            case "end":
+                return new[] { n[0] / (n[1] * Detail.ShareOfScreen(2, 3, (int)n[2])) };
             case "spans":
-                var detail = new Detail { detailDistance = n[0], fineDistance = n[1], leastKept = n[2] };
+                var detail = new Detail { detailDistance = n[0], fineDistance = n[1], leastKept = n[2], shadowDistance = n[7] };
                 return Enumerable.Range(0, (int)n[6]).SelectMany(each =>
                 {
                     int first, end;
-                    bool any = detail.Span(n[3], n[4], (int)n[5], each, (int)n[6] - 1, out first, out end);
+                    bool any = detail.Span(n[3], n[4], (int)n[5], each, (int)n[6] - 1, n[8] > 0, out first, out end);
                     return any ? new float[] { first, end } : new float[2];
                 });
             case "steer":
@@ -50,7 +52,9 @@ static class Rules
                 trail.Forget(n[3], n[5]);
                 return trail.footprints.SelectMany(each => new[] { each.x, each.y, each.z, each.time });
             default:
-                var file = new TransformsFile(File.ReadAllBytes(question));
+                byte[] data = File.ReadAllBytes(question);
+                var file = new TransformsFile(data);
+                if (n.Length > 0) return file.Pose(data, (int)n[0]);
                 return new float[] { file.count, file.recordsStart, TransformsFile.RecordBytes }.Concat(
                     file.chunks.SelectMany(each => new float[] { each.first, each.count }.Concat(each.low).Concat(each.high)));
         }

@@ -1,15 +1,18 @@
 """The file that the editor script reads. Description.cs has its shape: JsonUtility has no maps."""
 
 from itertools import chain, count
+from pathlib import PurePosixPath
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from assetgen.asset.detail import shadow_distance
+from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Field, Group, Level, Node, Runtime, RuntimeMaterial
 from assetgen.effects.uniforms import SCENE_UNIFORMS, Sampler, Uniform
+from assetgen.engines.unity.restated import restated
 from assetgen.engines.unity.shaders import BUILT_IN_TEXTURES, shader_for
 from assetgen.formats.contents import joined
 
@@ -20,8 +23,8 @@ _CULL_OFF, _CULL_BACK = 0, 2
 
 def described(packed: Packed) -> dict[str, bytes]:
     """The description, and the ground and shaders that it names."""
-    manifest, runtime = packed.manifest, packed.runtime
-    files: dict[str, bytes] = {}
+    manifest = packed.manifest
+    runtime, files = restated(packed)
     materials = []
     for material in runtime.materials.values():
         shader, own = shader_for(material.shader)
@@ -50,13 +53,14 @@ def described(packed: Packed) -> dict[str, bytes]:
     description = {
         "name": manifest.name,
         "collider": manifest.collider.file if manifest.collider else "",
+        "skipped": manifest.model.file if manifest.model and runtime.fields else "",
         "windMap": runtime.wind_map or "",
         "scene": _values(_scene_values(runtime)),
-        "textures": [{"file": file} | entry for file, entry in textures.items()],
+        "textures": [_texture(manifest, *each) for each in textures.items()],
         "materials": materials,
         "models": [entry | {"file": file} for file, entry in models.items()],
         "groups": [_group(runtime, each, paths) for each in runtime.groups if len(each.levels) > 1],
-        "fields": [_field(runtime, each) for each in runtime.fields],
+        "fields": [_field(manifest, runtime, each) for each in runtime.fields],
     }
     return files | {_DESCRIPTION: msgspec.json.format(msgspec.json.encode(description)) + b"\n"}
 
@@ -70,6 +74,12 @@ def _scene_values(runtime: Runtime) -> dict[str, Any]:
         if isinstance(each, Uniform) and each in SCENE_UNIFORMS
     }
     return defaults | runtime.scene_values
+
+
+def _texture(manifest: Manifest, file: str, reading: dict[str, bool]) -> dict[str, Any]:
+    """With a name for the copy that materials wear, which no other contents or reading can have."""
+    flags, path = "".join(str(int(each)) for each in reading.values()), PurePosixPath(file)
+    return {"file": file, "shared": f"{manifest.files[file][:16]}_{flags}{path.suffix}"} | reading
 
 
 def _key(material: RuntimeMaterial) -> str:
@@ -96,6 +106,7 @@ def _material(material: RuntimeMaterial) -> dict[str, Any]:
     }
     return {
         "key": _key(material),
+        "title": material.title,
         "transparent": shader.blend,
         "castsShadows": material.casts_shadows,
         "readsScene": shader.reads_scene,
@@ -137,15 +148,17 @@ def _imported_names(nodes: list[Node]) -> dict[Node, str]:
     return names
 
 
-def _field(runtime: Runtime, field: Field) -> dict[str, Any]:
+def _field(manifest: Manifest, runtime: Runtime, field: Field) -> dict[str, Any]:
     measures = field.measures
     return {
         "name": field.entry.name,
         "file": field.entry.file,
+        "hash": manifest.files[field.entry.file],
+        "collider": field.entry.collider.file if field.entry.collider else "",
         "thins": measures.thins,
         "size": measures.size,
         "width": measures.width,
-        "shadowDistance": shadow_distance(measures.size),
+        "shadowDistance": shadow_distance(measures.size, field.shadow_distance),
         "leafArea": measures.leaf_area,
         "height": measures.height,
         "levels": [

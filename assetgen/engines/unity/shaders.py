@@ -7,7 +7,6 @@ from textwrap import indent
 
 import numpy as np
 
-from assetgen.asset.detail import POLICY
 from assetgen.core import colours
 from assetgen.effects import ENGINE_LOOP_SECONDS, STOCK_EFFECTS, Effect, Wind
 from assetgen.effects.effect import MATHS_FILE, STOCK_FOLDER, Source, stock_sources
@@ -48,8 +47,7 @@ def package_files() -> dict[str, str]:
     files = {
         "Prelude.hlsl": (STOCK_FOLDER / "prelude.hlsl").read_text("utf-8"),
         "Maths.hlsl": joined([stock_sources(folder)[0] for folder in maths]),
-        "Scene.hlsl": f"{scene}static const float AssetgenPeriod = {ENGINE_LOOP_SECONDS};\n"
-        f"#define AssetgenPushers {POLICY.max_interactors + POLICY.max_footprints}\n",
+        "Scene.hlsl": f"{scene}static const float AssetgenPeriod = {ENGINE_LOOP_SECONDS};\n",
         "GraphControls.hlsl": "".join(
             f"static float {each.name} = {each.default:f};\n"
             for each in uniforms_declared(Wind)

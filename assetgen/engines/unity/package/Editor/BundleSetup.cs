@@ -11,7 +11,10 @@ namespace Assetgen.Editor
     /// <summary>Makes a bundle's prefabs from what glTFast has imported.</summary>
     public sealed class BundleSetup
     {
+        internal const string DescriptionFile = "assetgen.unity.json";
+
         readonly string folder;
+        readonly Dictionary<string, Texture2D> textures;
         readonly Description bundle;
         readonly Dictionary<string, Material> materials;
 
@@ -19,10 +22,15 @@ namespace Assetgen.Editor
         public static void SetUpAll()
         {
             string[] files = AssetDatabase.GetAllAssetPaths()
-                .Where(path => Path.GetFileName(path) == "assetgen.unity.json").ToArray();
-            foreach (string file in files) new BundleSetup(file).SavePrefabs();
-            AssetDatabase.SaveAssets();
+                .Where(path => Path.GetFileName(path) == DescriptionFile).ToArray();
+            foreach (string file in files) SetUp(file);
             Debug.Log($"assetgen set up {files.Length} bundles. It finds those built with --engine unity.");
+        }
+
+        internal static void SetUp(string file)
+        {
+            new BundleSetup(file).SavePrefabs();
+            AssetDatabase.SaveAssets();
         }
 
         internal static T Load<T>(string path) where T : Object
@@ -39,8 +47,8 @@ namespace Assetgen.Editor
         {
             folder = file.Substring(0, file.LastIndexOf('/'));
             bundle = JsonUtility.FromJson<Description>(Load<TextAsset>(file).text);
-            foreach (TextureEntry each in bundle.textures) MaterialSetup.Import(folder, each);
-            materials = bundle.materials.ToDictionary(each => each.key, each => MaterialSetup.Make(folder, each));
+            textures = bundle.textures.ToDictionary(each => each.file, each => MaterialSetup.Import(folder, each));
+            materials = bundle.materials.ToDictionary(each => each.key, each => MaterialSetup.Make(folder, each, textures));
         }
 
         void SavePrefabs()
@@ -50,14 +58,14 @@ namespace Assetgen.Editor
                 var models = bundle.models.ToDictionary(each => each.file, each => AddModel(root, each));
                 foreach (GroupEntry each in bundle.groups) AddGroup(root, each, models);
                 foreach (FieldEntry each in bundle.fields) AddField(root, each);
-                if (bundle.collider == "") return;
-                var collider = Load<GameObject>($"{folder}/{bundle.collider}").GetComponentInChildren<MeshFilter>();
-                root.AddComponent<MeshCollider>().sharedMesh = collider.sharedMesh;
+                if (bundle.collider != "") root.AddComponent<MeshCollider>().sharedMesh = MeshIn(bundle.collider);
             });
             if (bundle.scene.Length > 0) Save($"{bundle.name} wind", AddWind);
             if (bundle.materials.Any(each => each.readsScene))
                 Debug.Log($"{bundle.name} needs Depth Texture and Opaque Texture on in the URP asset.");
         }
+
+        Mesh MeshIn(string file) => Load<GameObject>($"{folder}/{file}").GetComponentInChildren<MeshFilter>().sharedMesh;
 
         void Save(string name, Action<GameObject> fill)
         {
@@ -86,7 +94,12 @@ namespace Assetgen.Editor
             foreach (Renderer each in copy.GetComponentsInChildren<Renderer>())
             {
                 each.sharedMaterials = MaterialsOf(each, model);
-                if (model.padding > 0) each.gameObject.AddComponent<SwayBounds>().padding = model.padding;
+                // A skinned renderer has bounds of its own, and cannot share an object with a mesh renderer.
+                if (model.padding <= 0 || !(each is MeshRenderer)) continue;
+                Vector3 scale = each.transform.lossyScale;
+                var bounds = each.gameObject.AddComponent<SwayBounds>();
+                bounds.padding = model.padding;
+                bounds.nodeScale = Mathf.Min(Mathf.Abs(scale.x), Mathf.Abs(scale.y), Mathf.Abs(scale.z));
             }
             return copy;
         }
@@ -143,12 +156,13 @@ namespace Assetgen.Editor
                         level = level,
                         fullness = model.fullness,
                     })).ToArray();
+            if (entry.collider != "") child.AddComponent<FieldColliders>().shape = MeshIn(entry.collider);
         }
 
         void AddWind(GameObject root)
         {
             var wind = root.AddComponent<SceneWind>();
-            if (bundle.windMap != "") wind.map = Load<Texture2D>($"{folder}/{bundle.windMap}");
+            if (bundle.windMap != "") wind.map = textures[bundle.windMap];
             foreach (ValueEntry each in bundle.scene) wind.SetControl(each.name, MaterialSetup.VectorOf(each.value));
         }
     }

@@ -6,7 +6,7 @@ namespace Assetgen.Editor
     [Serializable]
     public sealed class Description
     {
-        public string name, collider, windMap;
+        public string name, collider, windMap, skipped;
         public TextureEntry[] textures;
         public MaterialEntry[] materials;
         public ModelEntry[] models;
@@ -18,14 +18,15 @@ namespace Assetgen.Editor
     [Serializable]
     public sealed class TextureEntry
     {
-        public string file;
+        // `shared` names its copy, by its contents.
+        public string file, shared;
         public bool srgb, tiles, greenDown;
     }
 
     [Serializable]
     public sealed class MaterialEntry
     {
-        public string key, shader, shaderFile;
+        public string key, title, shader, shaderFile;
         public bool transparent, castsShadows, readsScene;
         public ValueEntry[] values, blanks;
         public LinkEntry[] textures;
@@ -59,7 +60,8 @@ namespace Assetgen.Editor
     [Serializable]
     public sealed class FieldEntry
     {
-        public string name, file;
+        // The hash makes this file change with the transforms.
+        public string name, file, hash, collider;
         public bool thins;
         public float size, width, shadowDistance, leafArea, height;
         public ModelEntry[] levels;

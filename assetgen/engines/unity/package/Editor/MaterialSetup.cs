@@ -1,4 +1,6 @@
+using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using UnityEditor;
 using UnityEngine;
 using UnityEngine.Rendering;
@@ -17,11 +19,16 @@ namespace Assetgen.Editor
             return vector;
         }
 
-        public static void Import(string bundle, TextureEntry entry)
+        /// <summary>A copy of the texture, since bundles share materials, and a rebuild changes a bundle's own.</summary>
+        public static Texture2D Import(string bundle, TextureEntry entry)
         {
-            string path = $"{bundle}/{entry.file}";
-            if (!(AssetImporter.GetAtPath(path) is TextureImporter importer))
-                throw new FileNotFoundException($"{path} is missing. Build the bundle again.");
+            string source = $"{bundle}/{entry.file}", path = $"{Folder}/textures/{entry.shared}";
+            if (File.Exists(path)) return BundleSetup.Load<Texture2D>(path);
+            if (!File.Exists(source)) throw new FileNotFoundException($"{source} is missing. Build the bundle again.");
+            Directory.CreateDirectory($"{Folder}/textures");
+            File.Copy(source, path);
+            AssetDatabase.Refresh();
+            var importer = (TextureImporter)AssetImporter.GetAtPath(path);
             // The shaders read normal maps as plain RGB, and compression would band data.
             importer.textureType = TextureImporterType.Default;
             importer.textureCompression =
@@ -34,11 +41,14 @@ namespace Assetgen.Editor
             importer.npotScale = TextureImporterNPOTScale.None;
             importer.maxTextureSize = 16384;
             importer.SaveAndReimport();
+            return BundleSetup.Load<Texture2D>(path);
         }
 
-        public static Material Make(string bundle, MaterialEntry entry)
+        public static Material Make(string bundle, MaterialEntry entry, Dictionary<string, Texture2D> textures)
         {
-            string path = $"{Folder}/{entry.key}.mat";
+            // Bundles may call one material by different titles.
+            string known = Directory.Exists(Folder) ? Directory.GetFiles(Folder, $"*{entry.key}.mat").FirstOrDefault() : null;
+            string path = $"{Folder}/{Path.GetFileName(known) ?? $"{entry.title} {entry.key}.mat"}";
             var material = AssetDatabase.LoadAssetAtPath<Material>(path);
             if (material == null)
             {
@@ -51,8 +61,12 @@ namespace Assetgen.Editor
             if (material.shader == null || material.shader.name == "Hidden/InternalErrorShader")
                 material.shader = ShaderOf(bundle, entry);
             foreach (LinkEntry each in entry.textures)
-                if (material.HasProperty(each.name) && material.GetTexture(each.name) == null)
-                    material.SetTexture(each.name, BundleSetup.Load<Texture2D>($"{bundle}/{each.target}"));
+            {
+                if (!material.HasProperty(each.name)) continue;
+                Texture worn = material.GetTexture(each.name);
+                if (worn == null || AssetDatabase.GetAssetPath(worn).EndsWith($"/{each.target}"))
+                    material.SetTexture(each.name, textures[each.target]);
+            }
             EditorUtility.SetDirty(material);
             return material;
         }

@@ -13,8 +13,9 @@ namespace Assetgen
 
         public static SceneWind Active { get; private set; }
 
-        readonly Vector4[] spheres = new Vector4[MostPushers];
-        readonly Vector4[] states = new Vector4[MostPushers];
+        // A texture, as arrays this long would pass the 256 uniforms that OpenGL ES 3 guarantees.
+        readonly Vector4[] texels = new Vector4[2 * MostPushers];
+        Texture2D pushers;
         readonly Trail trail = new Trail();
         readonly Steering steering = new Steering();
         int count;
@@ -22,6 +23,7 @@ namespace Assetgen
 
         void OnDisable()
         {
+            DestroyImmediate(pushers);
             if (Active != this) return;
             Active = null;
             Shader.SetGlobalVector("_AssetgenCounts", Vector4.zero);
@@ -48,8 +50,12 @@ namespace Assetgen
             SendControls();
             Steer();
             Shader.SetGlobalTexture("u_wind_map", map != null ? map : Texture2D.linearGrayTexture);
-            Shader.SetGlobalVectorArray("_AssetgenSpheres", spheres);
-            Shader.SetGlobalVectorArray("_AssetgenStates", states);
+            if (pushers == null)
+                pushers = new Texture2D(MostPushers, 2, TextureFormat.RGBAFloat, false, true)
+                    { filterMode = FilterMode.Point, hideFlags = HideFlags.DontSave };
+            pushers.SetPixelData(texels, 0);
+            pushers.Apply();
+            Shader.SetGlobalTexture("_AssetgenPushers", pushers);
             Shader.SetGlobalVector("_AssetgenCounts", new Vector4(live, count, 1, 0));
             Shader.SetGlobalVector("_AssetgenReach", new Vector4(low.x, low.y, high.x, high.y));
         }
@@ -72,8 +78,8 @@ namespace Assetgen
         {
             reach = Mathf.Max(reach, 0.001f);
             var at = new Vector2(-position.x, position.z);
-            spheres[count] = new Vector4(at.x, position.y, at.y, reach);
-            states[count++] = new Vector4(strength, risen, 0, 0);
+            texels[count] = new Vector4(at.x, position.y, at.y, reach);
+            texels[MostPushers + count++] = new Vector4(strength, risen, 0, 0);
             low = Vector2.Min(low, at - Vector2.one * reach);
             high = Vector2.Max(high, at + Vector2.one * reach);
         }

@@ -8,12 +8,13 @@ struct FieldRecord {
 };
 
 StructuredBuffer<FieldRecord> _FieldRecords;
+// For each run of copies: its first instance, its place in its chunk, that chunk's first record and count.
+StructuredBuffer<uint4> _FieldSpans;
 float4x4 _FieldToWorld;
 float4 _FieldEye;        // the camera, in the records' space
-float4 _FieldSpan;       // in the chunk: the first copy drawn, and the count; the level, the last level
+float4 _FieldLevels;     // the one being drawn, and the last; the number of spans
 float4 _FieldDistances;  // detail, fine, shadow; the least share kept
 float4 _FieldPlant;      // fullness, leaf area, height
-int _FieldChunkStart;
 
 struct FieldCopy {
     bool drawn;
@@ -22,14 +23,25 @@ struct FieldCopy {
     FieldShape shape;
 };
 
+uint4 SpanOf(uint instance) {
+    uint low = 0u, high = (uint)_FieldLevels.z;
+    while (high - low > 1u) {
+        uint middle = (low + high) / 2u;
+        if (_FieldSpans[middle].x <= instance) low = middle;
+        else high = middle;
+    }
+    return _FieldSpans[low];
+}
+
 FieldCopy PlaceCopy(uint instance, float height, bool shadowPass) {
-    uint place = (uint)_FieldSpan.x + instance;
-    FieldRecord record = _FieldRecords[_FieldChunkStart + place];
+    uint4 span = SpanOf(instance);
+    uint place = span.y + instance - span.x;
+    FieldRecord record = _FieldRecords[span.z + place];
     float3 root = float3(record.x, record.y, record.z);
-    float rank = (place + 0.5) / _FieldSpan.y;
+    float rank = (place + 0.5) / span.w;
     float away = distance(root, _FieldEye.xyz);
     FieldChoice choice = field_choose(
-        away, rank, _FieldDistances.xyz, float2(_FieldDistances.w, 2.0), _FieldSpan.w);
+        away, rank, _FieldDistances.xyz, float2(_FieldDistances.w, 2.0), _FieldLevels.y);
 
     int4 halves = int4(record.turnXY << 16, record.turnXY, record.turnZW << 16, record.turnZW);
     float4 turn = normalize((float4)(halves >> 16));
@@ -40,7 +52,7 @@ FieldCopy PlaceCopy(uint instance, float height, bool shadowPass) {
         float4(root, 1));
 
     FieldCopy copy;
-    copy.drawn = field_draws(choice, rank, _FieldSpan.z, shadowPass);
+    copy.drawn = field_draws(choice, rank, _FieldLevels.x, shadowPass);
     copy.pose = mul(AssetgenMirrorPose(_FieldToWorld), transpose(columns));
     copy.tint = (float3)(uint3(record.tint, record.tint >> 8, record.tint >> 16) & 255u) / 128.0;
     copy.shape = field_shape(

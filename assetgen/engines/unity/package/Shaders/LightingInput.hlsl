@@ -12,5 +12,11 @@ InputData LightingInput(Varyings i, float3 normal) {
 #endif
     data.bakedGI = SampleSH(data.normalWS);
     data.shadowMask = 1.0;
+#if defined(PROBE_VOLUMES_L1) || defined(PROBE_VOLUMES_L2)
+    float4 probeOcclusion;
+    data.bakedGI = SampleProbeVolumePixel(
+        data.bakedGI, data.positionWS, data.normalWS, data.viewDirectionWS, i.positionCS.xy,
+        (float4)1, probeOcclusion);
+#endif
     return data;
 }

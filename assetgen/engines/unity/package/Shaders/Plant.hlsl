@@ -22,8 +22,7 @@ float4x4 AssetgenMirrorPose(float4x4 pose) {
 }
 
 // SceneWind.cs sets these, already mirrored: the interactors, then their footprints.
-float4 _AssetgenSpheres[AssetgenPushers];  // centre, radius
-float4 _AssetgenStates[AssetgenPushers];   // power, age over the recovery time
+Texture2D<float4> _AssetgenPushers;        // a column each: centre, radius; power, age over the recovery time
 float4 _AssetgenCounts;                    // interactors, interactors and footprints, 1 if there is wind
 float4 _AssetgenReach;                     // round them all: the lowest X and Z, then the highest
 
@@ -31,15 +30,16 @@ bool push_reaches(float3 root) {
     return all(root.xz >= _AssetgenReach.xy) && all(root.xz <= _AssetgenReach.zw);
 }
 int interactor_count() { return (int)_AssetgenCounts.x; }
-float4 interactor_sphere(int i) { return _AssetgenSpheres[i]; }
-float interactor_power(int i) { return _AssetgenStates[i].x; }
+float4 interactor_sphere(int i) { return _AssetgenPushers.Load(int3(i, 0, 0)); }
+float2 AssetgenState(int i) { return _AssetgenPushers.Load(int3(i, 1, 0)).xy; }
+float interactor_power(int i) { return AssetgenState(i).x; }
 
 float4 trail_stamp(float3 root) {
     float4 stamp = 0.0;
     float lowest = 1.0;
     for (int i = interactor_count(); i < (int)_AssetgenCounts.y; i++) {
-        float4 sphere = _AssetgenSpheres[i];
-        float2 state = _AssetgenStates[i].xy;
+        float4 sphere = interactor_sphere(i);
+        float2 state = AssetgenState(i);
         float rank = push_rank(root.xz, sphere.xyz, sphere.w, state.y, sphere.y - root.y);
         if (rank < lowest) {
             lowest = rank;

@@ -41,6 +41,17 @@ namespace Assetgen
                 };
         }
 
+        /// <summary>A copy's position, its quaternion times 32767, and its scale, in glTF's axes.</summary>
+        public float[] Pose(byte[] data, int copy)
+        {
+            int at = recordsStart + copy * RecordBytes;
+            var pose = new float[8];
+            Point(data, at).CopyTo(pose, 0);
+            for (int i = 0; i < 4; i++) pose[3 + i] = BitConverter.ToInt16(data, at + 12 + 2 * i);
+            pose[7] = BitConverter.ToSingle(data, at + 20);
+            return pose;
+        }
+
         static float[] Point(byte[] data, int at) =>
             new[] { BitConverter.ToSingle(data, at), BitConverter.ToSingle(data, at + 4), BitConverter.ToSingle(data, at + 8) };
     }
