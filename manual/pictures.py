@@ -11,6 +11,7 @@ from PIL import Image
 
 from assetgen import Asset, Recipe, doctor, make, render
 from manual import DOCS, IMAGES
+from manual.low_poly_sheet import low_poly_sheet
 from manual.opening_loop import opening_loop
 from manual.pages import examples
 from manual.tables import RECIPES
@@ -48,6 +49,7 @@ def update() -> None:
         render(_tutorial_recipe(Path(folder)), IMAGES / "sedge.jpg", size=_SIZE)
         for name, settings in _SHEETS.items():
             _trees(Path(folder), settings).save(IMAGES / f"{name}.jpg", quality=80)
+        low_poly_sheet(Path(folder)).save(IMAGES / "low_poly.jpg", quality=78, optimize=True)
     if doctor().software:
         print("Kept pond.webp: only a GPU draws loops smoothly and supersampled.")
     else:

@@ -20,10 +20,11 @@ def pond(
     tips: Annotated[Colour | None, param("Of the grass, likewise", palette="grass")] = None,
     water: Annotated[Colour, param("Colour of the pond", palette="water")] = "#04648c",
     size: Annotated[int, param("Side of the larger textures", 256, 2048, "px")] = 512,
+    style: ag.Style = "stylised",
 ) -> ag.Asset:
     """A willow over a pond, with reeds, rocks, flowers and woods, in one wind."""
     turf, tips = turf or _TURF[season], tips or _TIPS[season]
-    make = ag.maker(rng, season=season, size=size, **{"foliage.root_colour": turf})
+    make = ag.maker(rng, season=season, size=size, style=style, **{"foliage.root_colour": turf})
     bays, knolls, hills = (geometry.swell(rng.child(across), across) for across in (5, 16, 110))
 
     def height(x: Array, z: Array) -> Array:
@@ -58,6 +59,7 @@ def pond(
     shingle = textures.ground_layer(rng, "gravel", 256, "#968c68")
     cover: textures.SurfaceKind = "snow" if season == "winter" else "grass"
     ground = geometry.surfaced(rng, ground, banks, base=cover, shore=shingle, size=size)
+    ground = ag.styled(ground, style)
     lake = make(f"water({_CALM} water.caustics_strength=2)", width=28, segments=8, colour=water)
     grass = f"grass_strand(height=0.38 root_colour={turf} tip_colour={tips})"
     fine, broad = make(grass, segments=3), make(grass, segments=1, width=0.1)

@@ -24,8 +24,11 @@ class Masses(NamedTuple):
     """(n, 3, 3), each of which takes the unit ball to its ellipsoid."""
 
 
-def masses(cloud: Array, count: int) -> Masses:
-    """The points in up to `count` groups, by k-means from the top and then the furthest points."""
+def masses(cloud: Array, count: int, unity: float = 0.03) -> Masses:
+    """The points in up to `count` groups, by k-means from the top and then the furthest points.
+
+    `unity` is how far each takes after the whole crown, so that a column is not a string of beads.
+    """
     centres = cloud[[cloud[:, 1].argmax()]]
     while len(centres) < count:
         furthest = np.linalg.norm(cloud[:, None] - centres, axis=2).min(axis=1).argmax()
@@ -35,10 +38,9 @@ def masses(cloud: Array, count: int) -> Masses:
         groups = [cloud[group == each] for each in np.unique(group)]
         centres = np.array([each.mean(axis=0) for each in groups])
     offsets = [each - centre for each, centre in zip(groups, centres, strict=True)]
-    # Each takes after the whole crown a little, so that a column is not a string of beads.
     whole = np.cov(cloud.T, bias=True) + 1e-6 * np.eye(3)
     whole[1, 1] += 2.5 * max(whole[1, 1] - whole[0, 0] - whole[2, 2], 0)
-    spreads = [0.95 * each.T @ each / len(each) + 0.03 * whole for each in offsets]
+    spreads = [0.95 * each.T @ each / len(each) + unity * whole for each in offsets]
     variances, turns = np.linalg.eigh(spreads)
     # Plumper than the points, or a thin group would become a shard.
     radii = np.sqrt(variances)
@@ -127,14 +129,14 @@ def curtains(
     mass = reach.argmax(axis=0)
     outward = unit(outward - 0.55 * unit(sideways)[mass])
     span = np.einsum("nij,nj->ni", foliage.axes[mass], outward)
-    at = foliage.centres[mass] + span * mix(0.5, 0.7, stray[:, None])
-    t = np.array([0, 0.22, 0.65, 1] if fine else [0, 0.3, 1])[:, None]
-    fall = np.maximum(at[:, 1] - hem, 0.3 * at[:, 1]) * mix(0.6, 1, drop)
-    paths = at[:, None] + span[:, None] * 0.42 * (1 - (1 - t) ** 5) - UP * t * fall[:, None, None]
-    across = np.cross(outward, UP) * reach.max(axis=0).mean() * 2.9 / count
+    at = foliage.centres[mass] + span * mix(0.45, 0.75, stray[:, None])
+    t = np.array([0, 0.5 if fine else 0.25, 1])[:, None]
+    fall = np.maximum(at[:, 1] - hem, 0.3 * at[:, 1]) * mix(0.62, 1, drop)
+    paths = at[:, None] + span[:, None] * 0.3 * (1 - (1 - t) ** 5) - UP * t * fall[:, None, None]
+    across = np.cross(outward, UP) * reach.max(axis=0).mean() * 3.1 / count
     sites = Sites(at, outward, 0 * drop, 0 * drop + _WEIGHT, bases[mass])
     ribbons = sprays(sites, paths, across, 0, fold=-0.6, hanging=True)
-    return outlined(ribbons, (0, 1, 0.85, 0) if fine else (0, 1.3, 0))
+    return outlined(ribbons, (0.8, 1, 0) if fine else (0, 1.2, 0))
 
 
 def blades(rng: Random, canes: Branches, length: float, count: int) -> Mesh:

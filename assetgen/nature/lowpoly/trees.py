@@ -27,7 +27,7 @@ from assetgen.nature.plants.trees.tree import FEWEST, Tree
 
 # More would smooth away the facets that make the style.
 _MOST, _MOST_FOR_SHRUBS, _SHRUB_METRES = 450, 220, 3
-_DETAILS = 1.2 * 0.88 ** np.arange(22)
+_DETAILS = 1.2 * 0.91 ** np.arange(30)
 # The tint under the crown, which stands in for the shade of its leaves.
 _UNDERSIDE = (0.62, 0.72, 0.78)
 # Leaves this narrow, on several stems, are a grass's.
@@ -130,15 +130,17 @@ class _Carver:
             return wood, crowns.tiers(rng, cloud, trunks, steps(6.4, 2, 0.4), spokes), None
 
         hanging = form == "curtains"
-        foliage = crowns.masses(cloud, steps(5 if hanging else 7.4, 1, 0.55))
+        foliage = crowns.masses(
+            cloud, steps(6 if hanging else 7.4, 1, 0.55), 0.06 if hanging else 0.03
+        )
         bases = foliage.centres * (0, 0.6, 0)
         if orders and len(orders[0]):
             limbs = _limbs_to(orders[0], foliage.centres)
             bases = limbs.paths[:, 0]
             wood = merge(wood, _tubes(limbs, 4 if detail > 0.7 else 3))
-        crown = crowns.lumps(rng, foliage, bases, steps(17 if hanging else 21, 7))
+        crown = crowns.lumps(rng, foliage, bases, steps(15 if hanging else 21, 7))
         if hanging:
-            hem, count = 0.1 * self._height, steps(22, 8, 0.4)
+            hem, count = 0.05 * self._height, steps(28, 8, 0.3)
             crown.append(crowns.curtains(rng, foliage, bases, hem, count, detail > 0.6))
         ripe = getattr(species.fruit, self.season, 0) and detail > 0.6 and species.fruit.length < 2
         radius = 2.2 * species.fruit.radius * self._height
