@@ -106,6 +106,19 @@ def test_new_copies_stock_rules_that_are_then_found_by_name(name):
         ag.new("mine", rules=name)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RULES.within(RULES.stock))
+def test_stock_rules_plant_dry_and_flooded_ground(name):
+    Path("bank.obj").write_text("v -15 -2 -15\nv -15 -2 15\nv 25 4 15\nv 25 4 -15\nf 1 2 3 4\n")
+    rules = ag.load_rules(name)
+    rules = rules.replace(layers=[each.replace(variants=1) for each in rules.layers], water_level=0)
+    bundle = dressed("bank.obj", rules, dry_run=True)
+    grown = [each.name for each in bundle.manifest.scatters]
+    assert [
+        each.name for each in rules.layers if not any(n.startswith(each.name) for n in grown)
+    ] == []
+
+
 def test_paths_start_from_the_rules_file_however_it_was_saved():
     folder = Path("my art (é)")
     folder.mkdir()

@@ -129,6 +129,18 @@ def test_a_margin_is_kept_from_obstacles_thin_walls_and_the_edge():
         assert 0.98 < gap.min() < 1.15
 
 
+def test_a_margin_is_kept_from_a_cliff_in_the_ground():
+    terraces = Asset(
+        block((-10, 0, -10), (0, 1, 10), "land"), block((0, 0, -10), (10, 5, 10), "land")
+    )
+    assert 1.9 < abs(roots(terraces, layer(margin=2))[0]).min() < 2.15
+
+
+def test_a_vast_plain_round_the_level_is_left_as_its_horizon():
+    level = Asset(sheet(np.zeros((5, 5)), name="Grass"), sheet(side=2000, y=-1, name="OuterGround"))
+    assert (roots(level, layer())[1] == 0).all()
+
+
 def test_footprints_stay_apart_within_and_between_layers():
     big, small = roots(Asset(sheet()), layer("a", footprint=1), layer("b", footprint=0.3))
     assert KDTree(big.T).query(big.T, 2)[0][:, 1].min() >= 2 and big.shape[1] > 40

@@ -55,7 +55,7 @@ class Layer(Controls, frozen=True, kw_only=True):
     distance: Annotated[Span, param("Least and greatest metres from `near`")] = (0, 3)
     clear_of: Annotated[Names | None, param("Likewise, to keep away from")] = None
     clearance: Annotated[float, param("How far from `clear_of`", 0, 1e4, "m")] = 1
-    margin: Annotated[float, param("From obstacles and the ground's edge", 0, 1e4, "m")] = 0
+    margin: Annotated[float, param("From obstacles, cliffs and the ground's edge", 0, 1e4, "m")] = 0
     footprint: Annotated[float, param("Radius that no other footprint enters", 0, 1e3, "m")] = 0
     patches: Annotated[float | None, param("Grows in patches this wide", 0.1, 1e4, "m")] = None
     patch_cover: Annotated[float, param("Share of the ground in patches", 0.01, 1)] = 0.4

@@ -13,6 +13,8 @@ from assetgen.nature.planting.plan_grid import PlanGrid, widened
 _FLUSH = 0.005
 # The underside of something this far up, such as a sky dome, shelters nothing.
 _OPEN_SKY = 30.0
+# The rise over the run of ground that counts as an edge: about 63 degrees.
+_CLIFF = 2.0
 _MAP_SIDE, _COARSE_SIDE = 1536, 256
 
 
@@ -102,8 +104,12 @@ class Site:
 
     @cached_property
     def margins(self) -> Array:
-        """A map of metres to the nearest obstacle, or to the end of the ground."""
-        return self.grid.distances(self._showing(self._obstacles) | np.isinf(self.heights))
+        """A map of metres to the nearest obstacle, cliff or end of the ground."""
+        blocked = self._showing(self._obstacles) | np.isinf(self.heights)
+        heights, step = np.where(blocked, np.nan, self.heights), _CLIFF * self.grid.cell
+        blocked[1:] |= np.abs(np.diff(heights, axis=0)) > step
+        blocked[:, 1:] |= np.abs(np.diff(heights, axis=1)) > step
+        return self.grid.distances(blocked)
 
     def _showing(self, faces: Array) -> Array:
         corners = self.level.corners[faces]
