@@ -70,6 +70,8 @@ def grass_field(
         source = ingredient(ground)
         fitted = {"width": width, "height": 0.2 * width, "grass_colour": ground_colour}
         land = source.make(rng, {"style": style} | (fitted if source.name == "terrain" else {}))
+        if not any(part.name.startswith("ground") for part in land.parts):
+            on = on or "*"
     layer = geometry.Layer(
         name="scatter",
         plants=plants,

@@ -235,6 +235,15 @@ def test_a_layer_with_no_place_is_noted_and_most_thins_a_large_one():
         roots(village(), layer(min_height=9))
 
 
+def test_roots_take_the_colour_of_ground_that_an_effect_paints():
+    base = Texture(np.full((4, 4, 3), (0.6, 0.4, 0.2)), tiles=True)
+    worn = Material(ag.Ground(shore_height=-9), maps={"base": base})
+    (grass,) = geometry.plant(
+        Random(), Asset(sheet().replace(material=worn)), [layer(plants="grass_strand")]
+    )
+    assert grass.levels[0][0].material.surface.root_colour == "#996633"
+
+
 def test_a_layer_can_be_read_on_a_grid():
     lawn = village().parts[0].replace(material=Material(ag.Plain(tint="#00ff00")))
     level = Asset(lawn, *village().parts[1:], block((-8, 4, -8), (-4, 5, -4), "ground"))

@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from assetgen.asset import Asset, Mesh, Part, Texture
+from assetgen.bakes.look import Look
+from assetgen.bakes.looks import look_of
 from assetgen.core import colours
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError, unknown
@@ -33,6 +35,7 @@ class Level:
     def __init__(self, asset: Asset, find: Callable[[str], Collection[Part]] | None = None) -> None:
         """`find` gives the parts of a name, for a model whose nodes hold other nodes."""
         self._find = find
+        self._looks: dict[int, Look] = {}
         solid = [part for part in asset.parts if not _is_foliage(part)]
         own = solid or list(asset.parts)
         if not own:
@@ -131,11 +134,17 @@ class Level:
         shares, owners = self._shares(points, faces), self.part_of[faces]
         found = self._blended(self._tints, shares, faces)
         for index in np.unique(owners):
-            material, own = self.parts[index].material, owners == index
-            found[own] *= colours.linear(getattr(material.surface, "tint", "#ffffff"))[:3]
-            if material.texture is not None:
+            part, own = self.parts[index], owners == index
+            if index not in self._looks:
+                self._looks[index] = _look(part)
+            look = self._looks[index]
+            found[own] *= look.colour[:3]
+            if look.vertex_colours is not None:
+                triangles = part.mesh.triangles[faces[own] - self.part_of.searchsorted(index)]
+                found[own] = np.einsum("nc,nck->nk", shares[own], look.vertex_colours[triangles])
+            if look.texture is not None:
                 uvs = self._blended(self.mesh.uvs, shares[own], faces[own])
-                found[own] *= _texels(material.texture, uvs)
+                found[own] *= _texels(look.texture, uvs * look.uv_scale + look.uv_offset)
         return found
 
     @cached_property
@@ -153,6 +162,14 @@ class Level:
 
     def _blended(self, values: Array, shares: Array, faces: Array) -> Array:
         return np.einsum("nc,nck->nk", shares, values[self.mesh.triangles[faces]])
+
+
+def _look(part: Part) -> Look:
+    """An effect with no texture of its own has its colour in its still look."""
+    material = part.material
+    if material.texture is None and (look := look_of(part)).mesh is None:
+        return look
+    return Look(texture=material.texture).tinted(getattr(material.surface, "tint", "#ffffff"))
 
 
 def _texels(texture: Texture, uvs: Array) -> Array:
