@@ -33,7 +33,6 @@ def slot_settings(kind: type[Effect]) -> dict[str, Parameter]:
 @dataclass(frozen=True)
 class Wearing:
     effect: Effect
-    settings: Settings
     maps: Mapping[str, Texture]
     normal_map: Texture | None
     span: float
@@ -46,7 +45,7 @@ class Wearing:
         span = float(np.ptp(np.concatenate([mesh.positions for mesh in meshes]), axis=0).max())
         if kind is Ground:
             material = _ground(settings, meshes)
-            return cls(material.surface, settings, material.maps, None, span)
+            return cls(material.surface, material.maps, None, span)
         sample = _sample(kind) if kind.slots else None
         offered = sample.maps if sample else {}
         maps = {slot: each for slot, each in offered.items() if slot in kind.slots}
@@ -55,7 +54,7 @@ class Wearing:
                 use: Any = "colour" if kind.slots[slot].colour else "mask"
                 maps[slot] = load_image(Path(path), use, tiles=True, name=f"{kind.group}_{slot}")
         effect = configured(_fitted(kind(), span), settings)
-        return cls(effect, settings, maps, sample.normal_map if sample else None, span)
+        return cls(effect, maps, sample.normal_map if sample else None, span)
 
     def on(self, material: Material, sways: bool) -> Material:
         """An effect that is lit as solids are becomes the top layer, and any other the surface."""
