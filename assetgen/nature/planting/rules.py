@@ -132,7 +132,8 @@ def _layer(table: dict[str, Any], folder: Path) -> Layer:
     plants = table.get("plants", "")
     if isinstance(plants, list) and all(isinstance(each, str) for each in plants):
         plants = ", ".join(plants)
-    layer = Layer(**table | {"plants": reworded(LAYER_KEYS["plants"].parse(plants), beside)})
+    table["plants"] = reworded(LAYER_KEYS["plants"].parse(plants), beside)
+    layer = Layer(**table)
     # Now, so that a misspelt recipe is named even where its layer finds no place.
     mix_of(str(layer.plants))
     if Path(layer.mask).suffix:
