@@ -5,6 +5,8 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
+import numpy as np
+
 from assetgen.asset import Mesh
 from assetgen.asset.detail import detail_distance, lod_end, lod_start, shadow_distance
 from assetgen.bundle.pack import Packed
@@ -20,6 +22,8 @@ from assetgen.formats.transforms import decode_transforms
 # Until a script knows the camera: Godot's default lens, at 1,080 rows.
 _USUAL_SIGHT = 2 * math.tan(math.radians(75 / 2)), 1080
 _LONGEST_NAME = 48
+# The suffixes by which Godot's own import makes a collider of a node, or leaves it out.
+_HINT = re.compile(r"(?i)[-_](?:(?P<solid>col|convcol)(?P<only>only)?|noimp)[\d. _]*$")
 
 
 def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
@@ -44,8 +48,8 @@ def scene_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
         nodes = [section("node", name="Model", parent=".", instance=imported)]
     else:
         nodes = [each for group in runtime.groups for each in scene.lods(group)]
-    if runtime.collider:
-        shape = {"shape": scene.shape(runtime.collider, "colliders/body.res")}
+    if hulls := [*filter(None, [runtime.collider]), *scene.hulls]:
+        shape = {"shape": scene.shape(hulls, "colliders/body.res")}
         nodes.append(section("node", name="Body", type="StaticBody3D", parent="."))
         nodes.append(section("node", shape, name="Shape", type="CollisionShape3D", parent="Body"))
     top = section("node", root, name=_plain(manifest.name), type="Node3D")
@@ -58,6 +62,8 @@ class _Scene:
     def __init__(self, packed: Packed) -> None:
         self.document = Document("gd_scene")
         self.files: dict[str, bytes] = {}
+        self.hulls: list[Mesh] = []
+        """The meshes of a user's model that are named as colliders."""
         self._packed, self._runtime = packed, packed.runtime
         self._taken: dict[int, set[str]] = {}
 
@@ -68,6 +74,11 @@ class _Scene:
         ends = [*starts[1:], lod_end(detail)]
         for level, nodes in enumerate(group.levels):
             for node in nodes:
+                if self._is_supplied and (hint := _HINT.search(node.name)):
+                    if hint["solid"] and level == 0:
+                        self.hulls += [part.mesh for part in node.parts]
+                    if hint["only"] or not hint["solid"]:
+                        continue
                 at = node.parts[0].at
                 own = node.name if self._is_supplied else node.parts[0].name
                 name = self._name(own, level)
@@ -101,7 +112,7 @@ class _Scene:
             "blade_width": round(measures.width * measures.thins, 6),
             "shadow_distance": round(shadow_distance(measures.size, field.shadow_distance), 3)
             * any(self._casts(level.nodes[0]) for level in field.levels),
-            "shape": field.collider and self.shape(field.collider, f"colliders/each_{title}.res"),
+            "shape": field.collider and self.shape([field.collider], f"colliders/each_{title}.res"),
             "levels": [
                 {
                     "mesh": self._mesh(level.nodes[0], self._name(title, number)),
@@ -112,9 +123,11 @@ class _Scene:
             ],
         }
 
-    def shape(self, hull: Mesh, path: str) -> Verbatim:
+    def shape(self, hulls: list[Mesh], path: str) -> Verbatim:
         # Godot's fronts are clockwise.
-        corners = hull.positions[hull.triangles[:, ::-1]].reshape(-1, 3)
+        corners = np.concatenate(
+            [each.positions[each.triangles[:, ::-1].ravel()] for each in hulls]
+        )
         kind = "ConcavePolygonShape3D"
         return self._file(kind, path, encode_resource(kind, {"data": corners}))
 

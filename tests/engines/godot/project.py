@@ -1,11 +1,13 @@
 """One Godot project, for the editor to import, run and export."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
+from textwrap import dedent
 
 from assetgen.engines.godot.text import written
 from tests.engines.godot.session import TIMEOUT, running
@@ -24,6 +26,15 @@ exclude_filter=""
 
 [preset.0.options]
 custom_template/release={template}
+"""
+_ASKING = """
+    extends SceneTree
+
+    func _init():
+        Engine.physics_ticks_per_second = 60
+        await process_frame
+        print(JSON.stringify(await run({given})))
+        quit()
 """
 # The banner, and the editor's progress.
 _USUAL = re.compile(r"Godot Engine v|\[ *(\d+%|DONE) *\]|$")
@@ -58,6 +69,14 @@ class Project(ExitStack):
         lines = re.sub(r"\x1b\[[\d;]*m", "", done.stdout).splitlines()
         failure = [f"exit status {done.returncode}"] if done.returncode else []
         return [line for line in lines if not _USUAL.match(line)] + failure
+
+    def ask(self, script, **given):
+        """What the script's `run(given)` returns, with no window and 60 physics ticks a second."""
+        whole = dedent(_ASKING).format(given=json.dumps(given)) + dedent(script)
+        (self.folder / "asked.gd").write_text(whole, "utf-8")
+        log = self.edit("--script", "asked.gd", "--fixed-fps", "60", "--quit-after", "20000")
+        assert len(log) == 1, "\n".join(log)
+        return json.loads(log[0])
 
     def session(self, renderer):
         """Started when first asked for, and then kept."""

@@ -34,7 +34,7 @@ class Shot:
     """The body of a GDScript function of `bundle` and `view`, run before the picture is taken."""
     size: tuple = (32, 32)
     supersample: int = 1
-    """Pixels drawn along each side of one. MSAA, which is always on, leaves cut-outs jagged."""
+    """Pixels drawn along each side of one. In Compatibility, MSAA leaves cut-outs jagged."""
     time: float = 0.0
     pose: tuple = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 3))
     """The camera's axes and its position."""

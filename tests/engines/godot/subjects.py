@@ -70,6 +70,29 @@ def users_model(out):
     return load_bundle(bundle.folder)
 
 
+def users_levels(out):
+    """A post with two LODs, and a wider box that is named as its collider."""
+    import trimesh
+
+    sizes = {"Post_LOD0": (0.2, 3, 0.2), "Post_LOD1": (0.25, 3, 0.25), "Trunk-colonly": (1, 2, 1)}
+    scene = trimesh.Scene()
+    for name, size in sizes.items():
+        mesh = trimesh.creation.box(size).apply_translation((0, size[1] / 2, 0))
+        scene.add_geometry(mesh.subdivide() if "0" in name else mesh, name, name)
+    with tempfile.TemporaryDirectory() as scratch:
+        scene.export(model := Path(scratch, "post.glb"))
+        bundle = assetgen.windmap(model, name=NAME, out=out, engines="godot", preview=False)
+    return load_bundle(bundle.folder)
+
+
+def oaks(out):
+    """Two that share their textures. The second is a folder further down."""
+    settings = {"size": 256, "triangles": 1500, "texture_seed": 3}
+    options = {"settings": settings, "engines": "godot", "preview": False}
+    assetgen.build("tree", seed=2, name="other", out=out / "more", **options)
+    return load_bundle(assetgen.build("tree", seed=1, name=NAME, out=out, **options).folder)
+
+
 def library(out):
     """With its shared files outside the bundles, its gallery, and the loop of a texture."""
     rock = {"recipe": "rock", "name": NAME, "set": small("rock")}
@@ -123,5 +146,8 @@ SUBJECTS = STOCK | {
     "bands": made(banded),
     "bands_on_card": made(partial(banded, layered=True)),
     "users_model": users_model,
+    "users_levels": users_levels,
+    "oaks": oaks,
+    "meadow": made(lambda: make("grass_field", settings={"count": 250_000, "width": 40})),
     "covered": lambda out: load_bundle(covered(out, NAME, "godot")),
 }

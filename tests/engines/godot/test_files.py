@@ -1,5 +1,7 @@
 """What holds of a bundle's Godot files before Godot sees them."""
 
+import re
+
 import assetgen
 
 
@@ -21,3 +23,27 @@ def test_a_rebuild_leaves_import_settings_to_godot_and_its_user(tmp_path):
     assert "compress/mode=1" in edited.read_text()
     assert lost.read_text() == first
     assert assetgen.check(folder).ok
+
+
+def uids(folder):
+    files = [*folder.rglob("*.tscn"), *folder.rglob("*.tres")]
+    return {file: re.search(r'uid="(.*?)"', file.read_text())[1] for file in files}
+
+
+def test_uids_differ_between_like_bundles_and_outlast_a_rebuild(tmp_path):
+    (tmp_path / "project.godot").touch()
+    first, twin = (uids(build(tmp_path / name).folder) for name in "ab")
+    assert len({*first.values(), *twin.values()}) == 2 * len(first) > 0
+    assert uids(build(tmp_path / "a", height=0.9).folder) == first
+
+
+def test_what_the_editor_rewrites_in_a_moved_file_is_no_edit(tmp_path):
+    (tmp_path / "project.godot").touch()
+    folder = build(tmp_path).folder
+    scene = folder / "grass_card.tscn"
+    text = scene.read_text().replace("[gd_scene", "[gd_scene load_steps=0")
+    text = text.replace(' path="godot/', ' uid="uid://b2" path="./godot/')
+    scene.write_text(re.sub(r'(id="\d+"]\n)\n(?=\[ext)', r"\1", text))
+    assert assetgen.check(folder).ok
+    scene.write_text(scene.read_text().replace("godot/asset.gd", "mine.gd"))
+    assert not assetgen.check(folder).ok

@@ -36,7 +36,7 @@ STANDARD = """
 
 
 def whole(both, renderer="forward_plus", **view):
-    # A card is all edges, and Godot's MSAA does not smooth those of a cut-out.
+    # A card is all edges, and Compatibility's MSAA does not smooth those of a cut-out.
     finer = 2 if "card" in both.scene else 1
     return both.godot(renderer, properties=UNTHINNED, supersample=finer, **WHOLE | view)
 

@@ -9,7 +9,7 @@ const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
 
 ## A cell is at most this share of its distance wide, since its nearest root decides for all.
-const WIDEST = 0.6
+const WIDEST = 0.48
 ## A cell with so few triangles is not split, as a draw costs about as much.
 const FEWEST_TRIANGLES = 3000
 ## Shares of copies are rounded up to this many steps a doubling, so most lenses refill nothing.
