@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from assetgen import (
     Style,
     geometry,
     ingredient,
+    load_image,
     load_model,
     mix_of,
     param,
@@ -78,9 +79,6 @@ def grass_field(
         count=None if density else count,
         density=density,
         local=False,
-        on=on or None,
-        avoid=avoid or None,
-        mask=mask,
         slope=(min_slope, max_slope),
         min_height=min_height,
         max_height=max_height,
@@ -91,12 +89,12 @@ def grass_field(
         tint_variation=tint_variation,
         clumping=clumping,
         clump_size=clump_size,
-        masks=[each for each in land.loose_textures if mask and each.name == "grass"],
+        masks=[load_image(mask, "mask")] if mask else [],
         chunk=4096,
     )
-    grown = geometry.plant(
-        rng, land, [layer], style=style, **{"foliage.root_colour": ground_colour}
-    )
+    layer = layer.replace(on=on or None, avoid=avoid or None)
+    shared: dict[str, Any] = {"style": style, "foliage.root_colour": ground_colour}
+    grown = geometry.plant(rng, land, [layer], **shared)
     named = (each.replace(name=kind.name) for each, kind in zip(grown, mix_of(plants), strict=True))
     collider = land.collider or geometry.collider_of(*land.parts)
     field = Asset(*land.parts, *named, collider=collider)

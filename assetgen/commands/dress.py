@@ -27,7 +27,9 @@ from assetgen.commands.rebuild import rebuild_of
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import Parameter
 from assetgen.core.threads import one_blas_thread
+from assetgen.formats.images import load_image
 from assetgen.formats.models.model import SCALE, as_names
+from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plant import Planting
 from assetgen.nature.planting.rules import Rules, RulesLike, load_rules, rules_file
@@ -86,7 +88,7 @@ def dress(
         notes = [*opened.notes, *_ground_note(planting)]
         others = {key: value for key, value in parsed.items() if key not in own}
         with using_palette(others):
-            grown = planting.grow_all(chosen.layers)
+            grown = planting.grow_all([*map(_with_mask_loaded, chosen.layers)])
         asset = adjusted(Asset(*grown, shot=opened.asset.shot or overview(grown)), others)
 
     is_file = not isinstance(rules, Rules) and str(rules).lower().endswith(".toml")
@@ -119,6 +121,12 @@ def dress(
         add_previews(packed, standing_on(opened.asset, asset), others, plan.loop, plan.thumbnail)
     bundle = written(plan, packed, asset, reads.files, force, dry_run)
     return replace(bundle, notes=(*notes, *planting.notes, *bundle.notes))
+
+
+def _with_mask_loaded(layer: Layer) -> Layer:
+    if not Path(layer.mask).suffix:
+        return layer
+    return layer.replace(mask="", masks=(*layer.masks, load_image(layer.mask, "mask")))
 
 
 def _shared_parameters(rules: Rules) -> dict[str, Parameter]:

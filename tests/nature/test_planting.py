@@ -64,7 +64,7 @@ def test_nothing_grows_on_under_or_inside_what_stands_on_the_ground(names):
 
 
 def test_on_and_avoid_choose_surfaces():
-    assert (roots(village(), layer(), on=["house"])[1] == 3).all()
+    assert (roots(village(), layer(), on="house")[1] == 3).all()
     assert (roots(village(), layer(on="House"), on=["Ground"])[1] == 3).all()
     assert set(roots(village(), layer(), on=["*"], avoid=["Path"])[1]) == {0, 3}
     with pytest.raises(AssetgenError, match="Did you mean 'House'"):

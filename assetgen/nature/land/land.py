@@ -10,6 +10,7 @@ from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
 from assetgen.core import colours
 from assetgen.core.arrays import Array, mix, unit
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import name_from
 from assetgen.effects import Plain
 from assetgen.images.noise.swell import Plan
 from assetgen.meshes.colliders import collider_of
@@ -47,9 +48,10 @@ class Land:
 
     def grow(self, name: str, model: Asset, count: int, where: Where, **variety: float) -> Scatter:
         """Scatters a model, densest where `where(x, y, z)` is 1. Takes `Variety`'s keys."""
-        layer = Layer(name=name, plants=model, count=count, where=where).replace(**variety)
+        title = name_from(name).strip(" .-") or "plants"
+        layer = Layer(name=title, plants=model, count=count, where=where).replace(**variety)
         planting = Planting(self._rng, Level(Asset(Part(self.mesh))))
-        return planting.grow(layer)[0]
+        return planting.grow(layer)[0].replace(name=name)
 
     def stand(self, name: str, model: Asset, *places: Sequence[float]) -> Scatter:
         """Places a copy of a model on the ground at each (X, Z, scale, turn in degrees)."""

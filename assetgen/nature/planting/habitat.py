@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -12,8 +11,7 @@ import numpy as np
 from assetgen.asset import Random, Texture
 from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, smoothstep
-from assetgen.core.errors import AssetgenError, unknown
-from assetgen.formats.images import load_image
+from assetgen.core.errors import AssetgenError
 from assetgen.images.noise.swell import swell
 from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
@@ -98,12 +96,11 @@ class Habitat:
 
     def _masks(self) -> list[Texture]:
         layer, maps = self.layer, self.site.level.maps
-        if layer.mask in maps and layer.mask:
+        if layer.mask in maps.keys() - {""}:
             return [*layer.masks, maps[layer.mask]]
         if layer.mask:
-            if maps and not Path(layer.mask).suffix:
-                raise unknown("map of the level", layer.mask, maps)
-            return [*layer.masks, load_image(layer.mask, "mask")]
+            known = ", ".join(filter(None, maps)) or "none"
+            raise AssetgenError(f"The level has no map called {layer.mask!r}. It has: {known}.")
         # A terrain says where it is green, which leaves out its rock, sand and paths.
         wet = layer.floats or layer.depth is not None or WATER in (layer.near or ())
         return [*layer.masks, *([maps["grass"]] if "grass" in maps and not wet else [])]

@@ -24,7 +24,7 @@ class Layer(Controls, frozen=True, kw_only=True):
     """A rule for planting, with the keys of a rules file's `[[layer]]`.
 
     In Python, `plants` may also be a model. `where(x, y, z)` is a further density from 0 to 1, and
-    `masks` are further textures that are read as `mask` is.
+    `masks` are textures that are read as `mask` is. Only `dress` opens a `mask` that is a file.
     """
 
     group = "layer"

@@ -41,8 +41,8 @@ def plant(
     level: Asset,
     layers: Sequence[Layer],
     *,
-    on: Sequence[str] = (),
-    avoid: Sequence[str] = (),
+    on: Sequence[str] | str = (),
+    avoid: Sequence[str] | str = (),
     water_level: float | None = None,
     **shared: Any,
 ) -> list[Scatter]:
@@ -51,6 +51,7 @@ def plant(
     `on` names the surfaces that are ground, and `avoid` those that are not. `shared` settings,
     such as `season`, go to every plant that takes them.
     """
+    on, avoid = ([names] if isinstance(names, str) else names for names in (on, avoid))
     planting = Planting(rng, Level(level), on, avoid, water_level, shared)
     return planting.grow_all(layers)
 
