@@ -10,8 +10,9 @@ from functools import cache
 import numpy as np
 
 from assetgen import SceneWind, Texture, geometry
+from assetgen.formats.gust_map import default_wind_map
 from assetgen.preview.layouts import layout_for
-from assetgen.renderer.layout import Layout, Placement, default_wind_map
+from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.view import Camera, View
 
 

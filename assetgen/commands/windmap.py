@@ -25,7 +25,7 @@ from assetgen.formats.models.data_sets import (
     displaced_sets,
     own_sets,
 )
-from assetgen.formats.models.materials import live_materials, uv_sets_read
+from assetgen.formats.models.materials import uv_sets_read
 from assetgen.formats.models.model import SCALE, UP, as_names, read_model
 from assetgen.formats.models.wind import MODE, wind_for
 
@@ -95,9 +95,9 @@ def windmapped(
             notes.append("Your second UV set stays, so the wind weights are in TEXCOORD_2.")
         materials = [
             replace(each, surface=configured(each.surface, parsed), wind=configured(wind, parsed))
-            for each, wind in zip(live_materials(glb), found.winds, strict=True)
+            for each, wind in zip(model.materials, found.winds, strict=True)
         ]
-        weighted = Weighted(glb, model.shown, found.attributes, materials)
+        weighted = Weighted(glb, found.model.shown, found.attributes, materials)
         asset = adjusted(weighted.asset(), parsed)
         origin = origin_of(
             "windmap", path, parsed, mode=mode, hanging=hanging, still=still, up=up, scale=scale

@@ -11,9 +11,10 @@ from assetgen.asset.detail import LodGroup, lod_groups
 from assetgen.core.arrays import Array
 from assetgen.effects import Plain, Water
 from assetgen.effects.floating.effect import Floating
+from assetgen.formats.gust_map import default_wind_map
 from assetgen.preview import edges, scenery, shore
 from assetgen.renderer.framing import corners
-from assetgen.renderer.layout import Layout, Placement, default_wind_map
+from assetgen.renderer.layout import Layout, Placement
 
 _CALM_RISE = 0.2
 _HORIZON = 2500.0

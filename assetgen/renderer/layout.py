@@ -1,20 +1,13 @@
 """The contents of a picture, and the usual view of them."""
 
 from dataclasses import dataclass, field
-from functools import cache
 
 from assetgen.asset import Part, Scatter, Shot, Texture
 from assetgen.asset.detail import LodGroup
 from assetgen.core.arrays import Array
 from assetgen.effects import Push, SceneWind, Weather
-from assetgen.effects.wind.effect import DEFAULT_MAP
-from assetgen.formats.png import decode_png
+from assetgen.formats.gust_map import default_wind_map
 from assetgen.meshes.placement import poses
-
-
-@cache
-def default_wind_map() -> Texture:
-    return Texture(decode_png(DEFAULT_MAP.read_bytes(), DEFAULT_MAP.name), "wind", tiles=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ def test_a_sound_bundle_passes_every_check(bundle):
     assert report.ok
     assert {finding.check for finding in report.findings} == {
         *("file hashes", "finite values", "unit normals", "degenerate triangles"),
-        *("wind weights", "seams", "triangle count"),
+        *("wind weights", "wind stretch", "wind tearing", "seams", "triangle count"),
     }
 
 

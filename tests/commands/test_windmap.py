@@ -1,12 +1,10 @@
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
 from PIL import Image
 
-from assetgen import AssetgenError, build, check, engines, geometry, load_bundle, render
+from assetgen import AssetgenError, build, check, engines, load_bundle, render
 from assetgen.cli import program
 from assetgen.commands.words import windmap_words
-from assetgen.meshes.wind_weights import Limb, weigh
 from assetgen.viewer.session import Session
 from tests.bundle.supplied.models import (
     HALF,
@@ -27,10 +25,10 @@ def willow():
     return model(wood=ribbon((0, 0), (0, 3), (2, 3)), vine=ribbon((2, 3), (2, 1)))
 
 
-def test_weight_grows_along_the_surface_even_downhill():
+def test_weight_grows_with_the_distance_from_the_foot():
     (mesh,) = meshes_of(model(arch=ribbon(*ARCH)))
-    along = np.concatenate([np.linspace(0, 2, 9), np.linspace(2, 4, 17)[1:]])
-    np.testing.assert_allclose(mesh.sway.weight[::2], 0.9 * along / 4, atol=1e-3)
+    away = np.linalg.norm(mesh.positions[:, :2], axis=1)
+    np.testing.assert_allclose(mesh.sway.weight, 0.9 * away / away.max(), atol=1e-3)
 
 
 def test_by_height():
@@ -47,15 +45,6 @@ def test_a_loose_leaf_inherits_from_the_middle_of_a_long_edge():
     _, leaf, branch = meshes_of(loose)
     assert branch.sway.weight[0] == pytest.approx(0.9 / 4, abs=0.02)
     assert leaf.sway.weight[0] == pytest.approx(branch.sway.weight[-1], abs=0.01)
-
-
-@given(st.integers(0, 999), st.floats(0.01, 1000), st.booleans())
-def test_any_heap_of_pieces_is_anchored_and_reaches_the_tip_weight(seed, scale, along_surface):
-    rng = np.random.default_rng(seed)
-    heap = geometry.merge(*(ribbon(*rng.random((2, 2)) * scale, steps=2) for _ in range(12)))
-    (sway,) = weigh([Limb(heap)], along_surface)
-    assert sway.weight[heap.positions[:, 1].argmin()] == 0
-    assert sway.weight.max() == pytest.approx(0.9)
 
 
 def test_all_of_it_can_hang():
@@ -82,11 +71,12 @@ def test_a_material_wins_over_a_node_of_its_name():
     assert [mesh.sway.hanging.any() for mesh in meshes_of(glb, hanging="vine_paint")] == [0, 1]
 
 
-def test_a_vine_with_its_own_origin_is_warned_of():
-    glb = willow()
-    assert not built(glb, hanging="vine").notes
-    glb.document["nodes"][1]["translation"] = [-1, 0, 0]
-    assert "origin" in built(glb, hanging="vine").notes[0]
+def test_a_vine_and_its_branch_get_one_origin():
+    glb = model(wood=ribbon((0, 0), (0, 3), (2, 3)), vine=ribbon((0, 0), (0, -2)))
+    glb.document["nodes"][1]["translation"] = [2, 3, 0]
+    bundle = built(glb, hanging="vine")
+    assert glb_of(bundle).document["nodes"][1] == {"name": "vine", "mesh": 1}
+    assert load_bundle(bundle.folder).parts[1].mesh.positions[0, :2].tolist() == [2, 3]
 
 
 def test_an_unknown_name_suggests_one():
@@ -127,14 +117,15 @@ def test_nodes_share_a_mesh_only_while_their_weights_agree():
     glb.add("nodes", {"mesh": 0, "translation": [3, 0, 0]})
     glb.add(
         "nodes",
-        {"mesh": 0, "translation": [0, 3, 0], "rotation": [0, 0, 1, 0], "scale": [-1, 2, 1]},
+        {"mesh": 0, "translation": [6, 2, 0], "rotation": [0, 0, 1, 0], "scale": [-1, 2, 1]},
     )
     glb.document["scenes"][0]["nodes"] = [0, 1, 2]
     bundle = built(glb)
     assert [node["mesh"] for node in glb_of(bundle).document["nodes"]] == [0, 0, 1]
     for mesh in (part.mesh for part in load_bundle(bundle.folder).parts):
-        np.testing.assert_allclose(mesh.sway.weight, 0.3 * mesh.positions[:, 1], atol=0.01)
-        np.testing.assert_allclose(mesh.sway.stem, mesh.positions * (0, 1, 0), atol=1e-5)
+        height = mesh.positions[:, 1]
+        np.testing.assert_allclose(mesh.sway.weight, 0.9 * height / height.max(), atol=0.01)
+        np.testing.assert_allclose(mesh.sway.stem[:, 1], height, atol=1e-5)
 
 
 def test_z_up_gives_what_y_up_does():
@@ -144,17 +135,6 @@ def test_z_up_gives_what_y_up_does():
     for turned, mesh in zip(meshes_of(glb, up="Z", hanging="vine"), upright, strict=True):
         np.testing.assert_allclose(turned.positions, mesh.positions, atol=1e-5)
         np.testing.assert_allclose(turned.sway.packed(), mesh.sway.packed(), atol=1e-4)
-
-
-def test_in_a_turned_node_the_layers_still_lead_up_from_the_ground():
-    glb = willow()
-    for node in glb.document["nodes"]:
-        node["rotation"] = [0, 0, 0.28, 0.96]
-    for mesh in meshes_of(glb, hanging="vine"):
-        np.testing.assert_allclose(
-            (mesh.positions - mesh.sway.stem - mesh.sway.limb)[:, 1], 0, atol=1e-5
-        )
-        assert not mesh.sway.rise.any()
 
 
 @pytest.mark.parametrize("name", ["plant", "other"])
@@ -190,7 +170,7 @@ def test_the_command_and_the_words_that_repeat_it(capsys):
 def test_engines(engine):
     glb = rich()
     glb.add("materials", {"name": "trunk_paint"})
-    bundle = built(glb, engines=engine, hanging="twig")
+    bundle = built(glb, engines=engine)
     assert check(bundle.folder).ok
     assert any(name.startswith(engine) for name in bundle.manifest.files)
 

@@ -4,7 +4,7 @@ from hypothesis import example, given, strategies as st
 from PIL import Image, ImageDraw
 
 from assetgen import AssetgenError, make
-from assetgen.renderer.layout import default_wind_map
+from assetgen.formats.gust_map import default_wind_map
 
 
 def card(seed=0, **settings):

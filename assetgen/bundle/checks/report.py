@@ -14,6 +14,7 @@ from assetgen.bundle.checks.measures import (
     measure_tangents,
     measure_texture,
 )
+from assetgen.bundle.checks.wind import measure_strain
 from assetgen.bundle.load import (
     open_bundle,
     read_collider,
@@ -25,6 +26,8 @@ from assetgen.bundle.load import (
 from assetgen.bundle.manifest import Manifest, MeshFile, Model, digest_on_disk
 from assetgen.bundle.models.read import Materials, StoredModel
 from assetgen.core.errors import AssetgenError
+from assetgen.effects import SceneWind
+from assetgen.formats.gust_map import default_wind_map
 
 
 @dataclass(frozen=True)
@@ -67,13 +70,21 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     for title, texture in textures.items():
         yield from measure_texture(manifest.textures[title].file, texture)
     materials = Materials(textures, read_effects(folder, manifest))
+    gusts = next((each for each in textures.values() if each.use == "wind"), None)
+
+    def measured(entry: Model, model: StoredModel) -> Iterator[Finding]:
+        yield from (findings := [*_model(entry, model)])
+        if all(finding.ok for finding in findings):
+            scene, own = manifest.wind or SceneWind(), gusts or default_wind_map()
+            yield from measure_strain(entry.file, model.levels()[0], scene, own)
+
     chunks = []
     for scatter in manifest.scatters:
         levels = [read_model(folder, model, materials) for model in scatter.levels]
         transforms = read_transforms(folder, scatter)
         instances = transforms.instances
         findings = [
-            *chain.from_iterable(map(_model, scatter.levels, levels)),
+            *chain.from_iterable(map(measured, scatter.levels, levels)),
             *instance_measures.measure_instances(scatter.file, instances),
         ]
         yield from findings
@@ -85,7 +96,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
         chunks += [instances.records[rows] for rows in instances.chunks]
     for model in manifest.models:
         stored = read_model(folder, model, materials)
-        yield from _model(model, stored)
+        yield from measured(model, stored)
         if model is manifest.model and (chunks or stored.chunks):
             yield instance_measures.measure_nodes(model.file, stored.chunks, chunks)
     for entry in manifest.colliders:

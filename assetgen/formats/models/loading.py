@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 
 from assetgen.asset import Asset, Material, Mesh, Part
-from assetgen.formats.damage import reading
-from assetgen.formats.models.materials import live_materials
 from assetgen.formats.models.model import UserModel, as_names, levels_of, read_model
 from assetgen.formats.models.scene import Placed, without_lod
 from assetgen.formats.models.wind import ModelWind, wind_for
@@ -39,14 +37,13 @@ def load_model(
     model = read_model(path, up=up, scale=scale)
     for note in model.notes:
         logging.getLogger("assetgen").warning(note)
-    found = wind_for(model, "surface", as_names(hanging), as_names(still)) if wind else None
+    found = wind_for(model, "surface", as_names(hanging), as_names(still), False) if wind else None
     return asset_of(model, found)
 
 
 def asset_of(model: UserModel, found: ModelWind | None = None) -> Asset:
     """The model as `load_model` gives it. Its parts are in the order of `levels_of`."""
-    with reading(str(model.path), passing=True):
-        materials = live_materials(model.glb)
+    materials = model.materials
 
     @cache
     def swaying(index: int) -> Material:

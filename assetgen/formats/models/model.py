@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-from assetgen.asset import Mesh
+from assetgen.asset import Material, Mesh
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.stand_ins import strip_stand_ins
-from assetgen.formats.models.materials import name_materials
+from assetgen.formats.models.instancing import expand_instances
+from assetgen.formats.models.materials import live_materials, name_materials
 from assetgen.formats.models.opening import open_model
 from assetgen.formats.models.scene import Placed, placed_in, without_lod, world_mesh
 
@@ -35,6 +37,12 @@ class UserModel:
     @property
     def shown(self) -> dict[Placed, Mesh]:
         return self.scenes[0]
+
+    @cached_property
+    def materials(self) -> list[Material]:
+        """For each of the document's."""
+        with reading(str(self.path), passing=True):
+            return live_materials(self.glb)
 
     @property
     def meshes(self) -> dict[Placed, Mesh]:
@@ -72,6 +80,7 @@ def read_model(
     glb, document, scenes = opened.glb, opened.glb.document, []
     with reading(str(path)):
         strip_stand_ins(glb)
+        expand_instances(glb)
         done: set[int] = set()
         for scene in dict.fromkeys([document.get("scene", 0), *range(len(document["scenes"]))]):
             fresh = [each for each in placed_in(glb, scene) if each.node not in done]

@@ -85,12 +85,12 @@ def _walk(document: dict[str, Any], roots: list[int]) -> Iterator[tuple[Any, ...
             lod, listed = 0, True
         elif not listed and (number := _LOD.search(name)):
             lod = int(number[1] or number[2])
-        matrix, names = parent @ _local(node), (name, *above) if name else above
+        matrix, names = parent @ local_matrix(node), (name, *above) if name else above
         yield index, matrix, names, lod
         pending += [(child, matrix, names, lod, listed) for child in node.get("children", ())]
 
 
-def _local(node: dict[str, Any]) -> Array:
+def local_matrix(node: dict[str, Any]) -> Array:
     matrix = np.array(node.get("matrix", np.eye(4)), float).reshape(4, 4).T
     turn, scale, move = (
         np.array(node.get(key, default), float).reshape(len(default))

@@ -96,7 +96,7 @@ def test_a_second_uv_set_is_kept_and_reported(settings, key):
     bundle = built(glb, settings=settings)
     assert attributes(glb_of(bundle))[key] == lightmap
     assert bundle.manifest.model.windmap_set == settings.get("windmap_set", 2)
-    assert len(bundle.notes) == 1
+    assert "TEXCOORD" in bundle.notes[-1]
     assert_valid(bundle.folder)
     again = built(bundle.folder / "plant.glb", name="again")
     assert attributes(glb_of(again)).keys() == attributes(glb_of(bundle)).keys()

@@ -1,0 +1,1 @@
+"""Finds the plants in a model, what holds them and how they branch."""
