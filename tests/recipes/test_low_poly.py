@@ -70,7 +70,9 @@ def test_a_tree_has_450_triangles_at_most_and_its_height(species):
     asset = ag.make("tree", seed=number, settings=LOW | chosen)
     finest, middle, *_ = (len(part.mesh.triangles) for part in asset.all_parts)
     assert 100 < finest <= 450 and middle <= max(0.4 * finest, 120)
-    assert asset.parts[0].mesh.positions[:, 1].max() == pytest.approx(7, rel=0.2)
+    # The height is to the top of the leaves, which winter may take.
+    lowest = 5 if season == "winter" else 6
+    assert lowest < asset.parts[0].mesh.positions[:, 1].max() < 8
 
 
 @pytest.mark.slow

@@ -135,7 +135,7 @@ class _Carver:
         )
         bases = foliage.centres * (0, 0.6, 0)
         if orders and len(orders[0]):
-            limbs = _limbs_to(orders[0], foliage.centres)
+            limbs = _limbs_to(orders[0], foliage.centres, trunks)
             bases = limbs.paths[:, 0]
             wood = merge(wood, _tubes(limbs, 4 if detail > 0.7 else 3))
         crown = crowns.lumps(rng, foliage, bases, steps(15 if hanging else 21, 7))
@@ -186,12 +186,15 @@ def _snowy(flat: Mesh) -> Mesh:
     return flat.replace(tints=np.where(lying.repeat(3)[:, None], white, flat.tints))
 
 
-def _limbs_to(limbs: Branches, targets: Array) -> Branches:
+def _limbs_to(limbs: Branches, targets: Array, trunks: Branches) -> Branches:
     """For each target, the limb that ends nearest to it, bent to end there."""
     nearest = np.linalg.norm(limbs.paths[:, -1] - targets[:, None], axis=2).argmin(axis=1)
     paths, t = limbs.paths[nearest], np.linspace(0, 1, limbs.paths.shape[1])
     paths = paths + (targets - paths[:, -1])[:, None] * t[:, None] ** 1.5
-    radii = np.outer(limbs.radii[nearest, 0] * 1.15, (1 - 0.45 * t) * (t < 1))
+    # No thicker than the trunk's flat sides can hide, or its open foot would show.
+    room = np.interp(paths[:, 0, 1], trunks.paths[0, :, 1], trunks.radii[0])
+    feet = np.clip(0.9 * room, 0.5 * limbs.radii[nearest, 0], 1.1 * limbs.radii[nearest, 0])
+    radii = np.outer(feet, (1 - 0.45 * t) * (t < 1))
     return Branches(paths, radii, limbs.weights[nearest], paths[:, 0])
 
 
