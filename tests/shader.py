@@ -3,9 +3,7 @@
 Use these only in tests that have the `gl` fixture.
 """
 
-import ctypes
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -23,10 +21,7 @@ def steady(gust):
 
 def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
     """World positions and normals, each (instances, vertices, 3), after the vertex shader."""
-    from OpenGL import GL
-
-    from assetgen.renderer.context import context
-    from assetgen.renderer.scene import Scene
+    from assetgen.renderer.readback import moved_vertices
 
     placement = Placement(part, geometry.poses() if poses is None else poses)
     layout = Layout(
@@ -35,51 +30,9 @@ def vertices(part, *, poses=None, wind=None, wind_map=None, **view):
         wind=wind or SceneWind(),
         wind_map=wind_map or default_wind_map(),
     )
-    scene = Scene(layout, View(**view))
-    renderer = context().current_renderer()
-    (primitive,) = scene.primitives
-    # Now, since making it would unbind one of the program's textures.
-    target = _scratch_target()
-    state = renderer.prepare(scene)
-    program = _recording_program(primitive.defines, primitive.shader)
-    state.use(program, renderer.textures_of[primitive])
-    primitive.values.bind()
-
-    result = np.empty((len(placement.poses), len(part.mesh.positions), 2, 3), np.float32)
-    buffer, kind = GL.glGenBuffers(1), GL.GL_TRANSFORM_FEEDBACK_BUFFER
-    GL.glBindBufferBase(kind, 0, buffer)
-    GL.glBufferData(kind, result.nbytes, None, GL.GL_STREAM_READ)
-    target.bind()
-    primitive.bind()
-    GL.glBeginTransformFeedback(GL.GL_POINTS)
-    GL.glDrawArraysInstanced(GL.GL_POINTS, 0, result.shape[1], result.shape[0])
-    GL.glEndTransformFeedback()
-    GL.glGetBufferSubData(kind, 0, result.nbytes, result.ctypes.data_as(ctypes.c_void_p))
-    GL.glDeleteBuffers(1, [buffer])
+    seen = View(**view)
+    (result,) = moved_vertices(layout, seen, [seen.time])
     return result[:, :, 0].astype(float), result[:, :, 1].astype(float)
-
-
-@cache
-def _scratch_target():
-    from OpenGL import GL
-
-    from assetgen.renderer.gpu import Target
-
-    return Target((1, 1), GL.GL_RGBA8, None)
-
-
-@cache
-def _recording_program(defines, shader):
-    from OpenGL import GL
-
-    from assetgen.renderer.program import Program
-
-    program = Program("mesh.vert", "wire.frag", defines, shader)
-    names = (ctypes.c_char_p * 2)(b"v_position", b"v_normal")
-    names = ctypes.cast(names, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
-    GL.glTransformFeedbackVaryings(program.id, 2, names, GL.GL_INTERLEAVED_ATTRIBS)
-    program.link()
-    return program
 
 
 def picture(subject, *, azimuth=None, elevation=None, zoom=1.0, size=(160, 160), **view):

@@ -8,6 +8,7 @@ from assetgen.asset import Asset, Mesh, Scatter, Texture
 from assetgen.bundle.manifest import FILE, Manifest, MeshFile, Model, ScatterEntry, read_manifest
 from assetgen.bundle.models.read import Materials, StoredModel, decode_collider, decode_glb
 from assetgen.bundle.storage.store import settle
+from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
 from assetgen.effects.declaration import effect_from
@@ -15,6 +16,7 @@ from assetgen.effects.effect import Effect, Source, read_source
 from assetgen.formats.damage import reading
 from assetgen.formats.png import decode_png
 from assetgen.formats.transforms import Transforms, decode_transforms
+from assetgen.formats.webp import decode_webp
 
 
 @contextmanager
@@ -75,7 +77,7 @@ def load_bundle(path: Path | str) -> Asset:
 def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
     return {
         title: Texture(
-            decode_png(_read(folder / entry.file), str(folder / entry.file)),
+            _pixels(folder / entry.file, entry.channels),
             entry.use,
             tiles=entry.tiles,
             name=title[len(manifest.origin.recipe) + 1 :],
@@ -85,6 +87,12 @@ def read_textures(folder: Path, manifest: Manifest) -> dict[str, Texture]:
         )
         for title, entry in manifest.textures.items()
     }
+
+
+def _pixels(path: Path, webp_channels: int | None) -> Array:
+    if webp_channels:
+        return decode_webp(_read(path), str(path), webp_channels)
+    return decode_png(_read(path), str(path))
 
 
 def read_effects(folder: Path, manifest: Manifest) -> dict[str, type[Effect]]:

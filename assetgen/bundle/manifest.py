@@ -18,6 +18,8 @@ from assetgen.formats.contents import Contents, pieces_of
 
 FILE = "manifest.json"
 FORMAT = 2
+POOL = "library_textures"
+"""The folder beside the bundles of a compact library, which holds each of their images once."""
 
 WindmapSet: TypeAlias = Annotated[
     Literal[1, 2], param("UV set of the windmap; 2 leaves set 1 free for lightmaps")
@@ -26,7 +28,10 @@ WindmapSet: TypeAlias = Annotated[
 _IN_NAME = r"[^\x00-\x1f!-,/:-@\[-^`{|}\x7f-\xa0\u2028\u2029]"
 # Stale files are deleted by these paths, so none may lead out of the bundle.
 _INSIDE = rf"^\w{_IN_NAME}*(/\w{_IN_NAME}*)*(/\.gdignore)?\Z"
+_POOLED = rf"^\.\./{POOL}/\w+\.(png|webp)\Z"
 Inside: TypeAlias = Annotated[str, msgspec.Meta(pattern=_INSIDE)]
+Pooled: TypeAlias = Annotated[str, msgspec.Meta(pattern=_POOLED)]
+ImageFile: TypeAlias = Annotated[str, msgspec.Meta(pattern=f"{_INSIDE}|{_POOLED}")]
 Point: TypeAlias = tuple[float, float, float]
 
 _TEXT_SUFFIXES = (
@@ -48,7 +53,7 @@ class Origin(msgspec.Struct, kw_only=True):
 
 
 class TextureEntry(msgspec.Struct, kw_only=True):
-    file: Inside
+    file: ImageFile
     use: Use
     colour_space: Literal["srgb", "linear"]
     tiles: bool
@@ -63,6 +68,8 @@ class TextureEntry(msgspec.Struct, kw_only=True):
     """Made for plain viewers; our shaders do not read it."""
     copy: HeightCopy | None = None
     """A height map that is also saved in that format, under the same stem."""
+    channels: Literal[1, 2, 3, 4] | None = None
+    """Only for a WebP file, which does not tell."""
 
 
 class MeshFile(msgspec.Struct, kw_only=True):
@@ -82,6 +89,8 @@ class Model(MeshFile, kw_only=True):
     rest_bounds: tuple[Point, Point]
     supplied: bool = False
     """The user's own document with wind data added, and with all its LODs."""
+    animated: bool = False
+    """It also holds the wind as a glTF animation."""
 
 
 class ScatterEntry(msgspec.Struct, kw_only=True):
@@ -109,13 +118,17 @@ class Manifest(msgspec.Struct, kw_only=True):
     collider: MeshFile | None
     textures: dict[str, TextureEntry]
     wind: SceneWind | None
-    wind_map: Inside | None
+    wind_map: ImageFile | None
     push: Push | None = None
     weather: Weather | None = None
     shot: Shot | None = None
     effects: dict[Name, Declaration] = {}
     """The user's own, whose GLSL is in `shaders/effects`."""
     engines: list[str] = []
+    compact: bool = False
+    """Cut down to what its engines read."""
+    pooled: dict[Pooled, str] = {}
+    """SHA-256 of each image that it shares with the other bundles of a compact library."""
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""
 
@@ -130,12 +143,17 @@ class Manifest(msgspec.Struct, kw_only=True):
         )
         named = [entry.file for entry in entries if entry]
         for name in filter(None, [*named, self.wind_map]):
-            if name not in self.files:
+            if name not in self.files and name not in self.pooled:
                 raise ValueError(f"{name} has no hash")
         if not self.model and all(entry.baked for entry in self.textures.values()):
             raise ValueError("it names no model and no texture")
         if (self.lods or self.scatters or self.collider) and not self.model:
             raise ValueError("it names LODs, scatters or a collider, but no model")
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        """Of every file that it needs."""
+        return self.files | self.pooled
 
     @property
     def models(self) -> list[Model]:

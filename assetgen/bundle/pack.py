@@ -1,7 +1,7 @@
 """An asset as the files of a bundle."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assetgen.asset import Asset
 from assetgen.bundle.manifest import Manifest, Origin, WindmapSet, digest
@@ -26,14 +26,23 @@ class Packed:
     manifest: Manifest
     files: dict[str, Contents]
     runtime: Runtime
+    pooled: dict[str, Contents] = field(default_factory=dict)
+    """The files that go in the library's pool, by their paths from the bundle."""
 
-    def add(self, files: Mapping[str, bytes]) -> None:
-        self.files.update(files)
-        ours = {name: data for name, data in files.items() if not name.endswith(_ENGINE_REWRITES)}
-        self.manifest.files.update(_digests(ours))
+    def add(self, files: Mapping[str, Contents]) -> None:
+        for name, data in files.items():
+            is_pooled = name.startswith("../")
+            (self.pooled if is_pooled else self.files)[name] = data
+            if not name.endswith(_ENGINE_REWRITES):
+                hashes = self.manifest.pooled if is_pooled else self.manifest.files
+                hashes[name] = digest(name, data)
+
+    def remove(self, name: str) -> bytes:
+        del self.manifest.files[name]
+        return joined(self.files.pop(name))
 
     def read(self, name: str) -> bytes:
-        return joined(self.files[name])
+        return joined(self.files[name] if name in self.files else self.pooled[name])
 
     @property
     def starters(self) -> list[str]:

@@ -19,6 +19,7 @@ _ENGINE = (
     "three, godot or unity, repeatable: adds its shaders, materials and scripts. "
     "A bundle keeps the engines that it has, unless one of these is none."
 )
+_COMPACT = "For shipping: keep only what the engines read, as small as they can read it."
 _FORCE = "Replace files that were edited, or that assetgen did not write, and keep a copy of each."
 
 
@@ -39,6 +40,7 @@ def demo(
     timeout=f"Seconds after which one asset fails (default {TIMEOUT:g}).",
     preview="Draw a still of each asset. Without them no GL is needed.",
     loops="Draw loops too.",
+    compact=_COMPACT,
     prune="Remove the bundles that the file no longer lists.",
     force=_FORCE,
     dry_run="The same as --dry: list what would be built, and why.",
@@ -52,6 +54,7 @@ def library(
     timeout: str = f"{TIMEOUT:g}",
     preview: bool = True,
     loops: bool = False,
+    compact: bool = False,
     prune: bool = False,
     force: bool = False,
     dry_run: bool = False,
@@ -66,6 +69,7 @@ def library(
         timeout=timeout,
         preview=preview,
         loops=loops,
+        compact=compact,
         prune=prune,
         force=force,
         dry_run=dry or dry_run,
@@ -98,6 +102,7 @@ def recipes(c: Context, name: str | None = None) -> None:
     out=_OUT,
     engine=_ENGINE,
     preview=_PREVIEW,
+    compact=_COMPACT,
     force=_FORCE,
 )
 def build(
@@ -109,6 +114,7 @@ def build(
     out: str = OUTPUTS,
     engine: list[str] | None = None,
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -121,6 +127,7 @@ def build(
         out=out,
         engines=engine or (),
         preview=preview,
+        compact=compact,
         force=force,
         dry_run=dry,
     )

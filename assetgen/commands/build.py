@@ -11,6 +11,7 @@ from assetgen.bundle.manifest import Manifest, WindmapSet
 from assetgen.bundle.pack import Packed, pack
 from assetgen.bundle.storage.obstacles import refuse
 from assetgen.bundle.storage.store import save, survey
+from assetgen.commands.animate import ANIMATE, animate
 from assetgen.commands.make import Order, order
 from assetgen.commands.rebuild import Rebuild, rebuild_of
 from assetgen.core.errors import AssetgenError
@@ -22,7 +23,7 @@ from assetgen.renderer.view import Camera, View
 
 OUTPUTS = "outputs"
 WINDMAP_SET = Parameter("windmap_set", WindmapSet, 1)
-BUILD_SETTINGS = (WINDMAP_SET, *by_key(Camera).values())
+BUILD_SETTINGS = (WINDMAP_SET, ANIMATE, *by_key(Camera).values())
 
 
 @dataclass(frozen=True)
@@ -44,20 +45,22 @@ def build(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
     """Writes the bundle `out/name`. `settings` holds what `--set` takes, as text or typed.
 
     `engines` names those to add shaders, materials and scripts for. A bundle keeps the engines that
-    it has, unless one of the names is `"none"`.
+    it has, unless one of the names is `"none"`. `compact` keeps only what they read, as small as
+    they can read it, and draws no previews.
 
     `force` replaces files that were edited or are not ours, and keeps copies. `dry_run` builds the
     asset, draws no previews and writes nothing, but refuses what the real build would.
     """
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
     name = job.recipe.name if name is None else name
-    plan = rebuild_of(bundle_folder(out, name), engines, preview)
+    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
     drawn = plan.draws and not dry_run
     packed, asset = packed_order(job, name, drawn, loop=plan.loop, thumbnail=plan.thumbnail)
     return written(plan, packed, asset, job.reads.files, force, dry_run)
@@ -98,6 +101,8 @@ def packed_order(
         choose_backend()
     asset = job.run()
     packed = pack(asset, name, job.origin, job.settings.get(WINDMAP_SET.name, WINDMAP_SET.default))
+    if ANIMATE.name not in job.recipe.settings:
+        animate(packed, asset, job.settings)
     if preview:
         add_previews(packed, asset, job.settings, loop, thumbnail)
     return packed, asset

@@ -10,7 +10,13 @@ from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.storage.staging import STAGING
 from assetgen.core.errors import AssetgenError
-from assetgen.engines import chosen, equip, library_files
+from assetgen.engines import (
+    chosen,
+    compact_for,
+    equip,
+    library_files,
+    require_engine_to_compact_for,
+)
 from assetgen.formats.png import decode_png
 
 NO_ENGINE = "none"
@@ -29,6 +35,7 @@ class Rebuild:
     in_library: bool
     written: dict[str, str]
     """The hashes of the earlier bundle's files."""
+    compact: bool
 
     @property
     def loop(self) -> bool:
@@ -45,6 +52,8 @@ class Rebuild:
     def complete(self, packed: Packed) -> list[str]:
         """Adds the engines' files and any pictures that stay. Returns notes for the user."""
         library = self.folder.parent
+        if self.compact:
+            compact_for(packed, self.engines, self.in_library)
         # Before the engines' files, so that the manifest has the order that drawing gives it.
         if carried := self.pictures and not self.draws:
             self._carry_pictures(packed)
@@ -80,7 +89,9 @@ class Rebuild:
                 packed.add({name: (self.folder / name).read_bytes()})
 
 
-def rebuild_of(folder: Path, engines: Iterable[str] | str, preview: bool) -> Rebuild:
+def rebuild_of(
+    folder: Path, engines: Iterable[str] | str, preview: bool, compact: bool = False
+) -> Rebuild:
     """How to build into `folder`, whether or not a bundle is there."""
     named, keeps = engines_named(engines)
     # A build that was cut short is finished first, so it counts as the earlier one.
@@ -91,8 +102,11 @@ def rebuild_of(folder: Path, engines: Iterable[str] | str, preview: bool) -> Reb
     in_library = earlier is not None and _is_listed(folder)
     if earlier and in_library:
         pictures = tuple(name for name in earlier.files if name in (_STILL, _LOOP, _THUMBNAIL))
-    written = earlier.files if earlier else {}
-    return Rebuild(folder, named, pictures, preview and bool(pictures), in_library, written)
+    if compact:
+        require_engine_to_compact_for(named)
+        pictures = ()
+    written, draws = earlier.files if earlier else {}, preview and bool(pictures)
+    return Rebuild(folder, named, pictures, draws, in_library, written, compact)
 
 
 def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:

@@ -6,6 +6,7 @@ from assetgen.authoring.discovery import RecipeLike, load_recipe
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.recipe import Recipe
 from assetgen.authoring.settings import WIND_MAP, controls_of
+from assetgen.commands.animate import ANIMATE
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Parameter, parameters_of
@@ -35,6 +36,8 @@ def settings_of(recipe: RecipeLike) -> list[Parameter]:
     }
     swaying = any(part.mesh.sway for part in asset.all_parts)
     blown = any(material.wind for material in asset.materials)
-    others = [WIND_MAP] * blown + [WINDMAP_SET] * swaying
+    others = (
+        [WIND_MAP] * blown + [ANIMATE] * (blown and not asset.scatters) + [WINDMAP_SET] * swaying
+    )
     species = recipe.species_keys({}).values()
     return [*recipe.parameters.values(), *controls.values(), *others, *species]

@@ -5,11 +5,15 @@ import pkgutil
 from collections.abc import Iterable
 from typing import Protocol, cast
 
+from assetgen.bundle.compact import ANIMATION, compact
 from assetgen.bundle.pack import Packed
 from assetgen.core.errors import AssetgenError, unknown
 
 
 class Engine(Protocol):
+    ACCEPTS: set[str]
+    """What it can read of the things that `bundle.compact` lists."""
+
     def shared_files(self) -> dict[str, bytes]:
         """The same for every asset, by their paths in the engine's shared folder."""
 
@@ -48,6 +52,19 @@ def shared_files(engines: Iterable[str]) -> dict[str, bytes]:
     }
 
 
+def require_engine_to_compact_for(engines: tuple[str, ...]) -> None:
+    if not engines:
+        raise AssetgenError(
+            "--compact keeps only what your engine reads, so name one: with --engine, "
+            f"or under engines in a library's file. They are {', '.join(names())}."
+        )
+
+
+def compact_for(packed: Packed, engines: tuple[str, ...], in_library: bool) -> None:
+    """Cuts the bundle down to what all these engines read. Call it before `equip`."""
+    compact(packed, set.intersection(*(engine(name).ACCEPTS for name in engines)), in_library)
+
+
 def equip(packed: Packed, engines: tuple[str, ...], shared_in: str = "") -> None:
     """Adds the engines' files. `shared_in` leads to shared files that are kept outside it."""
     packed.manifest.engines = list(engines)
@@ -59,6 +76,8 @@ def equip(packed: Packed, engines: tuple[str, ...], shared_in: str = "") -> None
         return
     files = {} if shared_in else shared_files(engines)
     for name in engines:
+        if packed.manifest.model.animated and ANIMATION not in engine(name).ACCEPTS:
+            raise AssetgenError(f"The {name} files move it with our shader. Leave out animate.")
         shared_path = f"{shared_in}/{name}" if shared_in else name
         files |= _ordered(engine(name).asset_files(packed, shared_path))
     packed.add(files)

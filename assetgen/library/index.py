@@ -28,7 +28,7 @@ class File(msgspec.Struct, omit_defaults=True, gc=False):
     """A file that a user may want on its own: a model, a texture or the three.js page."""
 
     path: str
-    """Within the bundle."""
+    """From the bundle's folder."""
     size: int
     triangles: int = 0
     width: int = 0
@@ -141,11 +141,13 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folde
     """The index entry for the bundle in `folder`."""
 
     def path(file: str | None) -> str | None:
+        if file and file in manifest.pooled:
+            return file.removeprefix("../")
         return f"{manifest.name}/{file}" if file in manifest.files else None
 
     copies = sum(each.instances * each.levels[0].triangles for each in manifest.scatters)
     defaults = {k: v for k, v in manifest.origin.parameters.items() if k not in parameters}
-    sizes = {file: _size(folder / file) for file in manifest.files}
+    sizes = {file: _size(folder / file) for file in manifest.hashes}
     return Entry(
         name=manifest.name,
         recipe=manifest.origin.recipe,

@@ -12,11 +12,12 @@ from assetgen.authoring.reads import Reads, recording, watch_existence_checks
 from assetgen.authoring.siblings import forgetting_imports
 from assetgen.bundle.manifest import Origin
 from assetgen.bundle.pack import Packed
+from assetgen.commands.animate import animate
 from assetgen.commands.build import BUILD_SETTINGS, add_previews, packed_order
 from assetgen.commands.make import Order, order
 from assetgen.commands.words import options, quoted
 from assetgen.core.copying import Replaceable
-from assetgen.engines import equip
+from assetgen.engines import compact_for, equip
 from assetgen.library import engine_files
 from assetgen.library.conversion import Conversion
 from assetgen.renderer.backend import choose_backend
@@ -47,6 +48,7 @@ class Job(Replaceable):
     """The library that it is built for."""
     protected: tuple[str, ...] = ()
     """Files in its bundle that the library reads, and so must not change."""
+    compact: bool = False
     conversion: Conversion | None = None
     """With one, `recipe` is the absolute path of the model that it is run on."""
 
@@ -56,7 +58,8 @@ class Job(Replaceable):
         words += ["--name", self.name]
         words += options(None if self.conversion else self.seed, self.settings)
         words += [word for name in self.engines for word in ("--engine", name)]
-        words += ["--no-preview"] * (self.preview == "none") + ["--out", out] * bool(out)
+        words += ["--compact"] if self.compact else ["--no-preview"] * (self.preview == "none")
+        words += ["--out", out] * bool(out)
         return f"{program} {quoted(words)}"
 
 
@@ -80,12 +83,15 @@ def produce(job: Job, reads: Reads | None = None) -> Packed:
             with recording(reads):
                 made = job.conversion.run(job.recipe, job.name, job.settings)
             packed = made.packed
+            animate(packed, made.asset, made.settings)
             if drawn:
                 add_previews(packed, made.asset, made.settings, loop, thumbnail=True)
         else:
             with recording(reads) as reads:
                 ordered = replace(order_of(job), reads=reads)
             packed, _ = packed_order(ordered, job.name, drawn, loop=loop, thumbnail=True)
+    if job.compact:
+        compact_for(packed, job.engines, in_library=True)
     equip(packed, job.engines, f"../{engine_files.FOLDER}")
     return packed
 

@@ -15,10 +15,12 @@ from assetgen.bundle.storage.obstacles import (
     keep_copies,
     refuse,
 )
+from assetgen.bundle.storage.pool import tidy_pool
 from assetgen.commands.build import OUTPUTS, require_folder
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
+from assetgen.engines import require_engine_to_compact_for
 from assetgen.library import index
 from assetgen.library.engine_files import engine_obstacles, write_engine_files
 from assetgen.library.execute.capacity import cores
@@ -46,6 +48,7 @@ def build_library(
     timeout: float | str = TIMEOUT,
     preview: bool = True,
     loops: bool = False,
+    compact: bool = False,
     prune: bool = False,
     force: bool = False,
     dry_run: bool = False,
@@ -56,13 +59,17 @@ def build_library(
 
     An asset that fails stops no other, and is in the result's `failures`. `progress` is a stream
     to report to. `owner` tells apart dicts that share a folder, so that each prunes only its own.
+    `compact` is as for `build`, and also stores each image once for the whole library.
     """
     workers, seconds = _JOBS.parse(jobs), _TIMEOUT.parse(timeout)
     if workers and scheduler:
         raise AssetgenError("A cluster has its own workers. Leave out --jobs or --scheduler.")
-    if loops and not preview:
-        raise AssetgenError("Loops are previews. Leave out --loops or --no-preview.")
-    read = read_library(library)
+    if loops and (compact or not preview):
+        other = "--compact" if compact else "--no-preview"
+        raise AssetgenError(f"Loops are previews. Leave out --loops or {other}.")
+    read, preview = read_library(library), preview and not compact
+    if compact:
+        require_engine_to_compact_for(read.engines)
     default = Path(OUTPUTS, read.file.stem if read.file else "library")
     folder = default if out is None else typed_path(out)
     require_folder(folder)
@@ -71,7 +78,7 @@ def build_library(
             f"{folder} has a {manifest.FILE}, as a bundle has. Choose another --out."
         )
     kind: Preview = "loop" if loops else "still" if preview else "none"
-    plan, shown = Plan(read, kind, force, folder), Progress(progress)
+    plan, shown = Plan(read, kind, force, folder, compact), Progress(progress)
     owner = f"<{owner}>" if owner else owner_of(read.file, folder)
     # A first run that is refused leaves no trace in a folder of the user's.
     if dry_run or (folder.is_dir() and not (folder / STATE).is_dir()):
@@ -106,6 +113,8 @@ def build_library(
                 if not first:
                     _write_engine_files(survey)
                 update.retire(prune)
+                if first or prune:
+                    tidy_pool(folder)
                 _write_listing(survey, update.index())
             except AssetgenError:
                 # A run with nothing to build has not looked yet, to stay quick.

@@ -17,6 +17,7 @@ from assetgen.effects import STOCK_EFFECTS, Effect, Wind
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.instances import INSTANCING
+from assetgen.formats.gltf.shrinking import expanded
 from assetgen.formats.gltf.stand_ins import strip_stand_ins
 from assetgen.formats.models.data_sets import stored_channels, stored_layout
 from assetgen.formats.models.scene import placed_in, world_mesh
@@ -94,7 +95,7 @@ def decode_glb(
     data: bytes, name: str, live: Materials, windmap_set: int, supplied: bool = False
 ) -> StoredModel:
     with reading(name):
-        glb = GlbReader.decode(data)
+        glb = expanded(GlbReader.decode(data))
         strip_stand_ins(glb)
         materials = [live.of(entry) for entry in glb.document["materials"]]
         if supplied:
@@ -109,7 +110,8 @@ def decode_glb(
                 for primitive in glb.document["meshes"][node["mesh"]]["primitives"]
             ]
 
-        nodes = glb.document["nodes"]
+        # A compact field has only its prototypes' files.
+        nodes = glb.document.get("nodes", [])
         instanced = [node for node in nodes if "extensions" in node]
         attributes = (node["extensions"][INSTANCING]["attributes"] for node in instanced)
         model = StoredModel(
@@ -117,7 +119,7 @@ def decode_glb(
             parts({node["mesh"]: node for node in instanced}.values()),
             [{key: glb.accessor(index) for key, index in each.items()} for each in attributes],
         )
-        if not model.parts and not model.prototypes:
+        if "nodes" in glb.document and not model.parts and not model.prototypes:
             raise ValueError("it has no mesh")
         return model
 

@@ -22,6 +22,7 @@ from assetgen.bundle.storage.obstacles import (
     keep_copies,
     refuse,
 )
+from assetgen.bundle.storage.pool import missing_from_pool
 from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
 from assetgen.formats import godot_uids
@@ -36,12 +37,12 @@ def store(
 ) -> list[Path]:
     """Writes a bundle, never changing `inputs`. Returns backups of files that `force` replaced."""
     with locked(folder):
-        packed = _with_uids(folder, packed)
+        packed, inputs = _with_uids(folder, packed), list(inputs)
+        kept = _fill_pool(folder, packed, force, inputs)
         if not os.path.lexists(folder):
             staging.create(folder, packed)
-            return []
-        inputs = list(inputs)
-        kept = staging.recover(folder, force, inputs)
+            return kept
+        kept += staging.recover(folder, force, inputs)
         changes, obstacles = survey(folder, packed.manifest, inputs)
         refuse(folder, obstacles, force)
         kept += keep_copies(folder.parent, obstacles)
@@ -52,6 +53,18 @@ def store(
         if changes or not staging.has_manifest(folder, packed.manifest):
             staging.update(folder, packed, changes)
         return kept
+
+
+def _fill_pool(folder: Path, packed: Packed, force: bool, inputs: list[Path | str]) -> list[Path]:
+    """Before the bundle itself, so that it never names an image that is not there."""
+    missing = missing_from_pool(folder.parent, packed.pooled)
+    obstacles = [in_place_of(path, EDITED) for path in missing.values() if os.path.lexists(path)]
+    refuse(folder, [*obstacles, *inputs_among(missing.values(), inputs if missing else ())], force)
+    kept = keep_copies(folder.parent, obstacles)
+    # Import settings first, as in the bundle.
+    for name in sorted(missing, key=packed.manifest.pooled.__contains__):
+        replace_file(missing[name], packed.pooled[name])
+    return kept
 
 
 def _with_uids(folder: Path, packed: Packed) -> Packed:

@@ -1,10 +1,14 @@
 """Godot 4: shaders and scripts, and for each bundle a scene, materials and import settings."""
 
+from assetgen.bundle.compact import ANIMATION, MESHOPT, NO_VERTEX_COLOURS, POOLED, WEBP
 from assetgen.bundle.pack import Packed
 from assetgen.engines.godot.materials import import_settings, material_files
 from assetgen.engines.godot.scene import scene_files
 from assetgen.engines.godot.scripts import shared_scripts
 from assetgen.engines.godot.shaders import shared_shaders
+
+# It imports no GLB that we wrote, so how their meshes are stored is nothing to it.
+ACCEPTS = {WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS, ANIMATION}
 
 
 def shared_files() -> dict[str, bytes]:

@@ -49,7 +49,7 @@ def is_rigged(packed: Packed) -> bool:
     if not model or not model.supplied:
         return False
     document = GlbReader.decode(packed.read(model.file)).document
-    return bool(document.get("skins") or document.get("animations"))
+    return bool(document.get("skins") or len(document.get("animations", ())) > model.animated)
 
 
 def scene_values(document: Document, runtime: Runtime, up: str = "") -> dict[str, Any]:
@@ -112,8 +112,10 @@ def _settings(importer: str, options: dict[str, Any]) -> bytes:
 
 def _texture_path(entry: TextureEntry) -> str:
     """A map to flip has a name of its own, since import settings are never written twice."""
-    flipped = f"{entry.file.removesuffix('.png')}.flip.png"
-    return flipped if entry.green == "down" else entry.file
+    stem, _, suffix = entry.file.rpartition(".")
+    # A pooled file's name says which way its green points.
+    flips = entry.green == "down" and not entry.file.startswith("../")
+    return f"{stem}.flip.{suffix}" if flips else entry.file
 
 
 def _encoded(
@@ -139,7 +141,7 @@ def _encoded(
             values[each.name] = uniform_value(each, material.values.get(each.name, each.default))
         elif entry := material.textures.get(each.name):
             texture = document.external("Texture2D", f"../{_texture_path(entry)}")
-            digest = f"{packed.manifest.files[entry.file][:24]} {entry.use} {entry.green}"
+            digest = f"{packed.manifest.hashes[entry.file][:24]} {entry.use} {entry.green}"
             values[each.name] = texture
             digests.append([each.name, texture, digest])
         elif each.empty != (1, 1, 1) and each.name != "u_normal_map":

@@ -9,6 +9,7 @@ from urllib.parse import quote
 import msgspec
 
 from assetgen.asset.detail import POLICY
+from assetgen.bundle.compact import ANIMATION, MESHOPT, NO_VERTEX_COLOURS, POOLED, WEBP
 from assetgen.bundle.pack import Packed
 from assetgen.effects import ENGINE_LOOP_SECONDS
 from assetgen.effects.attributes import CHANNELS
@@ -16,6 +17,7 @@ from assetgen.effects.uniforms import SHARED_UNIFORMS, WIND_TRAVEL, Uniform
 from assetgen.engines.three.description import FORMAT, described
 from assetgen.engines.three.shaders import chunks_literal
 
+ACCEPTS = {WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS, ANIMATION}
 _FOLDER = Path(__file__).parent
 
 

@@ -28,6 +28,7 @@ def described(packed: Packed) -> dict[str, Any]:
         "file": model.file,
         "spare": runtime.instance_bytes if runtime.instance_bytes > _WORTH_SKIPPING else 0,
         "supplied": model.supplied,
+        "compact": manifest.compact,
         "collider": manifest.collider and manifest.collider.file,
         "bounds": model.bounds,
         "rest_bounds": model.rest_bounds,
@@ -49,7 +50,7 @@ def described(packed: Packed) -> dict[str, Any]:
 
 
 def _image(manifest: Manifest, file: str, **reading: bool) -> dict[str, Any]:
-    return {"file": file, "hash": manifest.files[file], **reading}
+    return {"file": file, "hash": manifest.hashes[file], **reading}
 
 
 def _texture(manifest: Manifest, entry: TextureEntry) -> dict[str, Any]:
@@ -60,10 +61,13 @@ def _texture(manifest: Manifest, entry: TextureEntry) -> dict[str, Any]:
 def _material(manifest: Manifest, material: RuntimeMaterial) -> dict[str, Any]:
     shader = material.shader
     # The GLB's own material does a standard surface, with its own textures.
-    code = joined(shader.after_hooks("vertex" if shader.is_standard else "both"))
+    # Those of ours in a compact bundle have none.
+    is_bare = manifest.compact and not (manifest.model and manifest.model.supplied)
+    standard = shader.is_standard and not is_bare
+    code = joined(shader.after_hooks("vertex" if standard else "both"))
     return {
         "name": material.title,
-        "shader": described_shader(shader),
+        "shader": described_shader(shader) | {"standard": standard},
         "culls": material.culls,
         "casts_shadows": material.casts_shadows,
         "windmap_set": material.windmap_set,

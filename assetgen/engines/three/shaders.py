@@ -41,7 +41,6 @@ def described_shader(shader: Shader) -> dict[str, Any]:
 
     return {
         "lighting": shader.lighting,
-        "standard": shader.is_standard,
         "blend": shader.blend,
         "cut_out": shader.cut_out,
         "reads_scene": shader.reads_scene,

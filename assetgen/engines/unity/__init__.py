@@ -11,6 +11,8 @@ from assetgen.engines.unity.shaders import package_files
 # one project without declaring a class or a shader twice. The user installs one copy.
 PACKAGE = "com.assetgen.urp~"
 
+ACCEPTS: set[str] = set()
+
 
 def shared_files() -> dict[str, bytes]:
     folder = Path(__file__).parent / "package"

@@ -44,6 +44,8 @@ class GlbWriter:
         self.document = document
         self._pieces: list[Piece | Streamed] = []
         self.length = 0
+        self.empty_buffers: list[dict[str, Any]] = []
+        """Those that compressed views unpack into."""
 
     @classmethod
     def extending(cls, glb: "GlbReader") -> Self:
@@ -85,7 +87,7 @@ class GlbWriter:
     def encode(self) -> Contents:
         """Streamed if any of its views is."""
         buffer = self.document.get("buffers", [{}])[0] | {"byteLength": self.length}
-        text = msgspec.json.encode(self.document | {"buffers": [buffer]})
+        text = msgspec.json.encode(self.document | {"buffers": [buffer, *self.empty_buffers]})
         text += b" " * (-len(text) % 4)
         total = _HEADER.size + 2 * _CHUNK.size + len(text) + self.length
         if total >= 2**32:

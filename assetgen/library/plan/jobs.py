@@ -40,7 +40,12 @@ class Planned:
 
 class Plan:
     def __init__(
-        self, library: Library, preview: Preview, force: bool, out: Path | None = None
+        self,
+        library: Library,
+        preview: Preview,
+        force: bool,
+        out: Path | None = None,
+        compact: bool = False,
     ) -> None:
         self.library, self._preview, self.force = library, preview, force
         self.out_option = relative_path(library.base, os.path.realpath(out)) if out else ""
@@ -56,6 +61,9 @@ class Plan:
         }
         if library.engines:
             self._shared[ENGINES] = ",".join(library.engines)
+        self._compact = compact
+        if compact:
+            self._shared["--compact"] = "true"
         self._digests: dict[str, str] = {}
 
     def names(self) -> Iterator[str]:
@@ -88,6 +96,7 @@ class Plan:
             self.library.engines,
             tuple(group.inputs.values()),
             self._project,
+            compact=self._compact,
             conversion=group.conversion,
         )
         written = name, recipe.written, seed, [(key, each.written) for key, each in values.items()]

@@ -3,12 +3,20 @@
 import os
 import unicodedata
 
+from assetgen.bundle.manifest import POOL
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name
 from assetgen.library import engine_files
 from assetgen.library.plan.group import Group, numbered
 
-_RESERVED = ("index.json", "index.html", "manifest.json", "contact_sheets", engine_files.FOLDER)
+_RESERVED = (
+    "index.json",
+    "index.html",
+    "manifest.json",
+    "contact_sheets",
+    engine_files.FOLDER,
+    POOL,
+)
 _NO_SEED = range(-1, 0)
 
 

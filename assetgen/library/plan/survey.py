@@ -115,7 +115,7 @@ class Survey:
             error = f"{owner} has a bundle of that name here. Rename one, or pass --force."
             self.result.failures.append(Failure(job, error))
             return None
-        stamps = stamps_of(self.out, job.name, record.files)
+        stamps = stamps_of(self.out, job.name, record.files | record.pooled)
         if why := why_stale(self.out, record, planned.key, self._changed_reads(record), stamps):
             if stamps != record.stamps or why.endswith("edited"):
                 self.touched.add(job.name)

@@ -53,7 +53,7 @@ def why_stale(
 def is_intact(out: Path, record: Record, file: str) -> bool:
     folder = out / record.entry.name
     if file != manifest.FILE:
-        return digest_on_disk(folder, file) == record.files[file]
+        return digest_on_disk(folder, file) == (record.files | record.pooled)[file]
     return has_digest(folder, record.entry.digest)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from assetgen.authoring.reads import Stamp
-from assetgen.bundle.manifest import Inside
+from assetgen.bundle.manifest import Inside, Pooled
 from assetgen.bundle.storage.store import replace_file
 from assetgen.library.index import Entry
 
@@ -26,6 +26,7 @@ class Record(msgspec.Struct, kw_only=True):
     listed: bool = True
     key: dict[str, str]
     files: dict[Inside, str]
+    pooled: dict[Pooled, str] = {}
     stamps: dict[str, Stamp | None]
     """A file whose stamp is unchanged is not hashed again."""
     reads: list[str] = []

@@ -119,7 +119,12 @@ class Models {
     });
     return once(this.#parsers, file, async () => {
       const bytes = await folder.glb(file, file === bundle.file ? bundle.spare : 0);
-      const parsed = new GLTFLoader().register(plugin).parseAsync(bytes, "");
+      const loader = new GLTFLoader().register(plugin);
+      if (bundle.compact) {
+        const { MeshoptDecoder } = await import("three/addons/libs/meshopt_decoder.module.js");
+        loader.setMeshoptDecoder(MeshoptDecoder);
+      }
+      const parsed = loader.parseAsync(bytes, "");
       return (await parsed.catch(folder.blame(file))).parser;
     });
   }

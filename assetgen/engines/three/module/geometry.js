@@ -11,7 +11,7 @@ const uvName = (set) => (set < 4 ? `uv${set || ""}` : `texcoord_${set}`);
 /** `description` is its material in three.json. A `supplied` model is the user's own. */
 export async function geometryOf(parser, primitive, description, supplied) {
   // Releases differ in where they turn strips into lists, so the loader is told that it has a list.
-  let [geometry] = await parser.loadGeometries([{ ...primitive, mode: TRIANGLES }]);
+  let [geometry] = await parser.loadGeometries([{ ...primitive, mode: TRIANGLES, targets: undefined }]);
   if (supplied) {
     // The loader gives one geometry to primitives with the same data, whatever their materials.
     geometry = geometry.clone();

@@ -1,0 +1,121 @@
+"""A bundle cut down for shipping: only what its engines read, in the smallest form they take."""
+
+from collections.abc import Container
+from functools import lru_cache
+
+import numpy as np
+
+from assetgen.asset import Texture
+from assetgen.bundle.checks.measures import measure_texture
+from assetgen.bundle.manifest import POOL, Manifest, Model, TextureEntry, digest
+from assetgen.bundle.pack import Packed
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
+from assetgen.formats.gltf.glb import GlbReader, GlbWriter
+from assetgen.formats.gltf.shrinking import shrunk
+from assetgen.formats.gltf.stand_ins import strip_stand_ins
+from assetgen.formats.png import decode_png
+from assetgen.formats.webp import MAX_WEBP_SIDE, decode_webp, encode_webp
+
+WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS = "webp", "meshopt", "pooled", "no vertex colours"
+ANIMATION = "animation"
+"""What an engine may accept. `POOLED` images lie beside the bundle, for a whole library."""
+# Of 255, as a root mean square over the pixels that show.
+_MOST_LOSS = 4.0
+_LOSSLESS_UP_TO_BYTES = 16_384
+
+
+def compact(packed: Packed, accepted: Container[str], in_library: bool) -> None:
+    """Call it before the engines' files are added. `accepted` is what all of them accept."""
+    manifest = packed.manifest
+    if manifest.model and manifest.model.animated:
+        raise AssetgenError("A compact bundle holds no animation. Leave out one of the two.")
+    manifest.compact = True
+    for name in [*packed.files]:
+        # A user's effect is part of the asset. The other GLSL is for shaders of one's own.
+        is_needed = name.startswith("shaders/effects/") or (manifest.effects and "/." in name)
+        if name.startswith("shaders/") and not is_needed:
+            packed.remove(name)
+    for title, entry in [*manifest.textures.items()]:
+        if entry.baked:
+            packed.remove(manifest.textures.pop(title).file)
+        else:
+            _shrink_texture(packed, entry, accepted, in_library and POOLED in accepted)
+    _shrink_models(packed, accepted)
+
+
+def _shrink_texture(
+    packed: Packed, entry: TextureEntry, accepted: Container[str], pooled: bool
+) -> None:
+    manifest, earlier = packed.manifest, entry.file
+    data = packed.remove(earlier)
+    if (
+        WEBP in accepted
+        and not entry.copy
+        and entry.bits == 8
+        and max(entry.width, entry.height) <= MAX_WEBP_SIDE
+    ):
+        webp, channels = _as_webp(data, entry.use == "colour", entry.tiles)
+        if len(webp) < len(data):
+            data, entry.channels = webp, channels
+            entry.file = earlier.removesuffix(".png") + ".webp"
+    # A height map stays beside its copy in another format.
+    if pooled and not entry.copy:
+        entry.file = _pooled_name(entry, data)
+    packed.add({entry.file: data})
+    if manifest.wind_map == earlier:
+        manifest.wind_map = packed.runtime.wind_map = entry.file
+
+
+def _pooled_name(entry: TextureEntry, data: bytes) -> str:
+    """An engine imports a file in one way, so how it is sampled is part of its name."""
+    sampled = "_".join(filter(None, (entry.use, "tiled" * entry.tiles, entry.green)))
+    return f"../{POOL}/{digest('', data)[:24]}_{sampled}.{entry.file.rpartition('.')[2]}"
+
+
+# A library's variants often share their images.
+@lru_cache(8)
+def _as_webp(png: bytes, is_colour: bool, tiles: bool) -> tuple[bytes, int]:
+    """Lossy only for colour, and only where that is measured to do no harm."""
+    pixels = decode_png(png, "a texture")
+    channels = pixels.shape[2]
+    if is_colour and len(png) > _LOSSLESS_UP_TO_BYTES:
+        lossy = encode_webp(pixels, lossy=True)
+        if _is_harmless(pixels, decode_webp(lossy, "a texture", channels), tiles):
+            return lossy, channels
+    return encode_webp(pixels, lossy=False), channels
+
+
+def _is_harmless(before: Array, after: Array, tiles: bool) -> bool:
+    texture = Texture(after, tiles=tiles)
+    shown = slice(None) if texture.alpha is None else texture.alpha > 0
+    errors = after[shown].astype(np.float32) - before[shown]
+    close = not errors.size or float(np.square(errors).mean()) <= _MOST_LOSS**2
+    return close and all(finding.ok for finding in measure_texture("", texture))
+
+
+def _shrink_models(packed: Packed, accepted: Container[str]) -> None:
+    manifest, runtime = packed.manifest, packed.runtime
+    # Our shaders find tangents for themselves.
+    dropped = {"TANGENT", *["COLOR_0"] * (NO_VERTEX_COLOURS in accepted)}
+    prototypes = [level for scatter in manifest.scatters for level in scatter.levels]
+    for model in (*manifest.models, *prototypes):
+        stored = GlbReader.decode(packed.read(model.file))
+        strip_stand_ins(stored)
+        # A user's own document stays theirs, with its materials and images.
+        glb = (
+            GlbWriter.extending(stored)
+            if model.supplied
+            else shrunk(stored, dropped, MESHOPT in accepted)
+        )
+        packed.add({model.file: glb.encode()})
+    if manifest.model:
+        _leave_out_fields(manifest.model, manifest)
+    runtime.instance_bytes, runtime.ground = 0, None
+
+
+def _leave_out_fields(model: Model, manifest: Manifest) -> None:
+    """The main GLB no longer repeats the prototypes."""
+    for scatter in manifest.scatters:
+        model.triangles -= scatter.levels[0].triangles
+        model.vertices -= scatter.levels[0].vertices

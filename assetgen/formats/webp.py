@@ -1,0 +1,36 @@
+"""WebP files, for engines that read them."""
+
+import io
+
+import numpy as np
+
+from assetgen.core.arrays import Array
+from assetgen.core.errors import AssetgenError
+
+MAX_WEBP_SIDE = 16_383
+_QUALITY = 92
+
+
+def encode_webp(pixels: Array, lossy: bool) -> bytes:
+    """From (height, width, channels) of uint8. Alpha, and the colour under it, are always kept."""
+    from PIL import Image
+
+    file = io.BytesIO()
+    image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+    quality = _QUALITY if lossy else 50
+    image.save(
+        file, "WEBP", lossless=not lossy, quality=quality, method=4 if lossy else 2, exact=True
+    )
+    return file.getvalue()
+
+
+def decode_webp(data: bytes, name: str, channels: int) -> Array:
+    """WebP has no grey, and drops an alpha that is all opaque, so the caller gives `channels`."""
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(data), formats=["WEBP"]) as image:
+            pixels = np.asarray(image.convert(("L", "LA", "RGB", "RGBA")[channels - 1]))
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise AssetgenError(f"{name} is damaged: it is no readable WebP image.") from error
+    return pixels.reshape(*pixels.shape[:2], channels)
