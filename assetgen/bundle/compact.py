@@ -36,11 +36,17 @@ def compact(packed: Packed, accepted: Container[str], in_library: bool) -> None:
         is_needed = name.startswith("shaders/effects/") or (manifest.effects and "/." in name)
         if name.startswith("shaders/") and not is_needed:
             packed.remove(name)
+    pooled = in_library and POOLED in accepted
     for title, entry in [*manifest.textures.items()]:
         if entry.baked:
             packed.remove(manifest.textures.pop(title).file)
         else:
-            _shrink_texture(packed, entry, accepted, in_library and POOLED in accepted)
+            _shrink_texture(packed, entry, accepted, pooled)
+    # The default gust map is no texture of the asset's.
+    if pooled and (gusts := manifest.wind_map) and gusts in manifest.files:
+        data = packed.remove(gusts)
+        manifest.wind_map = packed.runtime.wind_map = _pooled_name(data, "wind_tiled.png")
+        packed.add({manifest.wind_map: data})
     _shrink_models(packed, accepted)
 
 
@@ -61,16 +67,16 @@ def _shrink_texture(
             entry.file = earlier.removesuffix(".png") + ".webp"
     # A height map stays beside its copy in another format.
     if pooled and not entry.copy:
-        entry.file = _pooled_name(entry, data)
+        sampled = "_".join(filter(None, (entry.use, "tiled" * entry.tiles, entry.green)))
+        entry.file = _pooled_name(data, f"{sampled}.{entry.file.rpartition('.')[2]}")
     packed.add({entry.file: data})
     if manifest.wind_map == earlier:
         manifest.wind_map = packed.runtime.wind_map = entry.file
 
 
-def _pooled_name(entry: TextureEntry, data: bytes) -> str:
+def _pooled_name(data: bytes, sampled: str) -> str:
     """An engine imports a file in one way, so how it is sampled is part of its name."""
-    sampled = "_".join(filter(None, (entry.use, "tiled" * entry.tiles, entry.green)))
-    return f"../{POOL}/{digest('', data)[:24]}_{sampled}.{entry.file.rpartition('.')[2]}"
+    return f"../{POOL}/{digest('', data)[:24]}_{sampled}"
 
 
 # A library's variants often share their images.

@@ -44,10 +44,21 @@ def views(scene, side=96):
         yield np.reshape(image.pixels[:], (side, side, 4))[::-1]
 
 
+def played(scene):
+    """The first object's vertices at each frame of its animation."""
+    first, last = map(round, bpy.data.actions[0].frame_range)
+    for frame in range(first, last + 1):
+        scene.frame_set(frame)
+        mesh = scene.objects[0].evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+        yield [tuple(vertex.co) for vertex in mesh.vertices]
+
+
 if __name__ == "__main__":
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=sys.argv[1])
     found = arrived(bpy.context.scene)
     if "--render" in sys.argv:
         found["views"] = list(views(bpy.context.scene))
+    if "--play" in sys.argv:
+        found["frames"] = list(played(bpy.context.scene))
     np.savez("arrived.npz", **found)

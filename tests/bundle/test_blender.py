@@ -61,6 +61,14 @@ def test_the_windmaps_v_is_the_weight(recipe, windmap_set):
     assert np.array_equal(uvs[windmap_set - 1], uvs[0])
 
 
+def test_the_wind_plays_and_loops(gl):
+    frames = imported(built("grass_card", animate=True), "--play")["frames"]
+    travel = np.ptp(frames, axis=0).max(axis=1)
+    assert travel[frames[0, :, 2] < 1e-3].max() < 1e-3
+    assert travel.max() > 0.02
+    assert frames[-1] == pytest.approx(frames[0], abs=1e-5)
+
+
 def test_a_metre_is_a_unit_and_z_is_up():
     found = imported(samples.save(Path("plant"), Asset(Part(samples.strip()))) / "plant.glb")
     assert np.array_equal(found["matrices"], [np.eye(4)])

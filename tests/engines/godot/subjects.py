@@ -104,6 +104,12 @@ def library(out):
     return load_bundle(*out.glob(f"{NAME}*"))
 
 
+def compact_library(out):
+    card = {"recipe": "grass_card", "name": NAME, "set": GALE | {"size": 256}}
+    assert assetgen.build_library({"engines": ["godot"], "assets": [card]}, out, compact=True).ok
+    return load_bundle(*out.glob(f"{NAME}*"))
+
+
 def ledges(green):
     """Moss that only the normal map places."""
     normals = textures.normal_map(3 * bumps(), green=green)
@@ -133,6 +139,7 @@ MODELS = [name for name in STOCK if name.removeprefix("stock_") not in _TEXTURES
 SUBJECTS = STOCK | {
     "every_file": partial(stock, "grass_strand", engines=engines.names(), preview=True),
     "library": library,
+    "compact_card": compact_library,
     "card": made(lambda: plant("card")),
     "card_set_2": made(lambda: plant("card"), windmap_set=2),
     "field": made(lambda: plant("field", Push(recovery=4))),

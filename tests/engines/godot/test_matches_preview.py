@@ -47,6 +47,13 @@ def require_wind(both, drawn):
     assert overlap(drawn, both.preview(time=2.6, **WHOLE)) < 0.95
 
 
+@subjects("compact_card")
+def test_a_compact_library_sways_and_has_its_colours(both, subject):
+    drawn = whole(both)
+    require_wind(both, drawn)
+    assert colour_gap(drawn, both.preview(**WHOLE)) < 2 * CLOSE
+
+
 @every_renderer
 @subjects("card", "field", "tree", "users_model")
 def test_plants_sway_and_have_their_colours(both, subject, renderer):
