@@ -22,7 +22,7 @@ def test_a_few_shapes_give_back_a_few_waves(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("recipe", ["grass_card", "bush"])
 def test_an_animated_bundle_is_valid_and_opens(gl, recipe):
-    bundle = build(recipe, settings=ON | {"size": 64}, preview=False)
+    bundle = build(recipe, settings=ON | {"size": 128}, preview=False)
     assert bundle.manifest.model.animated
     assert complaints(bundle.folder / f"{recipe}.glb") == []
     assert check(bundle.folder).faults == []
