@@ -146,6 +146,7 @@ def build(
     out=_OUT,
     engine=_ENGINE,
     preview=_PREVIEW,
+    compact=_COMPACT,
     force=_FORCE,
 )
 def windmap(
@@ -161,6 +162,7 @@ def windmap(
     out: str = OUTPUTS,
     engine: list[str] | None = None,
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -177,6 +179,7 @@ def windmap(
         out=out,
         engines=engine or (),
         preview=preview,
+        compact=compact,
         force=force,
         dry_run=dry,
     )
@@ -194,6 +197,7 @@ def windmap(
     out=_OUT,
     engine=_ENGINE,
     preview=_PREVIEW,
+    compact=_COMPACT,
     force=_FORCE,
 )
 def apply(
@@ -208,6 +212,7 @@ def apply(
     out: str = OUTPUTS,
     engine: list[str] | None = None,
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -223,6 +228,7 @@ def apply(
         out=out,
         engines=engine or (),
         preview=preview,
+        compact=compact,
         force=force,
         dry_run=dry,
     )
@@ -242,6 +248,7 @@ def apply(
     out=_OUT,
     engine=_ENGINE,
     preview=_PREVIEW,
+    compact=_COMPACT,
     force=_FORCE,
 )
 def dress(
@@ -258,6 +265,7 @@ def dress(
     out: str = OUTPUTS,
     engine: list[str] | None = None,
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -277,6 +285,7 @@ def dress(
         out=out,
         engines=engine or (),
         preview=preview,
+        compact=compact,
         force=force,
         dry_run=dry,
     )

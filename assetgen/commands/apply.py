@@ -53,6 +53,7 @@ def apply(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
@@ -70,7 +71,7 @@ def apply(
     def convert() -> Converted:
         return applied(effect, path, name, settings, on=on, up=up, scale=scale)
 
-    return converted_bundle(convert, name, out, engines, preview, force, dry_run)
+    return converted_bundle(convert, name, out, engines, preview, compact, force, dry_run)
 
 
 def applicable(effect: str) -> type[Effect]:

@@ -12,6 +12,7 @@ from assetgen.authoring.reads import recording, unrecorded
 from assetgen.authoring.settings import Settings, parse_settings
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.pack import pack
+from assetgen.commands.animate import animate
 from assetgen.commands.build import (
     BUILD_SETTINGS,
     OUTPUTS,
@@ -53,6 +54,7 @@ def dress(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
@@ -74,7 +76,7 @@ def dress(
             # The level's own bundle has that name.
             name += "" if opened.model else "_planting"
         with unrecorded():
-            plan = rebuild_of(bundle_folder(out, name), engines, preview)
+            plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
             if drawn := plan.draws and not dry_run:
                 choose_backend()
         planting = Planting(
@@ -117,6 +119,7 @@ def dress(
         inputs={key: digest(file.name, file.read_bytes()) for key, file in files.items()},
     )
     packed = pack(asset, name, origin, parsed.get(WINDMAP_SET.name, WINDMAP_SET.default))
+    animate(packed, asset, parsed)
     if drawn:
         add_previews(packed, standing_on(opened.asset, asset), others, plan.loop, plan.thumbnail)
     bundle = written(plan, packed, asset, reads.files, force, dry_run)

@@ -9,6 +9,7 @@ from assetgen.authoring.settings import WIND_MAP, Settings, is_control
 from assetgen.bundle.manifest import FILE, Origin, digest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.storage.staging import manifest_in
+from assetgen.commands.animate import animate
 from assetgen.commands.build import Bundle, add_previews, bundle_folder, written
 from assetgen.commands.rebuild import rebuild_of
 from assetgen.core.errors import AssetgenError
@@ -48,14 +49,16 @@ def converted_bundle(
     out: Path | str,
     engines: Iterable[str] | str,
     preview: bool,
+    compact: bool,
     force: bool,
     dry_run: bool,
 ) -> Bundle:
-    plan = rebuild_of(bundle_folder(out, name), engines, preview)
+    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
     if drawn := plan.draws and not dry_run:
         choose_backend()
     made = convert()
     _require_apart(made.inputs, plan.folder)
+    animate(made.packed, made.asset, made.settings)
     if drawn:
         add_previews(made.packed, made.asset, made.settings, plan.loop, plan.thumbnail)
     gusts = [typed_path(path)] if (path := made.settings.get(WIND_MAP.name)) else []

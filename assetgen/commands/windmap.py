@@ -43,6 +43,7 @@ def windmap(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
+    compact: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
@@ -60,7 +61,7 @@ def windmap(
             path, name, settings, mode=mode, hanging=hanging, still=still, up=up, scale=scale
         )
 
-    return converted_bundle(convert, name, out, engines, preview, force, dry_run)
+    return converted_bundle(convert, name, out, engines, preview, compact, force, dry_run)
 
 
 def windmapped(

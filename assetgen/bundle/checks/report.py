@@ -57,8 +57,8 @@ def check(path: Path | str) -> Report:
 
 
 def _hashes(folder: Path, manifest: Manifest) -> Iterator[Finding]:
-    found = {name: digest_on_disk(folder, name) for name in manifest.files}
-    wrong = [name for name, digest in manifest.files.items() if found[name] != digest]
+    found = {name: digest_on_disk(folder, name) for name in manifest.hashes}
+    wrong = [name for name, digest in manifest.hashes.items() if found[name] != digest]
     for name in wrong:
         yield Finding("file hashes", name, "changed" if found[name] else "missing", ok=False)
     if not wrong:
@@ -73,7 +73,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     gusts = next((each for each in textures.values() if each.use == "wind"), None)
 
     def measured(entry: Model, model: StoredModel) -> Iterator[Finding]:
-        yield from (findings := [*_model(entry, model)])
+        yield from (findings := [*_model(entry, model, has_tangents=not manifest.compact)])
         if all(finding.ok for finding in findings):
             scene, own = manifest.wind or SceneWind(), gusts or default_wind_map()
             yield from measure_strain(entry.file, model.levels()[0], scene, own)
@@ -97,7 +97,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     for model in manifest.models:
         stored = read_model(folder, model, materials)
         yield from measured(model, stored)
-        if model is manifest.model and (chunks or stored.chunks):
+        if model is manifest.model and not manifest.compact and (chunks or stored.chunks):
             yield instance_measures.measure_nodes(model.file, stored.chunks, chunks)
     for entry in manifest.colliders:
         collider = read_collider(folder, entry)
@@ -105,7 +105,7 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
         yield _triangle_count(entry, len(collider.triangles))
 
 
-def _model(entry: Model, model: StoredModel) -> Iterator[Finding]:
+def _model(entry: Model, model: StoredModel, has_tangents: bool) -> Iterator[Finding]:
     parts = [*model.parts, *model.prototypes]
     carried = carried_in([stored.whole for stored in parts])
     for number, stored in enumerate(parts, 1):
@@ -114,7 +114,7 @@ def _model(entry: Model, model: StoredModel) -> Iterator[Finding]:
         # In a user's model, a crown need not be anchored, and tangents are theirs to leave out.
         material = Material() if entry.supplied else part.material
         yield from measure_mesh(subject, part.mesh, material, stored.channels, part in carried)
-        if any(texture.is_normal_map for texture in material.textures):
+        if has_tangents and any(texture.is_normal_map for texture in material.textures):
             yield measure_tangents(subject, part.mesh, stored.tangents)
     yield _triangle_count(entry, sum(len(stored.whole.mesh.triangles) for stored in parts))
 
