@@ -9,14 +9,14 @@ const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
 
 ## A cell is at most this share of its distance wide, since its nearest root decides for all.
-const WIDEST = 0.48
+const WIDEST = 0.5
 ## A cell with so few triangles is not split, as a draw costs about as much.
-const FEWEST_TRIANGLES = 3000
+const FEWEST_TRIANGLES = 1800
 ## Shares of copies are rounded up to this many steps a doubling, so most lenses refill nothing.
 const SHARE_STEPS = 8.0
 ## A cell's nearest corner may be this much closer than its band starts. There the preview has
 ## begun to change level too, and the blades that the cell lacks have narrowed to slivers.
-const SLACK = 0.25
+const SLACK = 0.29
 ## A cell opens at the first multiple of its distance, and closes at the second.
 const OPENS = 1.15
 const CLOSES = 1.5
