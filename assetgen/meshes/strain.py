@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assetgen.asset import Part, Texture
+from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects import SceneWind
 from assetgen.meshes.blowing import blown
@@ -32,7 +33,7 @@ def strain(parts: Sequence[Part], scene: SceneWind, gusts: Texture) -> Strain:
     faces = np.concatenate(
         [mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)]
     )
-    size = float(np.ptp(rest, axis=0).max())
+    size = float(np.ptp(box(rest), axis=0).max())
     one, two = _likeliest_to_part(parts, rest, faces, size)
     if (moves := (weight > 0)[faces].any(axis=1)).any():
         faces = faces[moves]
@@ -62,7 +63,7 @@ def _likeliest_to_part(
 ) -> tuple[Array, Array]:
     """Of the pairs of vertices in one place, those whose wind differs most."""
     used = np.flatnonzero(np.bincount(faces.ravel()))
-    x, y, z = ((rest[used] - rest.min(axis=0)) / size * 1e6).astype(np.int64).T
+    x, y, z = ((rest[used] - box(rest)[0]) / size * 1e6).astype(np.int64).T
     order = np.argsort(place := x << 42 | y << 21 | z, kind="stable")
     same = np.diff(place[order]) == 0
     one, two = used[order[:-1][same]], used[order[1:][same]]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 
 
@@ -65,5 +66,5 @@ def length(vectors: Array) -> Array:
 
 def cells(positions: Array, side: float, shift: float = 0.5) -> Array:
     """A number for the cube that each position is in. There may be two million along an axis."""
-    x, y, z = ((positions - positions.min(axis=0)) / side + shift).astype(np.int64).T
+    x, y, z = ((positions - box(positions)[0]) / side + shift).astype(np.int64).T
     return y << 42 | x << 21 | z

@@ -70,9 +70,11 @@ def _limbs(pieces: Pieces, plants: Plants, wood: Array) -> tuple[Array, Array, i
     woody = np.flatnonzero(wood[pieces.of])
     carried = np.flatnonzero(wood & (joints.parent >= 0))
     edges = [(faces[:, n], faces[:, n - 1]) for n in range(3)]
-    edges.append((woody, twin[pieces.weld[woody]]))
+    doubled = woody[twin[pieces.weld[woody]] != woody]
+    seams = doubled, twin[pieces.weld[doubled]]
     links = joints.vertex[carried], joints.parent_vertex[carried]
-    a, b = map(np.concatenate, zip(*edges, links, strict=True))
+    # A triangle's edges lead round it, so only the other links are needed both ways.
+    a, b = map(np.concatenate, zip(*edges, seams, seams[::-1], links, links[::-1], strict=True))
     freedom = _off_trunk(pieces, plants, woody, a, b)
     trunk = freedom == 0
 
@@ -87,7 +89,7 @@ def _limbs(pieces: Pieces, plants: Plants, wood: Array) -> tuple[Array, Array, i
     limb = joined(a[free], b[free], count)
 
     # A limb is joined to the trunk along edges, and where its loose pieces touch it.
-    own = len(a) - len(carried) - solid.sum()
+    own = len(a) - 2 * len(carried) - solid.sum()
     a, b = a[:own], b[:own]
     parts = trunk[a] != trunk[b]
     inner, outer = np.where(trunk[a], a, b)[parts], np.where(trunk[a], b, a)[parts]
@@ -120,8 +122,7 @@ def _off_trunk(pieces: Pieces, plants: Plants, woody: Array, a: Array, b: Array)
     freedom = 1.0 - has(feet, count)
     if not len(feet):
         return freedom
-    both = np.concatenate([a, b]), np.concatenate([b, a])
-    before, start = shortest(*both, np.tile(length(points[a] - points[b]), 2), feet, count)
+    before, start = shortest(a, b, length(np.take(points, a, 0) - np.take(points, b, 0)), feet, count)
     reached = woody[start[woody] >= 0]
     tops = best(plant[reached], -points[reached, 1], len(plants.height))
     on_way, jump = (

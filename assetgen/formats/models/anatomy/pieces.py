@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array, cross
 from assetgen.formats.models.anatomy.groups import (
     best,
@@ -49,7 +50,7 @@ class Contacts:
     high: Array
     """The box round all that touches."""
 
-    @property
+    @cached_property
     def spread(self) -> Array:
         return length(self.high - self.low)
 
@@ -60,7 +61,7 @@ class Pieces:
     def __init__(self, points: Array, triangles: Array, kinds: Array) -> None:
         """Every point must be used. Vertices of different `kinds` are never in one piece."""
         self.points, self.triangles = points, triangles
-        self.extent = float(np.ptp(points, axis=0).max())
+        self.extent = float(np.ptp(box(points), axis=0).max())
         self.weld = np.unique(cells(points, self.extent / 200_003), return_inverse=True)[1]
         """For each vertex, a number that it shares with those at the same place."""
         self.of = self._pieces(kinds)
@@ -144,7 +145,7 @@ class Pieces:
         )
         here, there = samples.at[small], samples.at[large]
         gap, lower = length(here - there), np.minimum(here, there)
-        box = least(pair, lower, len(keys)), most(pair, lower, len(keys))
+        span = least(pair, lower, len(keys)), most(pair, lower, len(keys))
         # A tube is joined by its end, and a leaf may be joined anywhere.
         inset = self.reach[samples.piece] - length(samples.at - self.centre[samples.piece])
         inset *= 0.3 * ~self.thin[samples.piece]
@@ -153,7 +154,7 @@ class Pieces:
             rows = best(pair, looseness := gap + inset[own], len(keys))
             a, b = own[rows], other[rows]
             ends = samples.piece[a], samples.piece[b], samples.at[a], looseness[rows]
-            sides.append((*ends, samples.vertex[a], samples.vertex[b], *box))
+            sides.append((*ends, samples.vertex[a], samples.vertex[b], *span))
         return Contacts(*map(np.concatenate, zip(*sides, strict=True)))
 
     def _near(self) -> tuple[Array, Array]:

@@ -48,6 +48,8 @@ class Plants:
     foot_high: Array
     """The box of what is at or under the ground."""
     woody: Array
+    trails: Array
+    """It hangs over the edge of what it stands in."""
 
     @property
     def foot(self) -> Array:
@@ -82,7 +84,10 @@ def find_plants(pieces: Pieces, rigid: Array, cut_out: Array) -> Plants:
     box = least(of[leading], foot_low[leading], count), most(of[leading], foot_high[leading], count)
     bulk = mean(of[growing], (pieces.bulky & ~cut_out)[growing], count, pieces.area[growing])
     bush = (bulk > 0.6) & (tall > _SMALLEST_BUSH) & has(of[rooted & pieces.bulky], count)
-    return Plants(of, joints, level, tall, *box, has(of[trunk], count) | bush)
+    woody = has(of[trunk], count) | bush
+    raised = ~has(of[rooted & on_floor(pieces)], count)
+    trails = raised & ~woody & (least(of[growing], pieces.low[growing, 1], count) < level - 0.3 * tall)
+    return Plants(of, joints, level, tall, *box, woody, trails)
 
 
 def _roots(pieces: Pieces, rigid: Array, thin: Array) -> tuple[Array, tuple[Array, Array]]:

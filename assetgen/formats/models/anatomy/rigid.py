@@ -18,7 +18,7 @@ def floor_of(pieces: Pieces) -> float:
 
 
 def on_floor(pieces: Pieces) -> Array:
-    slack = np.maximum(0.04 * pieces.sides[:, 1], 0.004 * np.ptp(pieces.points[:, 1]))
+    slack = np.maximum(0.04 * pieces.sides[:, 1], 0.004 * (pieces.high[:, 1].max() - pieces.low[:, 1].min()))
     return pieces.low[:, 1] <= floor_of(pieces) + slack
 
 
@@ -41,6 +41,9 @@ def rigid_pieces(pieces: Pieces, clues: Clues, known: Array) -> Array:
     foliage = (pieces.share(clues.cut_out) > 0.5) | (pieces.share(clues.leafy) > 0.5)
     green, lush = pieces.share(clues.green) > 0.25, pieces.share(clues.lush) > 0.25
 
+    if not (known | (squat | lying) & ~foliage & on_floor(pieces)).any():
+        return known
+
     # What stands on a piece is taller than its footing, which is small beside the piece.
     piece, other = touch.piece, touch.other
     above = ~known[other] & (pieces.low[other, 1] > pieces.low[piece, 1] - 0.05 * height[piece])
@@ -57,7 +60,7 @@ def rigid_pieces(pieces: Pieces, clues: Clues, known: Array) -> Array:
     dwarfed = above & (rises > 8 * wide[piece]) & (height[piece] > 0.6 * wide[piece])
     stump = has(piece[crowned | stacked | dwarfed], count)
 
-    broad = wide > 0.5 * np.ptp(pieces.points[:, ::2], axis=0).max()
+    broad = wide > 0.5 * (pieces.high.max(axis=0) - pieces.low.min(axis=0))[::2].max()
     slab = (height < 0.42 * narrow) & (
         pieces.bulky & carries | (height < 0.3 * narrow) & (broad | pieces.bulky)
     )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset import Mesh, Sway
+from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array, smoothstep
 from assetgen.core.errors import AssetgenError
 from assetgen.effects.wind.effect import TIP_WEIGHT
@@ -121,7 +122,8 @@ class Anatomy:
             return above
         aside = at - at.clip(self.plants.foot_low[plant], self.plants.foot_high[plant])
         # What lies on the ground stays there.
-        return np.minimum(np.hypot(above, length(aside[:, ::2])), 4 * above)
+        limit = np.where(self.plants.trails[plant], np.inf, 4 * above)
+        return np.minimum(np.hypot(above, length(aside[:, ::2])), limit)
 
     def _found(self, at: Array, plant: Array, base: Array, anchor: Array) -> tuple[Sway, Sway]:
         zeros = np.zeros((len(at), 3), np.float32)
@@ -175,7 +177,7 @@ class _Joined:
         """Where each one's vertices are."""
         self.points = np.concatenate([spots[e][used] for e, used in self.used.items()], dtype=float)
         self.triangles = np.concatenate([rows[e.mesh.triangles] for e, rows in self.rows.items()])
-        sides = np.ptp(self.points, axis=0)
+        sides = np.diff(box(self.points), axis=0)[0]
         if sides[1] <= 1e-5 * sides.max() and not all(each.still for each in primitives):
             raise AssetgenError("The model has no height. Check which axis is up, with --up.")
 
@@ -193,11 +195,11 @@ def _used(primitive: Primitive) -> Array:
 def _aligned(primitives: Sequence[Primitive]) -> dict[Primitive, Array]:
     """Positions, with LODs that are laid out side by side moved onto the finest."""
     spots = {each: each.mesh.positions for each in primitives}
-    boxes = []
-    for lod in sorted({each.lod for each in primitives}):
+    boxes, lods = [], sorted({each.lod for each in primitives})
+    for lod in lods if len(lods) > 1 else ():
         level = [each for each in primitives if each.lod == lod]
         points = np.concatenate([spots[each][_used(each)] for each in level])
-        low, high = points.min(axis=0), points.max(axis=0)
+        low, high = box(points)
         boxes.append((low, high))
         first_low, first_high = boxes[0]
         slack = 0.05 * (first_high - first_low).max()
