@@ -12,7 +12,8 @@ from assetgen.effects import Wind
 
 
 def box(points: Array) -> Array:
-    return np.array([points.min(axis=0), points.max(axis=0)])
+    # NumPy reduces a long, narrow table several times as fast one column at a time.
+    return np.array([[each.min() for each in points.T], [each.max() for each in points.T]])
 
 
 def rest_bounds(parts: Iterable[Part]) -> Array:

@@ -122,7 +122,9 @@ def _off_trunk(pieces: Pieces, plants: Plants, woody: Array, a: Array, b: Array)
     freedom = 1.0 - has(feet, count)
     if not len(feet):
         return freedom
-    before, start = shortest(a, b, length(np.take(points, a, 0) - np.take(points, b, 0)), feet, count)
+    before, start = shortest(
+        a, b, length(np.take(points, a, 0) - np.take(points, b, 0)), feet, count
+    )
     reached = woody[start[woody] >= 0]
     tops = best(plant[reached], -points[reached, 1], len(plants.height))
     on_way, jump = (

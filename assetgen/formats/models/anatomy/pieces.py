@@ -71,7 +71,7 @@ class Pieces:
         self.sides = self.high - self.low
         self.size = length(self.sides)
 
-        a, b, c = (points[corner] for corner in triangles.T)
+        a, b, c = (np.take(points, corner, axis=0) for corner in triangles.T)
         self._faces = self.of[triangles[:, 0]]
         vectors = cross(b - a, c - a)
         self._areas = length(vectors) / 2 + 1e-300
@@ -143,7 +143,7 @@ class Pieces:
         keys, pair = np.unique(
             samples.piece[small] * self.count + samples.piece[large], return_inverse=True
         )
-        here, there = samples.at[small], samples.at[large]
+        here, there = (np.take(samples.at, rows, axis=0) for rows in (small, large))
         gap, lower = length(here - there), np.minimum(here, there)
         span = least(pair, lower, len(keys)), most(pair, lower, len(keys))
         # A tube is joined by its end, and a leaf may be joined anywhere.
@@ -153,7 +153,7 @@ class Pieces:
         for own, other in ((small, large), (large, small)):
             rows = best(pair, looseness := gap + inset[own], len(keys))
             a, b = own[rows], other[rows]
-            ends = samples.piece[a], samples.piece[b], samples.at[a], looseness[rows]
+            ends = samples.piece[a], samples.piece[b], np.take(samples.at, a, 0), looseness[rows]
             sides.append((*ends, samples.vertex[a], samples.vertex[b], *span))
         return Contacts(*map(np.concatenate, zip(*sides, strict=True)))
 

@@ -86,7 +86,9 @@ def find_plants(pieces: Pieces, rigid: Array, cut_out: Array) -> Plants:
     bush = (bulk > 0.6) & (tall > _SMALLEST_BUSH) & has(of[rooted & pieces.bulky], count)
     woody = has(of[trunk], count) | bush
     raised = ~has(of[rooted & on_floor(pieces)], count)
-    trails = raised & ~woody & (least(of[growing], pieces.low[growing, 1], count) < level - 0.3 * tall)
+    trails = (
+        raised & ~woody & (least(of[growing], pieces.low[growing, 1], count) < level - 0.3 * tall)
+    )
     return Plants(of, joints, level, tall, *box, woody, trails)
 
 

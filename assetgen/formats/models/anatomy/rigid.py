@@ -18,7 +18,9 @@ def floor_of(pieces: Pieces) -> float:
 
 
 def on_floor(pieces: Pieces) -> Array:
-    slack = np.maximum(0.04 * pieces.sides[:, 1], 0.004 * (pieces.high[:, 1].max() - pieces.low[:, 1].min()))
+    slack = np.maximum(
+        0.04 * pieces.sides[:, 1], 0.004 * (pieces.high[:, 1].max() - pieces.low[:, 1].min())
+    )
     return pieces.low[:, 1] <= floor_of(pieces) + slack
 
 

@@ -183,7 +183,9 @@ class _Joined:
 
 
 def _rows(sway: Sway, rows: Array) -> Sway:
-    columns: dict[str, Any] = {k: v[rows] for k, v in vars(sway).items() if v is not None}
+    columns: dict[str, Any] = {
+        k: np.take(v, rows, 0) for k, v in vars(sway).items() if v is not None
+    }
     return Sway(**columns)
 
 
