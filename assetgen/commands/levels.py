@@ -1,5 +1,6 @@
 """Opens the level that `dress` plants, and finds it again to show it under a bundle's plants."""
 
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -100,5 +101,9 @@ def with_its_level(bundle: Path | str) -> Asset:
         return asset
     else:
         source = level
-    opened = open_level(source, manifest.origin.seed, made.get("up"), made.get("scale", 1))
+    try:
+        opened = open_level(source, manifest.origin.seed, made.get("up"), made.get("scale", 1))
+    except AssetgenError as error:
+        logging.getLogger("assetgen").warning("The plants are shown without their level. %s", error)
+        return asset
     return standing_on(opened.asset, asset)

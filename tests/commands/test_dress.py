@@ -46,6 +46,8 @@ def test_the_bundle_holds_only_plants_and_is_shown_on_its_level():
     assert roots(bundle).shape[1] == pytest.approx(5 * 240, rel=0.02)
     assert str(Path.cwd()) not in (bundle.folder / "manifest.json").read_text()
     assert {part.name for part in subject(bundle.folder, None, None)[0].parts} == {"Lawn", "Barn"}
+    Path("farm.glb").write_text("damaged")
+    assert not subject(bundle.folder, None, None)[0].parts
     Path("farm.glb").unlink()
     assert not subject(bundle.folder, None, None)[0].parts
 
