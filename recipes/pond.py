@@ -53,19 +53,12 @@ def pond(
     land = geometry.Land(rng, height)
     sunny = tips, lambda x, y, z: (1 - meadow(x, y, z)) * (0.36 + 0.2 * knolls(z, x))
     ground = land.painted(turf, sunny, ("#9c9060", lambda x, y, z: smoothstep(0.1, -0.05, y)))
-    banks = ag.Ground(
-        shore_height=0.06, shore_fade=0.15, variation=0 if season == "winter" else 0.6
-    )
-    shingle = textures.ground_layer(rng, "gravel", 256, "#968c68")
-    cover: textures.SurfaceKind = "snow" if season == "winter" else "grass"
-    ground = geometry.surfaced(rng, ground, banks, base=cover, shore=shingle, size=size)
-    ground = ag.styled(ground, style)
+    ground = geometry.surfaced(rng, ground, "snow" if season == "winter" else "grass", size)
     lake = make(f"water({_CALM} water.caustics_strength=2)", width=28, segments=8, colour=water)
     grass = f"grass_strand(height=0.38 root_colour={turf} tip_colour={tips})"
     fine, broad = make(grass, segments=3), make(grass, segments=1, width=0.1)
     stone = make("rock", cover="snow" if season == "winter" else "moss", tallness=1.3)
     willow = make("willow", size=2 * size, triangles=12_000, crookedness=0.7)
-    lupin = make("flower(kind=lupin)")
     rocks = (6.8, 4.2, 1.7, 0), (4.9, 5.6, 1.2, 90), (8.4, 2.4, 1.1, 40), (-3.4, 4.6, 1.1, 200)
     scene = ag.Asset(
         *ground.parts,
@@ -79,7 +72,7 @@ def pond(
         land.grow("far_grass", broad, blades // 2, pasture, tilt=22, clump_size=3),
         land.grow("daisies", make("flower"), 80, drifts, scale=1.1),
         land.grow("poppies", make("flower(kind=poppy)"), 44, drifts, scale=0.9),
-        land.grow("lupins", lupin, 30, lambda x, y, z: drifts(x, y, z) * (x < -3)),
+        land.grow("lupins", make("flower(kind=lupin)"), 30, lambda x, *p: drifts(x, *p) * (x < -3)),
         land.grow("oaks", make("tree", triangles=3000), 170, woods),
         land.grow("pines", make("tree(species=pine)", triangles=2000), 110, woods),
         collider=ground.collider,

@@ -28,7 +28,7 @@ class Ground(Effect, frozen=True, kw_only=True):
     splat_sizes: Annotated[
         tuple[_Side, _Side, _Side], param("Those of the red, green and blue layers", unit="m")
     ] = (1.5, 1.2, 1.8)
-    cliff_slope: Annotated[float, param("Slope from which cliff shows", 5, 90, "degrees")] = 38.0
+    cliff_slope: Annotated[float, param("Slope from which cliff shows", 0.1, 90, "degrees")] = 38.0
     shore_height: Annotated[float, param("The shore layer lies below this", -1e6, 1e6, "m")] = -1e6
     shore_fade: Annotated[float, param("Height over which it ends", 0.001, 1000, "m")] = 0.3
     softness: Annotated[float, param("Low lets stones and blades cut the edges", 0.01, 1)] = 0.08

@@ -36,7 +36,7 @@ class Footpath:
         if len(along) > 2:
             self.line: Array = Akima1DInterpolator(along, knots[distinct], method="makima")(at)
         else:
-            self.line = np.linspace(*knots[distinct], count)
+            self.line = np.linspace(knots[0], knots[-1], count)
         self._tree = KDTree(self.line)
 
     @classmethod
