@@ -48,6 +48,8 @@ def _described(value: Any) -> str:
         group = value.group
         if value.__module__.endswith(".species"):
             return f"A species' [`[{group}]` table](species.md#keys), whose keys are its keywords."
+        if group == "layer":
+            return "A [layer of planting rules](dressing.md#rules), whose keys are its keywords."
         return f"Takes the [`{group}.*` controls](effects.md#{group}) as keywords."
     node = ast.parse(inspect.getsource(value)).body[0]
     assert isinstance(node, ast.ClassDef | ast.FunctionDef)
