@@ -123,3 +123,30 @@ def test_the_last_lod_ends(pair, recipe, settings):
     """
     near, far = pair(recipe, settings).run(script)
     assert near > 10 and far == (2 if recipe == "grass_field" else 0)
+
+
+def test_snow_settles_over_the_scene_and_the_preview_agrees(pair):
+    worn = ag.Material(ag.Plain(tint="#406020"), layers=[ag.Snow(amount=0)])
+    bare = ag.Asset(ag.Part(geometry.box(2, 0.1, 2), worn))
+    script = """
+        world.weather.cover = 1;
+        return [1.701, 20].map((time) => (world.update(time), shoot()));
+    """
+    both = pair(bare)
+    begun, settled = map(picture, both.run(script))
+    assert colour_gap(begun, both.preview()) < 3
+    assert colour_gap(settled, both.preview()) > 100
+    snowy = pair(bare.replace(weather=ag.Weather(cover=1)))
+    assert colour_gap(settled, snowy.preview()) < 3
+
+
+def test_a_release_of_three_that_is_too_old_is_refused(card):
+    script = """
+        const source = (await (await fetch("/module/assetgen.js")).text())
+          .replaceAll('"./', `"${location.origin}/module/`)
+          .replace(", REVISION", "") + 'const REVISION = "168";';
+        const blob = new Blob([source], { type: "text/javascript" });
+        const older = await import(URL.createObjectURL(blob));
+        try { new older.World(renderer); } catch (error) { return error.message; }
+    """
+    assert "needs three.js r169 or later, and this is r168" in card.run(script)
