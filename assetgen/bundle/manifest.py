@@ -134,14 +134,14 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     def __post_init__(self) -> None:
         prototypes = (level for scatter in self.scatters for level in scatter.levels)
-        entries = (
+        entries: tuple[MeshFile | ScatterEntry | TextureEntry, ...] = (
             *self.models,
             *self.scatters,
             *prototypes,
             *self.colliders,
             *self.textures.values(),
         )
-        named = [entry.file for entry in entries if entry]
+        named = [entry.file for entry in entries]
         for name in filter(None, [*named, self.wind_map]):
             if name not in self.files and name not in self.pooled:
                 raise ValueError(f"{name} has no hash")
@@ -163,7 +163,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     @property
     def colliders(self) -> list[MeshFile]:
         """Its own, then those of its scatters."""
-        return [each.collider for each in (self, *self.scatters) if each.collider]
+        return [*filter(None, [self.collider, *(each.collider for each in self.scatters)])]
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

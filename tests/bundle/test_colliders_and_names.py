@@ -38,8 +38,10 @@ def test_a_bundle_keeps_the_colliders_of_its_ground_and_its_copies(tmp_path):
 
 
 def test_merged_copies_stay_solid():
-    merged = geometry.merge_scatters(_yard()).collider
-    assert merged.positions[:, 1].max() == pytest.approx(1 + 2 * 2)
+    yard = _yard()
+    foot = yard.scatters[0].instances.records["position"][0, 1]
+    merged = geometry.merge_scatters(yard).collider
+    assert merged.positions[:, 1].max() == pytest.approx(foot + 2 * 2)
 
 
 def test_a_kit_is_solid_where_its_pieces_stand():
