@@ -1,6 +1,7 @@
 """What `windmap` finds in a model, and how the model then moves."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -140,6 +141,13 @@ def test_what_a_plant_stands_in_keeps_still(base, colour):
     assert moved[height < 0.34].max() < 1e-6 and moved.max() > 0.05
 
 
+def test_leaves_that_trail_over_a_pot_move():
+    pot = lathe((0, 0), (0.12, 0), (0.17, 0.6), (0, 0.6))
+    trailing = ribbon((0, 0.58), (0.1, 0.8), (0.4, 0.75), (0.5, 0.4))
+    _, (_, leaf) = result(painted(model(a=pot, b=trailing), GREY, GREEN))
+    assert leaf.mesh.sway.weight[0] == 0 and leaf.mesh.sway.weight[-1] > 0.8
+
+
 def test_colour_tells_a_bush_from_a_rock_and_still_settles_the_rest():
     glb = painted(model(a=ball(0.5, (0, 0.5, 0)), b=ball(0.5, (2, 0.5, 0))), GREEN, GREY)
     assert [furthest(part).max() > 0 for part in result(glb)[1]] == [True, False]
@@ -240,7 +248,7 @@ def bundle_of(mesh, **wind):
     return {each.check for each in ag.check(ag.build(made, preview=False).folder).faults}
 
 
-def test_check_finds_a_tear_and_a_smear():
+def test_check_finds_a_tear():
     lower, upper = ribbon((0, 0), (0, 1)), ribbon((0, 1), (0, 2))
     by_height = ag.geometry.sway_by_height
     assert not bundle_of(by_height(merge(lower, upper)))
@@ -252,6 +260,11 @@ def test_check_finds_a_tear_and_a_smear():
             ),
         )
     ) == {"wind tearing"}
-    crown = by_height(ball(3, (0, 40, 0)))
-    smeared = crown.sway.replace(stem=crown.positions * (0, 1, 0))
-    assert "wind stretch" in bundle_of(crown.replace(sway=smeared))
+
+
+def test_check_measures_a_smear_and_faults_it_in_a_users_model():
+    crown = ag.geometry.sway_by_height(ball(3, (0, 40, 0)))
+    smeared = crown.replace(sway=crown.sway.replace(stem=crown.positions * (0, 1, 0)))
+    assert not bundle_of(smeared)
+    report = ag.check(built(Path("outputs/made/made.glb"), mode="keep", name="own").folder)
+    assert [each.check for each in report.faults] == ["wind stretch"]

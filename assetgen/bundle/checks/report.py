@@ -75,8 +75,10 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     def measured(entry: Model, model: StoredModel) -> Iterator[Finding]:
         yield from (findings := [*_model(entry, model, has_tangents=not manifest.compact)])
         if all(finding.ok for finding in findings):
+            chosen = any(key.startswith("wind.") for key in manifest.origin.effects)
+            inferred = entry.supplied and not chosen
             scene, own = manifest.wind or SceneWind(), gusts or default_wind_map()
-            yield from measure_strain(entry.file, model.levels()[0], scene, own)
+            yield from measure_strain(entry.file, model.levels()[0], scene, own, inferred)
 
     chunks = []
     for scatter in manifest.scatters:

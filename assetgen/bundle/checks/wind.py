@@ -9,13 +9,13 @@ from assetgen.bundle.checks.finding import Finding
 from assetgen.effects import SceneWind
 from assetgen.meshes.strain import strain
 
-# Short, wide blades shear a good deal as they bend, and look none the worse.
-_MOST_STRETCH, _MOST_TEAR = 1.0, 0.02
+_MOST_STRETCH, _MOST_TEAR = 0.5, 0.02
 
 
 def measure_strain(
-    subject: str, parts: Sequence[Part], scene: SceneWind, gusts: Texture
+    subject: str, parts: Sequence[Part], scene: SceneWind, gusts: Texture, inferred: bool
 ) -> Iterator[Finding]:
+    """Stretch is a fault only in `inferred` wind. A wind that someone chose may be any gale."""
     if not (swaying := [part for part in parts if part.material.wind]):
         return
     found = strain(swaying, scene, gusts)
@@ -23,6 +23,6 @@ def measure_strain(
     measured = (
         f"95% of edges within {usual:.1%} of their length, the worst {found.stretch.max():.0%}"
     )
-    yield Finding("wind stretch", subject, measured, usual <= _MOST_STRETCH)
+    yield Finding("wind stretch", subject, measured, usual <= _MOST_STRETCH or not inferred)
     measured = f"joined vertices part by {found.tear:.1%} of its size"
     yield Finding("wind tearing", subject, measured, found.tear <= _MOST_TEAR)
