@@ -4,16 +4,18 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from assetgen import Random, geometry
+from assetgen import Random, geometry, load_species
 from benchmarks.timing import compare, note
 
 HERE = Path(__file__).parent
-# A GLB stores our leaves twice. Without those copies, this budget gives over 14,000 triangles.
-BUDGET = 22_600
+# A GLB stores our leaves twice. Without the copies, this gives a few more triangles than theirs.
+BUDGET = 19_900
+# Read once, as the peer's preset is.
+OAK = load_species("oak")
 
 
 def ours(seed):
-    return geometry.Tree(Random(seed), "oak").meshes(BUDGET)
+    return geometry.Tree(Random(seed), OAK).meshes(BUDGET)
 
 
 def run():

@@ -75,9 +75,9 @@ class Catalogue:
                 # A Python project in a folder called `species` is no folder of species.
                 if entry == "pyproject.toml":
                     continue
-                name, path = self.name_of(entry), folder / entry
-                if only in (None, name) and (path / self.marker).is_file():
-                    found[name] = path
+                name = self.name_of(entry)
+                if only in (None, name) and (folder / entry / self.marker).is_file():
+                    found[name] = folder / entry
         return found
 
     def name_of(self, entry: str) -> str:

@@ -1,5 +1,7 @@
 """Tubes round curves, with bark UVs and layered wind data."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +12,8 @@ from assetgen.core.limits import require_vertices
 from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.edit import merge
 from assetgen.meshes.grid import grid_triangles, pointed_triangles, repeat_triangles
+
+_AXES = np.eye(3, dtype=np.float32)
 
 
 def sweep(
@@ -63,7 +67,7 @@ def sweep(
     flat = positions.reshape(-1, 3)
     base = flat if bases is None else bases.astype(np.float32).repeat(points * (sides + 1), axis=0)
     sway = carried(weight, np.zeros_like(flat), flat - base, base[:, 1])
-    faces = (grid_triangles if radius[:, -1].any() else pointed_triangles)(points - 1, sides)
+    faces = _faces(points - 1, sides, pointed=not radius[:, -1].any())
     triangles = repeat_triangles(faces, points * (sides + 1), count)
     tubes = Mesh(flat, triangles, normals.reshape(-1, 3), uvs.reshape(-1, 2), sway)
     if not caps:
@@ -75,6 +79,11 @@ def sweep(
         if (wide := radius[:, end] > 0).any()
     ]
     return merge(tubes, *ends)
+
+
+@lru_cache(64)
+def _faces(segments: int, sides: int, pointed: bool) -> Array:
+    return (pointed_triangles if pointed else grid_triangles)(segments, sides)
 
 
 def _lids(tubes: Mesh, rings: Array, facing: Array) -> Mesh:
@@ -117,11 +126,11 @@ def directions(paths: Array) -> Array:
 def _frames(spine: Array) -> Array:
     """(n, k, 2, 3) axes across each path, carried from point to point so that tubes never twist."""
     along = directions(spine)
-    frames = np.empty((*spine.shape[:2], 2, 3), np.float32)
-    side = np.eye(3, dtype=np.float32)[np.abs(along[:, 0]).argmin(axis=1)]
-    for point, ahead in enumerate(along.swapaxes(0, 1)):
-        side = side - ahead * np.einsum("ij,ij->i", side, ahead)[:, None]
-        frames[:, point, 0] = side
-    frames[:, :, 0] = unit(frames[:, :, 0])
-    frames[:, :, 1] = cross(along, frames[:, :, 0])
-    return frames
+    # Each takes away the part of a vector that lies along the path.
+    flattening = _AXES - along[..., None] * along[..., None, :]
+    sides = np.empty((spine.shape[1], len(spine), 1, 3), np.float32)
+    side = _AXES[np.abs(along[:, :1]).argmin(axis=2)]
+    for matrix, out in zip(flattening.swapaxes(0, 1), sides, strict=True):
+        side = np.matmul(side, matrix, out=out)
+    across = unit(sides[:, :, 0].swapaxes(0, 1))
+    return np.stack([across, cross(along, across)], axis=2)

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.asset import Mesh, Random
 from assetgen.authoring.species import Cards
-from assetgen.core.arrays import Array, cross, mix, planar, unit
+from assetgen.core.arrays import Array, cross, mix, planar, smoothstep, unit
 from assetgen.meshes.edit import merge
 from assetgen.nature.plants.branches import GOLDEN_ANGLE, UP, Sites, arcs, bearings
 from assetgen.nature.plants.leaf_cards import sprays
@@ -159,6 +159,9 @@ def _curtains(
     outward = unit(unit(outward * _LEVEL) + 1.4 * (draws[1:4].T - 0.5) * _LEVEL)
     hem = mix(0.05, 0.3, draws[4] ** 1.5)
     drop = np.minimum(foliage.length * mix(0.5, 1.1, draws[5]), sites.at[:, 1] - hem)
+    # Those over the trunk are short, which leaves a room under the crown.
+    far = np.linalg.norm((sites.at - wood.centre) * _LEVEL, axis=1)
+    drop *= mix(0.45, 1, smoothstep(0.3, 0.7, far / max(far.max(), 1e-6)))
     drop = np.maximum(drop, 0.4 * sites.at[:, 1] * foliage.length)[:, None, None]
     t = np.linspace(0, 1, segments + 1)[:, None]
     spill = outward[:, None] * (1 - (1 - t) ** 4) * 0.075 * habit.spread

@@ -53,7 +53,8 @@ _FORM_FACTORS: dict[str, Mapping[str, tuple[float, float]]] = {
     "conifer": {
         "trunk.radius": (0.7, 1.45),
         "wood.fork": (0.4, 1.3),
-        "wood.whorls": (0.55, 0.9),
+        "wood.whorls": (0.9, 0.9),
+        "foliage.cards": (0.5, 1.1),
         "wood.roundness": (0, 1.3),
         "wood.raggedness": (0.7, 1.8),
     },

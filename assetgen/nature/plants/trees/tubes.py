@@ -10,6 +10,7 @@ from assetgen.asset import Mesh, Random
 from assetgen.authoring.species import Species, Trunk
 from assetgen.core.arrays import Array
 from assetgen.meshes.edit import merge
+from assetgen.meshes.grid import repeat_triangles
 from assetgen.meshes.sweep import sweep
 from assetgen.nature.plants.branches import UP, Branches, bearings
 from assetgen.nature.plants.trees.skeleton import Skeleton
@@ -77,18 +78,24 @@ def wood_mesh(
 ) -> Mesh:
     ribs = species.bark.columns if species.bark.form == "ribbed" else 0
     tubes = _trunks(species.trunk, rng, skeleton.tiers[0].branches, orders[0], ribs)
+    # Tiers of one fineness are swept together, which is much faster than apart.
+    alike: dict[tuple[int, int], list[list[Array]]] = {}
     for tier, order in zip(skeleton.tiers[1:], orders[1:], strict=True):
-        lines, shown = tier.branches, slice(order.number)
+        lines = tier.branches
         if order.number and lines.bases is not None:
             # Without leaves, the branches that remain stand in for the area of the rest.
-            radii = lines.radii[shown] * (min(len(lines) / order.number, 2) if bare else 1)
-            sides, flutes = _fluted(order.sides, ribs)
-            tubes.append(
-                sweep(
-                    lines.paths[shown], radii, sides, weights=lines.weights[shown], caps=False,
-                    bases=lines.bases[shown], ridges=flutes[None] if ribs else None,
-                )
-            )  # fmt: skip
+            radii = lines.radii * (min(len(lines) / order.number, 2) if bare else 1)
+            drawn = [
+                each[: order.number] for each in (lines.paths, radii, lines.weights, lines.bases)
+            ]
+            alike.setdefault(order[1:], []).append(drawn)
+    for (usual_sides, _), tiers in alike.items():
+        paths, radii, weights, bases = map(np.concatenate, zip(*tiers, strict=True))
+        sides, flutes = _fluted(usual_sides, ribs)
+        ridges = flutes[None] if ribs else None
+        tubes.append(
+            sweep(paths, radii, sides, weights=weights, bases=bases, ridges=ridges, caps=False)
+        )
     return merge(*tubes)
 
 
@@ -118,7 +125,12 @@ def _trunks(trunk: Trunk, rng: Random, lines: Branches, order: Order, ribs: int)
     paths[:, 0, 1] -= np.minimum(_DEPTH * radii[:, 0], _DEEPEST)
     repeats = 2 if radius > 0.04 and not ribs else 1
     ridges = np.vstack([ridges[0], ridges])
-    meshes = [sweep(paths, radii, sides, weights=weights, ridges=ridges, repeats=repeats)]
+    tubes = sweep(paths, radii, sides, weights=weights, ridges=ridges, repeats=repeats, caps=False)
+    # Soles are buried, so they need no vertices or normals of their own.
+    fan = np.arange(1, sides - 1)[:, None] * (0, 1, 1) + (0, 1, 0)
+    soles = repeat_triangles(fan, len(tubes.positions) // len(paths), len(paths))
+    tubes.triangles = np.vstack([tubes.triangles, soles.astype(tubes.triangles.dtype)])
+    meshes = [tubes]
     if (count := _roots(trunk)) and order.sides >= _ROOTED_SIDES:
         size = radius * draw.uniform(0.8, 1.15, (count, 1)) * min(trunk.flare, 1.3) ** 0.5
         bend = draw.uniform(-9, 9, (count, 1)) * np.arange(5)

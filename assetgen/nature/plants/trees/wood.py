@@ -109,9 +109,9 @@ def _broadleaf(wood: Wood, rng: Random, habit: Habit, trunks: Tier) -> Skeleton:
     size = wood.clump * habit.spread**0.5
     drift = 0.5 * unit(goals - centre) + wood.lift * UP
     flat = wood.flatness
-    tiers.append(_forks(tiers[-1], rng.stream("twigs"), wood.twigs, size, drift, flat, 0.68))
+    tiers.append(_forks(tiers[-1], draw, wood.twigs, size, drift, flat, 0.68))
     if wood.twiglets:
-        draw, drift = rng.stream("twiglets"), drift[tiers[-1].parent]
+        drift = drift[tiers[-1].parent]
         tiers.append(_forks(tiers[-1], draw, wood.twiglets, 0.55 * size, drift, flat, 0.74))
     return Skeleton(tiers, centre - 0.08 * UP)
 
@@ -175,7 +175,9 @@ def _conifer(wood: Wood, rng: Random, habit: Habit, trunks: Tier) -> Skeleton:
     draw, count = rng.stream("limbs"), wood.whorls * wood.whorl_limbs
     stems, ragged = trunks.branches, wood.raggedness
     place, whorl = np.divmod(np.arange(count), wood.whorls)
-    rank = (whorl / (wood.whorls - 1)) ** 0.85
+    # A trunk with a limb or two to a whorl looks better with them staggered.
+    stagger = draw.uniform(0, 1, count) * (len(stems) > 1) * (whorl > 0)
+    rank = ((whorl - stagger) / (wood.whorls - 1)) ** 0.85
     height = mix(wood.fork * draw.uniform(0.85, 1.15), 0.965, rank)
     height += draw.normal(0, 0.006 * ragged, count)
     stem, share = place % len(stems), share_at(stems, height.clip(0.01, 0.995))
