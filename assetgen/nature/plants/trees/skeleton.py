@@ -11,7 +11,7 @@ from assetgen.core.arrays import Array, mix
 from assetgen.nature.plants.branches import Branches
 
 # The share of a broken branch's length that its splintered end takes.
-_SPLINTER = 0.1
+_SPLINTER = 0.06
 
 
 @dataclass(frozen=True, eq=False)
