@@ -1,4 +1,10 @@
-from .authoring.species import Cards as Cards, Plant as Plant, Trunk as Trunk, Wood as Wood
+from .authoring.species import (
+    Cards as Cards,
+    Fruit as Fruit,
+    Plant as Plant,
+    Trunk as Trunk,
+    Wood as Wood,
+)
 from .images.noise.swell import Plan as Plan, swell as swell
 from .meshes.box_uvs import box_uvs as box_uvs
 from .meshes.cards import card_levels as card_levels, crossed_cards as crossed_cards
@@ -52,7 +58,7 @@ from .nature.plants.grass.strands import strands as strands, tuft as tuft
 from .nature.plants.leaf_cards import sprays as sprays
 from .nature.plants.reeds import reeds as reeds
 from .nature.plants.stalks import Stalks as Stalks, clump as clump
-from .nature.plants.trees.tree import Tree as Tree, TreeMeshes as TreeMeshes
+from .nature.plants.trees.tree import Frame as Frame, Tree as Tree, TreeMeshes as TreeMeshes
 from .nature.plants.trees.wood import Habit as Habit
 from .nature.plants.vines import vines as vines
 from .nature.rocks.atlas import Charts as Charts

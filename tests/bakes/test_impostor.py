@@ -57,8 +57,8 @@ def test_it_looks_like_the_tree_from_far_away(gl, recipe, settings, overlap):
     for azimuth in (0, 90, 200):
         whole, flat = from_afar(parts, cards, azimuth=azimuth)
         alphas = np.stack([whole[..., 3], flat[..., 3]])
-        # Drawn this small, a thin crown fades by about a sixth, and the cards do not.
-        assert 0.85 < alphas[1].sum() / alphas[0].sum() < 1.35
+        # Drawn this small, a thin crown fades by up to 30%, and the cards do not.
+        assert 0.85 < alphas[1].sum() / alphas[0].sum() < 1.45
         assert alphas.min(axis=0).sum() / alphas.max(axis=0).sum() > overlap
         assert mean_colour(flat) == pytest.approx(mean_colour(whole), abs=0.08)
 

@@ -88,7 +88,8 @@ def _shade(atlas: Texture, season: Season) -> tuple[float, float, float]:
     cool = np.maximum(depth * hue**1.3 * (0.85, 0.9, 0), (0.08, 0.12, depth))
     # Blue shade would turn petals mauve and gold leaves olive, so theirs is light and warm.
     warm = mix(0.5, 0.85, smoothstep(90, 190, typical.min())) * hue**1.5 * (1, 0.72, 0.72)
-    warmth = smoothstep(-0.02, 0.05, hue[0] - hue[1]) * (season != "winter")
+    reddish, pale = smoothstep(-0.02, 0.05, hue[0] - hue[1]), smoothstep(145, 165, typical.min())
+    warmth = np.maximum(reddish, pale) * (season != "winter")
     red, green, blue = mix(cool, np.maximum(warm, 0.12), warmth)
     return red, green, blue
 

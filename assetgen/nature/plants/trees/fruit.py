@@ -32,13 +32,17 @@ def grow_fruit(
     # Evenly spread directions each take a twig that lies that way, and far out.
     rank = draw.permutation(count)[:shown]
     ways = bearings(GOLDEN_ANGLE * rank, np.degrees(np.arcsin(mix(-0.6, 0.85, rank / count))))
-    outermost = (ways @ (14 * unit(away) + away).T).argmax(axis=1)
+    scores, outermost = ways @ (14 * unit(away) + away).T, np.empty(shown, np.intp)
+    for index, row in enumerate(scores):
+        outermost[index] = row.argmax()
+        # Two on one twig would grow into each other.
+        scores[:, outermost[index]] -= 100
     chance = draw.random((count, 5))[:shown]
     sites = twigs.sites(outermost, mix(0.75, 1, chance[:, 0]))
     radius = fruit.radius * mix(0.85, 1.15, chance[:, 1:2]) * (count / shown) ** 0.3
     # Out among the leaves, which stand beyond the wood.
     out = ways + 0.6 * (chance[:, 2:] - 0.5)
-    stalk = out * 0.36 * min(species.foliage.length, 0.15) - UP * radius * fruit.length
+    stalk = out * 0.42 * min(species.foliage.length, 0.15) - UP * radius * fruit.length
 
     heading, elevation = np.meshgrid(
         np.arange(sides) * 360 / sides, np.linspace(-90, 90, rings + 2)[1:-1]
