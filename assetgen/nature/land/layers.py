@@ -17,6 +17,8 @@ GroundLayer: TypeAlias = SurfaceKind | Texture
 _RELIEF = 0.04
 # Importers repaint pixels that are nearly clear.
 _LEAST_ALPHA = 0.12
+# From a distance the dark between the blades would make a lawn gloomy.
+_TURF = "#688f40"
 
 
 def ground_layer(
@@ -62,6 +64,8 @@ def ground_material(
     is not made, except for red, which also shows round cliffs.
     """
     ground = ground or Ground()
+    if base == "grass":
+        base = ground_layer(rng, base, size, _TURF)
     sources = {"base": base, "cliff": cliff, "red": red}
     if ground.shore_height > Ground().shore_height:
         sources["shore"] = shore
