@@ -14,6 +14,7 @@ from assetgen.authoring.folders import STOCK
 from assetgen.authoring.project import found_as
 from assetgen.authoring.reads import Kind, Read, entries_of
 from assetgen.bundle.pack import Packed
+from assetgen.bundle.runtime import Runtime
 from assetgen.core.errors import AssetgenError
 from assetgen.library.job import Job, produce, watched
 from assetgen.library.records.observations import observations_of
@@ -153,7 +154,9 @@ class RemoteJob:
         origin.parameters = {
             key: self.with_local_paths(v, root) for key, v in origin.parameters.items()
         }
-        return replace(packed, files={name: packed.read(name) for name in packed.files})
+        # Only the engines read the runtime description, and they have written their files.
+        files = {name: packed.read(name) for name in packed.files}
+        return replace(packed, files=files, runtime=Runtime())
 
 
 def _is_absolute_path(text: str) -> bool:
