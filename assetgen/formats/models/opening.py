@@ -111,12 +111,12 @@ def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter
         )
     for image in document.get("images", ()) if images else ():
         if uri := image.pop("uri", None):
-            content = beside.uri(uri)
-            if not (mime := mime_type(content)):
+            data = beside.uri(uri)
+            if not (mime := mime_type(data)):
                 raise AssetgenError(
                     f"{beside.model}: {uri[:60]!r} is not a PNG, JPEG or WebP image."
                 )
-            image.update(bufferView=writer.view(content), mimeType=mime)
+            image.update(bufferView=writer.view(data), mimeType=mime)
     if not document.get("scenes"):
         nodes = document.get("nodes", [])
         children = {child for node in nodes for child in node.get("children", ())}

@@ -57,7 +57,7 @@ def new_transforms(
         return matrix
 
     def wanted(index: int | None) -> Array:
-        return _moved_by(origins[index]) if index in origins else world(index)
+        return _moved_by(origins[index]) if index is not None and index in origins else world(index)
 
     found = {n: np.linalg.inv(wanted(parents.get(n))) @ wanted(n) for n in sorted(changed)}
     axes = unit(np.array([matrix[:3, :3].T for matrix in found.values()]))

@@ -99,7 +99,8 @@ def _studied(
     model: UserModel, mode: str, hangs: set[Placed], still: set[Placed]
 ) -> tuple[list[Anatomy], dict[Placed, Found]]:
     """Each scene's anatomy, and what it found for each primitive."""
-    anatomies, found, infers = [], {}, mode in ("surface", "hanging")
+    found: dict[Placed, Found] = {}
+    anatomies, infers = [], mode in ("surface", "hanging")
     for scene in filter(None, model.scenes):
         primitives = {}
         for at, mesh in scene.items():
@@ -163,7 +164,9 @@ def _origins(
     model: UserModel, found: dict[Placed, Found], layered: set[Placed], as_one: bool
 ) -> dict[int, Array]:
     """A new origin, at its plants' feet, for each node that cannot carry layered wind as it is."""
-    meshes, groups, origins = model.meshes, {}, {}
+    groups: dict[tuple[int, int], list[Placed]] = {}
+    origins: dict[int, Array] = {}
+    meshes = model.meshes
     numbers = _sharing(found, [0 if as_one else at.node for at in found])
     for at, number in zip(found, numbers, strict=True):
         if at in layered and found[at].layers.weight.any():

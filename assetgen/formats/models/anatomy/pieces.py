@@ -80,10 +80,13 @@ class Pieces:
         middles, normals = (a + b + c) / 3, vectors / (2 * self._areas[:, None])
         self.centre = self.share(middles)
         self.reach = most(self.of, length(points - self.centre[self.of]), count)
-        self.flatness = sum(
-            self.share(normals[:, i] * normals[:, j]) ** 2 * (1 if i == j else 2)
-            for i in range(3)
-            for j in range(i + 1)
+        self.flatness: Array = np.sum(
+            [
+                self.share(normals[:, i] * normals[:, j]) ** 2 * (1 if i == j else 2)
+                for i in range(3)
+                for j in range(i + 1)
+            ],
+            axis=0,
         )
         """1 for a sheet, a half for a tube and a third for a ball."""
         self.thin = self.flatness > 0.56

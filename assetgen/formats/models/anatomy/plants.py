@@ -120,6 +120,10 @@ def _roots(pieces: Pieces, rigid: Array, thin: Array) -> tuple[Array, tuple[Arra
     ground[
         thin & has(touch.piece[twig], count) & has(clump[rooted & ~thin], count)[clump]
     ] = -np.inf
+    # A trailing plant is held well above its lowest tip.
+    perched = rigid[touch.other] & ~rigid[touch.piece]
+    perched &= ~has(clump[np.isfinite(ground)], count)[clump[touch.piece]]
+    ground = np.maximum(ground, most(touch.piece[perched], touch.high[perched, 1], count))
     lowest, size = best(clump, bottom, count), _sizes(pieces, clump)
     if not np.isfinite(ground).any():
         first = np.flatnonzero(~rigid)[bottom[~rigid].argmin()]
@@ -247,5 +251,5 @@ def _merged(
     # Stems that meet at the ground are one shrub.
     stems = across & trunk[a] & trunk[b] & rooted[touch.piece] & rooted[touch.other]
     stems &= ~pieces.bulky[a] & (touch.low[:, 1] < ground[a] + 0.1 * height[a])
-    ends = ((one[compact], boughs, a[stems]), (two[compact], trees, b[stems]))
-    return joined(*map(np.concatenate, ends), count)
+    one = np.concatenate([one[compact], boughs, a[stems]])
+    return joined(one, np.concatenate([two[compact], trees, b[stems]]), count)

@@ -75,8 +75,10 @@ def rigid_pieces(pieces: Pieces, clues: Clues, known: Array) -> Array:
     within = (pieces.high[piece, 1] < pieces.high[other, 1] + 0.1 * height[other]) & (
         wide[piece] > 0.6 * wide[other]
     )
-    # Turf or snow that lies on it all round.
-    cap = (touch.spread > 0.7 * pieces.size[piece]) & ((height < 0.4 * narrow) & ~foliage)[piece]
+    # Turf, moss or a marking, which lies on it from end to end.
+    clear = (height < 0.4 * narrow) | (pieces.size > 8 * pieces.spacing) & ~(squat & lush)
+    cap = (touch.spread > 0.7 * pieces.size[piece]) & (clear & ~foliage)[piece]
+    cap |= ((height < 1e-3 * wide) & ~foliage)[piece]
     held = cap | (likely[piece] & rests) | (within & ~(lush | foliage)[piece])
     for _ in range(_MOST_STACKED):
         rigid |= has(piece[rigid[other] & held], count)
