@@ -68,7 +68,7 @@ class TextureEntry(msgspec.Struct, kw_only=True):
     """Made for plain viewers; our shaders do not read it."""
     copy: HeightCopy | None = None
     """A height map that is also saved in that format, under the same stem."""
-    channels: Literal[1, 2, 3, 4] | None = None
+    channels: Annotated[int, msgspec.Meta(ge=1, le=4)] | None = None
     """Only for a WebP file, which does not tell."""
 
 

@@ -14,6 +14,7 @@ from assetgen.core.threads import one_blas_thread
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.gltf.morphs import add_loop
 from assetgen.formats.gltf.stand_ins import strip_stand_ins
+from assetgen.formats.gust_map import default_wind_map
 from assetgen.meshes.placement import poses
 from assetgen.renderer.backend import choose_backend
 from assetgen.renderer.view import View
@@ -72,7 +73,7 @@ def animate(packed: Packed, asset: Asset, settings: Settings) -> None:
 
 def _offsets(asset: Asset, part: Part, seconds: float, frames: int) -> Array:
     """(frames, vertices, 3) from rest, through one loop that is `seconds` long."""
-    from assetgen.renderer.layout import Layout, Placement, default_wind_map
+    from assetgen.renderer.layout import Layout, Placement
     from assetgen.renderer.readback import moved_vertices
 
     rest = part.mesh.positions + np.array(part.at, np.float32)

@@ -26,7 +26,7 @@ void bands_surface(Fragment f, inout Surface s) {
     ("old", "new", "line", "said"),
     [
         ("+= 0.0;", "+= lift;", 4, "lift"),
-        ("*= 1.0;", "= vec2(1.0);", 8, "vec"),
+        ("*= 1.0;", "= vec2(1.0);", 8, "assign"),
         ("*= 1.0;", "*= u_bands_glwo;", 8, "Did you mean 'u_bands_glow'?"),
         ("*= 1.0;", "*= u_time;", 8, "Unknown uniform 'u_time'"),
         ("}\n\nvoid", "}\nuniform float mine;\nvoid", 6, "effect.py"),
@@ -37,8 +37,8 @@ def test_a_mistake_is_quoted_with_its_file_and_line(old, new, line, said, in_scr
     ag.new("bands", effect=True)
     text = GLSL.replace(old, new)
     Path("effects/bands/bands.glsl").write_text(text, "utf-8-sig", newline="\r\n")
-    part = ag.Part(ag.geometry.crossed_cards(), ag.Material(ag.load_effect("bands")()))
     with pytest.raises(ag.AssetgenError) as caught:
+        part = ag.Part(ag.geometry.crossed_cards(), ag.Material(ag.load_effect("bands")()))
         ag.render(ag.Asset(part), "picture.png", size="16x16")
     first, quoted = str(caught.value).splitlines()
     assert f"bands.glsl, line {line}: " in first and said in first

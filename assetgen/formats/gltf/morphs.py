@@ -35,7 +35,8 @@ def add_loop(
     glb: GlbWriter, name: str, seconds: float, motions: Mapping[int, Mapping[int, Array]]
 ) -> None:
     """Adds one animation. `motions` has (frames, vertices, 3) offsets by node and by primitive."""
-    document, samplers, channels = glb.document, [], []
+    document, channels = glb.document, []
+    samplers: list[dict[str, int]] = []
     for index, moving in motions.items():
         node = document["nodes"][index]
         mesh = document["meshes"][node["mesh"]]

@@ -85,7 +85,7 @@ class _Packer:
             entry["mode"], data = "ATTRIBUTES", meshopt.encode_vertex_buffer_level(words, 2, 0)
             view["byteStride"] = entry["byteStride"]
         entry |= {"buffer": 0, "byteOffset": glb.append(data, len(data)), "byteLength": len(data)}
-        view |= {"byteLength": values.nbytes, "extensions": {MESHOPT[0]: entry}}  # type: ignore[dict-item]
+        view |= {"byteLength": values.nbytes, "extensions": {MESHOPT[0]: entry}}
         self._unpacked["byteLength"] += values.nbytes + -values.nbytes % 4
         glb.empty_buffers = [self._unpacked]
         glb.document["extensionsUsed"] = glb.document["extensionsRequired"] = [MESHOPT[0]]

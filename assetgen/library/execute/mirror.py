@@ -155,8 +155,9 @@ class RemoteJob:
             key: self.with_local_paths(v, root) for key, v in origin.parameters.items()
         }
         # Only the engines read the runtime description, and they have written their files.
-        files = {name: packed.read(name) for name in packed.files}
-        return replace(packed, files=files, runtime=Runtime())
+        return replace(
+            packed, files={name: packed.read(name) for name in packed.files}, runtime=Runtime()
+        )
 
 
 def _is_absolute_path(text: str) -> bool:
