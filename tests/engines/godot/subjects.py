@@ -13,6 +13,8 @@ import assetgen
 from assetgen import Asset, Coverage, Material, Part, Push, engines, geometry, make, textures
 from assetgen.bundle.load import load_bundle
 from assetgen.bundle.storage.store import store
+from assetgen.formats.contents import joined
+from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.covered import covered
 from tests.engines.three.scenes import pond
@@ -43,6 +45,9 @@ def made(source, windmap_set=1):
         files = packed(asset, NAME, windmap_set)
         engines.equip(files, ("godot",))
         store(out / NAME, files, False)
+        # Compression adds about 1 of 255, which would blur the comparison of shaders.
+        for file in out.rglob("*.png.import"):
+            file.write_text(file.read_text().replace("compress/mode = 2", "compress/mode = 0"))
         return asset
 
     return write
@@ -70,7 +75,7 @@ def users_model(out):
     return load_bundle(bundle.folder)
 
 
-def users_levels(out):
+def users_levels(out, animated=False):
     """A post with two LODs, and a wider box that is named as its collider."""
     import trimesh
 
@@ -80,7 +85,15 @@ def users_levels(out):
         mesh = trimesh.creation.box(size).apply_translation((0, size[1] / 2, 0))
         scene.add_geometry(mesh.subdivide() if "0" in name else mesh, name, name)
     with tempfile.TemporaryDirectory() as scratch:
-        scene.export(model := Path(scratch, "post.glb"))
+        glb = GlbWriter.extending(GlbReader.decode(scene.export(file_type="glb")))
+        if animated:
+            times = glb.accessor(np.float32([[0], [1]]), min=[0], max=[1])
+            moves = glb.accessor(np.float32([[0, 0, 0], [0, 1, 0]]))
+            post = [each["name"] for each in glb.document["nodes"]].index("Post_LOD0")
+            channel = {"sampler": 0, "target": {"node": post, "path": "translation"}}
+            samplers = [{"input": times, "output": moves}]
+            glb.add("animations", {"channels": [channel], "samplers": samplers})
+        (model := Path(scratch, "post.glb")).write_bytes(joined(glb.encode()))
         bundle = assetgen.windmap(model, name=NAME, out=out, engines="godot", preview=False)
     return load_bundle(bundle.folder)
 
@@ -154,6 +167,7 @@ SUBJECTS = STOCK | {
     "bands_on_card": made(partial(banded, layered=True)),
     "users_model": users_model,
     "users_levels": users_levels,
+    "users_animated": partial(users_levels, animated=True),
     "oaks": oaks,
     "meadow": made(lambda: make("grass_field", settings={"count": 250_000, "width": 40})),
     "covered": lambda out: load_bundle(covered(out, NAME, "godot")),

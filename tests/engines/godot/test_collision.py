@@ -37,7 +37,7 @@ WALK = """
                 "met_copy": met.has(false),
                 "solid": bodies.reduce(func(n, body): return n + body.get_shape_owners().size(), 0),
                 "shown": scene.find_children("*", "MeshInstance3D").filter(
-                    func(node): return node.visibility_range_begin == 0.0).size(),
+                    func(node): return node.visible and not node.visibility_range_begin).size(),
             })
         scene.free()
         return stops
@@ -76,7 +76,7 @@ def test_a_character_lands_on_the_ground(both):
     assert low - 0.05 < stop["at"][1] < high + 0.05
 
 
-@subjects("users_levels")
+@subjects("users_levels", "users_animated")
 def test_a_users_model_shows_one_lod_and_its_colonly_node_is_only_solid(both):
     (stop,) = walk(both, (0.3, 4, 0.3), (0.3, 0.3, 40))
     assert stop["at"][1] == pytest.approx(2, abs=0.02)

@@ -61,8 +61,6 @@ def test_plants_sway_and_have_their_colours(both, subject, renderer):
     require_wind(both, drawn)
     # Nearly every pixel of a crown is on a leaf's edge, which the two filter differently.
     close = 2.5 * CLOSE if subject == "tree" else CLOSE
-    # Its texture is compressed.
-    close += subject == "card"
     if renderer != "forward_plus":
         # These round dark channels more coarsely.
         close += 1

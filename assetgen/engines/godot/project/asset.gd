@@ -96,6 +96,9 @@ func _tuck_lods_away() -> void:
 
 
 func _dress_by_name(node: MeshInstance3D) -> void:
+	# It has no ranges, so only the finest LOD shows.
+	if RegEx.create_from_string(r"(?i)lod[ _]?0*[1-9]").search(str(get_path_to(node))):
+		node.hide()
 	node.extra_cull_margin = sway
 	for surface in node.mesh.get_surface_count():
 		var imported := node.mesh.surface_get_material(surface)
