@@ -42,7 +42,7 @@ def grow_fruit(
     radius = fruit.radius * mix(0.85, 1.15, chance[:, 1:2]) * (count / shown) ** 0.3
     # Out among the leaves, which stand beyond the wood.
     out = ways + 0.6 * (chance[:, 2:] - 0.5)
-    stalk = out * 0.42 * min(species.foliage.length, 0.15) - UP * radius * fruit.length
+    stalk = out * 0.3 * min(species.foliage.length, 0.15) - UP * radius * fruit.length
 
     heading, elevation = np.meshgrid(
         np.arange(sides) * 360 / sides, np.linspace(-90, 90, rings + 2)[1:-1]
