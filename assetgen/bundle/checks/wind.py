@@ -18,8 +18,10 @@ def measure_strain(
     """Stretch is a fault only in `inferred` wind. A wind that someone chose may be any gale."""
     if not (swaying := [part for part in parts if part.material.wind]):
         return
-    found = strain(swaying, scene, gusts)
-    usual = float(np.percentile(found.stretch, 95))
+    # A damaged file's numbers can overflow, and the measures then fail as NaN.
+    with np.errstate(all="ignore"):
+        found = strain(swaying, scene, gusts)
+        usual = float(np.percentile(found.stretch, 95))
     measured = (
         f"95% of edges within {usual:.1%} of their length, the worst {found.stretch.max():.0%}"
     )
