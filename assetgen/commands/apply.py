@@ -28,6 +28,7 @@ from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.paths import typed_path
 from assetgen.effects import Effect, Snow, Wind
+from assetgen.effects.meadow.effect import Meadow
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
     earlier_attributes,
@@ -79,6 +80,8 @@ def applicable(effect: str) -> type[Effect]:
         raise AssetgenError(
             "Wind needs weights on the mesh. Use windmap, then apply to its bundle."
         )
+    if kind is Meadow:
+        raise AssetgenError("Meadow needs maps of a level. Use dress, with stored = false.")
     return kind
 
 

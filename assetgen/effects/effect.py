@@ -56,6 +56,8 @@ class Traits(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """It is drawn after the opaque scene, and may call `look_behind`."""
     standard: bool = False
     """An engine's own glTF material draws it just as well."""
+    before_wind: bool = False
+    """Its vertex stage runs first, so the wind bends the shape that it makes."""
     reach: float | str = 0.0
     """The furthest that it moves a vertex, in metres, or the control that holds that."""
     attributes: tuple[str, ...] = ()

@@ -112,8 +112,8 @@ class Shader:
         shading = self._with_stage("surface") if stage != "vertex" else []
         if stage != "fragment":
             sources += stock_sources("field")[1:]
-            # The wind works from the shape at rest, so it goes first.
-            moving.sort(key=lambda effect: effect is not Wind)
+            # The wind works from the shape at rest, so only what makes that shape goes before it.
+            moving.sort(key=lambda effect: (not effect.traits.before_wind, effect is not Wind))
             steps = "".join(f"    {effect.group}_vertex(v);\n" for effect in moving)
             calls.append(f"void move_vertex(inout Vertex v) {{\n{steps}}}\n")
         if stage != "vertex":

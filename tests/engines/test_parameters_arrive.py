@@ -56,7 +56,10 @@ def packed(controls):
     wind = controls if kind is Wind else Wind() if isinstance(surface, effects.Foliage) else None
     scene = {SceneWind: {"wind": controls}, Push: {"push": controls}}.get(kind, {})
     texture = Texture(np.ones((4, 4, 4))) if isinstance(surface, effects.Foliage) else None
-    asset = Asset(Part(blade(), Material(surface, texture, wind)), **scene)
+    mesh = (
+        blade().with_attributes(across=None) if "custom" in surface.traits.attributes else blade()
+    )
+    asset = Asset(Part(mesh, Material(surface, texture, wind)), **scene)
     return pack(asset, "sample", Origin(recipe="sample", seed=0, parameters={}, effects={}))
 
 

@@ -16,6 +16,8 @@ struct Vertex {
     vec3 axis_x;        // its axes, scale included
     vec3 axis_y;
     vec3 axis_z;
+    vec3 eye;           // the camera, in the world; not to be relied on for shadows
+    vec3 tint;          // the vertex's, times its copy's in a field; changing it does nothing
     float seconds;
     float period;       // all motion should repeat after this long
     bool layered;       // the mesh has limb and rise
@@ -80,6 +82,8 @@ Vertex start_vertex(
     v.axis_x = axis_x;
     v.axis_y = axis_y;
     v.axis_z = axis_z;
+    v.eye = origin;
+    v.tint = vec3(1.0, 1.0, 1.0);
     v.seconds = seconds;
     v.period = period;
     v.layered = layered;

@@ -18,6 +18,7 @@ Degrees: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=180)]
 
 _NEEDS = {"distance": "near", "row_angle": "rows", "patch_cover": "patches"}
 _NEEDS |= {"clearance": "clear_of", "colour_tolerance": "colour", "most": "density"}
+_ONLY_STORED = ("count", "local", "variants", "rows", "footprint", "floats", "align")
 
 
 class Layer(Controls, frozen=True, kw_only=True):
@@ -40,6 +41,7 @@ class Layer(Controls, frozen=True, kw_only=True):
     local: Annotated[
         bool, param("If false, `density` is of the sloping surface and gives an exact count")
     ] = True
+    stored: Annotated[bool, param("If false, the shader places blades round the camera")] = True
     on: Annotated[Names | None, param("Surfaces to plant, in place of the ground")] = None
     avoid: Annotated[Names | None, param("Surfaces that are not ground")] = None
     slope: Annotated[tuple[Degrees, Degrees], param("Least and greatest, in degrees")] = (0, 50)
@@ -90,6 +92,9 @@ class Layer(Controls, frozen=True, kw_only=True):
         for key, needed in _NEEDS.items():
             if getattr(self, key) != LAYER_KEYS[key].default and getattr(self, needed) is None:
                 raise AssetgenError(f"{key} would do nothing without {needed}.")
+        for key in () if self.stored else _ONLY_STORED:
+            if getattr(self, key) != LAYER_KEYS[key].default:
+                raise AssetgenError(f"{key} is only for stored plants, not with stored = false.")
         if self.distance[0] >= self.distance[1]:
             raise AssetgenError(f"distance must rise, as in [0, 3], not {list(self.distance)}.")
         if not self.is_local and (self.rows or self.footprint or self.most):

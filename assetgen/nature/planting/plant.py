@@ -1,6 +1,7 @@
 """Grows layers of plants on a level, one after another."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from assetgen.nature.planting.footing import Footprints, sunk
 from assetgen.nature.planting.habitat import Habitat
 from assetgen.nature.planting.layer import Layer, require_distinct
 from assetgen.nature.planting.level import Level
+from assetgen.nature.planting.meadow import meadow, meadow_maps, under_the_top
 from assetgen.nature.planting.roots import Roots, chances, local_roots
 from assetgen.nature.planting.scatter import MOST_KINDS, PER_CHUNK, counted_roots, instances_at
 from assetgen.nature.planting.site import Site
@@ -110,6 +112,8 @@ class Planting:
     def grow(self, layer: Layer) -> list[Scatter]:
         rng, habitat = self.rng.child(layer.name), self.habitat(layer)
         plants = _plants_of(layer)
+        if not layer.stored:
+            return self._meadow(habitat, plants)
         weights = [each.weight for each in plants]
         if layer.is_local:
             roots, density = self._local_roots(rng, habitat)
@@ -132,6 +136,22 @@ class Planting:
             for kind, (instances, faces) in placed.items()
         ]
 
+    def _meadow(self, habitat: Habitat, plants: list[_Kind]) -> list[Scatter]:
+        if len(plants) > 1:
+            raise AssetgenError("stored = false takes one plant. Give each a layer of its own.")
+        layer, maps = habitat.layer, meadow_maps(habitat)
+        below: list[Scatter] = []
+        if maps.stacked.any():
+            with suppress(Barren):
+                lower = under_the_top(layer, maps, habitat.headroom)
+                below = self.grow(lower.replace(name=f"{layer.name}_below"))
+        try:
+            return [meadow(layer, maps, self._model(habitat, plants[0])), *below]
+        except Barren:
+            if below:
+                return below
+            raise
+
     def _local_roots(self, rng: Random, habitat: Habitat) -> tuple[Roots, float]:
         layer, density = habitat.layer, habitat.layer.density or 0
         if layer.footprint and not layer.rows:
@@ -152,13 +172,7 @@ class Planting:
         require_instances(len(roots.faces) + sum(map(len, self._grown.values())))
         return roots, density
 
-    def _scatter(
-        self,
-        habitat: Habitat,
-        kind: _Kind,
-        instances: Instances,
-        normals: "partial[Array]",
-    ) -> Scatter:
+    def _model(self, habitat: Habitat, kind: _Kind) -> Asset:
         model = kind.source
         if isinstance(model, Ingredient):
             usual: dict[str, Any] = {"foliage.root_colour": habitat.ground_colour}
@@ -167,6 +181,16 @@ class Planting:
             rng = self.rng.child(model.name)
             rng = rng.child(kind.variant) if kind.variant else rng
             model = model.make(rng, usual | dict(self.shared))
+        return model
+
+    def _scatter(
+        self,
+        habitat: Habitat,
+        kind: _Kind,
+        instances: Instances,
+        normals: "partial[Array]",
+    ) -> Scatter:
+        model = self._model(habitat, kind)
         if not habitat.layer.floats:
             instances = sunk(instances, model, normals, habitat.layer.sink)
         return Scatter.of(model, instances, kind.name)

@@ -53,6 +53,13 @@ void main() {
     Vertex v = start_vertex(
         a_position, a_normal, a_uv, pose[0], pose[1], pose[2], pose[3],
         a_near, a_middle, a_far, IS_LAYERED, u_time, u_period);
+    v.eye = eye();
+#ifdef TINTED
+    v.tint = a_tint;
+#endif
+#ifdef FIELD
+    v.tint *= v_copy_tint;
+#endif
 #ifdef BLADES
     field_widen(v, widening);
 #endif

@@ -19,6 +19,7 @@ from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.covered import covered
 from tests.engines.three.scenes import pond
 from tests.engines.three.test_matches_preview import GALE, plant
+from tests.nature.meadows import strip
 
 # Whatever the subject, its paths have a space, an accent and a dot.
 NAME = "pré vert.2"
@@ -169,6 +170,7 @@ SUBJECTS = STOCK | {
     "users_levels": users_levels,
     "users_animated": partial(users_levels, animated=True),
     "oaks": oaks,
+    "unstored_grass": made(strip),
     "meadow": made(lambda: make("grass_field", settings={"count": 250_000, "width": 40})),
     "covered": lambda out: load_bundle(covered(out, NAME, "godot")),
 }

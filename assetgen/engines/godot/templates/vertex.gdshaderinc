@@ -46,6 +46,8 @@ void vertex() {
 		u_layered, TIME, LOOP_SECONDS);
 	// The same in the shadow pass, so that blades and their shadows thin out together.
 	vec3 camera = MAIN_CAM_INV_VIEW_MATRIX[3].xyz;
+	v.eye = camera;
+	v.tint = u_tinted ? COLOR.rgb : vec3(1.0);
 	bool drawn = true;
 	float calm = 0.0;
 	v_sunlight = 1.0;

@@ -20,6 +20,8 @@ bool place_vertex(inout mat4 pose) {
         position, normal, uv, pose[0].xyz, pose[1].xyz, pose[2].xyz, pose[3].xyz,
         vec4(a_data0, a_data1), vec4(a_data2, a_data3), vec4(a_data4, a_data5),
         LAYERED, u_time, u_period);
+    v.eye = cameraPosition;
+    v.tint = v_tint;
 #ifdef BLADES
     field_widen(v, widening);
 #endif

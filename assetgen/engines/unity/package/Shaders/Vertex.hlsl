@@ -68,6 +68,8 @@ Varyings Place(Attributes mesh, bool shadowPass) {
         float4(DataSet(2, mesh.uv3, mesh.uv4), DataSet(3, mesh.uv4, mesh.uv5)),
         float4(DataSet(4, mesh.uv5, mesh.uv6), DataSet(5, mesh.uv6, mesh.uv7)),
         _Layered, _Time.y, AssetgenPeriod);
+    v.eye = AssetgenMirror(GetCameraPositionWS());
+    v.tint = o.tint.rgb;
 #if defined(ASSETGEN_FIELD)
     if (_Blades) field_widen(v, copy.shape.widening);
     move_vertex(v);
