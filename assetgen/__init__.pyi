@@ -89,6 +89,7 @@ from .formats.heights import (
 from .formats.images import load_image as load_image
 from .formats.models.loading import load_mesh as load_mesh, load_model as load_model
 from .library.checks import check as check
+from .library.conversion import Conversion as Conversion
 from .library.job import (
     Failure as Failure,
     Job as Job,

@@ -24,6 +24,8 @@ _PARSED = {each.name: each for each in (MODE, UP, SCALE, Parameter("effect", str
 
 @dataclass(frozen=True)
 class Conversion:
+    """The command, `windmap` or `apply`, that a library's job runs on a model, and its options."""
+
     command: str
     options: dict[str, Any]
 
@@ -60,10 +62,11 @@ class Conversion:
                 words += [f"--{key}", as_typed(each)]
         return words
 
-    def run(self, model: str, name: str, settings: Settings) -> Converted:
-        if self.command == "windmap":
-            return windmapped(Path(model), name, settings, **self.options)
-        return applied(mesh=Path(model), name=name, settings=settings, **self.options)
+
+def converted(conversion: Conversion, model: str, name: str, settings: Settings) -> Converted:
+    if conversion.command == "windmap":
+        return windmapped(Path(model), name, settings, **conversion.options)
+    return applied(mesh=Path(model), name=name, settings=settings, **conversion.options)
 
 
 def _parsed(key: str, value: object) -> Any:

@@ -19,7 +19,7 @@ from assetgen.commands.words import options, quoted
 from assetgen.core.copying import Replaceable
 from assetgen.engines import compact_for, equip
 from assetgen.library import engine_files
-from assetgen.library.conversion import Conversion
+from assetgen.library.conversion import Conversion, converted
 from assetgen.renderer.backend import choose_backend
 
 Preview: TypeAlias = Literal["none", "still", "loop"]
@@ -69,7 +69,7 @@ def order_of(job: Job) -> Order:
 
 def origin_of(job: Job) -> Origin:
     if job.conversion:
-        return job.conversion.run(job.recipe, job.name, job.settings).packed.manifest.origin
+        return converted(job.conversion, job.recipe, job.name, job.settings).packed.manifest.origin
     return order_of(job).origin
 
 
@@ -81,7 +81,7 @@ def produce(job: Job, reads: Reads | None = None) -> Packed:
             if drawn:
                 choose_backend()
             with recording(reads):
-                made = job.conversion.run(job.recipe, job.name, job.settings)
+                made = converted(job.conversion, job.recipe, job.name, job.settings)
             packed = made.packed
             animate(packed, made.asset, made.settings)
             if drawn:

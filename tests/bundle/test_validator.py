@@ -79,7 +79,7 @@ def test_a_normal_map_on_copied_back_faces_without_uvs(tmp_path):
 
 
 def test_a_look_with_every_extension(tmp_path, monkeypatch):
-    def look(part):
+    def look(part, size):
         return Look(
             texture=Texture(samples.pixels()),
             alpha="BLEND",
