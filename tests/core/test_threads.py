@@ -23,7 +23,7 @@ def host_with_three_threads():
 
 def test_recipes_and_packing_get_one_thread(tmp_path, monkeypatch):
     seen, look_of = [], looks.look_of
-    monkeypatch.setattr(looks, "look_of", lambda part: seen.extend(threads()) or look_of(part))
+    monkeypatch.setattr(looks, "look_of", lambda *given: seen.extend(threads()) or look_of(*given))
 
     @ag.recipe
     def cube():
