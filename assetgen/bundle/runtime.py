@@ -124,12 +124,6 @@ class Runtime:
     policy: Policy = POLICY
 
     @property
-    def models(self) -> list[Model]:
-        """Each GLB that has nodes of its own, once: the LODs, and then the prototypes."""
-        levels = [*self.levels, *(level for each in self.fields for level in each.levels)]
-        return list({level.model.file: level.model for level in levels}.values())
-
-    @property
     def groups(self) -> list[Group]:
         nodes = [
             {part: node for node in level.nodes for part in node.parts} for level in self.levels
