@@ -8,7 +8,7 @@ import pytest
 import assetgen as ag
 from assetgen import Asset, AssetgenError, Material, Part, Plain, Texture
 from assetgen.asset import detail
-from assetgen.commands import windmap
+from assetgen.commands import own_model
 from assetgen.formats.contents import joined
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.transforms import decode_transforms
@@ -42,8 +42,10 @@ def test_nodes_and_materials_are_those_of_the_files(asset, windmap_set):
 
 
 def test_so_are_those_of_a_users_model(tmp_path, monkeypatch):
-    seen, written = [], windmap.written
-    monkeypatch.setattr(windmap, "written", lambda *given: seen.append(given[1]) or written(*given))
+    seen, written = [], own_model.written
+    monkeypatch.setattr(
+        own_model, "written", lambda *given: seen.append(given[1]) or written(*given)
+    )
     ag.windmap(samples.save(tmp_path / "kit", samples.kit()) / "plant.glb", preview=False)
     assert_agrees(*seen)
 

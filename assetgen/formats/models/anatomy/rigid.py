@@ -77,7 +77,7 @@ def rigid_pieces(pieces: Pieces, clues: Clues, known: Array) -> Array:
     )
     # Turf, moss or a marking, which lies on it from end to end.
     clear = (height < 0.4 * narrow) | (pieces.size > 8 * pieces.spacing) & ~(squat & lush)
-    cap = (touch.spread > 0.7 * pieces.size[piece]) & (clear & ~foliage)[piece]
+    cap = (touch.spread > 0.7 * pieces.size[piece]) & (clear & ~foliage & ~stump)[piece]
     cap |= ((height < 1e-3 * wide) & ~foliage)[piece]
     held = cap | (likely[piece] & rests) | (within & ~(lush | foliage)[piece])
     for _ in range(_MOST_STACKED):
