@@ -167,17 +167,23 @@ class Mesh(Replaceable):
 
     def face_vectors(self) -> Array:
         """Each triangle's normal, as long as twice its area."""
-        a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)
-        return np.cross(b - a, c - a)
+        return np.cross(*self._sides())
 
     def areas(self) -> Array:
         return np.linalg.norm(self.face_vectors(), axis=1) / 2
 
     def slivers(self) -> Array:
         """Whether each triangle's corners lie on one line, as far as float32 can tell."""
-        a, b, c = (self.positions[corner].astype(np.float64) for corner in self.triangles.T)
-        span = np.square(b - a).sum(axis=1) + np.square(c - a).sum(axis=1)
-        return np.linalg.norm(self.face_vectors(), axis=1) <= 1e-7 * span
+        one, two = self._sides()
+        first, second, across = (
+            np.einsum("ij,ij->i", v, v) for v in (one, two, np.cross(one, two))
+        )
+        return np.sqrt(across) <= 1e-7 * (first + second)
+
+    def _sides(self) -> tuple[Array, Array]:
+        """From each triangle's first corner to its others."""
+        a, b, c = (np.take(self.positions, corner, axis=0) for corner in self.triangles.T)
+        return np.subtract(b, a, dtype=np.float64), np.subtract(c, a, dtype=np.float64)
 
     def _smooth_normals(self) -> Array:
         corners, count = self.triangles.ravel(), len(self.positions)

@@ -138,7 +138,7 @@ def _painted(model: UserModel) -> dict[Placed, Array]:
 
 def _sharing(found: dict[Placed, Found], keys: list[int]) -> Array:
     """A group for each primitive, the same for those that share a plant or a key."""
-    plants = [np.flatnonzero(np.bincount(each.plant + 1)[1:]) for each in found.values()]
+    plants = [np.unique(each.plant[each.plant >= 0]) for each in found.values()]
     own, first_plant = np.arange(len(found)), len(found) + max(keys) + 1
     a = np.concatenate([own, own.repeat([*map(len, plants)])])
     b = np.concatenate([np.add(keys, len(found)), np.concatenate(plants) + first_plant])

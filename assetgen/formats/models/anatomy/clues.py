@@ -31,24 +31,25 @@ class Clues:
 def clues_of(mesh: Mesh, material: Material, name: str) -> Clues:
     count, cut_out = len(mesh.triangles), False
     tint = bytes.fromhex(getattr(material.surface, "tint", "#ffffff")[1:])
-    colours = np.tile(np.frombuffer(tint, np.uint8) / np.float32(255), (count, 1))
+    colours = np.frombuffer(tint, np.uint8)[None] / 255
     if texture := material.texture:
         height, width = texture.pixels.shape[:2]
         u, v = (mesh.uvs[mesh.triangles].mean(axis=1) % 1 * (width - 1e-2, height - 1e-2)).T
         seen = texture.pixels[v.astype(int) % height, u.astype(int) % width] / texture.peak
-        colours *= seen[:, :3]
+        colours = colours * seen[:, :3]
         if (alpha := texture.alpha) is not None:
             # An atlas may have clear parts that this mesh does not use.
             u, v = (mesh.uvs[:: 1 + len(mesh.uvs) // 1000].clip(0.01, 0.99) * (width, height)).T
             cut_out = np.mean(alpha[v.astype(int), u.astype(int)] < texture.peak // 2) > 0.2
     if mesh.tints is not None:
-        colours *= to_srgb(mesh.tints.clip(0, 1))[mesh.triangles[:, 0]]
+        colours = colours * to_srgb(mesh.tints.clip(0, 1))[mesh.triangles[:, 0]]
     red, green, blue = colours.T
     is_green = (green > 0.97 * red) & (green > blue) & (green > 1.2 * np.minimum(red, blue))
     peak = colours.max(axis=1)
     vivid = (peak > 0.75) & (colours.min(axis=1) < 0.4 * peak)
     leafy = bool(_words(name) & _LEAFY)
-    return Clues(is_green, is_green | vivid, np.full(count, cut_out), np.full(count, leafy))
+    found = is_green, is_green | vivid, cut_out, leafy
+    return Clues(*(np.broadcast_to(each, count) for each in found))
 
 
 def sounds_rigid(*names: str) -> bool:
