@@ -159,3 +159,18 @@ def test_new_refuses_a_name_and_writes_nothing(name):
     with pytest.raises(ag.AssetgenError):
         ag.new(name, effect=True)
     assert set(Path().rglob("*")) == before
+
+
+@pytest.mark.parametrize("stage", ["vertex", "surface"])
+def test_a_misnamed_stage_is_not_passed_over(stage):
+    edit(GLSL, f"void bands_{stage}", f"void band_{stage}")
+    with pytest.raises(ag.AssetgenError, match=rf"bands.glsl, line \d+: .* stage bands_{stage}"):
+        ag.load_effect("bands")
+
+
+@pytest.mark.parametrize("code", ["vec3(0.5)", "mod(f.local, 2.0)", "mat3(1.0) * f.local"])
+def test_glsl_that_is_not_hlsl_is_refused_for_unity_alone(code):
+    edit(GLSL, "s.emission +=", f"s.emission += {code} +")
+    assert ag.load_effect("bands")
+    with pytest.raises(ag.AssetgenError, match=r"bands.glsl, line 18: HLSL"):
+        ag.build("bands", engines="unity", preview=False)

@@ -10,6 +10,7 @@ import numpy as np
 from assetgen.core import colours
 from assetgen.effects import ENGINE_LOOP_SECONDS, STOCK_EFFECTS, Effect, Wind
 from assetgen.effects.effect import MATHS_FILE, STOCK_FOLDER, Source, stock_sources
+from assetgen.effects.mistakes import require_hlsl
 from assetgen.effects.shader import Shader, interface, joined
 from assetgen.effects.uniforms import SHARED_UNIFORMS, Sampler, Uniform, uniforms_declared
 
@@ -65,6 +66,8 @@ def shader_for(shader: Shader) -> tuple[str, dict[str, str]]:
         return f"assetgen/{_title(shader)}", {}
     path = f"{_OWN_FOLDER}/{_title(shader)}.shader"
     own = _own_sources(shader).items()
+    for source, _ in own:
+        require_hlsl(source)
     files = {f"{_OWN_FOLDER}/{name}": source.text for source, name in own}
     return path, files | {path: _shader_lab(shader)}
 
