@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from assetgen import AssetgenError, build, check, load_bundle
+from assetgen import AssetgenError, apply, build, check, load_bundle, windmap
+from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.morphs import shapes_and_weights
 from tests.bundle.test_validator import complaints
 
@@ -43,3 +44,21 @@ def test_it_says_when_it_cannot(gl, tmp_path, recipe, settings, options, why):
     with pytest.raises(AssetgenError, match=why):
         build(recipe, settings=ON | settings, preview=False, **options)
     assert not (tmp_path / "outputs").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("again", [False, True])
+def test_a_model_does_not_carry_an_earlier_animation_along(gl, tmp_path, again):
+    model = tmp_path / "stick.obj"
+    model.write_text("v 0 0 0\nv 0.1 0 0\nv 0 1 0\nf 1 2 3\n")
+    first = windmap(model, settings=ON, preview=False).folder
+    options = {"settings": {"animate": again}, "preview": False}
+    for bundle in (
+        apply("moss", first, **options),
+        windmap(first / "stick.glb", name="again", **options),
+    ):
+        file = bundle.folder / bundle.manifest.model.file
+        document = GlbReader.decode(file.read_bytes()).document
+        assert len(document.get("animations", ())) == bundle.manifest.model.animated == again
+        assert ("targets" in document["meshes"][0]["primitives"][0]) == again
+        assert complaints(file) == []

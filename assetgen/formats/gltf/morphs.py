@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from assetgen.core.arrays import Array
-from assetgen.formats.gltf.glb import GlbWriter, accessor_entry
+from assetgen.formats.gltf.glb import GlbReader, GlbWriter, accessor_entry
+from assetgen.formats.gltf.stand_ins import cut_buffer
 
 MOST_TARGETS = 24
 # The error that is left, over the size of the motion, as root mean squares.
 _TOLERANCE = 0.02
+_KEY = "assetgen_loop"
 
 
 def shapes_and_weights(offsets: Array) -> tuple[Array, Array]:
@@ -37,6 +39,7 @@ def add_loop(
     """Adds one animation. `motions` has (frames, vertices, 3) offsets by node and by primitive."""
     document, channels = glb.document, []
     samplers: list[dict[str, int]] = []
+    before, length = _lengths(document), glb.length
     for index, moving in motions.items():
         node = document["nodes"][index]
         mesh = document["meshes"][node["mesh"]]
@@ -57,7 +60,33 @@ def add_loop(
         keys = {"input": _keys(glb, times, **_range(times[:, None])), "output": _keys(glb, weights)}
         channels.append({"sampler": len(samplers), "target": {"node": index, "path": "weights"}})
         samplers.append(keys)
-    glb.add("animations", {"name": name, "samplers": samplers, "channels": channels})
+    extras = {_KEY: {"from": before, "to": _lengths(document), "bytes": length}}
+    entry = {"name": name, "samplers": samplers, "channels": channels, "extras": extras}
+    glb.add("animations", entry)
+
+
+def strip_loop(glb: GlbReader) -> None:
+    """Undoes `add_loop`, unless another tool has rewritten the file."""
+    document = glb.document
+    animations = document.get("animations")
+    extras = animations[-1].get("extras") if animations else None
+    record = extras.get(_KEY) if isinstance(extras, dict) else None
+    if not record or record["to"] != _lengths(document):
+        return
+    for channel in document["animations"].pop()["channels"]:
+        mesh = document["meshes"][document["nodes"][channel["target"]["node"]]["mesh"]]
+        mesh.pop("weights", None)
+        for primitive in mesh["primitives"]:
+            primitive.pop("targets", None)
+    if not animations:
+        del document["animations"]
+    for kind, count in record["from"].items():
+        del document[kind][count:]
+    cut_buffer(glb, record["bytes"])
+
+
+def _lengths(document: dict[str, Any]) -> dict[str, int]:
+    return {kind: len(document[kind]) for kind in ("accessors", "bufferViews")}
 
 
 def _keys(glb: GlbWriter, values: Array, **fields: Any) -> int:

@@ -46,10 +46,15 @@ def strip_stand_ins(glb: GlbReader) -> None:
     for node in document["nodes"]:
         if children := [each for each in node.pop("children", ()) if each < first]:
             node["children"] = children
-    views = document["bufferViews"]
-    if all(view.get("byteOffset", 0) + view["byteLength"] <= record["bytes"] for view in views):
-        glb.buffer = glb.buffer[: record["bytes"]]
-        document["buffers"][0]["byteLength"] = len(glb.buffer)
+    cut_buffer(glb, record["bytes"])
+
+
+def cut_buffer(glb: GlbReader, length: int) -> None:
+    """Drops the bytes after `length`, if no view reaches them."""
+    views = glb.document["bufferViews"]
+    if all(view.get("byteOffset", 0) + view["byteLength"] <= length for view in views):
+        glb.buffer = glb.buffer[:length]
+        glb.document["buffers"][0]["byteLength"] = len(glb.buffer)
 
 
 def _lengths(document: dict[str, Any]) -> dict[str, int]:

@@ -12,6 +12,7 @@ from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
+from assetgen.formats.gltf.morphs import strip_loop
 from assetgen.formats.gltf.stand_ins import strip_stand_ins
 from assetgen.formats.models.instancing import expand_instances
 from assetgen.formats.models.materials import live_materials, name_materials
@@ -79,6 +80,7 @@ def read_model(
     opened = open_model(path, up=up, scale=SCALE.parse(scale), materials=materials)
     glb, document, scenes = opened.glb, opened.glb.document, []
     with reading(str(path)):
+        strip_loop(glb)
         strip_stand_ins(glb)
         expand_instances(glb)
         done: set[int] = set()
