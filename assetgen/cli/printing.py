@@ -36,7 +36,7 @@ def kept(copies: Iterable[Path]) -> None:
 def bundle(built: Bundle, dry: bool) -> None:
     manifest = built.manifest
     facts = [f"{len(manifest.files) + 1} files"]
-    if manifest.model:
+    if manifest.model and manifest.model.triangles:
         facts.append(f"{manifest.model.triangles:,} triangles")
     if manifest.scatters:
         facts.append(f"{sum(each.instances for each in manifest.scatters):,} instances")
