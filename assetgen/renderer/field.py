@@ -30,6 +30,9 @@ _BATCH_VERTICES = 192
 _COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
 _NO_SPANS = np.zeros((0, 4), np.int32)
 _SHADOW_TEXELS_WIDE = 1.5
+# With this many vertices in a copy and in the field, choosing copies one by one saves the GPU
+# more than it costs NumPy.
+_HEAVY_COPY, _HEAVY_FIELD = 1000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Sight:
     """Its height in pixels."""
     to_sun: Array
     camera: Camera
+    floor: float
+    """The height of the lowest ground that a shadow can fall on."""
 
 
 class _Pass:
@@ -127,6 +132,9 @@ class Field:
         self.primitives = [each for level in self.levels for each in level]
         self.chunks = Chunks(scatter)
         self._plant = prototype.measures_of(scatter)
+        vertices = sum(len(part.mesh.positions) for part in scatter.levels[0])
+        fewest = max(_HEAVY_COPY, _HEAVY_FIELD / len(scatter.instances))
+        self._is_heavy = vertices >= fewest and not self._plant.thins
 
     def retune(self, scatter: Scatter) -> None:
         for primitive, part in zip(self.primitives, scatter.all_parts, strict=True):
@@ -164,10 +172,24 @@ class Field:
             least_kept=POLICY.fewest_kept if plant.thins and camera.lod < 0 else POLICY.all_kept,
         )
 
+    def _spans(
+        self, sight: Sight, chosen: Array, detail: Detail, levels: int, shadows: bool
+    ) -> list[Array]:
+        """Heavy copies are chosen one by one wherever they may be finer than the last LOD."""
+        chunks, eye = self.chunks, sight.eye
+        if not self._is_heavy:
+            return chunks.spans(chosen, eye, detail, levels, shadows)
+        near = chunks.distances(eye)[0] < detail.detail_distance * 2 ** (levels - 1)
+        drop = chunks.bounds[:, 1, 1] - min(sight.floor, chunks.low[:, 1].min())
+        thrown = np.outer(drop, -sight.to_sun / sight.to_sun[1]) if shadows else None
+        singles = chunks.singles(chosen & near, eye, detail, levels, sight.view_projection, thrown)
+        spans = chunks.spans(chosen & ~near, eye, detail, levels, shadows)
+        return [np.concatenate(each) for each in zip(singles, spans, strict=True)]
+
     def _plan_pass(self, sight: Sight, chosen: Array, detail: Detail, shadows: bool) -> None:
         last = len(self.levels) - 1
         used = range(last + 1) if sight.camera.lod < 0 else [min(sight.camera.lod, last)]
-        spans = self.chunks.spans(chosen, sight.eye, detail, len(used), shadows)
+        spans = self._spans(sight, chosen, detail, len(used), shadows)
         distances = (detail.detail_distance, detail.fine_distance, detail.shadow_distance)
         for level, primitives in enumerate(self.levels):
             place = used.index(level) if level in used else None

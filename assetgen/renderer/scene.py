@@ -73,7 +73,9 @@ class Scene(BaseScene):
         if not self.fields:
             return
         lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
-        sight = Sight(pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera)
+        sight = Sight(
+            pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera, self._floor
+        )
         casters = [field.casters(sight) for field in self.fields]
         near = [field.chunks.bounds[each] for field, each in zip(self.fields, casters, strict=True)]
         self._fit_shadows(
