@@ -11,6 +11,7 @@ from assetgen.authoring.settings import (
 )
 from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
+from assetgen.bundle.storage.staging import manifest_in
 from assetgen.commands.build import (
     BUILD_SETTINGS,
     OUTPUTS,
@@ -18,7 +19,14 @@ from assetgen.commands.build import (
     Bundle,
 )
 from assetgen.commands.make import adjusted
-from assetgen.commands.own_model import Converted, converted_bundle, name_after, origin_of
+from assetgen.commands.own_model import (
+    Converted,
+    bundle_of,
+    converted_bundle,
+    name_after,
+    origin_of,
+)
+from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
@@ -78,6 +86,12 @@ def windmapped(
     mode, scale = MODE.parse(mode), SCALE.parse(scale)
     up, hanging, still = up and UP.parse(up), as_names(hanging), as_names(still)
     parsed = parse_settings(settings, BUILD_SETTINGS)
+    earlier = manifest_in(folder) if (folder := bundle_of(path)) else None
+    if earlier and earlier.origin.recipe == "apply":
+        raise AssetgenError(
+            f"windmap would drop the effects that apply gave {folder}. "
+            "Run windmap on the original model, and then apply on its bundle."
+        )
     model = read_model(path, up=up, scale=scale)
     glb, document = model.glb, model.glb.document
     found = wind_for(model, mode, hanging, still)

@@ -205,3 +205,12 @@ def test_every_kind_of_result_is_valid():
     assert_valid(applied("snow", applied("moss"), on="Roof"))
     assert_valid(applied("water", applied("grid", on="Roof", name="blocked"), on="Yard"))
     assert_valid(ag.build("fern", settings={"season": "winter", "size": 64}, preview=False).folder)
+
+
+def test_windmap_does_not_drop_an_applied_effect():
+    Path("leaf.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    folder = ag.apply("moss", "leaf.obj", preview=False).folder
+    with pytest.raises(ag.AssetgenError, match="would drop the effects"):
+        ag.windmap(folder / "leaf.glb", name="swaying", preview=False)
+    with pytest.raises(ag.AssetgenError, match="is a folder"):
+        ag.windmap(folder.parent, name="swaying", preview=False)

@@ -35,6 +35,8 @@ def open_model(
     path: Path, *, up: str | None = None, scale: float = 1.0, materials: bool = True
 ) -> Opened:
     """Without `materials`, no image or MTL file is read."""
+    if path.is_dir():
+        raise AssetgenError(f"{path} is a folder. Name a model file in it.")
     if not path.is_file():
         raise AssetgenError(f"There is no model file {path}.")
     kind = path.suffix.lower().removeprefix(".")
