@@ -1,4 +1,4 @@
-"""Level water: depth colour, refraction, foam, caustics, sky reflection, glints and waves."""
+"""Water: depth colour, refraction, foam, caustics, sky reflection, glints, waves and flow."""
 
 from typing import Annotated, ClassVar, Self, TypeAlias
 
@@ -12,6 +12,7 @@ _Degrees: TypeAlias = Annotated[float, param("", -360, 360)]
 class Water(Effect, frozen=True, kw_only=True):
     """The material's normal map is the ripples. All maps are laid in world space."""
 
+    # It reads `flow` without listing it, so that still water is spared two UV sets.
     traits = Traits(
         lighting="water",
         two_sided=True,

@@ -19,6 +19,9 @@
 //   foam    = water_foam(the foam map at .xy of water_uvs(...), ...)
 //   colour  = water_colour(bed, water_body(...), ...)
 //   colour  = mix(colour, the sky, water_reflectance(...)) + a light * water_glint(...)
+//
+// Where it flows, water_running(...) fades the waves out, and each map gives way to two copies of
+// itself that ride the flow: see water_current. water_churn(...) adds the foam of rapids.
 
 // 0..1 through four cycles, with rates snapped to whole cycles per period so that motion loops.
 vec4 water_phases(vec4 per_second, float seconds, float period) {
@@ -76,6 +79,34 @@ vec4 water_uvs(vec2 xz, vec2 heading, float scale, float speed, float seconds, f
     vec2 uv = vec2(-dot(xz, heading), xz.x * heading.y - xz.y * heading.x) / scale;
     vec4 travelled = water_phases(vec4(1.0, 1.37, 0.0, 0.0) * (speed / scale), seconds, period);
     return vec4(uv.x - travelled.x, uv.y, -1.37 * uv.x - travelled.y, 0.41 - 1.37 * uv.y);
+}
+
+// 0 for still water, and 1 where the XZ velocity `flow` has taken over from waves and drift.
+float water_running(vec2 flow) {
+    return smoothstep(0.02, 0.3, length(flow));
+}
+
+// One of two copies of a map, 0 or 1, that ride the flow for about a second and then start again
+// elsewhere. XY is how far it has come, Z its weight, and W an offset for its UV. The squares of
+// the two weights add up to 1, which keeps the contrast steady, so that the water does not pulse.
+vec4 water_current(vec2 flow, float copy, float seconds, float period) {
+    float rides = max(floor(period + 0.5), 1.0);
+    float clock = fract(fract(seconds / period) + 0.5 * copy / rides) * rides;
+    float age = fract(clock);
+    return vec4(
+        flow * ((age - 0.5) * period / rides), sin(3.1415927 * age),
+        fract(0.618034 * floor(clock) + 0.27 * copy));
+}
+
+// 0..1: how white the water is, from its speed along a surface with that unit normal, and its slope.
+float water_churn(vec2 flow, vec3 normal) {
+    float speed = length(flow) / max(abs(normal.y), 0.2);
+    return 0.6 * smoothstep(0.7, 3.4, speed) + 0.3 * smoothstep(0.1, 0.7, length(normal.xz));
+}
+
+// Soft foam: a few flecks where `churn` is 0, and white water where it is 1.
+float water_rapids(float pattern, float churn, float foam_alpha) {
+    return smoothstep(0.0, 0.8, pattern - 0.65 + 0.9 * churn) * min(0.4 + 2.0 * churn, 1.0) * foam_alpha;
 }
 
 float water_fade(float gap, float reach) {

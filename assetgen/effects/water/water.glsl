@@ -18,11 +18,36 @@ WaterWaves water_waves() {
     return waves;
 }
 
+// Carries the XZ of the vertex at rest, and its flow in the world.
 void water_vertex(inout Vertex v) {
     WaterWaves waves = water_waves();
-    v.carried = water_angles(
+    vec2 flow = in_world(v, vec3(v.flow.x, 0.0, v.flow.y)).xz / max(length(v.axis_y), 1e-6);
+    // A mesh that sways has its stems in these channels.
+    flow *= v.weight > 0.0 ? 0.0 : 1.0;
+    v.carried = vec4(v.position.xz, flow);
+    vec4 angles = water_angles(
         v.position.xz, waves.from_x, waves.from_z, waves.k, u_water_wave_speed, v.seconds, v.period);
-    v.position += water_offset(v.carried, waves.from_x, waves.from_z, waves.rises, waves.swings);
+    v.position += water_offset(angles, waves.from_x, waves.from_z, waves.rises, waves.swings)
+        * (1.0 - water_running(flow));
+}
+
+// The ripples' XY and the foam, each less its mean, in one copy of the maps that rides the flow.
+// `dx` and `dy` are the screen-space derivatives of the XZ position.
+vec3 water_carried_maps(Fragment f, float copy, vec2 dx, vec2 dy, float mean_foam) {
+    vec4 current = water_current(f.carried.zw, copy, f.seconds, f.period);
+    vec2 xz = f.position.xz - current.xy;
+    vec2 offset = vec2(current.w, 3.0 * current.w);
+    float tile = u_water_refraction_scale;
+    vec2 ripple = textureGrad(u_normal_map, xz / tile + offset, dx / tile, dy / tile).xy;
+    // Fast water draws its foam out into streaks.
+    tile = 0.7 * u_water_foam_scale;
+    vec2 smear = 0.02 * f.carried.zw;
+    float foam = 0.0;
+    for (int tap = -2; tap <= 2; tap++) {
+        vec2 uv = (xz + smear * float(tap)) / tile + offset;
+        foam += textureGrad(u_water_foam, uv, dx / tile, dy / tile).r - mean_foam;
+    }
+    return vec3(ripple.x - 0.5, ripple.y - 0.5, 0.27 * foam) * current.z;
 }
 
 // The factor that caustics put on the colour of the bed at `bed`.
@@ -50,9 +75,32 @@ void water_surface(Fragment f, inout Surface s) {
     vec2 ripple = water_ripple(
         texture(u_normal_map, uvs.xy).rgb, texture(u_normal_map, uvs.zw).rgb,
         u_water_normal_strength, fade);
+    uvs = water_uvs(
+        f.position.xz, heading, u_water_foam_scale, u_water_foam_speed, f.seconds, f.period);
+    float pattern = texture(u_water_foam, uvs.xy).r;
+    vec4 angles = water_angles(
+        f.carried.xy, waves.from_x, waves.from_z, waves.k, u_water_wave_speed, f.seconds, f.period);
     vec3 swell = water_wave_normal(
-        f.carried, fwidth(f.carried), waves.from_x, waves.from_z,
+        angles, fwidth(angles), waves.from_x, waves.from_z,
         waves.rises * waves.k, waves.swings * waves.k);
+
+    float running = water_running(f.carried.zw);
+    float churn = 0.0;
+    vec2 dx = dFdx(f.position.xz);
+    vec2 dy = dFdy(f.position.xz);
+    if (running > 0.0) {
+        float mean_foam = textureLod(u_water_foam, vec2(0.5, 0.5), 16.0).r;
+        vec3 maps = water_carried_maps(f, 0.0, dx, dy, mean_foam)
+            + water_carried_maps(f, 1.0, dx, dy, mean_foam);
+        float still = sqrt(1.0 - running * running);
+        // A stream is shallow all over, so its ripples do not wait for deep water.
+        float steepness = 2.8 * u_water_normal_strength * water_fade(straight.gap, 0.3);
+        ripple = ripple * still + maps.xy * (steepness * running);
+        pattern = mean_foam + (pattern - mean_foam) * still + maps.z * running;
+        vec3 slope = normalize(f.normal);
+        swell = normalize(mix(swell, slope, running));
+        churn = water_churn(f.carried.zw, slope);
+    }
     s.normal = water_normal(swell, ripple, heading);
 
     Behind bed = look_behind(f, water_refraction(ripple, u_water_refraction_strength));
@@ -60,12 +108,10 @@ void water_surface(Fragment f, inout Surface s) {
         bed = straight;
     }
 
-    uvs = water_uvs(
-        f.position.xz, heading, u_water_foam_scale, u_water_foam_speed, f.seconds, f.period);
-    float pattern = texture(u_water_foam, uvs.xy).r;
     float foam = water_foam(
         pattern, 0.5 * fwidth(pattern), water_fade(straight.gap, u_water_foam_amount),
         u_water_foam_cutoff, u_water_foam_colour.a);
+    foam = max(foam, running * water_rapids(pattern, churn, u_water_foam_colour.a));
     vec4 body = water_body(
         u_water_shallow_colour, u_water_deep_colour,
         water_fade(bed.gap, u_water_depth_distance), u_water_foam_colour, foam);

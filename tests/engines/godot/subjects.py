@@ -17,7 +17,7 @@ from assetgen.formats.contents import joined
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.covered import covered
-from tests.engines.three.scenes import pond
+from tests.engines.three.scenes import pond, whirlpool
 from tests.engines.three.test_matches_preview import GALE, plant
 from tests.nature.meadows import strip
 
@@ -163,6 +163,7 @@ SUBJECTS = STOCK | {
     "rock": made(lambda: make("rock", settings={"size": 256})),
     "green_down": made(lambda: ledges("down")),
     "water": made(pond),
+    "whirlpool": made(whirlpool),
     "grid": made(lambda: make("grid")),
     "bands": made(banded),
     "bands_on_card": made(partial(banded, layered=True)),

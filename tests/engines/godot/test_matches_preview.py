@@ -10,6 +10,7 @@ from assetgen.renderer.view import Camera
 from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects
 from tests.engines.godot.subjects import ledges
 from tests.engines.three.pair import colour_gap, overlap
+from tests.engines.three.scenes import whirlpool
 from tests.engines.three.test_matches_preview import CLOSE, LARGE, retuned, unbent
 
 pytestmark = IN_GODOT
@@ -152,6 +153,14 @@ def test_water(both, renderer):
     assert colour_gap(drawn, both.preview(**view)) < CLOSE
     assert colour_gap(drawn, both.preview(time=2.6, **view)) > CLOSE
     assert colour_gap(drawn, both.preview(shallow, **view)) > CLOSE
+
+
+@subjects("whirlpool")
+def test_flowing_water(both):
+    view = {"camera": Camera(zoom=2.5, elevation=30), "time": 1.3}
+    drawn = both.godot(**view)
+    assert colour_gap(drawn, both.preview(**view)) < CLOSE
+    assert colour_gap(drawn, both.preview(whirlpool(-1), **view)) > CLOSE
 
 
 @subjects("rock", "water", "stock_terrain", "bands")

@@ -21,6 +21,13 @@ def pond():
     return Asset(basin, water, rock)
 
 
+def whirlpool(turning=1):
+    """The pond, with its water running round the middle."""
+    basin, water, _ = pond().parts
+    flow = water.mesh.positions[:, ::-2] * (turning, -turning)
+    return Asset(basin, replace(water, mesh=water.mesh.with_attributes(flow=flow)))
+
+
 @cache
 def pond_with_plants():
     settings = {"plants": "grass_strand:30,grass_card:1", "count": 1500, "width": 3}

@@ -10,7 +10,7 @@ from assetgen import Asset, Coverage, Foliage, Material, Part, Push, geometry, m
 from assetgen.effects.push.effect import Footprint, Interactor
 from tests.bundle.samples import bumps
 from tests.engines.three.pair import ISOTROPIC, colour_gap, overlap
-from tests.engines.three.scenes import pond, pond_with_plants
+from tests.engines.three.scenes import pond, pond_with_plants, whirlpool
 
 pytestmark = pytest.mark.slow
 
@@ -172,6 +172,15 @@ def test_water(pair, renderer):
     assert colour_gap(drawn, both.preview(**view)) < CLOSE
     assert colour_gap(drawn, both.preview(time=2.6, **view)) > CLOSE
     assert colour_gap(drawn, both.preview(retuned(pond(), depth_distance=0.3), **view)) > CLOSE
+
+
+def test_flowing_water(pair):
+    from assetgen.renderer.view import Camera
+
+    both, view = pair(whirlpool()), {"camera": Camera(zoom=2.5, elevation=30), "time": 1.3}
+    drawn = both.three(**view)
+    assert colour_gap(drawn, both.preview(**view)) < CLOSE
+    assert colour_gap(drawn, both.preview(whirlpool(-1), **view)) > CLOSE
 
 
 def test_ground(pair):
