@@ -72,3 +72,4 @@ from .nature.rocks.shape import (
     rock as rock,
 )
 from .nature.rocks.solid import Solid as Solid
+from .nature.water.river import River as River, flow_round as flow_round

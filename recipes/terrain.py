@@ -32,6 +32,9 @@ def terrain(
     rock_slope: Annotated[float, param("Slope from which rock shows", 5, 90, "degrees")] = 38,
     paths: Annotated[str, param("X,Z points, as in -9,20 0,24; with ; between paths")] = "",
     path_width: Annotated[float, param("Width of the paths", 0.2, 100, "m")] = 1.6,
+    river: Annotated[str, param("auto, the X,Z of its spring, or X,Z points to follow")] = "",
+    river_width: Annotated[float, param("From bank to bank", 0.2, 2000, "m")] = 3.0,
+    river_speed: Annotated[float, param("Where it is level", 0.3, 3, "m/s")] = 0.8,
     segments: Annotated[int, param("Quads along the longer side", 1, 2048)] = 128,
     tiles: Annotated[int, param("Tiles with LODs along the longer side", 1, 32)] = 1,
     size: Annotated[int, param("Longer side of the maps", 16, 4097, "px")] = 1024,
@@ -50,7 +53,7 @@ def terrain(
     path_image: Annotated[ImageFile, param("Likewise for paths and bare earth")] = "",
     style: ag.Style = "stylised",
 ) -> ag.Asset:
-    """Eroded hills round a lake, with paths, and maps of height, flow and where grass grows."""
+    """Eroded hills round a lake, with paths, a river, and maps of height, flow and grass."""
     trails = geometry.Footpath.parse(paths, path_width)
     file = ag.load_heights(heightmap, units) if heightmap else None
     if file and file.in_metres:
@@ -84,6 +87,19 @@ def terrain(
     )
     for trail in trails:
         ground, grid = (trail.levelled(each, extent[0]).clip(low) for each in (ground, grid))
+    stream = None
+    if river.strip():
+        points = _points(river)
+        stream = geometry.River(
+            rng.child("river"),
+            grid,
+            extent[0],
+            points,
+            breadth=river_width,
+            speed=river_speed,
+            lowest=low,
+        )
+        ground, grid = (stream.carved(each, extent[0]) for each in (ground, grid))
 
     def layer(image: str, kind: textures.SurfaceKind, colour: str | None, most: int) -> ag.Texture:
         if image:
@@ -106,6 +122,7 @@ def terrain(
         sand=_average(shore),
         soil=_average(earth),
         paths=trails,
+        river=stream,
     )
     scree = layer("", "gravel", _average(cliff, 1.14), 512)
     effect = ag.Ground(cliff_slope=rock_slope, cliff_size=2.6 * max(width / 60, 1) ** 0.25)
@@ -129,7 +146,7 @@ def terrain(
     if skirt:
         sheer = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * (width + high - low))
         walls.append(Part(sheer, ag.Material(ag.Plain(tint="#7a6046", roughness=1)), "skirt"))
-    if water != "none" and (surface := geometry.lakes(grid, *extent, water == "basins")):
+    if water != "none" and (surface := geometry.lakes(grid, *extent, water == "basins", stream)):
         # However shallow the lake is, its middle gets the deep colour.
         calm = _CALM | {"depth_distance": min(max(-1.3 * low, 0.5), 12)}
         tuning = {f"water.{name}": value for name, value in calm.items()}
@@ -145,6 +162,17 @@ def terrain(
         *finest, height_map, *masks, lods=coarser, collider=geometry.collider_of(whole, *walls)
     )
     return ag.styled(asset, style)
+
+
+def _points(river: str) -> list[tuple[float, float]]:
+    if river.strip().lower() == "auto":
+        return []
+    try:
+        return [(float(x), float(z)) for x, z in (point.split(",") for point in river.split())]
+    except ValueError as error:
+        raise AssetgenError(
+            f"{river!r} is not a river. Write auto, or X,Z points with spaces between."
+        ) from error
 
 
 def _surveyed(

@@ -15,6 +15,7 @@ from assetgen.images.noise.fractal import noise
 from assetgen.meshes.heightfield import slopes
 from assetgen.nature.land.drainage import blur, drainage, softened
 from assetgen.nature.land.paths import Footpath, plan_of
+from assetgen.nature.water.river import River
 
 _DRY_GRASS = np.array([1.24, 1.09, 1.06], np.float32)[:, None, None]
 _LUSH_GRASS = np.array([0.73, 0.84, 0.93], np.float32)[:, None, None]
@@ -56,6 +57,7 @@ def landscape(
     sand: str = "#dcc896",
     soil: str = "#8f7858",
     paths: Sequence[Footpath] = (),
+    river: River | None = None,
 ) -> Landscape:
     """Paints a terrain `width` across, with a pixel for each of `heights` (metres above water).
 
@@ -75,6 +77,7 @@ def landscape(
     steepness = np.degrees(np.arctan(np.hypot(*slopes(heights, step, step))))
     flow, sediment, crests, scree = _landforms(heights, width, beach, rock_slope)
     x, z = plan_of(shape, width)
+    riverbed = river.mask(shape, width) if river else np.zeros(shape, np.float32)
     inside_x, inside_z = (
         smoothstep(0, 2 * _MARGIN, 1 - np.abs(each) / each.max()).astype(np.float32)
         for each in (x, z)
@@ -99,8 +102,10 @@ def landscape(
         level = height / beach if beach else np.full_like(height, 9)
         sandy = smoothstep(1.1, 0.85, level * (1 + 0.2 * grain + 0.2 * patch))
         loose = (scree[band] * inside * (1 + patch)).clip(0, 1)
+        loose = np.maximum(loose, riverbed[band])
         boggy = silt * smoothstep(0.4, 1, running + 0.5 * patch) * 0.52 * (1 - sandy)
         boggy = np.maximum(boggy, 0.6 * smoothstep(-0.5, -4, level + patch))
+        boggy *= 1 - riverbed[band]
         dry = (0.3 + 0.32 * crest + 0.3 * patch - 0.2 * silt - 0.3 * running).clip(0, 0.85)
         splat[band] = np.dstack([path, loose, boggy, 1 - dry]) * 255 + 0.5
 
@@ -123,6 +128,7 @@ def landscape(
         shore[band] = smoothstep(1.2, 0, np.abs(level))
         growth[band] = (1 - stone) * (1 - sandy) * (0.55 + 0.45 * smoothstep(0.7, 0.1, patch))
         growth[band] *= smoothstep(0.5, 0.2, path) * (1 - 0.85 * np.maximum(bare[0], bare[1]))
+        growth[band] *= smoothstep(0.7, 0.3, riverbed[band])
     detail = heights - resample(mesh_heights, shape)
     masks = {"slope": steepness / 90, "shore": shore, "grass": growth}
     masks |= {"flow": flow, "sediment": sediment, "path": trodden, "splat": splat}

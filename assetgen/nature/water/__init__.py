@@ -1,1 +1,1 @@
-"""The maps that water wears: ripples, foam and caustics."""
+"""Rivers, and the maps that water wears: ripples, foam and caustics."""

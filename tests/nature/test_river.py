@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+
+from assetgen import AssetgenError, Random, geometry, make
+from assetgen.nature.land.drainage import sampled
+
+WIDTH = 40
+Z, X = np.mgrid[-20:20:129j, -20:20:129j]
+VALLEY = 0.06 * (12 - Z) + 0.1 * np.abs(X - 4 * np.sin(Z / 6))
+CLIFF = 1 + 0.01 * (20 - Z) + 3 * (Z < 0)
+
+
+def on(heights, points):
+    return sampled(heights, *((points[:, ::-2] + 20) / WIDTH * 128).T)
+
+
+def rough(seed):
+    bumps = np.random.default_rng(seed).uniform(0.1, 0.5, 4)
+    return VALLEY + 1 + np.sin(X * bumps[0] + 9 * bumps[1]) * np.sin(Z * bumps[2] + 9 * bumps[3])
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("points", [(), [(3, -17)], [(-12, -16), (9, -6), (-8, 4), (2, 16)]])
+def test_it_runs_downhill_in_a_bed_whose_banks_hold_it(seed, points):
+    ground = rough(seed)
+    river = geometry.River(Random(seed), ground, WIDTH, points, breadth=2)
+    carved = river.carved(ground, WIDTH)
+    line = river.line[np.abs(river.line[:, ::2]).max(axis=1) < 20]
+    assert (np.diff(line[:, 1]) <= 0).all() and line[0, 1] > line[-1, 1]
+    assert (on(carved, line) < line[:, 1] + 0.02).mean() > 0.97
+
+    water = geometry.lakes(carved, WIDTH, WIDTH, river=river)
+    edges = np.sort(water.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
+    edges, uses = np.unique(edges, axis=0, return_counts=True)
+    shore = water.positions[np.unique(edges[uses == 1])]
+    shore = shore[np.abs(shore[:, ::2]).max(axis=1) < 19.9]
+    assert (on(carved, shore) > shore[:, 1] - 0.02).all(), "no edge of the water hangs in the air"
+
+
+def test_it_passes_through_its_points_from_the_higher_end():
+    points = np.array([(2, 8), (-6, 0), (5, -15)])
+    line = geometry.River(Random(), VALLEY, WIDTH, points).line[:, ::2]
+    assert line[0] == pytest.approx((5, -15)) and line[-1] == pytest.approx((2, 8))
+    assert np.hypot(*(line - points[1]).T).min() < 0.15
+
+
+def test_without_points_it_finds_the_valley():
+    x, _, z = geometry.River(Random(), VALLEY, WIDTH, breadth=1.5).line.T
+    assert np.ptp(z) > 20 and np.median(np.abs(x - 4 * np.sin(z / 6))) < 1
+
+
+def test_it_prefers_a_stream_that_feeds_the_lake():
+    ground = np.minimum(3 + 0.1 * np.abs(X - 8) - 0.1 * Z, 0.4 * np.hypot(X + 14, Z) - 1)
+    assert geometry.drainage(ground, WIDTH, 0).course()[-1, 1] > 0
+    assert geometry.River(Random(), ground, WIDTH, breadth=1.5).line[-1, 1] == 0
+
+
+def test_it_is_faster_where_it_falls_or_narrows():
+    river = geometry.River(Random(), CLIFF, WIDTH, [(0, -19), (0, 19)], speed=0.5)
+    z = river.line[:, 2]
+    level = (np.abs(z - 2) > 10) & (np.abs(z) < 18)
+    assert np.ptp(river.breadths[level]) > 0.5
+    assert (river.speeds * river.breadths)[level] == pytest.approx(0.5 * 3, rel=0.06)
+    assert river.speeds[np.abs(z) < 2].max() > 1.4 and np.ptp(river.line[np.abs(z) < 2, 1]) > 2.5
+
+
+def test_a_steep_slope_becomes_pools_and_falls():
+    river = geometry.River(Random(), 0.3 * (22 - Z), WIDTH, [(0, -19), (0, 19)])
+    slopes = -np.diff(river.line[:, 1]) / np.diff(river.line[:, 2])
+    assert (slopes < 0.03).mean() > 0.5 and slopes.max() > 1.5
+
+
+def test_river_and_lake_are_one_sheet_in_which_the_flow_dies_away():
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    river = geometry.River(Random(), VALLEY, WIDTH, breadth=2)
+    water = geometry.lakes(river.carved(VALLEY, WIDTH), WIDTH, WIDTH, river=river)
+    count, (one, other) = len(water.positions), water.triangles[:, [0, 1, 1, 2]].reshape(-1, 2).T
+    links = coo_array((np.ones(len(one)), (one, other)), shape=(count, count))
+    assert connected_components(links, directed=False)[0] == 1
+    assert len(np.unique(water.positions[:, ::2], axis=0)) == count
+    (_, y, z), flow = water.positions.T, water.attributes["flow"]
+    assert np.abs(flow[z > 18]).max() < 0.02 and not y[z > 18].any()
+    assert flow[y > 0.1, 1].mean() > 0.4
+
+
+def test_flow_parts_round_a_rock():
+    sheet = geometry.heightfield(np.zeros((21, 21)), 20, 20)
+    sheet = geometry.flow_round(sheet.with_attributes(flow=[(0, 1)] * 441), [(0, 0)], [1])
+    flow = sheet.attributes["flow"].reshape(21, 21, 2)
+    assert flow[[9, 10], [10, 11]] == pytest.approx(np.array([(0, 0), (0, 2)]), abs=1e-5)
+    assert flow[9, 11, 0] > 0.3 and flow[0, 0] == pytest.approx((0, 1), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"breadth": 0.5}, "too narrow"),
+        ({"breadth": 11}, "up to 10 m"),
+        ({"speed": 0}, "speed above 0"),
+        ({"points": [(0, 0), (50, 0)]}, "50,0 is off the ground"),
+        ({"points": [(0, np.nan)]}, "an X and a Z"),
+        ({"points": [(1, 1), (1, 1)]}, "all the same"),
+        ({"points": [(0, 19)]}, "at once"),
+        ({"points": [(0, 18), (0, 19)]}, "wholly in the lake"),
+    ],
+)
+def test_a_river_that_cannot_be_is_refused(options, message):
+    with pytest.raises(AssetgenError, match=message):
+        geometry.River(Random(), VALLEY, WIDTH, **options)
+
+
+@pytest.mark.slow
+def test_terrain_keeps_grass_out_of_its_river():
+    settings = {"size": 129, "segments": 64, "river": "-26,-24 -20,0 -24,24"}
+    asset = make("terrain", settings=settings)
+    water = asset.parts[-1].mesh
+    middle = water.positions[np.hypot(*water.attributes["flow"].T) > 0.7]
+    column, row = np.rint((middle[:, ::2] + 30) / 60 * 128).astype(int).T
+    grass = next(each for each in asset.loose_textures if each.name == "grass").pixels
+    assert len(middle) > 50 and grass.any() and not grass[row, column].any()
+    with pytest.raises(AssetgenError, match="is not a river"):
+        make("terrain", settings=settings | {"river": "1,2,3"})
