@@ -47,6 +47,7 @@ def users_files():
     for name in ("oak.glb", "willow.glb", "reed.obj"):
         trimesh.Scene({"Trunk": trunk, "Vines": vines}).export(name)
     trimesh.Scene({"Walls": trunk, "Roof": vines}).export("house.glb")
+    trimesh.Scene({"Trellis": trunk, "Vines": vines}).export("planter.glb")
     Path("pack").mkdir(exist_ok=True)
     trimesh.Scene({"Trunk": trunk}).export("pack/post.glb")
 

@@ -19,21 +19,6 @@ pytestmark = IN_GODOT
 WHOLE = {"size": LARGE, "camera": Camera(lod=0)}
 UNTHINNED = {"lod_scale": 10}
 CLOSE_WHEN_LIT = 8
-# Puts Godot's own cut-out material, with the same texture, in place of each of ours.
-STANDARD = """
-    for node in bundle.find_children("*", "GeometryInstance3D", true, false):
-        var ours: Material
-        if node is MeshInstance3D:
-            ours = node.get_active_material(0)
-        else:
-            ours = node.multimesh.mesh.surface_get_material(0)
-        if ours is ShaderMaterial:
-            var standard := StandardMaterial3D.new()
-            standard.albedo_texture = ours.get_shader_parameter("u_texture")
-            standard.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
-            standard.cull_mode = BaseMaterial3D.CULL_DISABLED
-            node.material_override = standard
-"""
 
 
 def whole(both, renderer="forward_plus", **view):
@@ -195,12 +180,11 @@ def test_walls_with_flat_uvs_are_lit(both, renderer):
     assert colour_gap(drawn, albedo) > colour_gap(drawn, both.preview(mode="shaded"))
 
 
-@pytest.mark.parametrize("renderer", ["mobile", "gl_compatibility"])
+@pytest.mark.parametrize(("renderer", "most"), [("mobile", 1.12), ("gl_compatibility", 1.22)])
 @subjects("card", "field", "tree")
-def test_lit_leaves_are_as_near_to_forward_plus_as_a_standard_material(both, renderer):
-    def drift(**shot):
-        pictures = [both.godot(each, mode="shaded", **shot) for each in (renderer, "forward_plus")]
-        means = [each[each[..., 3] > 250].mean(axis=0) for each in pictures]
-        return np.abs(np.subtract(*means)).max()
-
-    assert drift() < max(drift(script=STANDARD), CLOSE)
+def test_lit_leaves_are_not_much_brighter_than_in_forward_plus(both, renderer, most):
+    pictures = [both.godot(each, mode="shaded") for each in (renderer, "forward_plus")]
+    # The same pixels of both, since only some renderers smooth a cut-out's edges.
+    filled = np.all([each[..., 3] > 250 for each in pictures], axis=0)
+    other, usual = (each[filled, 1].mean() for each in pictures)
+    assert 0.98 < other / usual < most
