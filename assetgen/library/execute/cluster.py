@@ -1,5 +1,6 @@
 """Builds on a dask.distributed cluster that shares no disk with this machine."""
 
+import gc
 import logging
 import pickle
 import time
@@ -78,6 +79,9 @@ class _Cluster:
         self._address, self._timeout, self._run = address, timeout, uuid.uuid4().hex
         if not address.strip():
             raise AssetgenError("The scheduler's address is empty. Give one like tcp://HOST:8786.")
+        # A client that failed earlier closes when it is collected. In the new one's thread, that
+        # would wait for a lock that is held until the thread has started.
+        gc.collect()
         try:
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
