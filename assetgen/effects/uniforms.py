@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
@@ -78,13 +79,14 @@ def _described(effect: type[Controls]) -> Iterator[Uniform]:
         )
 
 
-def uniforms_declared(effect: type[Effect]) -> list[Uniform | Sampler]:
+@lru_cache(256)
+def uniforms_declared(effect: type[Effect]) -> tuple[Uniform | Sampler, ...]:
     """One for each of an effect's controls and slots."""
     samplers = (
         Sampler(f"u_{effect.group}_{name}", effect.group, slot.empty, slot.colour)
         for name, slot in effect.slots.items()
     )
-    return [*_described(effect), *samplers]
+    return (*_described(effect), *samplers)
 
 
 SCENE_UNIFORMS = tuple(uniform for controls in SCENE_CONTROLS for uniform in _described(controls))
