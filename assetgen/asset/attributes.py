@@ -1,6 +1,7 @@
 """A mesh's named attributes, handled by the rules in effects/attributes.py and never by name."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -25,15 +26,21 @@ def checked(given: Mapping[str, ArrayLike | None], rows: int) -> Attributes:
     for name in given.keys() - MESH_ATTRIBUTES.keys():
         raise unknown("attribute", str(name), MESH_ATTRIBUTES)
     attributes = {}
-    for name in kept(name for name, values in given.items() if values is not None):
+    for name in _compatible(tuple(name for name, values in given.items() if values is not None)):
         values, shape = np.ascontiguousarray(given[name], np.float32), shape_of(name, rows)
         if values.shape != shape:
             raise AssetgenError(f"{name} must have shape {shape}, not {values.shape}.")
         attributes[name] = values
-    if ("limb" in attributes) != ("rise" in attributes):
-        raise AssetgenError("A layered mesh needs both limb and rise.")
-    require_own_channels(attributes)
     return attributes
+
+
+@lru_cache(256)
+def _compatible(given: tuple[str, ...]) -> list[str]:
+    names = kept(given)
+    if ("limb" in names) != ("rise" in names):
+        raise AssetgenError("A layered mesh needs both limb and rise.")
+    require_own_channels(names)
+    return names
 
 
 def kept(names: Iterable[str]) -> list[str]:

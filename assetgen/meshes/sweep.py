@@ -43,15 +43,13 @@ def sweep(
     shape = (count, points, sides + 1)
     require_vertices(count * points * (sides + 1))
     radius = np.broadcast_to(np.asarray(radii, np.float32), (count, points))
-    round_ = np.arange(sides + 1) % sides
-    turn = round_ * (2 * np.pi / sides)
-    circle = np.stack([np.cos(turn), np.sin(turn)], axis=1, dtype=np.float32)
+    round_, circle = _circle(sides)
     normals = circle @ _frames(spine)
     reach = radius[..., None] if ridges is None else radius[..., None] * ridges[:, round_]
     positions = spine[:, :, None] + normals * reach[..., None]
     if ridges is not None:
         ring = positions[:, :, :-1]
-        across = np.roll(ring, -1, axis=2) - np.roll(ring, 1, axis=2)
+        across = positions[:, :, 1:] - ring[:, :, round_[:-1] - 1]
         sloped = cross(across, np.gradient(ring, axis=1))[:, :, round_]
         normals = np.where(radius[..., None, None] > 0, unit(sloped), normals)
 
@@ -79,6 +77,14 @@ def sweep(
         if (wide := radius[:, end] > 0).any()
     ]
     return merge(tubes, *ends)
+
+
+@lru_cache(64)
+def _circle(sides: int) -> tuple[Array, Array]:
+    """The corners of a closed ring, with the first again at the end, and where they lie."""
+    corners = np.arange(sides + 1) % sides
+    turn = corners * (2 * np.pi / sides)
+    return corners, np.stack([np.cos(turn), np.sin(turn)], axis=1, dtype=np.float32)
 
 
 @lru_cache(64)
