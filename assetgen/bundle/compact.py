@@ -17,9 +17,9 @@ from assetgen.formats.gltf.stand_ins import strip_stand_ins
 from assetgen.formats.png import decode_png
 from assetgen.formats.webp import MAX_WEBP_SIDE, decode_webp, encode_webp
 
+# What an engine may accept. `POOLED` images lie beside the bundle, for a whole library.
 WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS = "webp", "meshopt", "pooled", "no vertex colours"
 ANIMATION = "animation"
-"""What an engine may accept. `POOLED` images lie beside the bundle, for a whole library."""
 # Of 255, as a root mean square over the pixels that show.
 _MOST_LOSS = 4.0
 _LOSSLESS_UP_TO_BYTES = 16_384
@@ -104,8 +104,7 @@ def _shrink_models(packed: Packed, accepted: Container[str]) -> None:
     manifest, runtime = packed.manifest, packed.runtime
     # Our shaders find tangents for themselves.
     dropped = {"TANGENT", *["COLOR_0"] * (NO_VERTEX_COLOURS in accepted)}
-    prototypes = [level for scatter in manifest.scatters for level in scatter.levels]
-    for model in (*manifest.models, *prototypes):
+    for model in (*manifest.models, *manifest.prototypes):
         stored = GlbReader.decode(packed.read(model.file))
         strip_stand_ins(stored)
         # A user's own document stays theirs, with its materials and images.

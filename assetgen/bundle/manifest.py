@@ -133,11 +133,10 @@ class Manifest(msgspec.Struct, kw_only=True):
     """SHA-256 of every other file of the bundle."""
 
     def __post_init__(self) -> None:
-        prototypes = (level for scatter in self.scatters for level in scatter.levels)
         entries: tuple[MeshFile | ScatterEntry | TextureEntry, ...] = (
             *self.models,
             *self.scatters,
-            *prototypes,
+            *self.prototypes,
             *self.colliders,
             *self.textures.values(),
         )
@@ -159,6 +158,11 @@ class Manifest(msgspec.Struct, kw_only=True):
     def models(self) -> list[Model]:
         """The main one, then its LODs."""
         return [self.model, *self.lods] if self.model else []
+
+    @property
+    def prototypes(self) -> list[Model]:
+        """Every level of each of its scatters."""
+        return [level for scatter in self.scatters for level in scatter.levels]
 
     @property
     def colliders(self) -> list[MeshFile]:

@@ -174,8 +174,7 @@ def _size(path: Path) -> int:
 
 
 def _files_of(manifest: Manifest, sizes: dict[str, int]) -> Iterator[File]:
-    prototypes = [level for scatter in manifest.scatters for level in scatter.levels]
-    for mesh in (*manifest.models, *prototypes, *manifest.colliders):
+    for mesh in (*manifest.models, *manifest.prototypes, *manifest.colliders):
         yield File(mesh.file, sizes[mesh.file], mesh.triangles)
     for texture in manifest.textures.values():
         yield File(texture.file, sizes[texture.file], width=texture.width, height=texture.height)
