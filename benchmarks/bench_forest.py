@@ -6,9 +6,8 @@ import numpy as np
 
 import assetgen
 from assetgen import geometry
-from assetgen.preview.layouts import layout_for
-from assetgen.renderer.view import View
-from benchmarks.timing import medians, note, verdict
+from benchmarks.frame_time import note_frame_time
+from benchmarks.timing import note
 
 MOST_MS = 16
 AREA_EACH = 40
@@ -29,16 +28,12 @@ def forest(trees):
 
 def run():
     device = assetgen.doctor()
-    from assetgen.preview.pictures import frames
     from assetgen.renderer.context import context
 
     trees, size, rounds = 200_000, (1920, 1080), 200
     if device.software:
         trees, size, rounds = 5_000, (640, 360), 3
     note("device", f"{device.renderer}, {trees:,} trees at {size[0]}x{size[1]}")
-    layout = layout_for(forest(trees))
-    drawn = frames(layout, View(size, supersample=False), [n / 60 for n in range(rounds + 2)])
-    ms = 1000 * medians(lambda _: next(drawn), rounds=rounds)[0]
-    met = "" if device.software else verdict(MOST_MS, ms <= MOST_MS)
-    note("frame after frame", f"{ms:8.1f} ms{met}")
+    asset = forest(trees)
+    note_frame_time("frame after frame", asset, size, rounds, MOST_MS)
     note("triangles a frame", f"{context().current_renderer().triangles_drawn:,}")

@@ -4,9 +4,8 @@ import numpy as np
 
 import assetgen
 from assetgen import Asset, Material, Part, Plain, Random, Shot, geometry
-from assetgen.preview.layouts import layout_for
-from assetgen.renderer.view import View
-from benchmarks.timing import medians, note, verdict
+from benchmarks.frame_time import note_frame_time
+from benchmarks.timing import note
 
 MOST_MS = 8
 
@@ -23,14 +22,8 @@ def meadow(width):
 
 def run():
     device = assetgen.doctor()
-    from assetgen.preview.pictures import frames
 
     size, rounds = ((640, 360), 3) if device.software else ((1920, 1080), 200)
     note("device", f"{device.renderer}, at {size[0]}x{size[1]}")
     for width in (100, 1000):
-        view, times = View(size, supersample=False), [n / 60 for n in range(rounds + 2)]
-        drawn = frames(layout_for(meadow(width)), view, times)
-        ms = 1000 * medians(lambda _, drawn=drawn: next(drawn), rounds=rounds)[0]
-        drawn.close()
-        met = "" if device.software else verdict(MOST_MS, ms <= MOST_MS)
-        note(f"{width:,} m wide", f"{ms:8.1f} ms{met}")
+        note_frame_time(f"{width:,} m wide", meadow(width), size, rounds, MOST_MS)
