@@ -33,6 +33,7 @@ from .nature.land.lakes import lakes as lakes
 from .nature.land.land import Land as Land
 from .nature.land.layers import bedded as bedded, surfaced as surfaced
 from .nature.land.paths import Footpath as Footpath
+from .nature.land.terrain import Terrain as Terrain
 from .nature.land.tiles import ground_tiles as ground_tiles
 from .nature.lowpoly.facets import faceted as faceted
 from .nature.lowpoly.grass import solid_tuft as solid_tuft

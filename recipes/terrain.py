@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 import assetgen as ag
-from assetgen import Array, AssetgenError, Colour, ImageFile, Part, geometry, param, textures
+from assetgen import Array, AssetgenError, Colour, ImageFile, geometry, param, textures
 
 _MOST_FACETS = 40
 _CALM = {"foam_amount": 0.05, "wave_amplitude": 0.012, "smoothness": 0.6, "caustics_strength": 1.5}
@@ -72,96 +72,45 @@ def terrain(
     elif not file.in_metres:
         relief = file.heights
         relief = textures.heights_of(ag.Texture(relief)) if file.terraced else relief
-    sides = file.extent[::-1] if file and file.extent else np.subtract(relief.shape, 1)
-    down, across = (float(each / max(sides)) for each in sides)
-    extent = width * across, width * down
-
-    quads = -(-(min(segments, _MOST_FACETS) if style == "lowpoly" else segments) // tiles)
-    ground, grid = (
-        textures.resample(
-            relief, (max(round(n * down), 1) + 1, max(round(n * across), 1) + 1)
-        ).clip(0, 1)
-        * (high - low)
-        + low
-        for n in (size - 1, quads * tiles)
+    sides = np.array(file.extent if file and file.extent else np.subtract(relief.shape[::-1], 1))
+    across, down = map(float, width * sides / sides.max())
+    land = geometry.Terrain(
+        rng,
+        relief * (high - low) + low,
+        across,
+        down,
+        size=size,
+        segments=min(segments, _MOST_FACETS) if style == "lowpoly" else segments,
+        tiles=tiles,
+        span=(low, high),
     )
     for trail in trails:
-        ground, grid = (trail.levelled(each, extent[0]).clip(low) for each in (ground, grid))
-    stream = None
+        land.add_path(trail)
     if river.strip():
-        points = _points(river)
-        stream = geometry.River(
-            rng.child("river"),
-            grid,
-            extent[0],
-            points,
-            breadth=river_width,
-            speed=river_speed,
-            lowest=low,
-        )
-        ground, grid = (stream.carved(each, extent[0]) for each in (ground, grid))
+        land.add_river(_points(river), river_width, river_speed)
 
     def layer(image: str, kind: textures.SurfaceKind, colour: str | None, most: int) -> ag.Texture:
         if image:
             return textures.ground_layer(rng, ag.load_image(image))
         return textures.ground_layer(rng, kind, min(size, most), colour)
 
-    base = layer(cover_image, cover, grass_colour if cover == "grass" else None, 1024)
-    cliff = layer(rock_image, "rock", rock_colour, 1024)
-    shore = layer(sand_image, "sand", sand_colour, 512)
-    earth = layer(path_image, "soil", "#8f7858", 512)
-    maps = textures.landscape(
-        rng,
-        ground,
-        grid,
-        width=extent[0],
-        beach=beach,
+    # However shallow the lake is, its middle gets the deep colour.
+    calm = _CALM | {"depth_distance": min(max(-1.3 * low, 0.5), 12)}
+    tuning = {f"water.{name}": value for name, value in calm.items()}
+    lake = ag.maker(rng, **tuning)("water", colour=water_colour, size=min(size, 256))
+    model = land.model(
+        cover=layer(cover_image, cover, grass_colour if cover == "grass" else None, 1024),
+        rock=layer(rock_image, "rock", rock_colour, 1024),
+        sand=layer(sand_image, "sand", sand_colour, 512),
+        earth=layer(path_image, "soil", "#8f7858", 512),
         rock_slope=rock_slope,
-        grass=_average(base),
-        rock=_average(cliff),
-        sand=_average(shore),
-        soil=_average(earth),
-        paths=trails,
-        river=stream,
+        beach=beach,
+        water=None if water == "none" else lake.parts[0].material,
+        basins=water == "basins",
+        walls=skirt,
+        height_file=None if height_file == "none" else height_file,
     )
-    scree = layer("", "gravel", _average(cliff, 1.14), 512)
-    effect = ag.Ground(cliff_slope=rock_slope, cliff_size=2.6 * max(width / 60, 1) ** 0.25)
-    if beach:
-        effect = effect.replace(shore_height=beach, shore_fade=max(0.6 * beach, 0.001))
-    material = textures.ground_material(
-        rng,
-        effect,
-        base=base,
-        cliff=cliff,
-        shore=shore,
-        red=earth,
-        green=scree,
-        splat=maps.splat,
-        size=min(size, 512),
-    ).replace(texture=maps.colour, normal_map=maps.normal_map)
-
-    whole = Part(geometry.heightfield(grid, *extent), material, "ground")
-    levels = geometry.ground_tiles(grid, *extent, material, quads) if tiles > 1 else [[whole]]
-    walls, lakes = [], []
-    if skirt:
-        sheer = geometry.skirt(grid, *extent, bottom=grid.min() - 0.01 * (width + high - low))
-        walls.append(Part(sheer, ag.Material(ag.Plain(tint="#7a6046", roughness=1)), "skirt"))
-    if water != "none" and (surface := geometry.lakes(grid, *extent, water == "basins", stream)):
-        # However shallow the lake is, its middle gets the deep colour.
-        calm = _CALM | {"depth_distance": min(max(-1.3 * low, 0.5), 12)}
-        tuning = {f"water.{name}": value for name, value in calm.items()}
-        tile = ag.maker(rng, **tuning)("water", colour=water_colour, size=min(size, 256))
-        lakes.append(Part(surface, tile.parts[0].material, "water"))
-    copy = None if height_file == "none" else ag.HeightCopy(height_file, (low, high))
-    height_map = ag.Texture(
-        (ground - low) / (high - low), "height", name="height", bits=16, copy=copy
-    )
-    finest, *coarser = ([*level, *walls, *lakes] for level in levels)
-    masks = maps.slope, maps.shore, maps.grass, maps.flow, maps.sediment, maps.path
-    asset = ag.Asset(
-        *finest, height_map, *masks, lods=coarser, collider=geometry.collider_of(whole, *walls)
-    )
-    return ag.styled(asset, style)
+    return ag.styled(model, style)
 
 
 def _points(river: str) -> list[tuple[float, float]]:
@@ -193,8 +142,3 @@ def _surveyed(
         return relief, width, -water_level * height, (1 - water_level) * height, beach
     scale = width / real
     return relief, width, low * scale, high * scale, 2 * scale if water_level else 0
-
-
-def _average(layer: ag.Texture, gain: float = 1) -> str:
-    channels = layer.pixels[::3, ::3, :3].mean(axis=(0, 1)) * (gain * 255 / layer.peak)
-    return "#" + bytes(map(round, channels.clip(0, 255))).hex()
