@@ -2,6 +2,7 @@ from . import geometry as geometry, manifest as manifest, textures as textures
 from .asset import (
     Asset as Asset,
     Instances as Instances,
+    Light as Light,
     Material as Material,
     Mesh as Mesh,
     Part as Part,

@@ -2,6 +2,7 @@
 
 from assetgen.asset.asset import Asset, Material, Part, Scatter
 from assetgen.asset.instances import Instances
+from assetgen.asset.light import Light
 from assetgen.asset.mesh import Mesh, Sway
 from assetgen.asset.random import Random
 from assetgen.asset.shot import Shot
@@ -11,6 +12,7 @@ from assetgen.asset.texture import Texture, Use
 __all__ = [
     "Asset",
     "Instances",
+    "Light",
     "Material",
     "Mesh",
     "Part",

@@ -13,6 +13,7 @@ from assetgen.asset.attributes import (
     kept,
 )
 from assetgen.asset.instances import Instances
+from assetgen.asset.light import Light
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
@@ -206,6 +207,7 @@ class Asset(Replaceable):
     collider: Mesh | None
     scatters: tuple[Scatter, ...]
     shot: Shot | None
+    light: Light | None
 
     def __init__(
         self,
@@ -216,6 +218,7 @@ class Asset(Replaceable):
         collider: Mesh | None = None,
         shot: Shot | None = None,
         weather: Weather | None = None,
+        light: Light | None = None,
     ) -> None:
         if not contents:
             raise AssetgenError("An Asset needs at least one Part or Texture.")
@@ -226,6 +229,8 @@ class Asset(Replaceable):
         _expect("An asset's weather", weather, Weather | None, "Weather()")
         _expect("An asset's collider", collider, Mesh | None, "a Mesh")
         _expect("An asset's shot", shot, Shot | None, "a Shot")
+        _expect("An asset's light", light, Light | None, 'Light() or Light.preset("dusk")')
+        self.light = light
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
         self.wind, self.collider = wind or SceneWind(), collider
@@ -287,6 +292,14 @@ class Asset(Replaceable):
             scatter.replace(levels=tuple(map(worn, scatter.levels))) for scatter in self.scatters
         )
         return copied
+
+    @property
+    def lit_by(self) -> Light:
+        """Its own light, or else noon, with the sun where its shot has it."""
+        if self.light or not self.shot:
+            return self.light or Light()
+        azimuth, elevation = self.shot.sun
+        return Light(sun_azimuth=(azimuth + 180) % 360 - 180, sun_elevation=elevation)
 
     @property
     def wind_map(self) -> Texture | None:

@@ -13,11 +13,11 @@ class Shot(Replaceable, msgspec.Struct, frozen=True):
 
     eye: tuple[float, float, float]
     target: tuple[float, float, float]
-    """In the middle of the picture. Haze and shadows scale with its distance."""
+    """In the middle of the picture."""
     field_of_view: float = 40.0
     """From top to bottom, in degrees."""
     sun: tuple[float, float] = (-38.0, 42.0)
-    """Degrees about +Y from +Z, and above the horizon."""
+    """Degrees about +Y from +Z, and above the horizon. It counts only in an asset with no light."""
     walk: tuple[float, float] | None = None
     """X and Z round which the previews' capsule walks."""
 

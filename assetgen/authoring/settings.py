@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-from assetgen.asset import Asset, Material
+from assetgen.asset import Asset, Light, Material
+from assetgen.asset.light import PRESET
 from assetgen.authoring.effects import load_effect
 from assetgen.authoring.project import EFFECTS
 from assetgen.core.errors import AssetgenError, unknown
@@ -24,21 +25,28 @@ def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
     return {each.name: each for group in groups for each in parameters_of(group).values()}
 
 
+LIGHT_SETTINGS = {PRESET.name: PRESET} | by_key(Light)
+# `light=dusk` is short for `light.preset=dusk`, unless a recipe has a parameter of that name.
+_SHORT_PRESET = replace(PRESET, name=Light.group)
+
+
 def is_control(key: str) -> bool:
     """Whether a known setting is an effect's control, which needs no rebuild."""
     group, _, name = key.partition(".")
-    return bool(name) and group not in RESERVED_GROUPS and key != WIND_MAP.name
+    is_effects = bool(name) and group not in RESERVED_GROUPS and key != WIND_MAP.name
+    return is_effects or key in LIGHT_SETTINGS
 
 
 def is_scene_wide(key: str) -> bool:
-    return key == WIND_MAP.name or key in by_key(*SCENE_CONTROLS)
+    return key == WIND_MAP.name or key in by_key(*SCENE_CONTROLS) or key in LIGHT_SETTINGS
 
 
 def known_settings(
     parameters: Iterable[Parameter], keys: Iterable[str] = ()
 ) -> dict[str, Parameter]:
     """The parameters, the stock controls, and those of the project's effects that `keys` name."""
-    known = by_key(*STOCK_CONTROLS) | {each.name: each for each in (WIND_MAP, *parameters)}
+    known = by_key(*STOCK_CONTROLS) | LIGHT_SETTINGS
+    known |= {each.name: each for each in (WIND_MAP, _SHORT_PRESET, *parameters)}
     groups = {key.partition(".")[0] for key in keys if is_control(key)}
     for group in sorted(groups - {key.partition(".")[0] for key in known if "." in key}):
         if EFFECTS.find(group):
@@ -58,6 +66,8 @@ def parse_settings(settings: Settings | None, parameters: Iterable[Parameter]) -
         parsed[key] = known[key].parse(value)
         if known[key].is_file and parsed[key] and not Path(parsed[key]).is_file():
             raise AssetgenError(f"{key}: there is no {known[key].holds} file {parsed[key]}.")
+        if known[key] is _SHORT_PRESET:
+            parsed[PRESET.name] = parsed.pop(key)
     return parsed
 
 
@@ -70,7 +80,7 @@ def configured(controls: ControlsT, settings: Settings) -> ControlsT:
 
 def controls_of(asset: Asset) -> dict[str, Parameter]:
     """The effect controls that act on this asset, by key."""
-    controls = by_key(*map(type, asset.effects))
+    controls = by_key(*map(type, asset.effects)) | LIGHT_SETTINGS
     if any(p.material.wind and p.mesh.sway and p.mesh.sway.layered for p in asset.all_parts):
         return controls
     return {key: each for key, each in controls.items() if key not in _OF_LAYERS}
@@ -98,4 +108,10 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
     result.wind = configured(asset.wind, settings)
     result.push = configured(asset.push, settings)
     result.weather = configured(asset.weather, settings)
+    if settings.keys() & LIGHT_SETTINGS.keys():
+        light = asset.lit_by
+        if PRESET.name in settings:
+            # Where fog lies belongs to the place, whatever the hour.
+            light = Light.preset(settings[PRESET.name], fog_level=light.fog_level)
+        result.light = configured(light, settings)
     return result

@@ -71,6 +71,7 @@ def load_bundle(path: Path | str) -> Asset:
         lods=lods,
         collider=collider,
         shot=manifest.shot,
+        light=manifest.light,
     )
 
 

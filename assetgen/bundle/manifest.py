@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 
-from assetgen.asset import Shot, Use
+from assetgen.asset import Light, Shot, Use
 from assetgen.asset.texture import HeightCopy
 from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
@@ -122,6 +122,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     push: Push | None = None
     weather: Weather | None = None
     shot: Shot | None = None
+    light: Light | None = None
     effects: dict[Name, Declaration] = {}
     """The user's own, whose GLSL is in `shaders/effects`."""
     engines: list[str] = []

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from assetgen.asset import Asset
+from assetgen.asset.sky import sky_over
 from assetgen.bundle.manifest import Manifest, Origin, WindmapSet, digest
 from assetgen.bundle.models.files import ModelFiles, Saver
 from assetgen.bundle.runtime import Runtime, with_distinct_titles
@@ -95,12 +96,14 @@ def pack(
         push=asset.push if asset.gives_way else None,
         weather=asset.weather if asset.feels_weather else None,
         shot=asset.shot,
+        light=asset.light,
         effects=declared_effects(asset),
         files=_digests(files),
     )
     runtime = meshes.runtime
     runtime.materials = with_distinct_titles(runtime.materials)
     runtime.collider, runtime.wind_map = asset.collider, wind_map
+    runtime.sky = sky_over(asset)
     for controls in filter(None, (manifest.wind, manifest.push, manifest.weather)):
         runtime.scene_values |= uniforms_of(controls)
     return Packed(manifest, files, runtime)

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from assetgen.asset import Mesh, Part
+from assetgen.asset import Light, Mesh, Part
 from assetgen.asset.bounds import box
 from assetgen.asset.detail import POLICY, Policy, least_shadow_distance, lod_groups
 from assetgen.asset.prototype import Measures
+from assetgen.asset.sky import Sky, sky_of
 from assetgen.bundle.manifest import Model, ScatterEntry, TextureEntry
 from assetgen.core.arrays import Array
 from assetgen.effects.shader import Shader
@@ -115,6 +116,8 @@ class Runtime:
     collider: Mesh | None = None
     scene_values: dict[str, Any] = field(default_factory=dict)
     """The scene-wide uniforms that the bundle was tuned with. The others keep their defaults."""
+    sky: Sky = field(default_factory=lambda: sky_of(Light()))
+    """The bundle's light."""
     wind_map: str | None = None
     """The gust map's file."""
     instance_bytes: int = 0

@@ -164,6 +164,7 @@ class _Job:
                 asset = asset.replace(
                     wind=scene.wind, push=scene.push, weather=scene.weather, loose_textures=loose
                 )
+                asset.light = scene.light
             asset = adjusted(asset, self.controls)
             saver = weighted.saver(asset, self.name)
             packed = pack(asset, self.name, self.origin, windmap_set, saver)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from assetgen.asset import Asset
+from assetgen.asset import Asset, Light
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings
@@ -26,7 +26,8 @@ def subject(
     if not isinstance(target, Asset):
         job = order(target, 0 if seed is None else seed, settings, *camera)
         return job.run(), job.settings
-    fixed = [key for key in settings or {} if "." not in key] + ["seed"] * (seed is not None)
+    fixed = [key for key in settings or {} if "." not in key and key != Light.group]
+    fixed += ["seed"] * (seed is not None)
     if fixed:
         raise AssetgenError(
             f"This asset is built already, so {fixed[0]} cannot change. "

@@ -8,6 +8,7 @@ from assetgen import geometry, textures
 from assetgen.asset import Asset, Material, Part, Random, Scatter, Shot, Texture, prototype
 from assetgen.asset.bounds import box, chunk_rest_bounds
 from assetgen.asset.detail import LodGroup, lod_groups
+from assetgen.asset.sky import low_ground_of
 from assetgen.core.arrays import Array
 from assetgen.effects import Plain, Water
 from assetgen.effects.floating.effect import Floating
@@ -44,7 +45,13 @@ def layout_for(asset: Asset, lod: int = 0) -> Layout:
         layout = replace(layout, placements=_with_lods(layout.placements, lod_groups(levels)))
     wind_map = asset.wind_map or default_wind_map()
     return replace(
-        layout, wind=asset.wind, push=asset.push, weather=asset.weather, wind_map=wind_map
+        layout,
+        wind=asset.wind,
+        push=asset.push,
+        weather=asset.weather,
+        wind_map=wind_map,
+        light=asset.lit_by,
+        low_ground=low_ground_of(asset),
     )
 
 

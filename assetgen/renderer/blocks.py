@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from OpenGL import GL
 
+from assetgen.asset.sky import SKY_UNIFORMS
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import MAX_INTERACTORS
 from assetgen.effects.shader import Shader
@@ -99,9 +100,9 @@ FRAME = Block(
         Member("vec3", "u_centre"),  # of the subject
         Member("float", "u_span"),  # the subject's diagonal; the backdrop scales with it
         Member("float", "u_floor"),
-        Member("float", "u_cloud_tiling"),
         Member("vec3", "u_to_sun"),
         Member("vec3", "u_sunlight"),
+        *(Member(kind, name) for name, kind in SKY_UNIFORMS.items()),
         Member("vec3", "u_to_glint"),
         Member("vec3", "u_glint_light"),
         Member("mat4", "u_shadow_matrix"),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from assetgen.asset import Part, Scatter, Shot, Texture
+from assetgen.asset import Light, Part, Scatter, Shot, Texture
 from assetgen.asset.detail import LodGroup
 from assetgen.core.arrays import Array
 from assetgen.effects import Push, SceneWind, Weather
@@ -36,6 +36,9 @@ class Layout:
     wind: SceneWind = field(default_factory=SceneWind)
     push: Push = field(default_factory=Push)
     weather: Weather = field(default_factory=Weather)
+    light: Light = field(default_factory=Light)
+    low_ground: float = 0.0
+    """The height at which fog lies, unless the light says."""
     wind_map: Texture = field(default_factory=default_wind_map)
     swatch: Texture | None = None
     """Shown flat beside the scene."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from assetgen.asset.bounds import box, swaying_bounds
 from assetgen.asset.detail import detail_distance, lod_end, lod_level
+from assetgen.asset.sky import sky_of
 from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
@@ -16,7 +17,6 @@ from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.primitive import Primitive
 from assetgen.renderer.view import GENERAL_MODES, View
 
-_TO_SUN = framing.direction(azimuth=-38, elevation=42)
 _SHADOW_TEXEL = 0.004
 _SHOT_SHADOWS = 1.3
 
@@ -34,9 +34,8 @@ class Scene(BaseScene):
         """The camera that LODs and fields were last planned for."""
         self._placed_reach: list[Array] = []
         self.fields = [Field(scatter) for scatter in layout.scatters]
-        self.sun = DirectionalLight(color=(1.0, 0.94, 0.82), intensity=1.15)
-        self._to_sun = framing.direction(*layout.shot.sun) if layout.shot else _TO_SUN
-        self._sun_node = self.add(self.sun, pose=framing.looking(self._to_sun, np.zeros(3)))
+        self.sun = DirectionalLight()
+        self._sun_node = self.add(self.sun)
         self._span = float(np.linalg.norm(np.ptp(layout.subject, axis=0)))
         self._centre = box(layout.subject).mean(axis=0)
         lowest = min(0.0, float(layout.subject[:, 1].min()))
@@ -95,7 +94,8 @@ class Scene(BaseScene):
 
     def _take_materials(self) -> None:
         self._planned = None
-        self._controls = {WIND_TRAVEL.name: WIND_TRAVEL.default}
+        self._take_light()
+        self._controls = {WIND_TRAVEL.name: WIND_TRAVEL.default} | self.sky.uniforms
         for controls in (self.layout.wind, self.layout.push, self.layout.weather):
             self._controls |= uniforms_of(controls)
         self.maps = {texture for each in self.primitives for texture in each.maps.values()}
@@ -108,6 +108,15 @@ class Scene(BaseScene):
         )
         self._placed_reach = [_reach_of(each) for each in casting]
         self._fit_shadows(self._placed_reach)
+
+    def _take_light(self) -> None:
+        light = self.layout.light
+        self.sky = sky_of(light, self.layout.low_ground)
+        self.sun.intensity = max(*self.sky.sunlight, 1e-9)
+        self.sun.color = np.divide(self.sky.sunlight, self.sun.intensity)
+        # Straight overhead, a camera has no upright.
+        self._to_sun = framing.direction(light.sun_azimuth, min(light.sun_elevation, 89.9))
+        self._sun_node.matrix = framing.looking(self._to_sun, np.zeros(3))
 
     def _fit_shadows(self, reach: list[Array]) -> None:
         bounds = box(np.concatenate(reach or [self.layout.subject]))
@@ -188,8 +197,6 @@ class Scene(BaseScene):
             "u_shadow_size": self._shadow[1],
             "u_span": self._span,
             "u_centre": self._centre,
-            # A shot shows far more sky than the strip above a single asset.
-            "u_cloud_tiling": 0.27 if self.layout.shot else 0.085,
             "u_floor": self._floor,
             **self.view.steered,
         }

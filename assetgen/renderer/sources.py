@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from assetgen.asset.sky import SKY_OF_UNIFORMS
 from assetgen.effects.effect import STOCK_FOLDER, Source, read_source
 from assetgen.effects.shader import Shader, Stage, common
 from assetgen.effects.uniforms import SHARED_UNIFORMS, Sampler, glsl_declarations, uniforms_declared
@@ -37,7 +38,9 @@ def assembled(template: str, defines: tuple[str, ...], shader: Shader | None) ->
     generated["frame"] += _generated(glsl_declarations(shared))
     if shader:
         generated |= _effects(shader, template.endswith(".vert"), "LIT_BY_VERTEX" in defines)
-    (header,) = _generated("".join(f"#define {each}\n" for each in (*modes, *defines)))
+    (header,) = _generated(
+        "".join(f"#define {each}\n" for each in (*modes, f"SKY {SKY_OF_UNIFORMS}", *defines))
+    )
     return [(header, 1), *_expanded(template, generated, set())]
 
 

@@ -10,6 +10,7 @@ from assetgen.asset import Asset, Texture
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.core.parameters import Controls
 from assetgen.effects.effect import STOCK_FOLDER, stock_sources
 from assetgen.preview.layouts import layout_for
 from assetgen.preview.swatch import swatch
@@ -117,15 +118,15 @@ class Canvas:
         layout, lod = built.layout, view.camera.lod if asset.lods else 0
         if not self._scene or self._laid_out != (layout, lod) or not self.orbit:
             self._scene = Scene(layout_for(built.asset, lod) if lod else layout, view)
-            self._laid_out, self._effects = (layout, lod), built.asset.effects
+            self._laid_out, self._effects = (layout, lod), _controls(built.asset)
             if self.swatch:
                 self.swatch.delete()
             flat = swatch(layout.swatch, SWATCH_SIDE, SWATCH_SIDE) if layout.swatch else None
             self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
             self._aim(self._scene)
-        if asset.effects != self._effects:
+        if _controls(asset) != self._effects:
             self._scene.retune(layout_for(asset, lod))
-            self._effects = asset.effects
+            self._effects = _controls(asset)
         return self._scene
 
     def _aim(self, scene: Scene) -> Array:
@@ -142,3 +143,7 @@ class Canvas:
             self.picture = None
         self.picture = self.picture or Target(drawn.size, GL.GL_RGBA8, None)
         drawn.resolve_into(self.picture)
+
+
+def _controls(asset: Asset) -> list[Controls]:
+    return [*asset.effects, asset.lit_by]

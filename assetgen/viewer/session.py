@@ -11,7 +11,14 @@ from assetgen.asset import Asset
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.project import SPECIES, project_folder
 from assetgen.authoring.recipe import Recipe
-from assetgen.authoring.settings import WIND_MAP, Settings, controls_of, is_control, tuned
+from assetgen.authoring.settings import (
+    LIGHT_SETTINGS,
+    WIND_MAP,
+    Settings,
+    controls_of,
+    is_control,
+    tuned,
+)
 from assetgen.bundle.load import open_bundle
 from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.levels import is_dressing
@@ -153,7 +160,7 @@ class Session:
     def _applicable(self) -> dict[str, Any]:
         """An edit or a switch may take a control away. Its value waits for it to come back."""
         shown = [each for group in self.groups.values() for each in group]
-        known = {each.name for each in (*shown, *BUILD_SETTINGS)}
+        known = {each.name for each in (*shown, *BUILD_SETTINGS)} | LIGHT_SETTINGS.keys()
         return {key: value for key, value in self.settings.items() if key in known}
 
     def _rebuild(self, result: Future[Built], seed: int | None, settings: Settings) -> None:

@@ -44,6 +44,7 @@ def merge_scatters(asset: Asset) -> Asset:
         lods=levels[1:],
         collider=_merged_collider(asset),
         shot=asset.shot,
+        light=asset.light,
     )
 
 

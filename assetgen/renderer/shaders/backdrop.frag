@@ -14,11 +14,6 @@ float gust_at(vec2 xz) {
     return textureLod(u_wind_map, uv, 0.0).r;
 }
 
-vec3 sky(vec3 ray, float cloud) {
-    float cover = smoothstep(0.52, 0.8, cloud) * smoothstep(0.0, 0.08, ray.y);
-    return mix(sky_gradient(ray), vec3(0.95), 0.85 * cover);
-}
-
 // Pale, calm earth, against which green things stand out. Its grain fades before it can repeat.
 vec3 ground_albedo(float away, float broad, float fine) {
     vec3 earth = mix(vec3(0.37, 0.285, 0.17), vec3(0.47, 0.385, 0.245), broad);
@@ -29,13 +24,11 @@ void main() {
     vec3 ray = normalize(mat3(u_camera_pose) * vec3(v_screen * u_lens, -1.0));
     bool below = ray.y < 0.0;
     vec3 hit = eye() + ray * ((eye().y - u_floor) / max(-ray.y, 1e-4));
-    vec2 sky_uv = ray.xz / (max(ray.y, 0.0) + 0.1) * u_cloud_tiling;
     vec2 ground_uv = hit.xz / (7.0 * u_span);
-    // One lookup serves both halves, which matters to software GL.
-    float broad = texture(u_grain, below ? ground_uv : sky_uv).r;
+    float broad = texture(u_grain, ground_uv).r;
     float fine = texture(u_grain, mat2(0.8, 0.6, -0.6, 0.8) * ground_uv * 7.3).r;
 
-    vec3 colour = sky(ray, broad);
+    vec3 colour = sky_colour(SKY, ray);
     float depth = 1.0;
     if (below) {
         vec3 up = vec3(0.0, 1.0, 0.0);

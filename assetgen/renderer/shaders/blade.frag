@@ -21,5 +21,5 @@ void main() {
     float skylit = leaf_skylit(ambient_light(vec3(0.0, 1.0, 0.0)), u_sunlight);
     float sun = side.x * leaf_reached(visible, s.translucency, skylit);
     vec3 shaded = s.emission + s.albedo * light_on_leaf(sun, side.yyy);
-    o_colour = vec4(mix(shaded, HORIZON, v_shadow_and_haze.w), 1.0);
+    o_colour = vec4(mix(shaded, sky_fog_colour(SKY, normalize(v_position - eye())), v_shadow_and_haze.w), 1.0);
 }

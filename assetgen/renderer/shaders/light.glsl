@@ -4,17 +4,9 @@
 
 uniform sampler2DShadow u_shadow_map;
 
-const vec3 HORIZON = vec3(0.58, 0.77, 0.88);
-const vec3 ZENITH = vec3(0.1, 0.35, 0.78);
-
-vec3 sky_gradient(vec3 ray) {
-    float rise = max(ray.y, 0.0);
-    return mix(HORIZON, ZENITH, rise / (rise + 0.2));
-}
-
 // The sky from above, and the sunlit ground from below.
 vec3 ambient_light(vec3 normal) {
-    return mix(vec3(0.26, 0.23, 0.16), vec3(0.3, 0.37, 0.47), 0.5 + 0.5 * normal.y);
+    return sky_ambient(SKY, normal);
 }
 
 // 1 in full sun. `softness` is the penumbra's radius in texels; `normal` lifts the test off
@@ -61,7 +53,7 @@ float sun_visibility(vec3 position) {
 }
 
 vec3 hazed(vec3 colour, vec3 position) {
-    return mix(colour, HORIZON, haze_at(position));
+    return sky_fogged(SKY, colour, eye(), position);
 }
 
 vec3 light_on_leaf(float sun, vec3 normal) {

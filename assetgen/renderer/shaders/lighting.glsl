@@ -32,7 +32,8 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
     float sun = mix(0.45, 1.0, sun_visibility(f.position)) * max(dot(s.normal, u_to_sun), 0.0);
     // What a ripple would mirror from below the horizon is the next ripple, and so the sky again.
-    vec3 sky = sky_gradient(vec3(0.0, abs(reflect(-f.to_eye, s.normal).y) + 0.04, 0.0));
+    vec3 mirrored = reflect(-f.to_eye, s.normal);
+    vec3 sky = sky_gradient(SKY, normalize(vec3(mirrored.x, abs(mirrored.y) + 0.04, mirrored.z)));
     return water_lit(s, f.to_eye, u_sunlight * sun + ambient_light(s.normal), sky)
         + u_glint_light * water_sparkle(s, f.to_eye, u_to_glint);
 }

@@ -1,6 +1,7 @@
 // What every pass knows about the scene. blocks.py lists the uniforms.
 
 #include <frame>
+#include "effects/common/sky.glsl"
 
 vec3 eye() {
     return u_camera_pose[3].xyz;
@@ -16,8 +17,7 @@ vec3 off_leaf(vec3 position) {
 }
 
 float haze_at(vec3 position) {
-    float far = length(position.xz - u_centre.xz) / u_span;
-    return far * far / (far * far + 500.0);
+    return sky_fog(SKY, eye(), position);
 }
 
 vec3 srgb_to_linear(vec3 c) {

@@ -1,0 +1,171 @@
+"""A light as the plain numbers that shaders read. Its colours follow the sun's height."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from assetgen.asset.asset import Asset
+from assetgen.asset.light import Light
+from assetgen.core import colours
+from assetgen.core.arrays import Array
+
+Vector: TypeAlias = tuple[float, float, float]
+
+_COLOURS = (
+    *("sunlight", "ambient_above", "ambient_below"),
+    *("zenith", "horizon", "glow", "cloud_lit", "cloud_shade"),
+)
+# Each palette has those colours, in linear light. A clear sky's are by the sun's elevation.
+_CLEAR = {
+    1: (
+        *((1.5, 0.42, 0.14), (0.2, 0.2, 0.36), (0.13, 0.09, 0.1)),
+        *((0.035, 0.06, 0.22), (0.42, 0.27, 0.38), (1.15, 0.33, 0.08)),
+        *((1.0, 0.33, 0.2), (0.17, 0.12, 0.25)),
+    ),
+    8: (
+        *((2.3, 1.08, 0.42), (0.29, 0.3, 0.48), (0.22, 0.15, 0.13)),
+        *((0.07, 0.14, 0.42), (0.62, 0.44, 0.48), (1.25, 0.58, 0.17)),
+        *((1.1, 0.56, 0.33), (0.3, 0.23, 0.39)),
+    ),
+    19: (
+        *((1.7, 1.32, 0.86), (0.29, 0.37, 0.52), (0.24, 0.21, 0.16)),
+        *((0.13, 0.35, 0.74), (0.7, 0.76, 0.82), (1.1, 0.92, 0.62)),
+        *((1.05, 0.93, 0.8), (0.62, 0.64, 0.77)),
+    ),
+    35: (
+        *((1.15, 1.081, 0.943), (0.3, 0.37, 0.47), (0.26, 0.23, 0.16)),
+        *((0.1, 0.35, 0.78), (0.58, 0.77, 0.88), (0.8, 0.88, 0.92)),
+        *((0.98, 0.98, 0.98), (0.68, 0.78, 0.9)),
+    ),
+}
+_OVERCAST = (
+    *((0.2, 0.2, 0.19), (0.74, 0.79, 0.86), (0.3, 0.3, 0.27)),
+    *((0.42, 0.47, 0.54), (0.64, 0.69, 0.72), (0.8, 0.8, 0.77)),
+    *((0.72, 0.74, 0.77), (0.42, 0.47, 0.54)),
+)
+_NIGHT = (
+    *((0.2, 0.32, 0.58), (0.05, 0.085, 0.2), (0.02, 0.03, 0.06)),
+    *((0.003, 0.008, 0.035), (0.022, 0.05, 0.12), (0.07, 0.13, 0.26)),
+    *((0.09, 0.14, 0.26), (0.012, 0.024, 0.06)),
+)
+_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_HAZE_HALVES, _MIST_HALVES, _HAZE_HEIGHT = 1500.0, 15.0, 120.0
+_LOW_GROUND = 20  # The percentile of the ground's heights at which fog lies.
+
+
+@dataclass(frozen=True)
+class Sky:
+    """The fields of `Sky` in effects/common/sky.glsl, in its order. Colours are linear.
+
+    A white surface that faces the sun shows `sunlight` plus its ambient light, with no pi.
+    """
+
+    to_sun: Vector
+    sunlight: Vector
+    ambient_above: Vector
+    ambient_below: Vector
+    zenith: Vector
+    horizon: Vector
+    """Also the colour of fog, away from the sun."""
+    glow: Vector
+    """What the horizon and the fog turn to towards the sun."""
+    cloud_lit: Vector
+    cloud_shade: Vector
+    clouds: float
+    clearness: float
+    """1 while the sun's disc is bare, and 0 under full cloud."""
+    night: float
+    haze_density: float
+    """Per metre at `fog_level` and below. It falls by a factor of e with each `haze_height`."""
+    haze_height: float
+    mist_density: float
+    mist_height: float
+    fog_level: float
+    exposure: float
+    """A factor."""
+
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        return {f"u_light_{name}": value for name, value in vars(self).items()}
+
+
+SKY_UNIFORMS = {f"u_light_{f.name}": "float" if f.type is float else "vec3" for f in fields(Sky)}
+"""The GLSL type of each uniform."""
+SKY_OF_UNIFORMS = f"Sky({', '.join(SKY_UNIFORMS)})"
+"""A GLSL expression."""
+
+
+def sky_of(light: Light, low_ground: float = 0.0) -> Sky:
+    veiled = float(np.interp(light.clouds, (0.6, 1), (0, 1)))
+    palette = _palette(light, veiled)
+    turn, rise = np.radians([light.sun_azimuth, light.sun_elevation])
+    to_sun = np.array([np.sin(turn) * np.cos(rise), np.sin(rise), np.cos(turn) * np.cos(rise)])
+    vectors: dict[str, Any] = {
+        name: tuple(each.round(6).tolist()) for name, each in {"to_sun": to_sun, **palette}.items()
+    }
+    return Sky(
+        **vectors,
+        clouds=light.clouds,
+        clearness=1 - veiled,
+        night=light.night,
+        haze_density=light.fog * math.log(2) / _HAZE_HALVES,
+        haze_height=_HAZE_HEIGHT,
+        mist_density=light.mist * math.log(2) / _MIST_HALVES,
+        mist_height=light.mist_height,
+        fog_level=low_ground if light.fog_level is None else light.fog_level,
+        exposure=2**light.exposure,
+    )
+
+
+def sky_over(asset: Asset) -> Sky:
+    return sky_of(asset.lit_by, low_ground_of(asset))
+
+
+def low_ground_of(asset: Asset) -> float:
+    """The height of a scene's valley floors, or 0 for a thing that stands on its origin."""
+    heights = []
+    for part in asset.parts:
+        # A sample is enough, and a terrain has millions.
+        points = part.mesh.positions[:: 1 + len(part.mesh.positions) // 5000]
+        width, height, depth = np.ptp(points, axis=0)
+        if min(width, depth) > 2 * height and not part.material.wind:
+            heights.append((width * depth, np.percentile(points[:, 1], _LOW_GROUND) + part.at[1]))
+    for scatter in asset.scatters if not heights else ():
+        roots = scatter.instances.spread.boxes[..., 1]
+        heights += [(roots.size, np.percentile(roots, _LOW_GROUND))] if roots.size else []
+    if not heights:
+        return 0.0
+    widest = max(area for area, _ in heights)
+    return round(float(np.percentile([y for area, y in heights if area >= widest / 2], 20)), 3)
+
+
+def _palette(light: Light, veiled: float) -> dict[str, Array]:
+    rows = np.array(list(_CLEAR.values()))
+    shares = [np.interp(light.sun_elevation, list(_CLEAR), row) for row in np.eye(len(rows))]
+    clear = (rows * np.reshape(shares, (-1, 1, 1))).sum(axis=0)
+    # In ratios, so that half of the night is half as many stops darker.
+    clear = clear ** (1 - light.night) * np.array(_NIGHT) ** light.night
+    daylight = (clear[1] * _LUMINANCE).sum() / (rows[-1, 1] * _LUMINANCE).sum()
+    grey = np.array(_OVERCAST) * daylight * np.power((0.5, 0.75, 1.3), light.night)
+    palette = dict(zip(_COLOURS, clear + (grey - clear) * veiled, strict=True))
+    if light.sun_colour:
+        palette["sunlight"] = _linear(light.sun_colour) * palette["sunlight"].max()
+        palette["glow"] = (palette["glow"] + _linear(light.sun_colour) * palette["glow"].max()) / 2
+    if light.sky_colour:
+        zenith = palette["zenith"] = _linear(light.sky_colour)
+        tint = zenith / max(zenith.max(), 1e-6) * palette["ambient_above"].max()
+        palette["ambient_above"] = (palette["ambient_above"] + tint) / 2
+    if light.fog_colour:
+        fog = _linear(light.fog_colour)
+        palette["glow"] = fog + np.maximum(palette["glow"] - palette["horizon"], 0) / 2
+        palette["horizon"] = fog
+    palette["sunlight"] = palette["sunlight"] * light.sun_strength
+    for name in ("ambient_above", "ambient_below"):
+        palette[name] = palette[name] * light.ambient
+    return palette
+
+
+def _linear(colour: str) -> Array:
+    return colours.linear(colour)[:3].astype(float)

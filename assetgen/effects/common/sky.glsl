@@ -1,0 +1,148 @@
+// Sky, fog and tone curve: pure functions in linear light, for GLSL 330, GLSL ES 3.0 and Godot.
+// A `ray` is a unit vector away from the eye. asset/sky.py describes the fields and fills them.
+
+struct Sky {
+    vec3 to_sun;
+    vec3 sunlight;
+    vec3 ambient_above;
+    vec3 ambient_below;
+    vec3 zenith;
+    vec3 horizon;
+    vec3 glow;
+    vec3 cloud_lit;
+    vec3 cloud_shade;
+    float clouds;
+    float clearness;
+    float night;
+    float haze_density;
+    float haze_height;
+    float mist_density;
+    float mist_height;
+    float fog_level;
+    float exposure;
+};
+
+vec3 sky_ambient(Sky s, vec3 normal) {
+    return mix(s.ambient_below, s.ambient_above, 0.5 + 0.5 * normal.y);
+}
+
+// 1 at the sun, and a half at the angle whose cosine is 1 - `spread`.
+float sky_near_sun(Sky s, vec3 ray, float spread) {
+    return spread / (spread + max(1.0 - dot(ray, s.to_sun), 0.0));
+}
+
+// The horizon has this colour too, so that far things fade into the sky behind them.
+vec3 sky_fog_colour(Sky s, vec3 ray) {
+    float near = sky_near_sun(s, ray, 0.45);
+    return mix(s.horizon, s.glow, near * near);
+}
+
+// The mean density, as a share of that at height 0 and below, along a line between two heights.
+float sky_layer(float from, float to) {
+    float low = min(from, to);
+    float high = max(max(from, to), low + 0.01);
+    float under = min(high, 0.0) - min(low, 0.0);
+    return (under + exp(-max(low, 0.0)) - exp(-max(high, 0.0))) / (high - low);
+}
+
+// How much of a point the haze and the mist hide, from 0 to 1.
+float sky_fog(Sky s, vec3 eye, vec3 point) {
+    float from = eye.y - s.fog_level;
+    float to = point.y - s.fog_level;
+    float density = s.haze_density * sky_layer(from / s.haze_height, to / s.haze_height);
+    if (s.mist_density > 0.0) {
+        density += s.mist_density * sky_layer(from / s.mist_height, to / s.mist_height);
+    }
+    return 1.0 - exp(-density * distance(eye, point));
+}
+
+vec3 sky_fogged(Sky s, vec3 colour, vec3 eye, vec3 point) {
+    return mix(colour, sky_fog_colour(s, normalize(point - eye)), sky_fog(s, eye, point));
+}
+
+// How much of the sky fog hides, seen from the ground. A clear day's haze is in its colours already.
+float sky_veil(Sky s, vec3 ray) {
+    float overhead = max(s.haze_density * s.haze_height - 0.055, 0.0) * 0.35;
+    return 1.0 - exp(-(overhead + 0.5 * s.mist_density * s.mist_height) / max(ray.y, 0.001));
+}
+
+// The sky without clouds, sun or stars. It is cheap, and suits a rough mirror.
+vec3 sky_gradient(Sky s, vec3 ray) {
+    float rise = max(ray.y, 0.0);
+    float near = sky_near_sun(s, ray, 0.06);
+    float high = rise / (rise + 0.2) * (1.0 - 0.8 * near) * (1.0 - sky_veil(s, ray));
+    return mix(sky_fog_colour(s, ray), s.zenith, high);
+}
+
+float sky_hash(vec2 cell) {
+    vec2 p = fract(cell * vec2(0.3183099, 0.3678794) + vec2(0.71, 0.113)) * 47.0;
+    return fract(p.x * p.y * (p.x + p.y));
+}
+
+float sky_noise(vec2 at) {
+    vec2 cell = floor(at);
+    vec2 t = at - cell;
+    t = t * t * (3.0 - 2.0 * t);
+    return mix(
+        mix(sky_hash(cell), sky_hash(cell + vec2(1.0, 0.0)), t.x),
+        mix(sky_hash(cell + vec2(0.0, 1.0)), sky_hash(cell + vec2(1.0, 1.0)), t.x), t.y);
+}
+
+// The clouds' colour, and how much they cover.
+vec4 sky_clouds(Sky s, vec3 ray) {
+    vec2 at = ray.xz / (max(ray.y, 0.0) + 0.16) * 1.5 + vec2(3.7, 8.2);
+    float broad = sky_noise(at);
+    vec2 turned = vec2(0.8 * at.x + 0.6 * at.y, 0.8 * at.y - 0.6 * at.x);
+    float detail = 0.27 * sky_noise(turned * 2.6) + 0.11 * sky_noise(at * 6.7);
+    float depth = 0.62 * broad + detail - mix(0.86, 0.1, sqrt(s.clouds) * (0.6 + 0.4 * s.clouds));
+    // Lit where there is less cloud towards the sun, and where it is thin.
+    float sunward = broad - sky_noise(at + 0.3 * (s.to_sun.xz - ray.xz) - 0.12 * ray.xz);
+    float lit = smoothstep(-0.25, 0.25, sunward + 0.2 - (0.4 + 0.9 * s.clearness) * depth);
+    vec3 colour = mix(s.cloud_shade, s.cloud_lit, lit);
+    colour += s.glow * (0.55 * lit * sky_near_sun(s, ray, 0.025));
+    return vec4(colour, smoothstep(0.0, 0.13, depth) * smoothstep(0.01, 0.13, ray.y) * 0.92);
+}
+
+float sky_stars(vec3 ray) {
+    // This projection keeps them round.
+    vec2 at = ray.xz / (1.0 + abs(ray.y)) * 75.0;
+    vec2 cell = floor(at);
+    float rank = sky_hash(cell);
+    vec2 place = 0.2 + 0.6 * vec2(sky_hash(cell + 17.0), sky_hash(cell + 43.0));
+    float bright = 0.12 * step(0.55, rank) + 1.2 * pow(rank, 18.0);
+    return bright * (1.0 - smoothstep(0.02, 0.1 + 0.03 * bright, distance(at - cell, place)));
+}
+
+// The sun or the moon, with its halo.
+vec3 sky_disc(Sky s, vec3 ray) {
+    float away = distance(ray, s.to_sun);
+    float disc = 1.0 - smoothstep(mix(0.016, 0.0205, s.night), 0.023, away);
+    vec3 face = s.sunlight * 5.0;
+    if (s.night > 0.0) {
+        float seas = smoothstep(0.35, 0.7, sky_noise((ray.xy + ray.zz * vec2(0.7, 0.0)) * 95.0));
+        face = mix(face, vec3(0.95, 1.0, 1.1) * (1.0 - 0.3 * seas), s.night);
+    }
+    return (face * disc + s.glow * (0.9 * sky_near_sun(s, ray, 0.0016))) * s.clearness;
+}
+
+// The whole sky. Below the horizon it is the fog's colour.
+vec3 sky_colour(Sky s, vec3 ray) {
+    float clear = 1.0 - sky_veil(s, ray);
+    vec3 colour = sky_gradient(s, ray);
+    if (s.night > 0.0) {
+        float dark = s.night * s.night * s.clearness * (1.0 - sky_near_sun(s, ray, 0.01));
+        colour += vec3(0.8, 0.9, 1.0) * (sky_stars(ray) * dark * clear * smoothstep(0.02, 0.2, ray.y));
+    }
+    vec4 cloud = sky_clouds(s, ray);
+    colour = mix(colour, cloud.rgb, cloud.a * clear);
+    return colour + sky_disc(s, ray) * ((1.0 - 0.6 * cloud.a) * smoothstep(-0.004, 0.012, ray.y));
+}
+
+// Leaves colours as they are up to the knee, and then rolls them off. Only the brightest turn white.
+vec3 sky_tone(vec3 colour, float exposure) {
+    vec3 exposed = colour * exposure;
+    float peak = max(max(exposed.r, exposed.g), max(exposed.b, 0.8));
+    float rolled = 1.0 - 0.04 / (peak - 0.6);
+    float over = max(peak - 1.2, 0.0);
+    return mix(exposed * (rolled / peak), vec3(rolled), over / (over + 5.0));
+}
