@@ -114,7 +114,7 @@ class Shader:
             sources += stock_sources("field")[1:]
             # The wind works from the shape at rest, so only what makes that shape goes before it.
             moving.sort(key=lambda effect: (not effect.traits.before_wind, effect is not Wind))
-            steps = "".join(f"    {effect.group}_vertex(v);\n" for effect in moving)
+            steps = "".join(f"    if (!v.culled) {each.group}_vertex(v);\n" for each in moving)
             calls.append(f"void move_vertex(inout Vertex v) {{\n{steps}}}\n")
         if stage != "vertex":
             steps = "".join(f"    {effect.group}_surface(f, s);\n" for effect in shading)

@@ -17,6 +17,10 @@ struct Vertex {
     vec3 axis_y;
     vec3 axis_z;
     vec3 eye;           // the camera, in the world; not to be relied on for shadows
+    vec4 clip_x;        // rows of this pass's matrix from the world to clip space, for culling
+    vec4 clip_y;
+    vec4 clip_w;
+    bool culled;        // set by a stage that has shrunk its shape to a point, to skip the rest
     vec3 tint;          // the vertex's, times its copy's in a field; changing it does nothing
     float seconds;
     float period;       // all motion should repeat after this long
@@ -83,6 +87,10 @@ Vertex start_vertex(
     v.axis_y = axis_y;
     v.axis_z = axis_z;
     v.eye = origin;
+    v.clip_x = vec4(0.0, 0.0, 0.0, 0.0);
+    v.clip_y = vec4(0.0, 0.0, 0.0, 0.0);
+    v.clip_w = vec4(0.0, 0.0, 0.0, 1.0);
+    v.culled = false;
     v.tint = vec3(1.0, 1.0, 1.0);
     v.seconds = seconds;
     v.period = period;

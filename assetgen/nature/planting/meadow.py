@@ -27,6 +27,10 @@ def meadow_maps(habitat: Habitat) -> LayerMaps:
     return habitat.maps(PlanGrid.over(site.low, site.high, _MOST_TEXELS, _FINEST_TEXEL))
 
 
+def meadow_scatters(habitat: Habitat, maps: LayerMaps, model: Asset) -> list[Scatter]:
+    return [meadow(habitat.layer, maps, model)]
+
+
 def meadow(layer: Layer, maps: LayerMaps, model: Asset) -> Scatter:
     """The layer's blades on the highest ground."""
     blade, grid = _blade_of(model), maps.grid

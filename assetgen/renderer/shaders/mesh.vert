@@ -54,6 +54,14 @@ void main() {
         a_position, a_normal, a_uv, pose[0], pose[1], pose[2], pose[3],
         a_near, a_middle, a_far, IS_LAYERED, u_time, u_period);
     v.eye = eye();
+#ifdef SHADOW_PASS
+    mat4 clip_rows = transpose(u_shadow_matrix);
+#else
+    mat4 clip_rows = transpose(u_view_projection);
+#endif
+    v.clip_x = clip_rows[0];
+    v.clip_y = clip_rows[1];
+    v.clip_w = clip_rows[3];
 #ifdef TINTED
     v.tint = a_tint;
 #endif

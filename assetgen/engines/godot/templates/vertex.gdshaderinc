@@ -47,6 +47,10 @@ void vertex() {
 	// The same in the shadow pass, so that blades and their shadows thin out together.
 	vec3 camera = MAIN_CAM_INV_VIEW_MATRIX[3].xyz;
 	v.eye = camera;
+	mat4 projection_rows = transpose(PROJECTION_MATRIX);
+	v.clip_x = projection_rows[0] * VIEW_MATRIX;
+	v.clip_y = projection_rows[1] * VIEW_MATRIX;
+	v.clip_w = projection_rows[3] * VIEW_MATRIX;
 	v.tint = u_tinted ? COLOR.rgb : vec3(1.0);
 	bool drawn = true;
 	float calm = 0.0;

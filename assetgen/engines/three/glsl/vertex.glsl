@@ -20,7 +20,16 @@ bool place_vertex(inout mat4 pose) {
         position, normal, uv, pose[0].xyz, pose[1].xyz, pose[2].xyz, pose[3].xyz,
         vec4(a_data0, a_data1), vec4(a_data2, a_data3), vec4(a_data4, a_data5),
         LAYERED, u_time, u_period);
+#if defined(FIELD) && defined(SHADOW_PASS)
+    // cameraPosition is the light's.
+    v.eye = (modelMatrix * vec4(u_field_eye, 1.0)).xyz;
+#else
     v.eye = cameraPosition;
+#endif
+    mat4 projection_rows = transpose(projectionMatrix);
+    v.clip_x = projection_rows[0] * viewMatrix;
+    v.clip_y = projection_rows[1] * viewMatrix;
+    v.clip_w = projection_rows[3] * viewMatrix;
     v.tint = v_tint;
 #ifdef BLADES
     field_widen(v, widening);

@@ -69,6 +69,10 @@ Varyings Place(Attributes mesh, bool shadowPass) {
         float4(DataSet(4, mesh.uv5, mesh.uv6), DataSet(5, mesh.uv6, mesh.uv7)),
         _Layered, _Time.y, AssetgenPeriod);
     v.eye = AssetgenMirror(GetCameraPositionWS());
+    float4x4 toClip = GetWorldToHClipMatrix();
+    v.clip_x = float4(AssetgenMirror(toClip[0].xyz), toClip[0].w);
+    v.clip_y = float4(AssetgenMirror(toClip[1].xyz), toClip[1].w);
+    v.clip_w = float4(AssetgenMirror(toClip[3].xyz), toClip[3].w);
     v.tint = o.tint.rgb;
 #if defined(ASSETGEN_FIELD)
     if (_Blades) field_widen(v, copy.shape.widening);

@@ -25,6 +25,7 @@ float4 _Time;
 float4x4 UNITY_MATRIX_I_VP;
 
 float4x4 GetObjectToWorldMatrix() { return UNITY_MATRIX_I_VP; }
+float4x4 GetWorldToHClipMatrix() { return UNITY_MATRIX_I_VP; }
 float3 GetCameraPositionWS() { return _Time.xyz; }
 float3 GetWorldSpaceNormalizeViewDir(float3 position) { return position; }
 float2 GetNormalizedScreenSpaceUV(float4 position) { return position.xy; }
