@@ -17,6 +17,14 @@ from assetgen import (
     textures,
 )
 
+# Root and tip.
+_COLOURS = {
+    "spring": ("#41792a", "#aadc58"),
+    "summer": ("#3b6b26", "#b2d455"),
+    "autumn": ("#66682a", "#dcbc5c"),
+    "winter": ("#6f6a48", "#d6caa6"),
+}
+
 
 @recipe
 def grass_strand(
@@ -27,11 +35,12 @@ def grass_strand(
     twist: Annotated[float, param("Twist from root to tip", -180, 180, "degrees")] = 35,
     segments: Annotated[int, param("Steps along the blade; 1 is a single triangle", 1, 64)] = 7,
     roundness: Annotated[float, param("How far normals lean towards the edges", 0, 1)] = 0.5,
-    root_colour: Annotated[Colour, param("Colour at the root", palette="turf")] = "#3b6b26",
-    tip_colour: Annotated[Colour, param("Colour at the tip", palette="grass")] = "#b2d455",
+    root_colour: Annotated[Colour | None, param("In place of the season's", palette="turf")] = None,
+    tip_colour: Annotated[Colour | None, param("Likewise", palette="grass")] = None,
     variation: Annotated[float, param("How far the seed shifts the colours", 0, 1)] = 0.3,
     texture_seed: TextureSeed = None,
     style: Style = "stylised",
+    season: Annotated[textures.Season, param("Green, gold or bleached")] = "summer",
 ) -> Asset:
     """One tapered, curved blade of grass."""
     if texture_seed is not None:
@@ -45,7 +54,8 @@ def grass_strand(
         for steps in (segments, *(fewer for fewer in (3, 1) if fewer < segments))
     )
     blade = geometry.blades(fine, roundness)
-    colours = textures.BladeColours(root_colour, tip_colour, variation=variation)
+    root, tip = _COLOURS[season]
+    colours = textures.BladeColours(root_colour or root, tip_colour or tip, variation=variation)
     texture = textures.blade_texture(rng.textures(texture_seed), colours)
     material = Material(Foliage(), texture, Wind())
     lods = [Part(geometry.blades_like(each, blade, roundness), material) for each in coarse]

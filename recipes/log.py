@@ -21,8 +21,11 @@ def log(
     size: Annotated[int, param("Side of the textures", 64, 2048, "px")] = 512,
     style: ag.Style = "stylised",
     texture_seed: ag.TextureSeed = None,
+    season: Annotated[textures.Season, param("In winter, moss lies under snow")] = "summer",
 ) -> ag.Asset:
     """A fallen trunk or a stump, sawn or splintered, with LODs and a collider."""
+    if (season, cover) == ("winter", "moss"):
+        cover = "snow"
     stump, painted, brush = kind == "stump", style == "stylised", rng.textures(texture_seed)
     # It is shaped upright, with a radius of 1.
     tall = 2 * (length or (1.0 if stump else 5.5))

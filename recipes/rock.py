@@ -30,8 +30,11 @@ def rock(
     cover_normal_image: Annotated[ag.ImageFile, param("Its normal map, green up")] = "",
     texture_seed: ag.TextureSeed = None,
     style: ag.Style = "stylised",
+    season: Annotated[textures.Season, param("In winter, moss lies under snow")] = "summer",
 ) -> ag.Asset:
     """A boulder, slab or pebble with LODs and a collider, bare or under moss, snow or sand."""
+    if (season, cover) == ("winter", "moss"):
+        cover = "snow"
     if cover == "none" and (cover_image or cover_normal_image):
         raise ag.AssetgenError("cover=none would hide your cover's image. Choose another cover.")
     width = width or {"boulder": 1.6, "slab": 2.0, "pebble": 0.2}[kind]

@@ -83,10 +83,7 @@ def maker(rng: Random, **shared: Any) -> Callable[..., Asset]:
     """For scenes: `make("tree(species=pine)", height=9)`, with `shared` for all that take them."""
 
     def make(entry: str, **settings: Any) -> Asset:
-        chosen = ingredient(entry)
-        # Unlike a shared setting, one that this recipe lacks is a mistake.
-        parsed = parse_settings(settings, chosen.recipe.settings.values())
-        chosen = replace(chosen, settings={**chosen.settings, **parsed})
+        chosen = _with_settings(ingredient(entry), settings)
         return chosen.make(rng.child(chosen.name), shared)
 
     return make
@@ -175,10 +172,10 @@ def _words(entry: str) -> _Words:
     return _Words(word(*match.span(1)), {pair[1]: word(*pair.span(2)) for pair in pairs}, match[3])
 
 
-def ingredient(entry: str) -> Ingredient:
-    """One entry of a mix."""
+def ingredient(entry: str, weight: float | None = None, **settings: Any) -> Ingredient:
+    """One entry of a mix. `ingredient("tree", 3, species="oak")` is `tree(species=oak):3`."""
     words = _words(entry)
-    name, typed = words.recipe.text, words.weight
+    name, typed = words.recipe.text, words.weight if weight is None else weight
     try:
         weight = 1.0 if typed is None else float(typed)
     except ValueError:
@@ -196,7 +193,13 @@ def ingredient(entry: str) -> Ingredient:
     else:
         recipe = load_recipe(typed_path(name) if name.lower().endswith(".py") else name)
         title = recipe.name
-    parsed = parse_settings(given, recipe.settings.values())
-    for key in filter(is_scene_wide, parsed):
+    chosen = _with_settings(Ingredient(recipe, {}, weight, title), given | settings)
+    for key in filter(is_scene_wide, chosen.settings):
         raise AssetgenError(f"{key} belongs to the whole scene. Set it outside the brackets.")
-    return Ingredient(recipe, parsed, weight, title)
+    return chosen
+
+
+def _with_settings(chosen: Ingredient, settings: Settings) -> Ingredient:
+    # Unlike a shared setting, one that this recipe lacks is a mistake.
+    parsed = parse_settings(settings, chosen.recipe.settings.values())
+    return replace(chosen, settings={**chosen.settings, **parsed})
