@@ -7,6 +7,7 @@ for each copy of a field.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,8 @@ class Policy:
     """A thing keeps its finest level while it spans that share of the rows, or this many."""
     single_rank: float = 0.5
     """The rank of a model that is not a copy in a field."""
+    fade: float = 0.25
+    """The share of a level for which a plant that has an impostor still shows the one before."""
     fine_share: float = 1 / 216
     fine_pixels_least: float = 1.5
     fine_pixels_most: float = 5.0
@@ -57,13 +60,20 @@ POLICY = Policy()
 
 @dataclass(frozen=True)
 class Detail:
-    """Where a field gets simpler, in metres from the eye, and the limits on the share kept."""
+    """Where a field gets simpler, in metres from the eye, and the limits on the share kept.
 
-    detail_distance: float
-    fine_distance: float
-    shadow_distance: float
-    least_kept: float = POLICY.fewest_kept
-    most_kept: float = POLICY.all_kept
+    Each is a number, or an array with one for each chunk or copy.
+    """
+
+    detail_distance: Any
+    fine_distance: Any
+    shadow_distance: Any
+    least_kept: Any = POLICY.fewest_kept
+    most_kept: Any = POLICY.all_kept
+    pace: Any = 1
+    """The levels that it goes down each time that the distance doubles."""
+    fade: Any = 0.0
+    """The share of a level for which the one before it still shows."""
 
 
 def detail_distance(size: float, lens: float, rows: int) -> float:
@@ -101,22 +111,31 @@ def lod_start(level: int, detail: float) -> float:
     return detail * 2 ** (level - POLICY.single_rank) if level else 0.0
 
 
+def field_position(away: Array, detail: Detail) -> Array:
+    """Add a copy's rank to this and round down, and that is its level, up to the last."""
+    return np.asarray(detail.pace * np.log2(np.maximum(away / detail.detail_distance, 1)))
+
+
 def chunk_spans(
-    nearest: Array, furthest: Array, counts: Array, detail: Detail, levels: int, shadows: bool
+    nearest: Array,
+    furthest: Array,
+    counts: Array,
+    detail: Detail,
+    levels: int | Array,
+    shadows: bool,
 ) -> Array:
     """(levels, chunks, 2): the first and the end of each chunk's copies that may show a level.
 
     The distances are to the nearest and furthest root that a chunk could hold. None is (0, 0).
     """
-    kept = np.clip(detail.fine_distance / nearest, detail.least_kept, detail.most_kept)
-    kept = np.minimum(kept, 1)
+    kept = np.maximum(detail.fine_distance / nearest, detail.least_kept)
+    kept = np.minimum(kept, np.minimum(detail.most_kept, 1))
     if shadows:
         kept *= np.clip(3 - 3 * nearest / detail.shadow_distance, 0, 1)
-    doublings = np.log2(np.array([nearest, furthest]) / detail.detail_distance)
-    finest, coarsest = np.maximum(doublings, 0)
-    level = np.arange(levels)[:, None]
-    first, end = np.maximum(level - coarsest, 0), np.minimum(level + 1 - finest, kept)
-    end[-1] = kept
+    finest, coarsest = field_position(np.array([nearest, furthest]), detail)
+    level = np.arange(np.max(levels, initial=1))[:, None]
+    first, end = np.maximum(level - coarsest, 0), np.minimum(level + 1 + detail.fade - finest, kept)
+    end = np.where(level < levels - 1, end, kept * (level < levels))
     spans = np.stack([np.floor(first * counts), np.ceil(end * counts)], axis=-1)
     return np.where((end > first)[..., None], spans, 0).astype(np.int32)
 

@@ -1,5 +1,6 @@
 """Many placed copies of one prototype, in spatial chunks."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,6 +57,20 @@ class Instances(Replaceable):
     def chunks(self) -> list[slice]:
         starts = self.chunk_starts.tolist()
         return [*map(slice, starts, starts[1:])]
+
+    def cut(self, most: float) -> "Instances":
+        """The same copies, with each chunk cut into squares of about so many."""
+        records, sizes = np.empty_like(self.records), []
+        for rows in self.chunks:
+            plan = self.records["position"][rows, ::2]
+            across, plan = math.ceil(math.sqrt(len(plan) / most)), plan - plan.min(axis=0)
+            steps = plan * (across / np.maximum(plan.max(axis=0), 1e-9))
+            x, z = np.minimum(steps, across - 1).T.astype(int)
+            squares = z * across + x
+            # Each square keeps its copies' order, and so its prefixes stay even.
+            records[rows] = self.records[rows][np.argsort(squares, kind="stable")]
+            sizes.append(np.bincount(squares))
+        return Instances(records, np.unique(np.concatenate([[0], *sizes]).cumsum()))
 
     def batches(self) -> Iterator[Array]:
         """The records in runs short enough that temporaries stay small."""

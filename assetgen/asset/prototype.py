@@ -50,6 +50,10 @@ class Measures:
     """For each level, the widening that makes up for the area that it lacks."""
     leaf_area: float
     """Per area of ground."""
+    fades: bool
+    """Whether its last level is an impostor, so that each level is dithered into the next."""
+    pace: int
+    """The levels that it goes down each time that the distance doubles."""
 
 
 def measures_of(scatter: Scatter) -> Measures:
@@ -67,4 +71,9 @@ def measures_of(scatter: Scatter) -> Measures:
     low, high = scatter.instances.spread.boxes.astype(float).swapaxes(0, 1)
     ground = float(np.maximum(high - low, size)[:, ::2].prod(axis=1).sum())
     leaves = leaf_area(finest) * scale**2 * len(records) / ground
-    return Measures(tall, size, width, thins, [seen[0] / area for area in seen], leaves)
+    last = len(scatter.levels) - 1
+    fades = last > 0 and all(p.material.surface.group == "impostor" for p in scatter.levels[-1])
+    # An impostor is as sharp as a mesh at half the pixels at which meshes start to lose detail.
+    pace = last if fades else 1
+    fullness = [seen[0] / area for area in seen]
+    return Measures(tall, size, width, thins, fullness, leaves, fades, pace)

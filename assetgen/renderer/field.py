@@ -1,14 +1,21 @@
-"""A scatter as primitives, one for each part of each level, and what each draws in a frame."""
+"""Scatters as primitives, one for each part of each level, and what each draws in a frame.
 
+Passes are numbered: 0 is the picture, and the shadow cascades follow.
+"""
+
+import ctypes
+import math
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBufferData
+from OpenGL.raw.GL.VERSION.GL_1_5 import glBindBuffer, glBufferData
 from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer
 
-from assetgen.asset import Part, Scatter, prototype
+from assetgen.asset import Instances, Part, Scatter, prototype
 from assetgen.asset.detail import (
     POLICY,
     Detail,
@@ -20,19 +27,22 @@ from assetgen.asset.detail import (
 )
 from assetgen.core.arrays import Array
 from assetgen.renderer.blocks import FIELD, BlockBuffer
-from assetgen.renderer.chunks import Chunks, batches
+from assetgen.renderer.chunks import Choice, Chunks, Runs, Volume, batches, frustum_planes
 from assetgen.renderer.gpu import pairs_words
 from assetgen.renderer.layout import Placement
 from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.renderer.view import Camera
 
-_BATCH_VERTICES = 192
+_BATCH_VERTICES, _BATCH_BYTES = 192, 16
 _COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
-_NO_SPANS = np.zeros((0, 4), np.int32)
 _SHADOW_TEXELS_WIDE = 1.5
-# With this many vertices in a copy and in the field, choosing copies one by one saves the GPU
-# more than it costs NumPy.
-_HEAVY_COPY, _HEAVY_FIELD = 1000, 1_000_000
+# With this many vertices in a field, and a batch for each copy, choosing copies one by one saves
+# the GPU more than it costs NumPy.
+_HEAVY_FIELD = 1_000_000
+_HEAVY_CHUNK, _MOST_HEAVY_CHUNKS = 96, 4096
+_LOWEST_SUN = 0.02
+# All but the near one, since what lies between a cascade and the sun casts into it too.
+_CASCADE_SIDES = [0, 1, 3, 4, 5]
 
 
 @dataclass(frozen=True)
@@ -51,31 +61,74 @@ class Sight:
     """The height of the lowest ground that a shadow can fall on."""
 
 
+class Cascade(NamedTuple):
+    """One shadow map."""
+
+    matrix: Array
+    """From the world to its clip space."""
+    texel: float
+    """In metres."""
+
+
 class _Pass:
-    """What a field's primitive draws in the picture, or in the shadow map."""
+    """The batches of every field in one pass. A slot is one level of one field."""
 
     def __init__(self) -> None:
-        self.values = BlockBuffer(FIELD)
-        self.batches = np.zeros((0, 4), np.int32)
-        self.copies = 0
-        self.buffer = 0
-        self.is_uploaded = False
+        self.copies: dict[int, int] = {}
+        """In each slot."""
+        self._firsts: list[int] = []
+        self._rows = np.zeros((0, 4), np.int32)
+        self._buffer, self._is_uploaded = 0, False
+
+    def fill(self, runs: Runs, slots: Array, batch_sizes: Array) -> None:
+        # Nearest first, so that the depth test spares most of what is behind.
+        order = np.argsort(slots + runs.away / (runs.away.max(initial=0) + 1))
+        rows, slots = runs.rows.take(order, axis=0), slots[order]
+        self._rows, counts = batches(rows, batch_sizes[slots])
+        copies = np.bincount(slots, rows[:, 1] - rows[:, 0], len(batch_sizes))
+        ends = np.bincount(slots, counts, len(batch_sizes)).cumsum()
+        self.copies = dict(enumerate(copies.astype(int).tolist()))
+        self._firsts, self._is_uploaded = [0, *ends.astype(int).tolist()], False
+
+    def bind(self, slot: int) -> int:
+        """Points the bound vertex array at a slot's batches, and returns their number."""
+        self._buffer = self._buffer or int(GL.glGenBuffers(1))
+        glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+        if not self._is_uploaded:
+            rows, self._is_uploaded = self._rows, True
+            glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows.tobytes(), GL.GL_DYNAMIC_DRAW)
+        first = self._firsts[slot]
+        offset = ctypes.c_void_p(_BATCH_BYTES * first)
+        glVertexAttribIPointer(_BATCH_LOCATION, 4, GL.GL_INT, 0, offset)
+        return self._firsts[slot + 1] - first
+
+    def delete(self) -> None:
+        """Frees the GPU's copy. Binding it again makes another."""
+        if self._buffer:
+            GL.glDeleteBuffers(1, [self._buffer])
+        self._buffer, self._is_uploaded = 0, False
 
 
 class FieldPrimitive(Primitive):
-    def __init__(self, part: Part, scatter: Scatter) -> None:
-        self.instances = scatter.instances
+    def __init__(self, part: Part, field: "Field", level: int) -> None:
+        self.instances: Instances = field.instances
+        self.level, self._fades = level, field.plant.fades
         super().__init__(Placement(part))
-        self._passes = {shadows: _Pass() for shadows in (False, True)}
-        self._batch_size = max(1, _BATCH_VERTICES // len(part.mesh.positions))
+        self.field_values: dict[int, BlockBuffer] = defaultdict(lambda: BlockBuffer(FIELD))
+        """For each pass."""
+        self._passes, self._slot = field.passes, field.first_slot + level
+        self._batch_size = field.batch_sizes[level]
+        self._indices = part.mesh.triangles.size * self._batch_size
 
     def retune(self, placement: Placement) -> None:
         super().retune(placement)
-        self.defines += (
-            ("FIELD", "BLADES") if "across" in placement.part.mesh.attributes else ("FIELD",)
-        )
-        if pairs_words(self.instances.records):
-            self.defines += ("PAIRED_WORDS",)
+        switches = {
+            "FIELD": True,
+            "BLADES": "across" in placement.part.mesh.attributes,
+            "PAIRED_WORDS": pairs_words(self.instances.records),
+            "FADES": self._fades,
+        }
+        self.defines += tuple(name for name, on in switches.items() if on)
         # Layers and users' effects may change the normal from one pixel to the next.
         shader, layers = self.shader, placement.part.material.layers
         is_simple = shader.is_stock and not (layers or shader.cut_out or shader.blend)
@@ -90,116 +143,181 @@ class FieldPrimitive(Primitive):
         self.add_mesh(self._batch_size)
         copy = np.arange(self._batch_size, dtype=np.float32).repeat(len(self.positions))
         self.add_attributes(copy, (1,), _COPY_LOCATION)
-        for each in self._passes.values():
-            each.buffer = self.new_buffer(GL.GL_ARRAY_BUFFER, np.zeros(4, np.int32))
-            each.is_uploaded = False
         GL.glEnableVertexAttribArray(_BATCH_LOCATION)
         GL.glVertexAttribDivisor(_BATCH_LOCATION, 1)
 
     def release(self) -> None:
         super().release()
+        for values in self.field_values.values():
+            values.delete()
         for each in self._passes.values():
-            each.values.delete()
+            each.delete()
 
-    def plan(self, shadows: bool, spans: Array, values: dict[str, Any]) -> None:
-        planned = self._passes[shadows]
-        planned.copies = len(spans) and int(np.add.reduce(spans[:, 1] - spans[:, 0]))
-        if planned.copies:
-            planned.batches, planned.is_uploaded = batches(spans, self._batch_size), False
-            planned.values.set(values)
+    def copies(self, shadows: int) -> int:
+        return self._passes[shadows].copies.get(self._slot, 0)
 
-    def copies(self, shadows: bool) -> int:
-        return self._passes[shadows].copies
-
-    def draw(self, shadows: bool) -> None:
+    def draw(self, shadows: int) -> None:
         """Draws all chunks in one call."""
-        planned = self._passes[shadows]
-        rows = planned.batches
         self.bind()
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, planned.buffer)
-        if not planned.is_uploaded:
-            glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows.tobytes(), GL.GL_DYNAMIC_DRAW)
-            planned.is_uploaded = True
-        glVertexAttribIPointer(_BATCH_LOCATION, 4, GL.GL_INT, 0, None)
-        planned.values.bind()
-        indices = self.placement.part.mesh.triangles.size * self._batch_size
-        self.draw_instances(indices, len(rows))
+        self.field_values[shadows].bind()
+        self.draw_instances(self._indices, self._passes[shadows].bind(self._slot))
 
 
 class Field:
-    def __init__(self, scatter: Scatter) -> None:
-        self.levels = [[FieldPrimitive(p, scatter) for p in level] for level in scatter.levels]
-        self.primitives = [each for level in self.levels for each in level]
-        self.chunks = Chunks(scatter)
-        self._plant = prototype.measures_of(scatter)
-        vertices = sum(len(part.mesh.positions) for part in scatter.levels[0])
-        fewest = max(_HEAVY_COPY, _HEAVY_FIELD / len(scatter.instances))
-        self._is_heavy = vertices >= fewest and not self._plant.thins
+    """One kind of plant."""
 
-    def retune(self, scatter: Scatter) -> None:
-        for primitive, part in zip(self.primitives, scatter.all_parts, strict=True):
-            primitive.retune(Placement(part))
-        self.chunks = Chunks(scatter)
+    def __init__(self, scatter: Scatter, passes: dict[int, _Pass], first_slot: int) -> None:
+        self.passes, self.first_slot = passes, first_slot
+        self.plant, self.instances = prototype.measures_of(scatter), scatter.instances
+        vertices = [max(len(part.mesh.positions) for part in level) for level in scatter.levels]
+        self.batch_sizes = [max(1, _BATCH_VERTICES // each) for each in vertices]
+        finest = sum(len(part.mesh.positions) for part in scatter.levels[0])
+        is_large = finest * len(self.instances) >= _HEAVY_FIELD
+        self.is_heavy = is_large and self.batch_sizes[0] == 1 and not self.plant.thins
+        if self.is_heavy:
+            most = max(_HEAVY_CHUNK, len(self.instances) / _MOST_HEAVY_CHUNKS)
+            self.instances = self.instances.cut(most)
+        self.primitives = [
+            FieldPrimitive(part, self, level)
+            for level, parts in enumerate(scatter.levels)
+            for part in parts
+        ]
 
-    def casters(self, sight: Sight) -> Array:
-        """Whether each chunk is near enough to cast shadows, and they may fall in the picture."""
-        tallest = self.chunks.bounds[:, 1, 1] - self.chunks.high[:, 1]
-        sweep = tallest[:, None] * (-sight.to_sun / sight.to_sun[1])
-        near = self.chunks.distances(sight.eye)[0] < self._detail(sight).shadow_distance
-        casts = any(each.casts_shadows for each in self.primitives)
-        return casts & near & self.chunks.in_view(sight.view_projection, sweep)
-
-    def plan(self, sight: Sight, casters: Array, shadow_texel: float) -> None:
-        """Tells each primitive what to draw."""
-        detail = self._detail(sight)
-        seen = self.chunks.in_view(sight.view_projection)
-        if sight.camera.lod < 0:
-            seen &= self.chunks.distances(sight.eye)[0] < lod_end(detail.detail_distance)
-        self._plan_pass(sight, seen, detail, shadows=False)
-        resolved = self._plant.width / (_SHADOW_TEXELS_WIDE * shadow_texel)
-        most = float(np.clip(resolved, detail.least_kept, POLICY.all_kept))
-        nearer = detail.detail_distance * POLICY.shadow_detail
-        coarser = replace(detail, detail_distance=nearer, most_kept=most)
-        self._plan_pass(sight, casters, coarser, shadows=True)
-
-    def _detail(self, sight: Sight) -> Detail:
-        plant, camera = self._plant, sight.camera
+    def detail(self, sight: Sight) -> Detail:
+        plant, camera = self.plant, sight.camera
         reach = camera.shadow_distance / POLICY.shadow_distance
         return Detail(
             detail_distance(plant.size, sight.lens, sight.rows),
             fine_distance(plant.width, sight.lens, sight.rows),
             shadow_distance(plant.size, least_shadow_distance(plant.thins) * reach),
             least_kept=POLICY.fewest_kept if plant.thins and camera.lod < 0 else POLICY.all_kept,
+            pace=plant.pace,
+            fade=POLICY.fade * plant.fades,
         )
 
-    def _spans(
-        self, sight: Sight, chosen: Array, detail: Detail, levels: int, shadows: bool
-    ) -> list[Array]:
-        """Heavy copies are chosen one by one wherever they may be finer than the last LOD."""
-        chunks, eye = self.chunks, sight.eye
-        if not self._is_heavy:
-            return chunks.spans(chosen, eye, detail, levels, shadows)
-        near = chunks.distances(eye)[0] < detail.detail_distance * 2 ** (levels - 1)
-        drop = chunks.bounds[:, 1, 1] - min(sight.floor, chunks.low[:, 1].min())
-        thrown = np.outer(drop, -sight.to_sun / sight.to_sun[1]) if shadows else None
-        singles = chunks.singles(chosen & near, eye, detail, levels, sight.view_projection, thrown)
-        spans = chunks.spans(chosen & ~near, eye, detail, levels, shadows)
-        return [np.concatenate(each) for each in zip(singles, spans, strict=True)]
+    def shadow_detail(self, sight: Sight, texel: float) -> Detail:
+        detail, texels = self.detail(sight), self.plant.size / texel
+        resolved = self.plant.width / (_SHADOW_TEXELS_WIDE * texel)
+        nearer = detail.detail_distance * POLICY.shadow_detail
+        # A map that shows a plant no larger than this needs only its impostor, however near.
+        is_coarse = self.plant.fades and texels < POLICY.detail_pixels
+        return replace(
+            detail,
+            detail_distance=1e-4 if is_coarse else nearer,
+            most_kept=min(max(resolved, detail.least_kept), POLICY.all_kept),
+        )
 
-    def _plan_pass(self, sight: Sight, chosen: Array, detail: Detail, shadows: bool) -> None:
-        last = len(self.levels) - 1
-        used = range(last + 1) if sight.camera.lod < 0 else [min(sight.camera.lod, last)]
-        spans = self._spans(sight, chosen, detail, len(used), shadows)
+    def casts(self, texel: float = 0) -> bool:
+        """Whether it has a shadow that texels of this size can show."""
+        shows = self.plant.size > _SHADOW_TEXELS_WIDE * texel
+        return shows and any(each.casts_shadows for each in self.primitives)
+
+    def tune(self, number: int, detail: Detail, used: range) -> None:
+        """Sets the uniforms of a pass that chooses among these levels."""
         distances = (detail.detail_distance, detail.fine_distance, detail.shadow_distance)
-        for level, primitives in enumerate(self.levels):
-            place = used.index(level) if level in used else None
+        for each in self.primitives:
             values = {
-                "u_field_levels": (place, len(used) - 1),
+                "u_field_levels": (each.level - used.start, len(used) - 1),
                 "u_field_distances": distances,
                 "u_field_kept": (detail.least_kept, detail.most_kept),
-                "u_field_fullness": self._plant.fullness[level],
+                "u_field_fullness": self.plant.fullness[each.level],
+                "u_field_plant": (self.plant.leaf_area * each.casts_shadows, self.plant.height),
             }
-            for each in primitives:
-                plant = (self._plant.leaf_area * each.casts_shadows, self._plant.height)
-                drawn = _NO_SPANS if place is None else spans[place]
-                each.plan(shadows, drawn, values | {"u_field_plant": plant})
+            each.field_values[number].set(values)
+
+    def levels_used(self, camera: Camera) -> range:
+        levels = len(self.batch_sizes)
+        only = min(camera.lod, levels - 1)
+        return range(levels) if only < 0 else range(only, only + 1)
+
+
+class Fields:
+    """All of a scene's scatters, culled together."""
+
+    def __init__(self, scatters: Sequence[Scatter]) -> None:
+        self._passes: dict[int, _Pass] = defaultdict(_Pass)
+        firsts = np.cumsum([0, *(len(each.levels) for each in scatters)]).tolist()
+        self._fields = [Field(each, self._passes, firsts[n]) for n, each in enumerate(scatters)]
+        self._batch_sizes = np.array([n for field in self._fields for n in field.batch_sizes])
+        primitives = (each for field in self._fields for each in field.primitives)
+        self.primitives = sorted(primitives, key=lambda each: each.level)
+        """The finest first, as they are the nearest."""
+        if scatters:
+            self._take_bounds(scatters)
+
+    def __bool__(self) -> bool:
+        return bool(self._fields)
+
+    @property
+    def bounds(self) -> Array:
+        """(chunks, 2, 3)"""
+        return self._chunks.bounds
+
+    def retune(self, scatters: Sequence[Scatter]) -> None:
+        for field, scatter in zip(self._fields, scatters, strict=True):
+            for primitive, part in zip(field.primitives, scatter.all_parts, strict=True):
+                primitive.retune(Placement(part))
+        if scatters:
+            self._take_bounds(scatters)
+
+    def shadow_distance(self, sight: Sight) -> float:
+        """Where the last of the fields' shadows end."""
+        return float(self._shadow_ends(sight).max())
+
+    def caster_bounds(self, sight: Sight) -> Array:
+        """(n, 2, 3) round the chunks whose shadows may fall in the picture."""
+        ends = self._shadow_ends(sight)
+        return self.bounds[self._chunks.within(_shaded(sight), sight.eye, ends, sight.floor)]
+
+    def plan(self, sight: Sight, cascades: Sequence[Cascade | None]) -> None:
+        """Tells each primitive what to draw in the picture, and in each cascade that is given."""
+        self._plan_pass(0, sight, Volume(frustum_planes(sight.view_projection), np.zeros(6)), 0)
+        planes, gains = _shaded(sight)
+        gains = np.append(gains, np.zeros(len(_CASCADE_SIDES)))
+        for number, cascade in enumerate(cascades, 1):
+            if cascade:
+                sides = np.concatenate([planes, frustum_planes(cascade.matrix)[_CASCADE_SIDES]])
+                self._plan_pass(number, sight, Volume(sides, gains), cascade.texel)
+
+    def _take_bounds(self, scatters: Sequence[Scatter]) -> None:
+        pairs = zip(scatters, self._fields, strict=True)
+        cut = [replace(scatter, instances=field.instances) for scatter, field in pairs]
+        self._chunks = Chunks(cut, [field.is_heavy for field in self._fields])
+        self._casts = np.array([field.casts() for field in self._fields])
+        self._tuned: dict[int, tuple[object, Choice, Array]] = {}
+
+    def _shadow_ends(self, sight: Sight) -> Array:
+        return np.asarray(
+            Detail(*self._choice(0, sight, 0)[0].details).shadow_distance * self._casts
+        )
+
+    def _plan_pass(self, number: int, sight: Sight, volume: Volume, texel: float) -> None:
+        choice, first_slots = self._choice(number, sight, texel)
+        runs = self._chunks.runs(volume, sight.eye, choice, sight.floor, shadows=number > 0)
+        self._passes[number].fill(runs, first_slots[runs.fields] + runs.levels, self._batch_sizes)
+
+    def _choice(self, number: int, sight: Sight, texel: float) -> tuple[Choice, Array]:
+        """A pass's rules, and each field's finest slot. Neither changes as the camera moves."""
+        # Rounded, so that a map which is refitted for every frame seldom changes them.
+        texel = texel and 2 ** (round(8 * math.log2(texel)) / 8)
+        key = (sight.lens, sight.rows, sight.camera.lod, sight.camera.shadow_distance, texel)
+        if number not in self._tuned or self._tuned[number][0] != key:
+            details, levels, ends, slots = [], [], [], []
+            for field in self._fields:
+                used = field.levels_used(sight.camera)
+                detail = field.shadow_detail(sight, texel) if number else field.detail(sight)
+                field.tune(number, detail, used)
+                end = lod_end(detail.detail_distance) if sight.camera.lod < 0 else math.inf
+                details.append(detail)
+                levels.append(len(used))
+                ends.append(detail.shadow_distance * field.casts(texel) if number else end)
+                slots.append(field.first_slot + used.start)
+            self._tuned[number] = key, Choice.of(details, levels, ends), np.array(slots)
+        return self._tuned[number][1:]
+
+
+def _shaded(sight: Sight) -> Volume:
+    """Where a thing has to stand for its shadow to fall in the picture."""
+    planes = frustum_planes(sight.view_projection)
+    thrown = -sight.to_sun / max(sight.to_sun[1], _LOWEST_SUN)
+    return Volume(planes, np.maximum(planes[:, :3] @ thrown, 0))

@@ -119,7 +119,7 @@ class Renderer(BaseRenderer):
         for texture in self._textures.keys() - needed:
             self._textures.pop(texture).delete()
         self._textures |= {each: GpuTexture.of(each) for each in needed - self._textures.keys()}
-        scattered = {scatter.instances for scatter in scene.layout.scatters}
+        scattered = {each.instances for each in scene.fields.primitives}
         for instances in self._records.keys() - scattered:
             self._records.pop(instances).delete()
         self._records |= {

@@ -12,7 +12,7 @@ from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
 from assetgen.renderer.adapter import BaseScene, DirectionalLight, PerspectiveCamera
-from assetgen.renderer.field import Field, Sight
+from assetgen.renderer.field import Cascade, Fields, Sight
 from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.primitive import Primitive
 from assetgen.renderer.view import GENERAL_MODES, View
@@ -33,7 +33,7 @@ class Scene(BaseScene):
         self._planned: object = None
         """The camera that LODs and fields were last planned for."""
         self._placed_reach: list[Array] = []
-        self.fields = [Field(scatter) for scatter in layout.scatters]
+        self.fields = Fields(layout.scatters)
         self.sun = DirectionalLight()
         self._sun_node = self.add(self.sun)
         self._span = float(np.linalg.norm(np.ptp(layout.subject, axis=0)))
@@ -47,7 +47,7 @@ class Scene(BaseScene):
         self._add_camera()
         wanted = [each for each in layout.placements if not fixed or self._shows(each)]
         self._placed = [Primitive(each) for each in wanted]
-        self.primitives = self._placed + [p for field in self.fields for p in field.primitives]
+        self.primitives = self._placed + self.fields.primitives
         self.add_primitives(self.primitives)
         self._take_materials()
 
@@ -56,8 +56,7 @@ class Scene(BaseScene):
         self.layout = layout
         for primitive, placement in zip(self._placed, layout.placements, strict=True):
             primitive.retune(placement)
-        for field, scatter in zip(self.fields, self.layout.scatters, strict=True):
-            field.retune(scatter)
+        self.fields.retune(layout.scatters)
         self._take_materials()
 
     def plan(self, rows: int) -> None:
@@ -75,13 +74,9 @@ class Scene(BaseScene):
         sight = Sight(
             pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera, self._floor
         )
-        casters = [field.casters(sight) for field in self.fields]
-        near = [field.chunks.bounds[each] for field, each in zip(self.fields, casters, strict=True)]
-        self._fit_shadows(
-            [*self._placed_reach, *(each.reshape(-1, 3) for each in near if len(each))]
-        )
-        for field, chosen in zip(self.fields, casters, strict=True):
-            field.plan(sight, chosen, self._shadow[1][0] / self.shadow_side)
+        near = self.fields.caster_bounds(sight).reshape(-1, 3)
+        self._fit_shadows([*self._placed_reach, *([near] if len(near) else [])])
+        self.fields.plan(sight, [Cascade(self._shadow[0], self._shadow[1][0] / self.shadow_side)])
 
     def _shows(self, placement: Placement) -> bool:
         if not (group := placement.group):
@@ -167,7 +162,7 @@ class Scene(BaseScene):
             pose[:3, 3] = self._centre + backward * layout.shot.distance / zoom
         elif self.fields and zoom > 1:
             # The middle of the picture is underground, so close in on the plants' tops instead.
-            boxes = np.concatenate([field.chunks.bounds for field in self.fields])
+            boxes = self.fields.bounds
             middle = np.linalg.norm((boxes.mean(axis=1) - self._centre)[:, ::2], axis=1).argmin()
             aim = np.array([self._centre[0], boxes[middle, 1, 1], self._centre[2]])
             whole = framing.framed(layout.subject, backward, width / height, 1, lens)[:3, 3]

@@ -108,7 +108,7 @@ def test_lod_keeps_coverage_and_brightness_at_every_distance():
 def test_nothing_changes_all_at_once_as_detail_recedes(monkeypatch):
     from assetgen.renderer.field import Field
 
-    usual, layout = Field._detail, bare(meadow())
+    usual, layout = Field.detail, bare(meadow())
     pictures = []
     for factor in np.geomspace(1, 2, 13):
 
@@ -117,7 +117,7 @@ def test_nothing_changes_all_at_once_as_detail_recedes(monkeypatch):
             near, fine = detail.detail_distance * factor, detail.fine_distance * factor
             return replace(detail, detail_distance=near, fine_distance=fine)
 
-        monkeypatch.setattr(Field, "_detail", receded)
+        monkeypatch.setattr(Field, "detail", receded)
         pictures.append(shot(layout, (0, 3, 8))[..., 3])
     # A ring would put all of a step's change into a few rows.
     steps = np.abs(np.diff(pictures, axis=0)).reshape(12, 12, -1).mean(axis=2)[:, 1:9]
@@ -137,16 +137,18 @@ def test_the_far_field_holds_steadier_than_with_every_blade_drawn():
 
 @pytest.mark.parametrize("eye", [(0, 1.5, 4), (13, 0.6, -2), (-20, 9, 20)])
 def test_culling_changes_no_pixel(eye, monkeypatch):
-    from assetgen.renderer.chunks import Chunks
+    from assetgen.renderer.chunks import Chunks, Runs
 
     layout = layout_for(meadow())
     culled, triangles = shot(layout, eye, shadow_distance=1000), renderer().triangles_drawn
 
-    def everything(chunks, chosen, eye, detail, levels, shadows):
-        starts, counts = chunks.starts, chunks.counts
-        return [np.int32([starts, starts + counts, starts, counts]).T] * levels
+    def everything(chunks, *_, **__):
+        starts, counts = np.tile([chunks.starts, chunks.counts], 3)
+        levels = np.arange(3).repeat(len(chunks.starts))
+        rows = np.int32([starts, starts + counts, starts, counts]).T
+        return Runs(rows, np.zeros_like(levels), levels, np.ones(len(rows)))
 
-    monkeypatch.setattr(Chunks, "spans", everything)
+    monkeypatch.setattr(Chunks, "runs", everything)
     whole = shot(layout, eye, shadow_distance=1000)
     assert renderer().triangles_drawn > 1.3 * triangles
     # Where two blades cross, the order of drawing decides.

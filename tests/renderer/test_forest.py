@@ -31,7 +31,7 @@ def drawn(shot):
 
     scene = Scene(layout_for(Asset(*wood(), shot=shot)), View((240, 160), supersample=False))
     picture = context().current_renderer().frame(scene)
-    finest = scene.fields[0].primitives[0]
+    finest = scene.fields.primitives[0]
     return picture.astype(int), finest.copies(shadows=False), finest.copies(shadows=True)
 
 
@@ -45,8 +45,15 @@ def drawn(shot):
     ],
 )
 def test_choosing_copies_one_by_one_sends_far_fewer_and_changes_no_pixel(shot, monkeypatch):
+    from assetgen.renderer.chunks import Chunks
+
+    monkeypatch.setattr("assetgen.renderer.field._HEAVY_CHUNK", 250)
     picture, seen, casting = drawn(shot)
-    monkeypatch.setattr("assetgen.renderer.field._HEAVY_COPY", np.inf)
+    monkeypatch.setattr(
+        Chunks,
+        "_singles",
+        lambda self, chunks, _, eye, choice, __, shadows: self._spans(chunks, eye, choice, shadows),
+    )
     by_chunk, seen_by_chunk, casting_by_chunk = drawn(shot)
     assert 0 < seen < seen_by_chunk / 4 and 0 < casting < casting_by_chunk / 4
     for channel in range(3):

@@ -20,6 +20,13 @@ float field_level(float away, float detail_distance, float rank, float last_leve
     return clamp(floor(log2(max(away / detail_distance, 1.0)) + rank), 0.0, last_level);
 }
 
+// A plant whose last level is an impostor goes through all its levels in one doubling, and each
+// is dithered into the next. `level` shows in the pixels whose noise, 0 to 1, is from x up to y.
+vec2 field_fade(float away, float detail_distance, float rank, float level, float last_level) {
+    float past = last_level * log2(max(away / detail_distance, 1.0)) + rank - level;
+    return clamp(vec2(level < last_level ? past - 1.0 : 0.0, level > 0.0 ? past : 1.0) / 0.25, 0.0, 1.0);
+}
+
 // The rank at which drawing stops. With `fine_distance` where a blade is a few pixels wide,
 // the blades that remain stay that wide on screen, down to one in sixteen.
 float field_kept(float away, float fine_distance) {

@@ -29,6 +29,10 @@ bool place_copy(vec3 local, out mat4x3 pose, out float widening) {
     float rank = (float(index - a_batch.z) + 0.5) / float(a_batch.w);
     float away = distance(root, eye());
     FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
+#ifdef FADES
+    v_fade = field_fade(away, u_field_distances.x, rank, u_field_levels.x, u_field_levels.y);
+    choice.level = v_fade.x < v_fade.y ? u_field_levels.x : -1.0;
+#endif
 #ifdef SHADOW_PASS
     if (!field_draws(choice, rank, u_field_levels.x, true)) return false;
 #else

@@ -47,6 +47,11 @@ int covered_samples(Fragment f, Surface s) {
 }
 
 void main() {
+#ifdef FADES
+    // Whole blocks of four pixels go together, so the rest keep their derivatives.
+    float turn = fract(dot(floor(0.5 * gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
+    if (turn < v_fade.x || turn >= v_fade.y) discard;
+#endif
     Screen screen = Screen(gl_FragCoord.xy, 1.0 / gl_FragCoord.w);
     Fragment f = fragment_at(dFdx(v_uv), dFdy(v_uv), gl_FrontFacing, screen);
 #if !defined(SHADOW_PASS)

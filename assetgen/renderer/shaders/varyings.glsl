@@ -17,6 +17,9 @@ flat VARYING vec3 v_copy_tint;
 flat VARYING vec4 v_calm;  // the ground's normal, and how far to blend towards it
 centroid VARYING float v_sunlight;
 #endif
+#ifdef FADES
+flat VARYING vec2 v_fade;  // the range of noise in which this level shows
+#endif
 #ifdef LIT_BY_VERTEX
 centroid VARYING vec4 v_sides;  // sunlight and the normal's Y, for the front and then the back
 centroid VARYING vec4 v_shadow_and_haze;
