@@ -127,7 +127,7 @@ def _sources(shader: Shader) -> Iterator[Source]:
     yield from map(_template, ["push"] * shader.has_wind + ["behind"] * shader.reads_scene)
     for source in shader.after_hooks():
         yield Source(source.name, _reading_linear(source.text, shader.uniforms))
-    yield _template("vertex")
+    yield from map(_template, ("vertex", "lights"))
     lighting, surface = _template(shader.lighting), _template("fragment").text
     yield Source(lighting.name, Template(lighting.text).substitute(surface=surface))
 

@@ -180,11 +180,17 @@ def test_walls_with_flat_uvs_are_lit(both, renderer):
     assert colour_gap(drawn, albedo) > colour_gap(drawn, both.preview(mode="shaded"))
 
 
-@pytest.mark.parametrize(("renderer", "most"), [("mobile", 1.12), ("gl_compatibility", 1.22)])
-@subjects("card", "field", "tree")
-def test_lit_leaves_are_not_much_brighter_than_in_forward_plus(both, renderer, most):
-    pictures = [both.godot(each, mode="shaded") for each in (renderer, "forward_plus")]
-    # The same pixels of both, since only some renderers smooth a cut-out's edges.
+@pytest.mark.parametrize("renderer", ["mobile", "gl_compatibility"])
+@subjects("card", "field", "tree", "rock")
+def test_sun_and_shadow_are_as_bright_as_in_forward_plus(both, subject, renderer):
+    def lit(renderer, shadows=True):
+        return both.godot(renderer, mode="shaded", shadows=shadows)
+
+    pictures = [lit(renderer), lit("forward_plus"), lit(renderer, shadows=False)]
+    # The same pixels of all, since only some renderers smooth a cut-out's edges.
     filled = np.all([each[..., 3] > 250 for each in pictures], axis=0)
-    other, usual = (each[filled, 1].mean() for each in pictures)
-    assert 0.98 < other / usual < most
+    other, usual, unshadowed = (each[filled, 1] for each in pictures)
+    # In Compatibility, more of a blade falls in its own shadow.
+    least = 0.93 if renderer != "mobile" and subject in ("card", "field") else 0.98
+    assert least < other.mean() / usual.mean() < 1.02
+    assert subject == "rock" or (unshadowed - other > 8).mean() > 0.05

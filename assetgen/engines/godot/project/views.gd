@@ -58,11 +58,16 @@ func latest_viewport() -> Viewport:
 
 
 func has_sun_shadows(world: World3D) -> bool:
+	return shadowing_sun(world) != null
+
+
+## The first sun in that world that casts shadows, or null.
+func shadowing_sun(world: World3D) -> DirectionalLight3D:
 	for sun in _living(_suns):
 		if sun.shadow_enabled and sun.is_visible_in_tree() and sun.is_inside_tree():
 			if sun.get_world_3d() == world:
-				return true
-	return false
+				return sun
+	return null
 
 
 func _process(_delta: float) -> void:

@@ -4,6 +4,7 @@ extends Node
 ## Global shader uniforms would have to be declared in the project's settings.
 
 const Hidden = preload("hidden.gd")
+const Lights = preload("lights.gd")
 const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
 const Steering = preload("steering.gd")
@@ -42,7 +43,9 @@ func _process(delta: float) -> void:
 		_steering = Steering.new()
 	_blows = values.has("u_wind_map")
 	values.merge(_steering.step(_clock, values), true)
-	values["u_ambient_light"] = _ambient_light()
+	var views := Hidden.node(Views)
+	var view: Viewport = views.latest_viewport()
+	values.merge(Lights.uniforms(view, views.shadowing_sun(view.find_world_3d())))
 	_send(values)
 	if plant:
 		_push(values)
@@ -57,32 +60,6 @@ func _first_plant() -> Object:
 		if is_instance_id_valid(id) and instance_from_id(id).get(&"wind"):
 			return instance_from_id(id)
 	return null
-
-
-## In linear light. A sky's own brightness cannot be read, so it counts as white.
-func _ambient_light() -> Vector3:
-	var view: Viewport = Hidden.node(Views).latest_viewport()
-	var camera := view.get_camera_3d()
-	var world := view.find_world_3d()
-	var around: Environment = camera.environment if camera else null
-	if around == null and world:
-		around = world.environment if world.environment else world.fallback_environment
-	var colour := RenderingServer.get_default_clear_color().srgb_to_linear()
-	if around:
-		var own := around.ambient_light_color.srgb_to_linear() * around.ambient_light_energy
-		var source := around.ambient_light_source
-		if source == Environment.AMBIENT_SOURCE_DISABLED:
-			colour = Color.BLACK
-		elif source == Environment.AMBIENT_SOURCE_COLOR:
-			colour = own
-		elif source == Environment.AMBIENT_SOURCE_SKY or around.background_mode == Environment.BG_SKY:
-			var sky := Color.WHITE * around.background_energy_multiplier if around.sky else Color.BLACK
-			colour = own.lerp(sky, around.ambient_light_sky_contribution)
-		else:
-			if around.background_mode == Environment.BG_COLOR:
-				colour = around.background_color.srgb_to_linear()
-			colour *= around.background_energy_multiplier
-	return Vector3(colour.r, colour.g, colour.b)
 
 
 # Straight to the renderer, so that the editor saves none of it in the materials.

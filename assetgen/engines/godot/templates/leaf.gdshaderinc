@@ -1,7 +1,5 @@
-// light() cannot read the ambient light, so weather.gd gives the environment's.
-uniform vec3 u_ambient_light = vec3(1000.0);
-
 varying float v_translucency;
+varying vec4 v_before_sun;
 
 void fragment() {
 $surface
@@ -11,18 +9,22 @@ $surface
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
 	v_translucency = s.translucency;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	v_before_sun = before_sun(s, length(VERTEX));
+#endif
 }
 
 void light() {
-	float skylit = leaf_skylit(u_ambient_light, LIGHT_COLOR / PI);
+	vec3 colour = LIGHT_COLOR / PI;
+	float skylit = leaf_skylit(u_ambient_light, colour);
 	// A lamp's attenuation includes its falloff, which no light gets through.
 	float share = LIGHT_IS_DIRECTIONAL
 		? leaf_sun(NORMAL, LIGHT, ATTENUATION * v_sunlight, v_translucency, skylit)
 		: leaf_sun(NORMAL, LIGHT, 1.0, v_translucency, 0.0) * ATTENUATION;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// A sun with shadows is added to the picture in sRGB, where dim light counts for far more.
-	// With ambient light a third as strong, a sixth of what leaks into shade looks as it should.
-	share *= LIGHT_IS_DIRECTIONAL ? mix(1.0 / 6.0, 1.0, ATTENUATION * ATTENUATION) : 1.0;
+	vec3 to_sun = LIGHT_IS_DIRECTIONAL ? mat3(INV_VIEW_MATRIX) * LIGHT : vec3(0.0);
+	SPECULAR_LIGHT += light_to_add(ALBEDO * colour * share, to_sun, v_before_sun);
+#else
+	DIFFUSE_LIGHT += colour * share;
 #endif
-	DIFFUSE_LIGHT += LIGHT_COLOR * (share / PI);
 }

@@ -46,6 +46,10 @@ func _take(shot: Dictionary) -> Dictionary:
 	var result := {"value": await _stage(view, shot)}
 	# A script may have ended partway through a frame.
 	await _frame()
+	# Mobile draws no shadows in a viewport's first picture.
+	if RenderingServer.get_current_rendering_method() == "mobile":
+		view.render_target_update_mode = SubViewport.UPDATE_ONCE
+		await _frame()
 
 	await _frame(shot["time"])
 	view.render_target_update_mode = SubViewport.UPDATE_ONCE
