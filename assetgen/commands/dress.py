@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from assetgen.asset import Asset, Random
-from assetgen.authoring.mixes import files_named, mix_of, quoted, reworded
+from assetgen.authoring.mixes import files_named, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import recording, unrecorded
 from assetgen.authoring.settings import Settings, parse_settings
@@ -134,8 +134,9 @@ def _with_mask_loaded(layer: Layer) -> Layer:
 
 def _shared_parameters(rules: Rules) -> dict[str, Parameter]:
     """The settings that go to every plant that takes them, if any does."""
-    mixes = (mix_of(layer.plants) for layer in rules.layers if isinstance(layer.plants, str))
-    recipes = [each.recipe for mix in mixes for each in mix]
+    recipes = [
+        each.recipe for layer in rules.layers for each in layer.mix if not isinstance(each, Asset)
+    ]
     return {key: each.settings[key] for each in recipes for key in _SHARED if key in each.settings}
 
 

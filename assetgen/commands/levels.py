@@ -20,6 +20,8 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
 from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
+from assetgen.nature.lowpoly.facets import flat_shaded
+from assetgen.nature.planting.stand_in import as_shown, holds_masks
 
 DRESS = "dress"
 # In diagonals of the planting.
@@ -46,7 +48,9 @@ def open_level(level: Path | str, seed: int, up: str | None, scale: float | str)
     """A model file, a bundle, or a recipe with any settings in brackets, built with this seed."""
     if is_model(level):
         model = read_model(level, up=up, scale=scale)
-        return OpenLevel(asset_of(model), model.path.stem, model.path, model, model.notes)
+        asset = _as_gltf_draws(model)
+        notes = [*model.notes, *_masks_note(asset)]
+        return OpenLevel(asset, model.path.stem, model.path, model, notes)
     if up is not None or scale not in (1, "1"):
         raise AssetgenError("--up and --scale are for a model file.")
     if is_bundle(level) and (typed_path(level).exists() or "=" not in str(level)):
@@ -56,10 +60,31 @@ def open_level(level: Path | str, seed: int, up: str | None, scale: float | str)
     return OpenLevel(order(chosen.recipe, seed, chosen.settings).run(), chosen.recipe.name)
 
 
+def _as_gltf_draws(model: UserModel) -> Asset:
+    """Its finest LOD, with flat faces where the file gives no normals."""
+    parts = [
+        part
+        if "NORMAL" in placed.primitive["attributes"]
+        else part.replace(mesh=flat_shaded(part.mesh))
+        for placed, part in zip(levels_of(model.shown)[0], asset_of(model).parts, strict=True)
+    ]
+    return Asset(*parts)
+
+
+def _masks_note(level: Asset) -> list[str]:
+    names = dict.fromkeys(part.name or "the level" for part in level.parts if holds_masks(part))
+    if not names:
+        return []
+    return [
+        f"The vertex colours of {', '.join(names)} look like masks for your own shader, so roots "
+        "and previews do without them. A layer's `painted` and `unpainted` read them."
+    ]
+
+
 def standing_on(level: Asset, planting: Asset) -> Asset:
     """The plants with the level under them, for pictures."""
     scatters = (*level.scatters, *planting.scatters)
-    return planting.replace(parts=level.parts, scatters=scatters)
+    return planting.replace(parts=[*map(as_shown, level.parts)], scatters=scatters)
 
 
 def overview(scatters: Sequence[Scatter]) -> Shot:

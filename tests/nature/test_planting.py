@@ -230,7 +230,7 @@ def test_a_layer_with_no_place_is_noted_and_most_thins_a_large_one():
     planting = Planting(Random(), Level(village()))
     (grass,) = planting.grow_all([layer("lilies", floats=True), layer(most=2500)])
     assert len(grass.instances) == pytest.approx(5 * 344, rel=0.02)
-    assert "thinned to 5 " in planting.notes[0] and "no water" in planting.notes[1]
+    assert "no water" in planting.notes[0] and "grass 5." in planting.notes[1]
     with pytest.raises(AssetgenError, match="Nothing can grow"):
         roots(village(), layer(min_height=9))
 
@@ -254,3 +254,97 @@ def test_a_layer_can_be_read_on_a_grid():
     assert maps.density[at].tolist() == [1, 1, 0, 0]
     assert maps.stacked[at].tolist() == [False, True, False, False]
     np.testing.assert_allclose(maps.tint[at][0], (0, 1, 0), atol=1e-5)
+
+
+def test_layers_grow_within_and_outside_the_patches_of_another():
+    level, woods = Asset(sheet(side=60)), layer("woods", patches=10, patch_cover=0.5, density=4)
+    ferns, lawn = layer("ferns", within="woods", density=4), layer(outside="woods", density=4)
+    ferns, trees, lawn = (
+        np.histogram2d(x, z, 20)[0].ravel() for x, _, z in roots(level, ferns, woods, lawn)
+    )
+    assert np.corrcoef(trees, ferns)[0, 1] > 0.9 and np.corrcoef(trees, lawn)[0, 1] < -0.9
+    strayed = roots(level, woods.replace(strays=0.5)).shape[1]
+    assert strayed == pytest.approx((trees.sum() + 4 * 3600) / 2, rel=0.02)
+    with pytest.raises(AssetgenError, match=r"layer with patches 'wood'.*'woods'"):
+        roots(level, woods, layer(within="wood"))
+
+
+def test_patches_do_not_repeat_across_a_large_level():
+    x, _, z = roots(Asset(sheet(side=400)), layer(patches=5, density=1))
+    counts = np.histogram2d(x, z, 200)[0]
+    assert max(np.corrcoef(counts[n:].flat, counts[:-n].flat)[0, 1] for n in range(6, 60)) < 0.75
+
+
+def test_a_small_level_gets_patches_and_plants_to_suit():
+    x, _, _ = roots(Asset(sheet()), layer(patches=500, patch_cover=0.5, patches_across=5))
+    assert len(x) / 8000 == pytest.approx(0.5, abs=0.15)
+    assert roots(Asset(sheet()), layer(density=0.05, least=70)).shape[1] == pytest.approx(80, abs=9)
+
+
+def test_a_wall_margin_is_kept_from_a_house_and_not_from_a_path():
+    x, _, z = roots(village(house_x=5), layer(wall_margin=3))
+    assert 2.9 < from_house(x, z, 5).min() < 3.2 and abs(x).min() < 1.05
+
+
+def test_a_painted_path_keeps_a_margin_and_a_map_has_a_distance():
+    stripe = np.zeros((20, 20))
+    stripe[:, 9:11] = 1
+    level = Asset(sheet(), Texture(stripe, "mask", name="path"))
+    assert 2.9 < abs(roots(level, layer(margin=2))[0]).min() < 3.2
+    assert 2.5 < abs(roots(level, layer(near="path", distance=(0, 2)))[0]).max() <= 3.05
+
+
+def test_masks_in_vertex_colours_do_not_blacken_roots():
+    mesh = sheet(np.zeros((5, 5))).mesh
+    level = Asset(Part(mesh.replace(tints=(mesh.positions[:, :1] > 6) * np.array([1.0, 0, 0]))))
+    assert 5 < roots(level, layer(unpainted="red"))[0].max() < 7.5
+    (grass,) = geometry.plant(Random(), level, [layer(plants="grass_strand")])
+    red, green, _ = bytes.fromhex(grass.levels[0][0].material.surface.root_colour[1:7])
+    assert green > red > 50
+
+
+def test_a_fine_mesh_gets_the_same_plants_as_a_coarse_one():
+    sparse = layer(density=0.3, patches=9)
+    coarse, fine = (roots(Asset(sheet(np.zeros((n, n)), side=100)), sparse).T for n in (2, 129))
+    assert len(coarse) == len(fine) and KDTree(coarse).query(fine)[0].max() < 1e-3
+
+
+def test_plants_stand_at_places_and_others_keep_away():
+    slope = Asset(sheet([[-2, 2]] * 2))
+    heroes = Layer("heroes", BLADE, places=[(5, 1), (-5, 0, 2, 90)], footprint=3)
+    placed, grass = geometry.plant(Random(), slope, [heroes, layer(footprint=0.2)])
+    records = placed.instances.records
+    np.testing.assert_allclose(records["position"], [(5, 1, 1), (-5, -1, 0)], atol=1e-5)
+    assert records["scale"].tolist() == [1, 2]
+    assert KDTree(grass.instances.records["position"]).query(records["position"])[0].min() > 3.1
+    with pytest.raises(AssetgenError, match="no ground at X = 50"):
+        roots(slope, heroes.replace(places=[(50, 0)]))
+    with pytest.raises(AssetgenError, match="Each of places"):
+        heroes.replace(places=[1, 2])
+
+
+def test_ingredients_are_the_mix_that_their_text_is():
+    typed = [ag.ingredient("grass_strand", 3, height=0.2), "grass_strand"]
+    one, other = (
+        geometry.plant(Random(), village(), [layer(plants=plants)])
+        for plants in (typed, "grass_strand(height=0.2):3, grass_strand")
+    )
+    for first, second in zip(one, other, strict=True):
+        assert first.name == second.name
+        np.testing.assert_array_equal(first.instances.records, second.instances.records)
+        np.testing.assert_array_equal(*(s.levels[0][0].mesh.positions for s in (first, second)))
+
+
+def test_a_layer_grows_only_in_its_seasons():
+    layers = [layer("bulbs", seasons="spring"), layer()]
+    assert len(geometry.plant(Random(), village(), layers)) == 1
+    assert len(geometry.plant(Random(), village(), layers, season="spring")) == 2
+
+
+def test_solid_things_blend_into_our_own_ground_only():
+    post = layer(plants=Asset(block((0, 0, 0), (0.2, 2, 0.2))), density=0.1)
+    floor = ag.textures.ground_material(Random(), size=16)
+    (bedded,) = geometry.plant(Random(), Asset(sheet().replace(material=floor)), [post])
+    material = bedded.levels[0][0].material
+    assert material.layers[0].foot > 0 and material.maps == {"base": floor.maps["base"]}
+    assert not geometry.plant(Random(), Asset(sheet()), [post])[0].levels[0][0].material.layers

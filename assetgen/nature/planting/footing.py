@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from assetgen.asset import Asset, Instances
+from assetgen.asset import Asset, Instances, Material
+from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
+from assetgen.core import colours
 from assetgen.core.arrays import Array, bands
-from assetgen.effects import Foliage
+from assetgen.effects import Foliage, Ground
+from assetgen.nature.land.layers import bedded
 from assetgen.nature.planting.roots import Roots, chances
 
 if TYPE_CHECKING:
@@ -16,6 +19,9 @@ if TYPE_CHECKING:
 # Few, since each round lets a change reach one neighbour further.
 _ROUNDS = 2
 _PRIORITY_CHANCE = 9
+# Metres, and the share of a low model's height.
+_FOOT, _FOOT_SHARE = 0.35, 0.25
+_LOWEST_BEDDED = 0.35
 
 
 class Footprints:
@@ -44,8 +50,48 @@ class Footprints:
             waiting &= ~best
             waiting[loser[best[winner]]] = waiting[winner[best[loser]]] = False
         roots = roots.only(kept)
-        self._claimed.append((KDTree(roots.points.T), radius))
+        self.claim(roots.points.T, radius)
         return roots
+
+    def claim(self, points: Array, radius: float) -> None:
+        from scipy.spatial import KDTree
+
+        self._claimed.append((KDTree(points), radius))
+
+
+def upright(at: Array, scale: Array, turn: Array) -> Instances:
+    """Copies at (n, 3) places, turned by so many radians."""
+    records = np.zeros(len(at), RECORD)
+    records["position"], records["scale"], records["tint"] = at, scale, (*[TINT_ONE] * 3, 255)
+    records["rotation"][:, 1::2] = np.rint(np.c_[np.sin(turn / 2), np.cos(turn / 2)] * ROTATION_ONE)
+    # A chunk each, or LODs would blend across them as across a lawn.
+    return Instances(records, np.arange(len(at) + 1))
+
+
+def bed_of(material: Material, tint: Array) -> Material | None:
+    """What creeps up the feet of things on a material, if it wears the ground effect.
+
+    `tint` is the ground's usual vertex colour.
+    """
+    ground = next((each for each in material.effects if isinstance(each, Ground)), None)
+    if ground is None:
+        return None
+    # A foot shows no cliff, and the other layers only by a splat map that is laid in the world.
+    shown = Ground.slots.keys() - {"cliff"} if ground.splat_box[2] else {"base", "shore"}
+    maps = {slot: each for slot, each in material.maps.items() if slot in shown}
+    return Material(ground.replace(tint=hex_of(colours.linear(ground.tint)[:3] * tint)), maps=maps)
+
+
+def hex_of(linear: Array) -> str:
+    return "#" + bytes(np.rint(colours.to_srgb(linear.clip(0, 1)) * 255).astype(np.uint8)).hex()
+
+
+def in_bed(model: Asset, bed: Material, sink: float) -> Asset:
+    """The model with that ground on its foot, unless it is small or has ground of its own."""
+    height = max(float(part.mesh.positions[:, 1].max()) + part.at[1] for part in model.parts)
+    if height < _LOWEST_BEDDED or any(isinstance(each, Ground) for each in model.effects):
+        return model
+    return bedded(model, bed, sink + min(_FOOT, _FOOT_SHARE * height))
 
 
 def sunk(

@@ -1,28 +1,28 @@
 """How densely one layer grows at any point of a level."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
 from typing import TypeAlias
 
 import numpy as np
 
-from assetgen.asset import Random, Texture
+from assetgen.asset import Material, Random, Texture
 from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, smoothstep
 from assetgen.core.errors import AssetgenError
-from assetgen.images.noise.swell import swell
+from assetgen.images.noise.swell import Plan
+from assetgen.nature.planting.footing import bed_of, hex_of
 from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
 from assetgen.nature.planting.site import Site
-from assetgen.nature.planting.soil import Barren, Rule, Soil
+from assetgen.nature.planting.soil import Barren, Rule
 
 WATER = "water"
 _Distance: TypeAlias = Callable[[Array], Array]
 _SHALLOWEST_AFLOAT = 0.05
-# Of the noise that `swell` gives, before its tanh.
-_PATCH_DEVIATION = 0.62
+_NO_MASK = "none"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,10 @@ class LayerMaps:
 
 
 class Habitat:
-    """A layer's rules on a site. `grown` has the (n, 3) roots of the earlier layers, by name."""
+    """A layer's rules on a site. `grown` has the (n, 3) roots of the earlier layers, by name.
+
+    `thinning` is the share of the density that patches leave at each X and Z.
+    """
 
     def __init__(
         self,
@@ -50,21 +53,14 @@ class Habitat:
         layer: Layer,
         grown: Mapping[str, Array],
         headroom: float = 0.5,
+        thinning: Plan | None = None,
     ) -> None:
         self.site, self.layer, self._rng, self._grown = site, layer, rng, grown
-        self.headroom = headroom
+        self.headroom, self.thinning = headroom, thinning
         if not site.has_water and (layer.floats or layer.near == (WATER,)):
             raise Barren("The level has no water.")
-        self._rules = self._chosen_rules()
-        self.soil = Soil(
-            site.level.mesh,
-            self._masks(),
-            layer.slope,
-            (layer.min_height, layer.max_height),
-            layer.where,
-            site.ground,
-            self._rules,
-        )
+        rules, heights = self._chosen_rules(), (layer.min_height, layer.max_height)
+        self.soil = site.soil(layer.slope, heights, self._masks(), layer.where, rules)
 
     def maps(self, grid: PlanGrid) -> LayerMaps:
         """Reads the rules at the centre of each cell."""
@@ -87,17 +83,30 @@ class Habitat:
     @cached_property
     def ground_colour(self) -> str:
         """The mean colour of its ground, for roots to blend into."""
+        return hex_of(np.median(self.site.level.colours(*self._samples), axis=0))
+
+    @cached_property
+    def bed(self) -> Material | None:
+        """The ground effect for rocks and trunks to blend into, if most of its ground wears it."""
+        level, (points, faces) = self.site.level, self._samples
+        materials = Counter(level.parts[index].material for index in level.part_of[faces])
+        tint = np.median(level.vertex_colours(points, faces), axis=0)
+        return bed_of(materials.most_common(1)[0][0], tint)
+
+    @cached_property
+    def _samples(self) -> tuple[Array, Array]:
+        """(3, n) points spread over its ground, and their faces."""
         level, total = self.site.level, np.cumsum(self.soil.areas)
         faces = self.soil.faces[total.searchsorted((np.arange(512) + 0.5) / 512 * total[-1])]
         shares = self._rng.stream("colour").dirichlet(np.ones(3), 512)
-        points = np.einsum("nc,nck->kn", shares, level.corners[faces])
-        mean = np.median(level.colours(points, faces), axis=0).clip(0, 1)
-        return "#" + bytes(np.rint(colours.to_srgb(mean) * 255).astype(np.uint8)).hex()
+        return np.einsum("nc,nck->kn", shares, level.corners[faces]), faces
 
     def _masks(self) -> list[Texture]:
         layer, maps = self.layer, self.site.level.maps
         if layer.mask in maps.keys() - {""}:
             return [*layer.masks, maps[layer.mask]]
+        if layer.mask == _NO_MASK:
+            return [*layer.masks]
         if layer.mask:
             known = ", ".join(filter(None, maps)) or "none"
             raise AssetgenError(f"The level has no map called {layer.mask!r}. It has: {known}.")
@@ -107,13 +116,10 @@ class Habitat:
 
     def _chosen_rules(self) -> list[Rule]:
         """The cheapest come first, as each is read only where those before it let plants grow."""
-        layer, site, level = self.layer, self.site, self.site.level
+        layer, site = self.layer, self.site
         rules: list[Rule] = []
-        if layer.patches:
-            noise = swell(self._rng.child("patches"), layer.patches)
-            edge = NormalDist(0, _PATCH_DEVIATION).inv_cdf(max(1 - layer.patch_cover, 1e-9))
-            low, high = np.tanh([edge - 0.2, edge + 0.2])
-            rules.append(lambda at, _: smoothstep(low, high, noise(at[0], at[2])))
+        if thinning := self.thinning:
+            rules.append(lambda at, _: thinning(at[0], at[2]))
         if site.has_water:
             least = _SHALLOWEST_AFLOAT if layer.floats else -np.inf
             deepest = (np.inf if layer.floats else 0) if layer.depth is None else layer.depth
@@ -123,6 +129,8 @@ class Habitat:
         if layer.margin:
             reach = layer.margin + site.grid.cell / 2
             rules.append(lambda at, _: site.grid.sample(site.margins, at[0], at[2]) >= reach)
+        if room := layer.wall_margin:
+            rules.append(lambda at, _: site.grid.sample(site.wall_distances, at[0], at[2]) >= room)
         if layer.near:
             near, (first, last) = self._distance_to(layer.near), layer.distance
             inner = last - 0.3 * (last - first)
@@ -133,17 +141,25 @@ class Habitat:
             away, clear = self._distance_to(layer.clear_of), layer.clearance
             rules.append(lambda at, _: smoothstep(clear, 1.3 * clear + 1e-6, away(at)))
         if layer.painted:
-            channel = ("red", "green", "blue").index(layer.painted)
-            if all(part.mesh.tints is None for part in level.parts):
-                raise AssetgenError("`painted` needs vertex colours, and the level has none.")
-            rules.append(lambda at, faces: level.vertex_colours(at, faces)[:, channel])
+            rules.append(self._paint(layer.painted))
+        if layer.unpainted:
+            paint = self._paint(layer.unpainted)
+            rules.append(lambda at, faces: smoothstep(0.5, 0.1, paint(at, faces)))
         if layer.colour:
             rules.append(self._likeness)
         rules.append(lambda at, faces: ~site.covered(at, faces, self.headroom))
         return rules
 
+    def _paint(self, colour: str) -> Rule:
+        level, channel = self.site.level, ("red", "green", "blue").index(colour)
+        if all(part.mesh.tints is None for part in level.parts):
+            raise AssetgenError(
+                "`painted` and `unpainted` need vertex colours. The level has none."
+            )
+        return lambda at, faces: level.vertex_colours(at, faces)[:, channel]
+
     def _likeness(self, points: Array, faces: Array) -> Array:
-        seen = colours.to_srgb(self.site.level.colours(points, faces))
+        seen = colours.to_srgb(self.site.level.colours(points, faces, masks=True))
         apart = np.linalg.norm(seen - colours.srgb(self.layer.colour or "")[:3], axis=1)
         return smoothstep(self.layer.colour_tolerance, 0.7 * self.layer.colour_tolerance, apart)
 
@@ -160,11 +176,13 @@ class Habitat:
             reach = max(abs(self.layer.distance[1]), 1.3 * self.layer.clearance) + 1
             return lambda at: tree.query(at.T, distance_upper_bound=reach)[0].clip(max=reach)
         if name == WATER:
-            metres = site.shore_distances()
+            metres = site.shore_distances
+        elif name in site.level.maps:
+            metres = site.distances_to_map(name)
         else:
             try:
                 metres = site.distances_to(site.level.named([name]))
             except AssetgenError as error:
-                earlier = ", ".join([WATER, *self._grown])
+                earlier = ", ".join([WATER, *self._grown, *filter(None, site.level.maps)])
                 raise AssetgenError(f"{error} Or name one of: {earlier}.") from error
         return lambda at: site.grid.sample(metres, at[0], at[2])

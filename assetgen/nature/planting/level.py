@@ -14,6 +14,7 @@ from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.meshes.edit import merge, transform
 from assetgen.nature.planting.overhead import Columns
+from assetgen.nature.planting.stand_in import as_shown
 
 EVERYTHING = "*"
 _GROUND = {"ground", "terrain", "grass", "land", "landscape", "lawn", "meadow", "soil", "turf"}
@@ -129,10 +130,13 @@ class Level:
         """(n, 3) linear, at (3, n) points on these faces. They are white where there are none."""
         return self._blended(self._tints, self._shares(points, faces), faces)
 
-    def colours(self, points: Array, faces: Array) -> Array:
-        """(n, 3) the surface's linear colour: its tint, vertex colours and texture together."""
+    def colours(self, points: Array, faces: Array, masks: bool = False) -> Array:
+        """(n, 3) the surface's linear colour: its tint, vertex colours and texture together.
+
+        Vertex colours that are masks count only with `masks`.
+        """
         shares, owners = self._shares(points, faces), self.part_of[faces]
-        found = self._blended(self._tints, shares, faces)
+        found = self._blended(self._tints if masks else self._shown_tints, shares, faces)
         for index in np.unique(owners):
             part, own = self.parts[index], owners == index
             if index not in self._looks:
@@ -149,10 +153,11 @@ class Level:
 
     @cached_property
     def _tints(self) -> Array:
-        meshes = [part.mesh for part in self.parts]
-        return np.concatenate(
-            [np.ones_like(m.positions) if m.tints is None else m.tints[:, :3] for m in meshes]
-        )
+        return _tints_of(self.parts)
+
+    @cached_property
+    def _shown_tints(self) -> Array:
+        return _tints_of([*map(as_shown, self.parts)])
 
     def _shares(self, points: Array, faces: Array) -> Array:
         """(n, 3) barycentric weights."""
@@ -162,6 +167,13 @@ class Level:
 
     def _blended(self, values: Array, shares: Array, faces: Array) -> Array:
         return np.einsum("nc,nck->nk", shares, values[self.mesh.triangles[faces]])
+
+
+def _tints_of(parts: Sequence[Part]) -> Array:
+    meshes = [part.mesh for part in parts]
+    return np.concatenate(
+        [np.ones_like(m.positions) if m.tints is None else m.tints[:, :3] for m in meshes]
+    )
 
 
 def _look(part: Part) -> Look:

@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from assetgen.asset import Asset, Instances, Random, Scatter
-from assetgen.authoring.mixes import Ingredient, mix_of
+from assetgen.authoring.mixes import Ingredient
 from assetgen.authoring.settings import Settings
-from assetgen.core.arrays import Array
-from assetgen.core.errors import AssetgenError
+from assetgen.core.arrays import Array, unit
+from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_instances
-from assetgen.nature.planting.footing import Footprints, sunk
+from assetgen.images.noise.swell import Plan
+from assetgen.nature.planting.footing import Footprints, in_bed, sunk, upright
 from assetgen.nature.planting.habitat import Habitat
 from assetgen.nature.planting.layer import Layer, require_distinct
 from assetgen.nature.planting.level import Level
-from assetgen.nature.planting.meadow import meadow, meadow_maps, under_the_top
+from assetgen.nature.planting.meadow import meadow_maps, meadow_scatters, under_the_top
+from assetgen.nature.planting.patches import Patches
 from assetgen.nature.planting.roots import Roots, chances, local_roots
 from assetgen.nature.planting.scatter import MOST_KINDS, PER_CHUNK, counted_roots, instances_at
 from assetgen.nature.planting.site import Site
@@ -27,6 +29,7 @@ from assetgen.nature.planting.soil import Barren
 # A wood in one chunk would be sent whole at every LOD, in view or not.
 _FEWEST_CHUNKS = 16
 _KIND_CHANCE = 8
+_MOST_DOUBLINGS = 3
 
 
 class _Kind(NamedTuple):
@@ -36,6 +39,7 @@ class _Kind(NamedTuple):
     source: Ingredient | Asset
     weight: float = 1.0
     variant: int = 0
+    shares_textures: bool = False
 
 
 def plant(
@@ -71,14 +75,21 @@ class Planting:
     notes: list[str] = field(default_factory=list)
     """What the user should know, such as which layers found no place."""
     _grown: dict[str, Array] = field(default_factory=dict)
+    _layers: dict[str, Layer] = field(default_factory=dict)
+    _thinned: list[str] = field(default_factory=list)
     _sites: dict[bytes, Site] = field(default_factory=dict)
     _footprints: Footprints = field(default_factory=Footprints)
 
     def grow_all(self, layers: Sequence[Layer]) -> list[Scatter]:
         """A layer with a local density may find no place, so long as another does."""
         require_distinct(layers)
-        scatters, barren = [], []
+        self._layers |= {layer.name: layer for layer in layers}
+        scatters, season = [], self.shared.get("season", "summer")
+        barren: dict[str, list[str]] = {}
         for layer in layers:
+            if layer.seasons and season not in layer.seasons:
+                self._grown[layer.name] = np.empty((0, 3))
+                continue
             try:
                 scatters += self.grow(layer)
             except AssetgenError as error:
@@ -86,10 +97,16 @@ class Planting:
                     prefix = f"Layer {layer.name}: " if len(layers) > 1 else ""
                     raise AssetgenError(f"{prefix}{error}") from error
                 self._grown[layer.name] = np.empty((0, 3))
-                barren.append(f"No {layer.name}. {error}")
+                barren.setdefault(str(error), []).append(layer.name)
+        missing = [f"No {', '.join(names)}. {why}" for why, names in barren.items()]
         if not scatters:
-            raise AssetgenError(" ".join(["Nothing can grow.", *barren]))
-        self.notes += barren
+            raise AssetgenError(" ".join(["Nothing can grow.", *(missing or [f"It is {season}."])]))
+        self.notes += missing
+        if self._thinned:
+            self.notes.append(
+                f"Thinned for so large a level, to so many a square metre: "
+                f"{', '.join(self._thinned)}. --set LAYER.most=N changes that."
+            )
         return scatters
 
     def site(self, on: Sequence[str] | None = None, avoid: Sequence[str] | None = None) -> Site:
@@ -107,11 +124,44 @@ class Planting:
         """Where the layer would grow, among those grown so far."""
         site = self.site(layer.on, layer.avoid)
         headroom = max(0.5, 2 * layer.footprint, 2 * layer.margin)
-        return Habitat(self.rng.child(layer.name), site, layer, dict(self._grown), headroom)
+        rng, thinning = self.rng.child(layer.name), self._thinning(layer)
+        return Habitat(rng, site, layer, dict(self._grown), headroom, thinning)
+
+    def _patterns(self, layer: Layer) -> list[tuple[Layer, bool]]:
+        """The layers whose patches it heeds, and whether it grows in them or between."""
+        found = [(layer, True)] if layer.patches else []
+        patchy = {name: each for name, each in self._layers.items() if each.patches}
+        for name, inside in ((layer.within, True), (layer.outside, False)):
+            if name and name not in patchy:
+                raise unknown("layer with patches", name, patchy)
+            found += [(patchy[name], inside)] if name else []
+        return found
+
+    def _thinning(self, layer: Layer) -> Plan | None:
+        patterns = [(self._patches(each), inside) for each, inside in self._patterns(layer)]
+
+        def share(x: Array, z: Array) -> Array:
+            left = np.ones(len(x), np.float32)
+            for patches, inside in patterns:
+                alive = np.flatnonzero(left)
+                found = patches(x[alive], z[alive])
+                left[alive] *= found if inside else 1 - found
+            return layer.strays + (1 - layer.strays) * left
+
+        return share if patterns else None
+
+    def _patches(self, layer: Layer) -> Patches:
+        size = layer.patches or 0
+        if layer.patches_across:
+            width = max(self.site(layer.on, layer.avoid).area, 1) ** 0.5
+            size /= 2 ** max(np.ceil(np.log2(size * layer.patches_across / width)), 0)
+        return Patches(self.rng.child(layer.name).child("patches"), size, layer.patch_cover)
 
     def grow(self, layer: Layer) -> list[Scatter]:
         rng, habitat = self.rng.child(layer.name), self.habitat(layer)
         plants = _plants_of(layer)
+        if layer.places:
+            return self._placed(habitat, plants)
         if not layer.stored:
             return self._meadow(habitat, plants)
         weights = [each.weight for each in plants]
@@ -136,17 +186,44 @@ class Planting:
             for kind, (instances, faces) in placed.items()
         ]
 
+    def _placed(self, habitat: Habitat, plants: list[_Kind]) -> list[Scatter]:
+        """The plants take turns at the layer's places."""
+        layer, site = habitat.layer, habitat.site
+        x, z, scale, turn = np.array(layer.places).T
+        y, faces = site.top_at(x, z)
+        for at in np.flatnonzero(np.isinf(y)):
+            raise AssetgenError(f"There is no ground at X = {x[at]:g}, Z = {z[at]:g}.")
+        points = np.array([x, y, z])
+        if layer.floats:
+            points[1] += site.depths(points).clip(0)
+        self._grown[layer.name] = points.T
+        if layer.footprint:
+            self._footprints.claim(points.T, layer.footprint)
+        a, b, c = self.level.corners[faces].transpose(1, 0, 2)
+        normals, scatters = unit(np.cross(b - a, c - a)), []
+        for first, kind in enumerate(plants[: len(x)]):
+            own = np.arange(first, len(x), len(plants))
+            copies = upright(points.T[own], layer.scale * scale[own], np.radians(turn[own]))
+            scatters.append(
+                self._scatter(habitat, kind, copies, partial(normals.take, own, axis=0))
+            )
+        return scatters
+
     def _meadow(self, habitat: Habitat, plants: list[_Kind]) -> list[Scatter]:
         if len(plants) > 1:
             raise AssetgenError("stored = false takes one plant. Give each a layer of its own.")
-        layer, maps = habitat.layer, meadow_maps(habitat)
+        layer, model = habitat.layer, self._model(habitat, plants[0])
+        if self.shared.get("style") == "lowpoly":
+            # The shader places only textured blades.
+            return self.grow(layer.replace(stored=True))
+        maps = meadow_maps(habitat)
         below: list[Scatter] = []
         if maps.stacked.any():
             with suppress(Barren):
                 lower = under_the_top(layer, maps, habitat.headroom)
                 below = self.grow(lower.replace(name=f"{layer.name}_below"))
         try:
-            return [meadow(layer, maps, self._model(habitat, plants[0])), *below]
+            return [*meadow_scatters(habitat, maps, model), *below]
         except Barren:
             if below:
                 return below
@@ -154,17 +231,27 @@ class Planting:
 
     def _local_roots(self, rng: Random, habitat: Habitat) -> tuple[Roots, float]:
         layer, density = habitat.layer, habitat.layer.density or 0
+        covers = [
+            p.patch_cover if inside else 1 - p.patch_cover for p, inside in self._patterns(layer)
+        ]
+        area = habitat.site.area * (layer.strays + (1 - layer.strays) * np.prod(covers))
+        if layer.least and 0 < density * area < layer.least:
+            density *= 2 ** min(np.ceil(np.log2(layer.least / (density * area))), _MOST_DOUBLINGS)
         if layer.footprint and not layer.rows:
             # Any more would only be weeded out again.
             density = min(density, 1 / layer.footprint**2)
-        room = density * habitat.site.area * (layer.patch_cover if layer.patches else 1)
-        if layer.most and room > layer.most:
-            density /= 2 ** np.ceil(np.log2(room / layer.most))
-            self.notes.append(
-                f"{layer.name} is thinned to {density:.2g} a square metre, to stay within "
-                f"{layer.most:,}. --set {layer.name}.most=N changes that."
-            )
-        roots = local_roots(rng, habitat.soil, density, layer.rows, layer.row_angle)
+        if layer.most and density * area > layer.most:
+            density /= 2 ** np.ceil(np.log2(density * area / layer.most))
+            self._thinned.append(f"{layer.name} {density:.2g}")
+        roots = local_roots(
+            rng,
+            habitat.soil,
+            density,
+            habitat.site.faces_under,
+            habitat.thinning,
+            layer.rows,
+            layer.row_angle,
+        )
         if layer.footprint:
             roots = self._footprints.spaced(roots, layer.footprint)
         if not len(roots.faces):
@@ -176,7 +263,7 @@ class Planting:
         model = kind.source
         if isinstance(model, Ingredient):
             usual: dict[str, Any] = {"foliage.root_colour": habitat.ground_colour}
-            if habitat.layer.variants > 1:
+            if kind.shares_textures:
                 usual["texture_seed"] = self.rng.seed
             rng = self.rng.child(model.name)
             rng = rng.child(kind.variant) if kind.variant else rng
@@ -193,24 +280,26 @@ class Planting:
         model = self._model(habitat, kind)
         if not habitat.layer.floats:
             instances = sunk(instances, model, normals, habitat.layer.sink)
+            if habitat.bed:
+                model = in_bed(model, habitat.bed, habitat.layer.sink)
         return Scatter.of(model, instances, kind.name)
 
 
 def _plants_of(layer: Layer) -> list[_Kind]:
-    if isinstance(layer.plants, Asset):
-        return [_Kind(layer.name, layer.plants)]
-    mix = mix_of(layer.plants)
-    if len(mix) * layer.variants > MOST_KINDS:
-        raise AssetgenError(f"A layer may have up to {MOST_KINDS} plants and variants in all.")
-    return [
-        _Kind(
-            layer.name
-            + (f"_{each.name}" if len(mix) > 1 else "")
-            + (f"_{chr(ord('a') + variant)}" if layer.variants > 1 else ""),
-            each,
-            each.weight,
-            variant,
-        )
-        for each in mix
-        for variant in range(layer.variants)
-    ]
+    mix = layer.mix
+    if not 0 < len(mix) * layer.variants <= MOST_KINDS:
+        raise AssetgenError(f"A layer may have 1 to {MOST_KINDS} plants and variants in all.")
+    names = ["model" if isinstance(each, Asset) else each.name for each in mix]
+    shares_textures = layer.variants > 1 or (layer.is_local and len(mix) > 1)
+    kinds = []
+    for number, (each, name) in enumerate(zip(mix, names, strict=True), 1):
+        name = f"{name}_{number}" if names.count(name) > 1 else name
+        title = f"{layer.name}_{name}" if len(mix) > 1 else layer.name
+        if isinstance(each, Asset):
+            kinds.append(_Kind(title, each, layer.variants))
+            continue
+        for variant in range(layer.variants):
+            letter = f"_{chr(ord('a') + variant)}" if layer.variants > 1 else ""
+            source = replace(each, name=name)
+            kinds.append(_Kind(title + letter, source, each.weight, variant, shares_textures))
+    return kinds

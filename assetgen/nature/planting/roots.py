@@ -4,7 +4,7 @@ One pattern of points is projected onto all the faces, so spacing holds across t
 less should grow, the pattern is thinned by rank.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +13,15 @@ from assetgen.asset import Random
 from assetgen.core.arrays import Array, batches, runs
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import MAX_INSTANCES, require_instances
+from assetgen.images.noise.swell import Plan
 from assetgen.nature.planting.soil import Soil
 from assetgen.nature.planting.tile import STRAY, Tile, even_tile
 
 _MOST_CELLS = 1e9
 # One size for every level, so that the pattern does not depend on the level's.
 _LOCAL_TILE = 256**2
+# On a mesh with more faces, it pays to ask first which of them get a plant at all.
+_FINE_MESH = 20_000
 _ROW_JITTER = 0.3
 _PLANES = np.array([(2, 1), (0, 2), (0, 1)])
 
@@ -52,11 +55,18 @@ def _scrambled(keys: Array) -> Array:
 
 
 def local_roots(
-    rng: Random, soil: Soil, density: float, rows: float | None = None, row_angle: float = 0.0
+    rng: Random,
+    soil: Soil,
+    density: float,
+    faces_under: Callable[[Array, Array], Array],
+    thinning: Plan | None = None,
+    rows: float | None = None,
+    row_angle: float = 0.0,
 ) -> Roots:
     """The points of a pattern that is fixed in the world, so that a change moves no others.
 
-    With `rows`, they stand in lines that many metres apart.
+    With `rows`, they stand in lines that many metres apart. `faces_under` is the site's, and
+    `thinning` one of the soil's rules: both only save time.
     """
     if density * soil.laid_area > _MOST_CELLS:
         raise AssetgenError(
@@ -71,9 +81,15 @@ def local_roots(
         tile = Tile(tile.side, np.array([along, np.full_like(along, 0.5)]), tile.ranks)
         pattern = _turn(np.radians(row_angle)) * (density * rows, 1 / rows), np.array([0.5, 0.5])
     salt, found, total = rng.stream("keys").integers(2**32, dtype=np.uint32), [], 0
-    for batch in _points_on_soil(soil, tile, pattern, np.ones_like(soil.stretch), salt):
+    among, spanned = None, density * np.prod((soil.high - soil.low)[::2])
+    if len(soil.faces) > max(_FINE_MESH, spanned / 2):
+        reached = faces_under(*_plan_points(soil, tile, pattern, thinning))
+        among = np.flatnonzero(reached[soil.faces] | (soil.axes != 1)).astype(np.int32)
+    for batch in _points_on_soil(soil, tile, pattern, np.ones_like(soil.stretch), salt, among):
         require_instances(total := total + len(batch[1]))
         found.append(batch)
+    if not found:
+        return Roots(np.empty((3, 0)), np.empty(0, np.int32), np.empty(0), np.empty(0, np.uint32))
     return Roots(*(np.concatenate(each, axis=-1) for each in zip(*found, strict=True)))
 
 
@@ -111,25 +127,44 @@ def _turn(angle: float) -> Array:
     return np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
 
 
+def _plan_points(
+    soil: Soil, tile: Tile, pattern: tuple[Array, Array], thinning: Plan | None
+) -> Array:
+    """The (2, n) X and Z of the tile's points over the soil's box, less those thinned out."""
+    (matrix, shift), low, high = pattern, soil.low[::2], soil.high[::2]
+    box = np.array([low, (low[0], high[1]), high, (high[0], low[1])]) @ matrix + shift
+    rows = np.arange(np.floor(box[:, 1].min() - STRAY), box[:, 1].max() + STRAY).astype(np.int64)
+    left, widths = _spans(np.broadcast_to(box, (len(rows), 4, 2)), rows)
+    found = []
+    for some in batches(widths):
+        cell = np.array([runs(left[some], widths[some]), rows[some].repeat(widths[some])])
+        index = tile.index(*cell)
+        places = np.linalg.inv(matrix).T @ (cell + tile.offsets[:, index] - shift[:, None])
+        found.append(places[:, tile.ranks[index] < thinning(*places)] if thinning else places)
+    return np.concatenate(found, axis=1)
+
+
 def _points_on_soil(
     soil: Soil,
     tile: Tile,
     pattern: tuple[Array, Array],
     fullness: Array,
     salt: np.uint32 | None = None,
+    among: Array | None = None,
 ) -> Iterator[tuple[Array, ...]]:
     """The fields of `Roots` for the tile's points on the soil, in batches that fit the cache.
 
     `fullness` is the share of the points that each face takes. With a `salt`, they have keys.
+    `among` lists the only faces to look at.
     """
-    flat = np.take_along_axis(soil.corners, _PLANES[soil.axes][:, None], axis=2)
+    among = np.arange(len(soil.faces), dtype=np.int32) if among is None else among
+    flat = np.take_along_axis(soil.corners[among], _PLANES[soil.axes[among]][:, None], axis=2)
     flat = flat @ pattern[0] + pattern[1]
     top = np.floor(flat[..., 1].min(axis=1) - STRAY).astype(np.int64)
     heights = np.floor(flat[..., 1].max(axis=1) + STRAY).astype(np.int64) - top + 1
     for group in batches(heights):
-        faces = np.arange(group.start, group.stop, dtype=np.int32).repeat(heights[group])
+        faces, corners = (each[group].repeat(heights[group], axis=0) for each in (among, flat))
         rows = runs(top[group], heights[group])
-        corners = flat[faces]
         left, widths = _spans(corners, rows)
         # Each row's way from its first cell to shares of the face's two edges, kept small so that
         # float32 is exact enough far from the origin.
@@ -164,10 +199,10 @@ def _points_on_soil(
 
 
 def _spans(corners: Array, rows: Array) -> tuple[Array, Array]:
-    """The first cell and the number of cells in each row whose points could lie in its triangle."""
+    """The first cell and the number of cells in each row whose points could lie in its polygon."""
     low, high = rows - STRAY, rows + 1 + STRAY
     left, right = np.full(len(rows), np.inf), np.full(len(rows), -np.inf)
-    for corner in range(3):
+    for corner in range(corners.shape[1]):
         (x0, y0), (x1, y1) = corners[:, corner].T, corners[:, corner - 1].T
         crosses = (np.minimum(y0, y1) <= high) & (np.maximum(y0, y1) >= low)
         rise = np.where(y0 == y1, 1e-12, y1 - y0)

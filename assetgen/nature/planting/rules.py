@@ -129,11 +129,8 @@ def _layer(table: dict[str, Any], folder: Path) -> Layer:
         path = folder / typed_path(word)
         return quoted(str(path)) if "." in word and os.path.isfile(path) else None  # noqa: PTH113
 
-    plants = table.get("plants", "")
-    if isinstance(plants, list) and all(isinstance(each, str) for each in plants):
-        plants = ", ".join(plants)
-    table["plants"] = reworded(LAYER_KEYS["plants"].parse(plants), beside)
     layer = Layer(**table)
+    layer = layer.replace(plants=reworded(str(layer.plants), beside))
     # Now, so that a misspelt recipe is named even where its layer finds no place.
     mix_of(str(layer.plants))
     if Path(layer.mask).suffix:

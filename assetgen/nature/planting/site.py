@@ -1,13 +1,17 @@
 """The chosen ground of a level, with what stands on it, hangs over it and floods it."""
 
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
+from assetgen.asset import Texture
 from assetgen.core.arrays import Array
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.overhead import Columns
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
+from assetgen.nature.planting.soil import Rule, Soil, Where
 
 # Surfaces closer than this, in metres, are at one height.
 _FLUSH = 0.005
@@ -15,6 +19,7 @@ _FLUSH = 0.005
 _OPEN_SKY = 30.0
 # The rise over the run of ground that counts as an edge: about 63 degrees.
 _CLIFF = 2.0
+_LOWEST_WALL = 2.0
 _MAP_SIDE, _COARSE_SIDE = 1536, 256
 
 
@@ -31,6 +36,45 @@ class Site:
         self.area = float(level.plan_areas[self._tops].sum())
         """Square metres, seen from above."""
         self.has_water = water_level is not None or bool(level.water.any())
+        self._soils: dict[object, Soil] = {}
+        self._distances: dict[object, Array] = {}
+
+    def soil(
+        self,
+        slopes: tuple[float, float],
+        heights: tuple[float | None, float | None],
+        masks: Sequence[Texture],
+        where: Where | None,
+        rules: Sequence[Rule],
+    ) -> Soil:
+        """Layers with the same limits share their faces, which are slow to choose."""
+        if (key := (slopes, heights)) not in self._soils:
+            self._soils[key] = Soil(self.level.mesh, (), slopes, heights, among=self.ground)
+        soil = copy(self._soils[key])
+        soil.masks, soil.where, soil.rules = masks, where, rules
+        return soil
+
+    def faces_under(self, x: Array, z: Array) -> Array:
+        """Whether each of the level's faces is ground that lies under any of these places."""
+        (listed, columns), found = self._ground_columns, np.zeros(len(self.ground), bool)
+        for crossings in columns.crossings(np.array([x, np.zeros_like(x), z])):
+            found[listed[crossings.triangles]] = True
+        return found
+
+    def top_at(self, x: Array, z: Array) -> tuple[Array, Array]:
+        """The height and face of the highest ground at each place, or -inf where there is none."""
+        listed, columns = self._ground_columns
+        heights, faces = np.full(len(x), -np.inf), np.zeros(len(x), np.intp)
+        for which, hit, gaps, _ in columns.crossings(np.array([x, np.zeros_like(x), z])):
+            np.maximum.at(heights, which, gaps)
+            on_top = gaps == heights[which]
+            faces[which[on_top]] = listed[hit[on_top]]
+        return heights, faces
+
+    @cached_property
+    def _ground_columns(self) -> tuple[Array, Columns]:
+        listed = np.flatnonzero(self.ground & (self.level.plan_areas != 0))
+        return listed, Columns(self.level.corners[listed], self.low, self.high)
 
     def covered(self, points: Array, faces: Array, headroom: float) -> Array:
         """Whether each of (3, n) points on these faces is under or inside something.
@@ -94,25 +138,62 @@ class Site:
         """Metres of water over each of (3, n) points, negative where it is dry."""
         return self._water[self.grid.cells(points[0], points[2])] - points[1]
 
+    @cached_property
     def shore_distances(self) -> Array:
         """A map of metres to the water's edge, negative in the water."""
         return self.grid.distances(self._water > self.heights)
 
     def distances_to(self, faces: Array) -> Array:
         """A map of metres to where these faces are not buried, negative over them."""
-        return self.grid.distances(self._showing(faces))
+        if (key := np.packbits(faces).tobytes()) not in self._distances:
+            self._distances[key] = self.grid.distances(self._showing(faces))
+        return self._distances[key]
+
+    def distances_to_map(self, name: str) -> Array:
+        """A map of metres to where one of the level's own maps is bright, negative there."""
+        if name not in self._distances:
+            self._distances[name] = self.grid.distances(self._bright(self.level.maps[name]))
+        return self._distances[name]
+
+    def _bright(self, mask: Texture) -> Array:
+        x, z = self.grid.centres(*map(np.arange, self.grid.shape))
+        extent = np.maximum(self.high - self.low, 1e-9)
+        rows, columns = (
+            ((at - self.low[axis]) * (side / extent[axis])).clip(0, side - 1).astype(np.intp)
+            for at, axis, side in zip((z, x), (2, 0), mask.pixels.shape, strict=False)
+        )
+        return mask.pixels[..., 0][np.ix_(rows, columns)] > mask.peak / 2
+
+    @cached_property
+    def wall_distances(self) -> Array:
+        """A map of metres to the nearest obstacle that is taller than a person."""
+        solid = self._obstacles & (self.level.plan_areas >= 0)
+        # Where there is no ground to stand on, the nearest ground tells what is tall.
+        return self.grid.distances(self._tops_of(solid) > self._nearest_heights() + _LOWEST_WALL)
+
+    def _nearest_heights(self) -> Array:
+        from scipy.ndimage import distance_transform_edt
+
+        nearest = distance_transform_edt(
+            np.isinf(self.heights), return_distances=False, return_indices=True
+        )
+        return self.heights[tuple(nearest)]
 
     @cached_property
     def margins(self) -> Array:
-        """A map of metres to the nearest obstacle, cliff or end of the ground."""
+        """A map of metres to the nearest obstacle, painted path, cliff or end of the ground."""
         blocked = self._showing(self._obstacles) | np.isinf(self.heights)
         heights, step = np.where(blocked, np.nan, self.heights), _CLIFF * self.grid.cell
         blocked[1:] |= np.abs(np.diff(heights, axis=0)) > step
         blocked[:, 1:] |= np.abs(np.diff(heights, axis=1)) > step
+        if "path" in self.level.maps:
+            blocked |= self._bright(self.level.maps["path"])
         return self.grid.distances(blocked)
 
     def _showing(self, faces: Array) -> Array:
+        return self._tops_of(faces) > self.heights - _FLUSH
+
+    def _tops_of(self, faces: Array) -> Array:
         corners = self.level.corners[faces]
         corners = corners[corners[..., 1].min(axis=1) < self.high[1] + _OPEN_SKY]
-        tops = np.maximum(self.grid.highest(corners)[0], self.grid.highest_edges(corners))
-        return tops > self.heights - _FLUSH
+        return np.maximum(self.grid.highest(corners)[0], self.grid.highest_edges(corners))
