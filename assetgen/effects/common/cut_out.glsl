@@ -11,5 +11,6 @@ float cut_out_coverage(Fragment f, Surface s, float level, float dither) {
     // Once minified, the mipmap has antialiased the edges, and sharpening would break thin tips.
     float slope = max(length(vec2(dFdx(s.alpha), dFdy(s.alpha))), clamp(0.6 * level, 0.0, 1.0));
     float gain = foliage_gain(u_alpha_gain, f.uv_dx, f.uv_dy);
-    return foliage_coverage(s.alpha, slope, gain, s.alpha_clip, dither);
+    float sharpened = foliage_coverage(s.alpha, slope, gain, s.alpha_clip, dither);
+    return s.alpha_is_coverage ? s.alpha + dither : sharpened;
 }

@@ -21,6 +21,7 @@ struct Vertex {
     vec4 clip_y;
     vec4 clip_w;
     bool culled;        // set by a stage that has shrunk its shape to a point, to skip the rest
+    bool whole;         // set before the wind, which then only bends the trunk, up to `rise`
     vec3 tint;          // the vertex's, times its copy's in a field; changing it does nothing
     float seconds;
     float period;       // all motion should repeat after this long
@@ -41,6 +42,7 @@ struct Fragment {
     vec3 tint;          // the vertex's, times its copy's in a field
     float weight;       // the windmap
     vec3 to_eye;        // a unit vector
+    vec3 to_sun;        // likewise; not to be relied on for shadows
     bool front;
     bool has_normal_map;
     float seconds;
@@ -55,7 +57,10 @@ struct Surface {
     float roughness;
     vec3 emission;      // added after lighting
     float alpha_clip;   // for a cut-out
+    bool alpha_is_coverage; // its alpha is already the share of the pixel to cover
     float translucency; // for leaf lighting
+    float sunlight;     // for leaf lighting: the share of the sun that its own shadows let by
+    vec3 shadow_shift;  // for leaf lighting: from here to where the sun's shadows are looked up
     float specular;     // for water lighting: the share that mirrors
     vec4 probe;         // shown by the preview's modes
 };
@@ -91,6 +96,7 @@ Vertex start_vertex(
     v.clip_y = vec4(0.0, 0.0, 0.0, 0.0);
     v.clip_w = vec4(0.0, 0.0, 0.0, 1.0);
     v.culled = false;
+    v.whole = false;
     v.tint = vec3(1.0, 1.0, 1.0);
     v.seconds = seconds;
     v.period = period;

@@ -12,7 +12,10 @@ Surface start_surface(Fragment f) {
     s.roughness = 0.9;
     s.emission = vec3(0.0, 0.0, 0.0);
     s.alpha_clip = 0.5;
+    s.alpha_is_coverage = false;
     s.translucency = 0.0;
+    s.sunlight = 1.0;
+    s.shadow_shift = vec3(0.0, 0.0, 0.0);
     s.specular = 1.0;
     s.probe = vec4(0.0, 0.0, 0.0, 0.0);
     return s;

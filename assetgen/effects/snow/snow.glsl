@@ -11,7 +11,7 @@ float snow_heaped() {
 
 void snow_vertex(inout Vertex v) {
     if (u_snow_space == 1) {
-        v.carried = vec4(v.local * length(v.axis_x), 0.0);
+        v.carried.w = length(v.axis_x);
     }
     if (u_snow_cap) {
         // A cap's U is the vertex's share of the thickness, and V the thickness it was built with.
@@ -20,7 +20,7 @@ void snow_vertex(inout Vertex v) {
 }
 
 void snow_surface(Fragment f, inout Surface s) {
-    vec3 at = (u_snow_space == 1 ? f.carried.xyz : f.position) / u_snow_size + 31.0;
+    vec3 at = (u_snow_space == 1 ? f.local * f.carried.w : f.position) / u_snow_size + 31.0;
     float pixel = max(length(dFdx(at)), length(dFdy(at)));
     float patches = cover_patches(at, pixel);
     float drifts = cover_noise(at * 0.9) + 0.25 * cover_detail(at, 2.7, pixel);

@@ -142,6 +142,15 @@ PlantVertex plant_layers(
     return bent;
 }
 
+// How far the point that `trunk` leads to moves with the trunk, `rise` up it in the model.
+vec3 plant_trunk_move(vec3 origin, vec3 trunk, float rise, float seconds, float period) {
+    float gust = plant_slow_gust(origin.xz, seconds, period);
+    vec3 leaning = layers_trunk(
+        plant_blown(gust), wind_heading(u_wind_direction), plant_stir(gust), origin.xz,
+        u_wind_trunk_sway, seconds, period);
+    return cross(leaning, trunk) * layers_share(rise, 3.0);
+}
+
 // `position` and the unit `normal` are in the world, and so is the result. The axes and `origin`
 // are the columns of the model matrix. The wind data is in the model's own space.
 PlantVertex plant_bent(

@@ -23,6 +23,7 @@ Fragment fragment_at(vec2 uv_dx, vec2 uv_dy, bool front, Screen screen) {
 #endif
     f.weight = v_weight;
     f.to_eye = normalize(eye() - v_position);
+    f.to_sun = u_to_sun;
     f.front = front;
 #ifdef NORMAL_MAP
     f.has_normal_map = true;

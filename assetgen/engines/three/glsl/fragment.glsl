@@ -45,6 +45,13 @@ float shade_here() {
     fragment.weight = v_uv_and_weight.z;
     fragment.to_eye = normalize(
         isOrthographic ? from_view(vec3(0.0, 0.0, 1.0)) : cameraPosition - v_world);
+#if defined(LEAF) && !defined(SHADOW_PASS) && NUM_SUN_LIGHTS > 0
+    fragment.to_sun = from_view(sunLights[0].direction);
+#elif defined(LEAF) && !defined(SHADOW_PASS) && NUM_DIR_LIGHTS > 0
+    fragment.to_sun = from_view(directionalLights[0].direction);
+#else
+    fragment.to_sun = vec3(0.0, 1.0, 0.0);
+#endif
     fragment.front = gl_FrontFacing;
     fragment.has_normal_map = HAS_NORMAL_MAP;
     fragment.seconds = u_time;
@@ -53,6 +60,7 @@ float shade_here() {
     fragment.screen.pixel = past_silhouette(gl_FragCoord.xy - u_viewport.xy);
 #endif
     surface = shade_surface(fragment);
+    shadow_shift = surface.shadow_shift;
 #if defined(FIELD) && defined(LEAF)
     surface.normal = leaf_calmed(surface.normal, v_calm);
 #endif

@@ -49,6 +49,17 @@ const HELD_SHADOWS = {
     "? hold_shadow($1) : 1.0;",
   ),
 };
+// A leaf's surface may have the sun's shadows looked up at another place.
+const SHIFTED_SHADOWS = {
+  shadowmap_pars_fragment: ShaderChunk.shadowmap_pars_fragment.replace(
+    "vSunShadowWorldPosition.xyz",
+    "$& + shadow_shift",
+  ),
+  lights_fragment_begin: HELD_SHADOWS.lights_fragment_begin.replace(
+    "vDirectionalShadowCoord[ i ]",
+    "$& + directionalShadowMatrix[ i ] * vec4(shadow_shift, 0.0)",
+  ),
+};
 
 const include = (name) => `#include <assetgen/${name}>`;
 
@@ -76,13 +87,15 @@ function vertexShader(source, { uniforms, vertex: [before, after], has_wind }, s
 function fragmentShader(source, shader, { SHADOW_PASS, UNLIT }) {
   if (SHADOW_PASS && !shader.cut_out) return source;
   if (shader.standard) return spliced(source, [], STANDARD);
+  source = `vec3 shadow_shift;\n${source}`;
   const [before, after] = shader.fragment;
   const hooks = shader.reads_scene ? include("behind") : "";
   const pieces = [shader.uniforms, before, hooks, after, include("fragment")];
   if (SHADOW_PASS) return spliced(source, pieces, CUT_SHADOW);
   const lighting = include(`lighting/${UNLIT ? "unlit" : shader.lighting}`);
   const held = CHUNKS[`assetgen/lighting/${shader.lighting}`].includes("take_shadow") && HELD_SHADOWS;
-  return spliced(source, [...pieces, lighting], { ...SURFACE, ...held });
+  const shifted = shader.lighting === "leaf" && !UNLIT && SHIFTED_SHADOWS;
+  return spliced(source, [...pieces, lighting], { ...SURFACE, ...held, ...shifted });
 }
 
 /** `description` is a material of three.json. Those `flags` that are set become defines. */

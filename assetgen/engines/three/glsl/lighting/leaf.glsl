@@ -2,6 +2,10 @@
 vec3 direct_light = vec3(0.0);
 vec3 through_leaves = vec3(0.0);
 
+#if defined(USE_SHADOWMAP) && NUM_DIR_LIGHT_SHADOWS > 0
+uniform mat4 directionalShadowMatrix[NUM_DIR_LIGHT_SHADOWS];
+#endif
+
 vec3 colour_to_light() {
     return surface.albedo;
 }
@@ -10,7 +14,7 @@ void light_leaf(
     IncidentLight light, vec3 at, vec3 normal, vec3 to_eye, vec3 coat, LambertMaterial material,
     inout ReflectedLight reflected
 ) {
-    float visible = take_shadow();
+    float visible = take_shadow() * surface.sunlight;
 #ifdef FIELD
     visible *= v_sunlight;
 #endif

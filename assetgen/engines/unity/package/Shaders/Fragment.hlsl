@@ -13,6 +13,7 @@ Fragment StartFragment(Varyings i, bool front) {
     f.tint = i.tint.rgb;
     f.weight = i.uv.z;
     f.to_eye = AssetgenMirror(GetWorldSpaceNormalizeViewDir(AssetgenMirror(i.world)));
+    f.to_sun = AssetgenMirror(_MainLightPosition.xyz);
     f.front = front;
     // An empty slot reads as flat, so a map that is added in the inspector just works.
     f.has_normal_map = true;

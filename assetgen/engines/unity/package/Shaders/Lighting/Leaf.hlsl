@@ -14,10 +14,13 @@ float3 LeafLamp(uint index, InputData data, AmbientOcclusionFactor occlusion, fl
 float3 Lit(Varyings i, Surface s) {
     // URP's light loop needs this name.
     InputData inputData = LightingInput(i, leaf_calmed(s.normal, i.calm));
+#if !defined(_MAIN_LIGHT_SHADOWS_SCREEN)
+    inputData.shadowCoord = TransformWorldToShadowCoord(AssetgenMirror(i.world + s.shadow_shift));
+#endif
     AmbientOcclusionFactor occlusion = CreateAmbientOcclusionFactor(inputData.normalizedScreenSpaceUV, 1.0);
     Light sun = GetMainLight(inputData, inputData.shadowMask, occlusion);
     float3 falling = inputData.bakedGI * occlusion.indirectAmbientOcclusion;
-    falling += LeafLight(sun, inputData.normalWS, i.tint.a, s.translucency, leaf_skylit(falling, sun.color));
+    falling += LeafLight(sun, inputData.normalWS, i.tint.a * s.sunlight, s.translucency, leaf_skylit(falling, sun.color));
 #if defined(_ADDITIONAL_LIGHTS) || defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)
 #if defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)
     // The clusters leave directional lights out.
