@@ -9,6 +9,7 @@ from assetgen.effects import STOCK_EFFECTS, Effect
 from assetgen.effects.declaration import declaration_of, require_effect_name, source_name
 from assetgen.effects.effect import BAKE_FILE, EFFECT_FILE, glsl_files, read_source
 from assetgen.effects.mistakes import require_known_uniforms, require_named_stages
+from assetgen.effects.syntax import require_syntax
 
 
 def load_effect(name: str) -> type[Effect]:
@@ -36,6 +37,8 @@ def load_effect(name: str) -> type[Effect]:
     except AssetgenError as error:
         raise AssetgenError(f"{folder / EFFECT_FILE}: {error}") from None
     require_known_uniforms(effect)
+    for source in effect.sources():
+        require_syntax(source)
     require_named_stages(effect)
     return effect
 
