@@ -106,9 +106,9 @@ def lod_level(away: float, detail: float, levels: int, rank: float = POLICY.sing
     return min(math.floor(math.log2(max(away / detail, 1)) + rank), levels - 1)
 
 
-def lod_start(level: int, detail: float) -> float:
-    """The distance from which a single model shows this level."""
-    return detail * 2 ** (level - POLICY.single_rank) if level else 0.0
+def lod_start(level: int, detail: float, pace: int = 1) -> float:
+    """The distance from which a single model, or half of a field's copies, shows this level."""
+    return detail * 2 ** ((level - POLICY.single_rank) / pace) if level else 0.0
 
 
 def field_position(away: Array, detail: Detail) -> Array:

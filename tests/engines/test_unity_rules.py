@@ -57,7 +57,7 @@ def test_the_last_level_ends(ask):
 def test_chunks_draw_the_same_spans(ask):
     cases = [case | {"shadows": int(case["shadows"])} for case in vectors()["spans"]]
     names = "detail_distance fine_distance least_kept nearest furthest count levels"
-    names += " shadow_distance shadows"
+    names += " shadow_distance shadows pace fade"
     assert ask("spans", columns(cases, names)) == [np.ravel(c["spans"]).tolist() for c in cases]
 
 

@@ -36,7 +36,7 @@ static class Rules
             case "end":
                 return new[] { n[0] / (n[1] * Detail.ShareOfScreen(2, 3, (int)n[2])) };
             case "spans":
-                var detail = new Detail { detailDistance = n[0], fineDistance = n[1], leastKept = n[2], shadowDistance = n[7] };
+                var detail = new Detail { detailDistance = n[0], fineDistance = n[1], leastKept = n[2], shadowDistance = n[7], pace = n[9], fade = n[10] };
                 return Enumerable.Range(0, (int)n[6]).SelectMany(each =>
                 {
                     int first, end;

@@ -33,7 +33,7 @@ def write_vectors(folder):
 
 
 def _lod(rng):
-    """The last four are outputs. `field_of_view` is from top to bottom, in degrees."""
+    """The last five are outputs. `field_of_view` is from top to bottom, in degrees."""
     size, width, field_of_view = rng.uniform(0.2, 15), rng.uniform(0.002, 0.05), rng.uniform(20, 90)
     rows, levels = int(rng.choice([240, 480, 720, 1080, 2160])), int(rng.integers(1, 6))
     lens, away = 2 * math.tan(math.radians(field_of_view) / 2), size * 2 ** rng.uniform(0, 7)
@@ -46,6 +46,7 @@ def _lod(rng):
         "rows": rows,
         "levels": levels,
         "away": away,
+        "paced_start": detail.lod_start(levels - 1, distance, pace=3),
         "detail_distance": distance,
         "fine_distance": detail.fine_distance(width, lens, rows),
         "shadow_distance": detail.shadow_distance(size),
@@ -59,7 +60,10 @@ def _spans(rng):
     furthest, count = nearest + rng.uniform(0.5, 8), int(rng.integers(1, 3000))
     levels, shadows = int(rng.integers(1, 5)), bool(rng.integers(2))
     least = float(rng.choice([detail.POLICY.fewest_kept, detail.POLICY.all_kept]))
-    distances = detail.Detail(rng.uniform(1, 8), rng.uniform(1, 6), 30.0, least)
+    pace, fade = int(rng.choice([1, 1, 3])), float(rng.choice([0, detail.POLICY.fade]))
+    distances = detail.Detail(
+        rng.uniform(1, 8), rng.uniform(1, 6), 30.0, least, pace=pace, fade=fade
+    )
     chunk = (np.array([each]) for each in (nearest, furthest, count))
     return asdict(distances) | {
         "nearest": nearest,

@@ -108,6 +108,7 @@ class _Scene:
             "copies": copies,
             "size": round(measures.size, 5),
             "height": round(measures.height, 5),
+            "pace": measures.pace,
             "leaf_area": round(measures.leaf_area, 5),
             "blade_width": round(measures.width * measures.thins, 6),
             "shadow_distance": round(shadow_distance(measures.size, field.shadow_distance), 3)

@@ -41,7 +41,8 @@ ANSWERS = """
         var detail = Rules.detail_distance(case["size"], sight)
         var begun = range(case["levels"]).filter(
             func(level): return Rules.lod_start(level, detail) <= case["away"])
-        return [detail, Rules.fine_distance(case["width"], sight), begun[-1]]
+        var paced = Rules.lod_start(case["levels"] - 1, detail, 3)
+        return [detail, Rules.fine_distance(case["width"], sight), begun[-1], paced]
 
     func kept(case):
         var share = Rules.share_kept(case["nearest"], case["fine_distance"], case["least_kept"])
@@ -89,7 +90,12 @@ def answers(given, tmp_path_factory):
 
 def test_distances_and_levels(given, answers):
     for case, found in zip(given["lod"], answers["lod"], strict=True):
-        expected = [case["detail_distance"], case["fine_distance"], case["level"]]
+        expected = [
+            case["detail_distance"],
+            case["fine_distance"],
+            case["level"],
+            case["paced_start"],
+        ]
         assert found == pytest.approx(expected, rel=1e-5)
 
 

@@ -22,7 +22,8 @@ console.log(JSON.stringify({
   lod: lod.map(({ size, width, lens, rows, levels, away }) => {
     const detail = rules.detailDistance(size, lens, rows);
     const level = counted(levels).findLast((each) => away >= rules.lodStart(each, detail));
-    return [detail, rules.fineDistance(width, lens, rows), rules.shadowDistance(size), level];
+    return [detail, rules.fineDistance(width, lens, rows), rules.shadowDistance(size), level,
+      rules.lodStart(levels - 1, detail, 3)];
   }),
   spans: spans.map((each) =>
     counted(each.levels).map((n) => rules.chunkSpan(each, each, n, each.levels, each.shadows))),
@@ -50,7 +51,7 @@ def results(tmp_path_factory):
 
 
 def test_levels_and_distances(results):
-    outputs = "detail_distance", "fine_distance", "shadow_distance", "level"
+    outputs = "detail_distance", "fine_distance", "shadow_distance", "level", "paced_start"
     expected = [[case[name] for name in outputs] for case in vectors()["lod"]]
     np.testing.assert_allclose(results["lod"], expected)
 

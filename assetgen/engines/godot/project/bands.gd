@@ -37,6 +37,8 @@ var _field: Dictionary
 var _copies: Copies
 var _meshes: Array[Mesh]
 var _for_shadows: bool
+## The levels for each doubling of the distance. Above 1, the last is an impostor.
+var _pace: int
 var _bands := []
 var _top: Cell
 # Distances are in the field's own space.
@@ -50,6 +52,7 @@ func _init(field: Dictionary, copies: Copies, meshes: Array[Mesh], for_shadows: 
 	_copies = copies
 	_meshes = meshes
 	_for_shadows = for_shadows
+	_pace = field.get("pace", 1)
 
 
 func fit(detail: float, fine: float, end: float, node_scale: float) -> void:
@@ -70,18 +73,20 @@ func follow(eyes: PackedVector3Array) -> void:
 	_follow(_top, eyes)
 
 
-# From near to far. Each step is twice as far away as the one before it. The last bands draw
+# From near to far. Each step is a level further away than the one before it. The last bands draw
 # nothing, and are there so that a large field is searched from the top down.
 func _plan(fine: float) -> Array:
 	var least: float = Policy.FEWEST_KEPT if fine > 0.0 else 1.0
 	var bands := []
 	# The finest level never casts.
 	var step := int(_for_shadows)
-	while _end > 0.0 and (bands.is_empty() or Rules.lod_start(step, _detail) < _end):
+	while _end > 0.0 and (bands.is_empty() or Rules.lod_start(step, _detail, _pace) < _end):
 		var level := mini(step, _meshes.size() - 1)
 		var kept := Rules.share_kept(Rules.lod_start(step, _detail), fine, least) if bands else 1.0
 		var share := 2.0 ** (ceilf(log(kept) / log(2.0) * SHARE_STEPS - 0.001) / SHARE_STEPS)
-		if bands.is_empty() or level != bands[-1]["level"] or share != bands[-1]["share"]:
+		# Impostors get a band for each doubling, so that their cells grow with the distance.
+		var regroups := _pace > 1 and (step - level) % _pace == 0
+		if bands.is_empty() or regroups or level != bands[-1]["level"] or share != bands[-1]["share"]:
 			bands.append({"step": step, "level": level, "share": share})
 		step += 1
 	var ends := 1.0
@@ -96,7 +101,7 @@ func _plan(fine: float) -> Array:
 func _start(band: int) -> float:
 	if _bands[band].has("ends"):
 		return _bands[band]["ends"] * _end
-	return Rules.lod_start(_bands[band]["step"], _detail) if band > 0 else 0.0
+	return Rules.lod_start(_bands[band]["step"], _detail, _pace) if band > 0 else 0.0
 
 
 ## How far away a cell's centre is when the cell counts as this far.
@@ -166,6 +171,9 @@ func _is_cheap(chunks: Array, band: int) -> bool:
 	while drawn.has("ends"):
 		band -= 1
 		drawn = _bands[band]
+	# A wide cell of impostors would turn into meshes all at once.
+	if _pace > 1:
+		drawn = _bands[maxi(band - 1, 0)]
 	var count := 0
 	for chunk in chunks:
 		count += _copies.counts[chunk]

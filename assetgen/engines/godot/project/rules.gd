@@ -18,9 +18,9 @@ static func fine_distance(width: float, sight: Vector2) -> float:
 	return width * sight.y / (pixels * sight.x)
 
 
-## The distance from which a level shows.
-static func lod_start(level: int, detail: float) -> float:
-	return detail * 2.0 ** (level - Policy.SINGLE_RANK) if level > 0 else 0.0
+## The distance from which a level shows. `pace` is the levels for each doubling of the distance.
+static func lod_start(level: int, detail: float, pace := 1) -> float:
+	return detail * 2.0 ** ((level - Policy.SINGLE_RANK) / pace) if level > 0 else 0.0
 
 
 ## The distance beyond which nothing is drawn.

@@ -1,5 +1,12 @@
 // One copy of a field's prototype. Each GL instance is a batch of copies.
 
+#ifdef SHADOW_PASS
+#define a_batch a_shadow_batch
+const bool FIELD_CASTS = true;
+#else
+const bool FIELD_CASTS = false;
+#endif
+
 attribute float a_copy;   // counts the copies in a batch
 attribute uvec2 a_batch;  // first record, end
 
@@ -21,14 +28,14 @@ bool place_copy(inout mat4 pose, out float widening) {
     uvec4 tail = texelFetch(u_records, texel + ivec2(1, 0), 0);
     vec3 root = uintBitsToFloat(head.xyz);
     float rank = uintBitsToFloat(tail.w), away = distance(root, u_field_eye);
-#ifdef SHADOW_PASS
-    vec3 coarser = u_field_distances * vec3(u_field_shadow_detail, 1.0, 1.0);
-    FieldChoice choice = field_choose(away, rank, coarser, u_field_kept, u_field_levels.y);
-    if (!field_draws(choice, rank, u_field_levels.x, true)) return false;
-#else
-    FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
-    if (!field_draws(choice, rank, u_field_levels.x, false)) return false;
+    vec3 distances = u_field_distances;
+    if (FIELD_CASTS) distances.x *= u_field_shadow_detail;
+    FieldChoice choice = field_choose(away, rank, distances, u_field_kept, u_field_levels.y);
+#ifdef FADES
+    v_fade = field_fade(away, distances.x, rank, u_field_levels.x, u_field_levels.y);
+    choice.level = v_fade.x < v_fade.y ? u_field_levels.x : -1.0;
 #endif
+    if (!field_draws(choice, rank, u_field_levels.x, FIELD_CASTS)) return false;
 
     ivec2 pairs = ivec2(head.w, tail.x);
     vec4 rotation = normalize(vec4(ivec4(pairs << 16, pairs).xzyw >> 16));

@@ -70,6 +70,10 @@ float shade_here() {
     alpha = covered();
     if (alpha <= 0.0) discard;
 #endif
+#ifdef FADES
+    float turn = fract(dot(floor(gl_FragCoord.xy), vec2(0.5698403, 0.7548777)));
+    if (turn < v_fade.x || turn >= v_fade.y) discard;
+#endif
 #ifdef BLEND
     alpha *= surface.alpha;
 #endif

@@ -13,6 +13,9 @@ centroid varying vec3 v_uv_and_weight;
 varying vec4 v_calm;
 centroid varying float v_sunlight;
 #endif
+#ifdef FADES
+varying vec2 v_fade;  // the range of noise in which this level shows
+#endif
 
 uniform float u_time;
 uniform float u_period;

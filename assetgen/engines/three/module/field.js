@@ -1,13 +1,14 @@
 // A scatter. For each picture it picks the records that may be drawn; the shader decides the rest.
 
 import * as THREE from "three";
-import { Batches, repeated } from "./batches.js";
+import { Batches, BatchList, batchSize } from "./batches.js";
+import { pick } from "./culling.js";
 import { rowsOf } from "./lod.js";
-import { chunkSpan, detailDistance, fineDistance, lodEnd, shadowDistance } from "./rules.js";
+import { detailDistance, fineDistance, lodEnd, shadowDistance } from "./rules.js";
 import { POLICY } from "./shaders.js";
+import { cutIntoCells } from "./transforms.js";
 
-// Plants out of sight cast shadows into it from this many of their heights away.
-const SHADOW_LENGTH = 3;
+const [toClip, frustum] = [new THREE.Matrix4(), new THREE.Frustum()];
 
 /** It is a LOD so that the renderer calls `update` with each camera. */
 export class Field extends THREE.LOD {
@@ -17,6 +18,9 @@ export class Field extends THREE.LOD {
 
   #made;
   #drawn = [];
+  /** The batches of each level, for the picture and for shadows. */
+  #seen;
+  #casting;
   #uniforms;
 
   constructor(world, scatter, levels, transforms) {
@@ -33,22 +37,27 @@ export class Field extends THREE.LOD {
       u_field_distances: { value: new THREE.Vector3() },
       u_field_kept: { value: [scatter.thins ? POLICY.fewest_kept : POLICY.all_kept, POLICY.all_kept] },
     };
+    const sizes = levels.map((parts) => batchSize(parts.map(({ geometry }) => geometry)));
+    // A chunk of trees is wider than a level's ring, and a dropped tree costs thousands of vertices.
+    if (sizes[0] === 1 && !scatter.thins) cutIntoCells(transforms);
+    const pieces = transforms.chunks.flatMap((chunk) => chunk.cells ?? chunk);
+    const bounds = transforms.chunks.reduce((box, chunk) => box.union(chunk.bounds), new THREE.Box3());
+    this.#seen = sizes.map((copies) => new BatchList(copies, pieces));
+    this.#casting = sizes.map((copies) => new BatchList(copies, pieces));
     levels.forEach((parts, level) => {
-      parts.forEach(({ tuned, geometry }) => {
-        const flags = { FIELD: true, BLADES: tuned.blades };
+      for (const { tuned, geometry } of parts) {
+        const flags = { FIELD: true, BLADES: tuned.blades, FADES: scatter.fades };
         const material = world.materials.make(tuned, geometry, flags, {
           ...this.#uniforms,
           u_field_levels: { value: [level, levels.length - 1] },
           u_field_plant: { value: [tuned.casts_shadows ? scatter.leaf_area : 0, scatter.height] },
           u_field_fullness: { value: scatter.fullness[level] },
         });
-        const batch = repeated(geometry);
-        for (const shadows of tuned.casts_shadows ? [false, true] : [false]) {
-          const mesh = new Batches(batch, material, transforms.chunks, shadows);
-          this.#drawn.push({ mesh, level, shadows });
-          this.add(mesh);
-        }
-      });
+        const mesh = new Batches(geometry, material, bounds, this.#seen[level], this.#casting[level]);
+        mesh.castShadow = tuned.casts_shadows;
+        this.#drawn.push(mesh);
+        this.add(mesh);
+      }
     });
   }
 
@@ -57,52 +66,26 @@ export class Field extends THREE.LOD {
   }
 
   update(camera) {
-    const { world, levels, transforms } = this.#made;
+    const { world, transforms } = this.#made;
     const eye = this.#uniforms.u_field_eye.value;
     this.worldToLocal(eye.setFromMatrixPosition(camera.matrixWorld));
     const detail = this.#detailFor(camera);
     const { detail_distance, fine_distance, shadow_distance } = detail;
     this.#uniforms.u_field_distances.value.set(detail_distance, fine_distance, shadow_distance);
-    const toClip = camera.projectionMatrix
-      .clone()
-      .multiply(camera.matrixWorldInverse)
-      .multiply(this.matrixWorld);
-    const frustum = new THREE.Frustum().setFromProjectionMatrix(
-      toClip,
-      camera.coordinateSystem,
-      camera.reversedDepth,
-    );
+    toClip.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(this.matrixWorld);
+    frustum.setFromProjectionMatrix(toClip, camera.coordinateSystem, camera.reversedDepth);
 
-    const near = [];
-    const shading = new THREE.Box3();
-    for (const chunk of transforms.chunks) {
-      const { roots, bounds } = chunk;
-      const nearest = Math.max(roots.distanceToPoint(eye), 1e-3);
-      const seen = nearest < lodEnd(detail_distance) && frustum.intersectsBox(bounds);
-      const casts =
-        world.renderer.shadowMap.enabled &&
-        nearest < this.shadowDistance &&
-        frustum.intersectsBox(
-          shading.copy(bounds).expandByScalar(SHADOW_LENGTH * (bounds.max.y - roots.max.y)),
-        );
-      if (!seen && !casts) continue;
-      const gap = (axis) => Math.max(eye[axis] - roots.min[axis], roots.max[axis] - eye[axis]);
-      near.push({
-        ...chunk,
-        nearest,
-        furthest: Math.hypot(gap("x"), gap("y"), gap("z")),
-        seen,
-        casts,
-      });
+    const lists = [...this.#seen, ...this.#casting];
+    for (const list of lists) list.length = 0;
+    pick(transforms, { eye, frustum, detail, end: lodEnd(detail_distance), shadows: false }, this.#seen);
+    if (world.renderer.shadowMap.enabled && this.#drawn.some((mesh) => mesh.castShadow)) {
+      const coarser = { ...detail, detail_distance: detail_distance * POLICY.shadow_detail };
+      const pass = { eye, frustum, detail: coarser, end: shadow_distance, shadows: true };
+      pick(transforms, pass, this.#casting);
     }
-    // Front to back, so that the depth test spares most of the far blades.
-    near.sort((a, b) => a.nearest - b.nearest);
-    const coarser = { ...detail, detail_distance: detail_distance * POLICY.shadow_detail };
-    for (const { mesh, level, shadows } of this.#drawn) {
-      const chosen = near.filter((each) => (shadows ? each.casts : each.seen));
-      const span = (chunk) => chunkSpan(chunk, shadows ? coarser : detail, level, levels.length, shadows);
-      mesh.show(chosen.map((chunk) => span(chunk).map((index) => chunk.first + index)));
-    }
+    for (const list of lists) list.upload();
+    for (const mesh of this.#drawn)
+      mesh.visible = mesh.seen.length > 0 || (mesh.castShadow && mesh.casting.length > 0);
   }
 
   clone() {
@@ -114,7 +97,7 @@ export class Field extends THREE.LOD {
 
   dispose() {
     this.#made.transforms.texture.dispose();
-    for (const { mesh } of this.#drawn) mesh.material.dispose();
+    for (const mesh of this.#drawn) mesh.material.dispose();
   }
 
   #detailFor(camera) {
@@ -127,6 +110,8 @@ export class Field extends THREE.LOD {
       fine_distance: fineDistance(this.detail * scatter.width, lens, rows),
       shadow_distance: this.shadowDistance,
       least_kept: this.#uniforms.u_field_kept.value[0],
+      pace: scatter.pace ?? 1,
+      fade: scatter.fades ? POLICY.fade : 0,
     };
   }
 }

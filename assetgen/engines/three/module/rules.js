@@ -26,17 +26,22 @@ export function lodEnd(detail) {
 }
 
 /** The distance from which a single model shows this level. */
-export function lodStart(level, detail) {
-  return level && detail * 2 ** (level - POLICY.single_rank);
+export function lodStart(level, detail, pace = 1) {
+  return level && detail * 2 ** ((level - POLICY.single_rank) / pace);
+}
+
+/** Add a copy's rank to this and round down, and that is its level, up to the last. */
+export function fieldPosition(away, { detail_distance, pace }) {
+  return pace * Math.log2(Math.max(away / detail_distance, 1));
 }
 
 /** The first and the end of a chunk's copies whose ranks could put them at this level. */
 export function chunkSpan({ nearest, furthest, count }, detail, level, levels, shadows) {
-  const doublings = (away) => Math.max(Math.log2(away / detail.detail_distance), 0);
   let kept = Math.min(Math.max(detail.fine_distance / nearest, detail.least_kept), 1);
   if (shadows) kept *= clamp(3 - (3 * nearest) / detail.shadow_distance, 0, 1);
-  const first = Math.max(level - doublings(furthest), 0);
-  const end = level === levels - 1 ? kept : Math.min(level + 1 - doublings(nearest), kept);
+  const first = Math.max(level - fieldPosition(furthest, detail), 0);
+  const changed = level + 1 + detail.fade - fieldPosition(nearest, detail);
+  const end = level === levels - 1 ? kept : Math.min(changed, kept);
   return end > first ? [Math.floor(first * count), Math.ceil(end * count)] : [0, 0];
 }
 

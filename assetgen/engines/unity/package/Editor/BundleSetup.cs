@@ -146,6 +146,7 @@ namespace Assetgen.Editor
             field.width = entry.width;
             field.shadowDistance = entry.shadowDistance;
             field.leafArea = entry.leafArea;
+            field.pace = entry.pace;
             field.height = entry.height;
             field.pieces = entry.levels.SelectMany((model, level) =>
                 Load<GameObject>($"{folder}/{model.file}").GetComponentsInChildren<Renderer>().Select(each =>

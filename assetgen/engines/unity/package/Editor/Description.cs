@@ -64,6 +64,7 @@ namespace Assetgen.Editor
         public string name, file, hash, collider;
         public bool thins;
         public float size, width, shadowDistance, leafArea, height;
+        public float pace = 1;
         public ModelEntry[] levels;
     }
 

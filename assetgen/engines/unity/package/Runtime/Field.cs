@@ -34,7 +34,7 @@ namespace Assetgen
         [Min(0.01f), Tooltip("2 keeps detail out to twice the distance")] public float detailBias = 1;
         [Min(0.01f)] public float shadowDistance = Policy.ShadowDistance;
         [HideInInspector] public bool thins;
-        [HideInInspector] public float leafArea, height = 1, size = 1, width = 0.02f;
+        [HideInInspector] public float leafArea, height = 1, size = 1, width = 0.02f, pace = 1;
 
         readonly List<Piece> drawn = new List<Piece>();
         TransformsFile.Chunk[] chunks;
@@ -99,6 +99,7 @@ namespace Assetgen
                 fineDistance = Detail.FineDistance(width, lens, viewer.pixelHeight),
                 shadowDistance = shadowDistance,
                 leastKept = thins ? Policy.FewestKept : Policy.AllKept,
+                pace = pace,
             };
             Choose(viewer, eye, detail.detailDistance * Policy.EndRatio);
             block.SetBuffer("_FieldRecords", records);
@@ -156,7 +157,7 @@ namespace Assetgen
                 GraphicsBuffer buffer = spans[2 * level + (shadows ? 1 : 0)];
                 buffer.SetData(rows, 0, 0, 4 * spanCount);
                 block.SetBuffer("_FieldSpans", buffer);
-                block.SetVector("_FieldLevels", new Vector3(level, lastLevel, spanCount));
+                block.SetVector("_FieldLevels", new Vector4(level, lastLevel, spanCount, pace));
                 foreach (Piece piece in drawn)
                     if (piece.level == level) DrawPiece(viewer, piece, bounds, copies, shadows);
             }

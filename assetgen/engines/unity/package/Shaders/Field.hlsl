@@ -12,7 +12,7 @@ StructuredBuffer<FieldRecord> _FieldRecords;
 StructuredBuffer<uint4> _FieldSpans;
 float4x4 _FieldToWorld;
 float4 _FieldEye;        // the camera, in the records' space
-float4 _FieldLevels;     // the one being drawn, and the last; the number of spans
+float4 _FieldLevels;     // the one being drawn, and the last; the number of spans; the pace
 float4 _FieldDistances;  // detail, fine, shadow; the least share kept
 float4 _FieldPlant;      // fullness, leaf area, height
 
@@ -42,6 +42,8 @@ FieldCopy PlaceCopy(uint instance, float height, bool shadowPass) {
     float away = distance(root, _FieldEye.xyz);
     FieldChoice choice = field_choose(
         away, rank, _FieldDistances.xyz, float2(_FieldDistances.w, 2.0), _FieldLevels.y);
+    float paced = pow(max(away / _FieldDistances.x, 1.0), _FieldLevels.w);
+    choice.level = field_level(paced, 1.0, rank, _FieldLevels.y);
 
     int4 halves = int4(record.turnXY << 16, record.turnXY, record.turnZW << 16, record.turnZW);
     float4 turn = normalize((float4)(halves >> 16));

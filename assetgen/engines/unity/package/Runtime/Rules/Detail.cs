@@ -8,6 +8,9 @@ namespace Assetgen
     {
         public float detailDistance, fineDistance, shadowDistance, leastKept;
 
+        /// <summary>The levels for each doubling of the distance, and the share of one in which two show.</summary>
+        public float pace, fade;
+
         /// <summary>The picture's height one metre from the eye.</summary>
         public static float Lens(float fieldOfView) => (float)(2 * Math.Tan(fieldOfView * Math.PI / 360));
 
@@ -30,13 +33,13 @@ namespace Assetgen
         {
             double kept = Math.Min(Math.Max(fineDistance / nearest, leastKept), 1);
             if (shadows) kept *= Math.Min(Math.Max(3 - 3.0 * nearest / shadowDistance, 0), 1);
-            double from = Math.Max(level - Doublings(furthest), 0);
-            double to = level == lastLevel ? kept : Math.Min(level + 1 - Doublings(nearest), kept);
+            double from = Math.Max(level - Position(furthest), 0);
+            double to = level == lastLevel ? kept : Math.Min(level + 1 + fade - Position(nearest), kept);
             first = (int)(from * count);
             end = (int)Math.Ceiling(to * count);
             return to > from;
         }
 
-        double Doublings(float away) => Math.Log(Math.Max(away / detailDistance, 1), 2);
+        double Position(float away) => pace * Math.Log(Math.Max(away / detailDistance, 1), 2);
     }
 }
