@@ -1,13 +1,11 @@
 """The geometry of one oak, beside npm's ez-tree in Node."""
 
-import shutil
 import subprocess
-from pathlib import Path
 
 from assetgen import Random, geometry, load_species
+from benchmarks.peers import HERE, install_node_peers
 from benchmarks.timing import compare, note
 
-HERE = Path(__file__).parent
 # A GLB stores our leaves twice. Without the copies, this gives a few more triangles than theirs.
 BUDGET = 19_900
 # Read once, as the peer's preset is.
@@ -19,13 +17,10 @@ def ours(seed):
 
 
 def run():
-    node, npm = shutil.which("node"), shutil.which("npm")
-    if not (node and npm):
+    if not install_node_peers("@dgreenheck/ez-tree"):
         note("skipped", "ez-tree needs Node and npm")
         return
-    if not (HERE / "node_modules/@dgreenheck/ez-tree").is_dir():
-        subprocess.run([npm, "install", "--no-package-lock", "--silent"], cwd=HERE, check=True)
-    command = [node, HERE / "ez_tree.mjs", "Oak Medium"]
+    command = ["node", HERE / "ez_tree.mjs", "Oak Medium"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
 
         def peer(seed):
