@@ -3,7 +3,7 @@
 A target writes, in this order: its declarations of `Shader.uniforms`, `struct Screen`,
 `Shader.before_hooks`, its hooks, `Shader.after_hooks`, and entry points that call `start_vertex`,
 `move_vertex` and `shade_surface` and light the result. The hooks are those of `wind/plant.glsl` if
-the shader has wind, and `look_behind` if it reads the scene.
+the shader has wind, and those with `look_behind` and `screen_point` if it reads the scene.
 """
 
 import re

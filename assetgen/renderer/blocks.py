@@ -103,8 +103,6 @@ FRAME = Block(
         Member("vec3", "u_to_sun"),
         Member("vec3", "u_sunlight"),
         *(Member(kind, name) for name, kind in SKY_UNIFORMS.items()),
-        Member("vec3", "u_to_glint"),
-        Member("vec3", "u_glint_light"),
         Member("mat4", "u_shadow_matrix"),
         Member("vec3", "u_shadow_size"),  # of the shadow map's box, in metres
         Member("vec4", "u_interactors", MAX_INTERACTORS),  # centre, radius

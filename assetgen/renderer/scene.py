@@ -40,10 +40,6 @@ class Scene(BaseScene):
         self._centre = box(layout.subject).mean(axis=0)
         lowest = min(0.0, float(layout.subject[:, 1].min()))
         self._floor = lowest if layout.floor is None else layout.floor
-        # Low and ahead of the usual view, across from the sun, where water mirrors it.
-        self.glint = DirectionalLight(color=(1.0, 0.96, 0.86), intensity=1.0)
-        self._to_glint = framing.direction(layout.azimuth + 163, elevation=16)
-        self.add(self.glint, pose=framing.looking(self._to_glint, np.zeros(3)))
         self._add_camera()
         wanted = [each for each in layout.placements if not fixed or self._shows(each)]
         self._placed = [Primitive(each) for each in wanted]
@@ -185,8 +181,6 @@ class Scene(BaseScene):
             "u_lens": 1 / projection.diagonal()[:2],
             "u_to_sun": self._to_sun,
             "u_sunlight": self.sun.color * self.sun.intensity,
-            "u_to_glint": self._to_glint,
-            "u_glint_light": self.glint.color * self.glint.intensity,
             "u_clip": (camera.camera.znear, camera.camera.zfar),
             "u_shadow_matrix": self._shadow[0],
             "u_shadow_size": self._shadow[1],

@@ -31,8 +31,10 @@ Behind look_behind(Fragment f, vec2 shift) {
     seen.colour = f.tint;
     seen.gap = shift.x;
     seen.position = f.position;
+    seen.solid = 1.0;
     return seen;
 }
+vec4 screen_point(Fragment f, vec3 position) { return vec4(position, 1.0); }
 """
 
 

@@ -10,7 +10,9 @@ from msgspec.structs import replace as changed
 from assetgen import Material, Mesh, Part, Plain, Random, Texture, Water, geometry, textures
 from assetgen.asset.bounds import swaying_bounds
 from assetgen.core import colours
+from assetgen.core.arrays import smoothstep
 from assetgen.core.parameters import parameters_of
+from assetgen.effects.push.effect import Interactor
 from assetgen.renderer.framing import corners
 from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.view import View
@@ -90,10 +92,11 @@ def test_the_colour_matches_the_formula():
     gap = gap_over(-1, 0.3)[..., None]
     shallow, deep, foam_colour, sand = map(colours.linear, (shallow, deep, foam_colour, sand))
     body = shallow + (deep - shallow) * np.clip(gap / 2, 0, 1)
-    body += (foam_colour - body) * (gap * 0.8 <= 0.6) * foam_colour[3]
+    foam = smoothstep(0, 0.8, 0.6 * smoothstep(-0.25, 0.15, 0) - 0.6 * gap * 0.8)
+    body += (foam_colour - body) * foam * smoothstep(1, 0.6, gap) * foam_colour[3]
     wanted = (sand + (body - sand) * body[..., 3:])[..., :3]
-    clear_of_edges = ((gap > 0.1) & (np.abs(gap - 0.75) > 0.05))[..., 0]
-    assert np.abs(shown - wanted)[clear_of_edges].max() < 0.015
+    assert foam[gap > 0.1].max() > 0.3
+    assert np.abs(shown - wanted)[gap[..., 0] > 0.1].max() < 0.015
 
 
 @pytest.mark.parametrize("cutoff", [0, 0.5, 2])
@@ -101,7 +104,17 @@ def test_foam_stays_near_the_shore(cutoff):
     water = changed(FLAT, foam_amount=0.8, foam_cutoff=cutoff, foam_colour="#ffffff")
     foam = shot(tile(water, foam=NOISE), bed(-0.7, 0.3), mode="foam")[..., 0]
     gap = gap_over(-0.7, 0.3)
-    assert foam[gap > 0.81].max() == 0 and foam[(gap > 0.03) & (gap < 0.1)].mean() > 0.9
+    assert foam[gap > 0.81].max() == 0 and foam[(gap > 0.08) & (gap < 0.2)].max() > 0.6
+
+
+def test_foam_is_soft_and_broken():
+    lace = Texture(textures.foam(Random(), 256), "foam", tiles=True)
+    water = tile(changed(FLAT, foam_colour="#ffffff"), foam=lace)
+    foam = shot(water, bed(-0.1, 0.3), mode="foam")[..., 0]
+    gap = gap_over(-0.1, 0.3)
+    band = foam[(gap > 0.06) & (gap < 0.3)]
+    assert band.max() > 0.7 and (band < 0.05).mean() > 0.3 and (band > 0.9).mean() < 0.1
+    assert ((band > 0.1) & (band < 0.7)).mean() > 0.2
 
 
 def hovering(height, tint="#ff0000"):
@@ -241,22 +254,11 @@ def test_smooth_water_mirrors_more_sky_at_a_slant():
     assert blue(0, 12) < 0.02
 
 
-def test_the_second_light_glints_only_from_ahead():
-    from assetgen.preview.pictures import still
-    from assetgen.renderer.view import Camera
-
-    water = changed(FLAT, depth_distance=0.5)
-    sea = replace(layout(tile(water, 400, normal_map=RIPPLES), elevation=20), floor=-3)
-    ahead, behind = (
-        still(sea, View((240, 120), camera=Camera(azimuth=turn), supersample=False))[..., 0] > 235
-        for turn in (0, 180)
-    )
-    assert ahead.sum() > 5 and not behind.any()
-
-
 def lively(water, **view):
     part = tile(water, 16, 32, RIPPLES, foam=NOISE, caustics=NOISE)
-    return shot(part, bed(-0.8, 0.3, "#806040"), mode="shaded", elevation=35, **view)
+    wading = (Interactor((0, -0.3, 1), shown=False),)
+    scene = part, bed(-0.8, 0.3, "#806040"), Part(geometry.box(1, 3, 1), at=(-1, 0, -1))
+    return shot(*scene, mode="shaded", elevation=35, interactors=wading, **view)
 
 
 @pytest.mark.parametrize("period", [3.1, 3600])
@@ -267,7 +269,8 @@ def test_all_motion_loops(period):
 
 def test_speeds_of_zero_stand_still():
     speeds = {name: 0 for name in parameters_of(Water) if name.endswith("_speed")}
-    assert np.array_equal(lively(Water(**speeds)), lively(Water(**speeds), time=1.7))
+    still = Water(**speeds, wake_strength=0)
+    assert np.array_equal(lively(still), lively(still, time=1.7))
 
 
 @pytest.mark.parametrize("name", parameters_of(Water))

@@ -62,6 +62,7 @@ struct Surface {
     float sunlight;     // for leaf lighting: the share of the sun that its own shadows let by
     vec3 shadow_shift;  // for leaf lighting: from here to where the sun's shadows are looked up
     float specular;     // for water lighting: the share that mirrors
+    vec4 mirrored;      // likewise: the scene in it, and the share of that beside the sky
     vec4 probe;         // shown by the preview's modes
 };
 
@@ -71,7 +72,11 @@ struct Behind {
     vec3 colour;
     float gap;          // its depth from the eye, less this surface's
     vec3 position;      // in the world
+    float solid;        // 0 where there is only sky
 };
+
+// The hook `vec4 screen_point(Fragment f, vec3 position)` projects a point of the world. XY over W
+// runs from -1 to 1 across the screen, with Y up, and Z is the depth from the eye.
 
 // `near`, `middle` and `far` are the six UV sets from the windmap's on, as the GLB stores them.
 Vertex start_vertex(

@@ -17,6 +17,7 @@ Surface start_surface(Fragment f) {
     s.sunlight = 1.0;
     s.shadow_shift = vec3(0.0, 0.0, 0.0);
     s.specular = 1.0;
+    s.mirrored = vec4(0.0, 0.0, 0.0, 0.0);
     s.probe = vec4(0.0, 0.0, 0.0, 0.0);
     return s;
 }

@@ -3,4 +3,5 @@
 #define dFdx(value) (value)
 #define dFdy(value) (value)
 #define fwidth(value) (value)
-#define look_behind(f, shift) Behind(f.position, 0.0, f.position)
+#define look_behind(f, shift) Behind(f.position, 0.0, f.position, 0.0)
+#define screen_point(f, position) vec4(position, 1.0)

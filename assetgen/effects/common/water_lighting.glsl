@@ -1,12 +1,17 @@
-// Light on a surface that mirrors the sky. What shows through it is lit already, as its emission.
+// Light on a surface that mirrors. What shows through it is lit already, as its emission.
 
-// `falling` is the light on the surface, and `sky` the colour that it mirrors.
+// `falling` is the light on the surface, and `sky` the colour that it mirrors where it found no scene.
 vec3 water_lit(Surface s, vec3 to_eye, vec3 falling, vec3 sky) {
     float mirrored = water_reflectance(s.normal, to_eye, 1.0 - s.roughness, 1.0 - s.specular);
-    return mix(s.emission + s.albedo * falling, sky, mirrored);
+    return mix(s.emission + s.albedo * falling, mix(sky, s.mirrored.rgb, s.mirrored.a), mirrored);
 }
 
 // The factor on a light's colour, to add to that.
 float water_sparkle(Surface s, vec3 to_eye, vec3 to_light) {
     return water_glint(s.normal, to_eye, to_light, 1.0 - s.roughness, 1.0 - s.specular);
+}
+
+// The share of a light that counts. It spreads under water, into shadows, but not over foam.
+float water_sunlit(Surface s, float visible) {
+    return mix(0.45 * s.specular * s.specular, 1.0, visible);
 }

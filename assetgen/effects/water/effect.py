@@ -1,4 +1,4 @@
-"""Water: depth colour, refraction, foam, caustics, sky reflection, glints, waves and flow."""
+"""Water: depth colour, refraction, foam, caustics, reflection, glints, waves and flow."""
 
 from typing import Annotated, ClassVar, Self, TypeAlias
 
@@ -18,21 +18,31 @@ class Water(Effect, frozen=True, kw_only=True):
         two_sided=True,
         casts_shadows=False,
         reads_scene=True,
-        modes=("depth_fade", "foam"),
+        modes=("depth_fade", "foam", "reflection"),
     )
-    slots: ClassVar = {"foam": Slot((0.5, 0.5, 0.5)), "caustics": Slot((0.0, 0.0, 0.0))}
+    slots: ClassVar = {
+        "foam": Slot((0.5, 0.5, 0.5)),
+        "caustics": Slot((0.0, 0.0, 0.0)),
+        "flow_index": Slot((0.0, 0.0, 0.0)),
+        "flow_map": Slot(),
+    }
 
     shallow_colour: Annotated[Colour, param("At the shore; alpha hides the bed")] = "#00d2d896"
     deep_colour: Annotated[Colour, param("From depth_distance on, with alpha")] = "#0068acff"
     depth_distance: Annotated[
         float, param("Water to look through for the deep colour", 0.01, 200, "m")
     ] = 6.5
-    smoothness: Annotated[float, param("Sky reflection and glints; 0 has neither", 0, 1)] = 0.85
+    smoothness: Annotated[float, param("Reflection and glints; 0 has neither", 0, 1)] = 0.85
+    reflection: Annotated[
+        float,
+        param("How clearly it mirrors the scene; 0 mirrors only the sky, and is faster", 0, 1),
+    ] = 1.0
 
     normal_strength: Annotated[float, param("Steepness of ripples in deep water", 0, 4)] = 0.9
     refraction_strength: Annotated[float, param("How far ripples shift the bed", 0, 4)] = 0.4
     refraction_scale: Annotated[float, param("Side of one tile of ripples", 0.05, 500, "m")] = 4.0
     refraction_speed: Annotated[float, param("How fast ripples drift", 0, 20, "m/s")] = 0.4
+    wake_strength: Annotated[float, param("Steepness of ripples round interactors", 0, 4)] = 1.0
 
     foam_colour: Annotated[Colour, param("Colour of foam, with alpha")] = "#fffffff2"
     foam_amount: Annotated[float, param("Water to look through for no foam", 0, 20, "m")] = 0.55

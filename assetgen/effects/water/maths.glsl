@@ -18,7 +18,8 @@
 //   bed    *= water_caustics(the caustics map at .xy and .zw of water_uvs(the bed's XZ, ...), ...)
 //   foam    = water_foam(the foam map at .xy of water_uvs(...), ...)
 //   colour  = water_colour(bed, water_body(...), ...)
-//   colour  = mix(colour, the sky, water_reflectance(...)) + a light * water_glint(...)
+//   colour  = mix(colour, what lies along water_mirrored(...), water_reflectance(...))
+//             + a light * water_glint(...)
 //
 // Where it flows, water_running(...) fades the waves out, and each map gives way to two copies of
 // itself that ride the flow: see water_current. water_churn(...) adds the foam of rapids.
@@ -104,9 +105,45 @@ float water_churn(vec2 flow, vec3 normal) {
     return 0.6 * smoothstep(0.7, 3.4, speed) + 0.3 * smoothstep(0.1, 0.7, length(normal.xz));
 }
 
-// Soft foam: a few flecks where `churn` is 0, and white water where it is 1.
-float water_rapids(float pattern, float churn, float foam_alpha) {
-    return smoothstep(0.0, 0.8, pattern - 0.65 + 0.9 * churn) * min(0.4 + 2.0 * churn, 1.0) * foam_alpha;
+// A flow map's red and green, with 128 for none, add to the flow: along it, and across it.
+vec2 water_bent(vec2 flow, vec2 stored) {
+    vec2 added = (255.0 * stored - 128.0) / 127.0;
+    return flow * (1.0 + added.x) + vec2(-flow.y, flow.x) * added.y;
+}
+
+// A few flecks of foam where `churn` is 0, and white water where it is 1. `lace` is the foam map,
+// and `rafts` a blurred and larger copy, less its mean.
+float water_rapids(float lace, float rafts, float churn) {
+    return smoothstep(0.0, 0.85, 0.8 * lace + 0.9 * rafts - 0.55 + 0.9 * churn) * min(0.35 + 1.6 * churn, 1.0);
+}
+
+// Bubbles under churning water make it pale and milky.
+vec4 water_aerated(vec4 body, vec4 foam_colour, float churn) {
+    vec4 milk = vec4(foam_colour.rgb * vec3(0.5, 0.72, 0.75), 1.0);
+    return mix(body, max(body, milk), 0.5 * smoothstep(0.3, 1.0, churn) * foam_colour.a);
+}
+
+// Rings that spread from an interactor, at `offset` from it, and that the flow sweeps downstream.
+// XY is their slope along X and Z, and Z the stirring at their heart. `phase` runs from 0 to 1.
+vec3 water_rings(vec3 offset, float radius, vec2 flow, float phase, float footprint) {
+    vec2 outward = offset.xz - flow * (0.6 * length(offset.xz) / max(length(flow), 1.0));
+    float away = length(outward) / radius;
+    // Its centre is at a walker's feet, and so may be well under the surface.
+    float depth = offset.y / radius;
+    float touching = smoothstep(-0.5, -0.1, depth) * (1.0 - smoothstep(1.5, 2.2, depth));
+    float left = max(1.0 - away / 2.2, 0.0);
+    float slope = sin(6.2831853 * (7.0 * sqrt(away) - phase)) * left * left
+        * (1.0 - smoothstep(0.05, 0.2, footprint / radius));
+    return vec3(outward * (0.5 * slope / max(length(outward), 1e-5)), 1.0 - smoothstep(0.15, 0.55, away))
+        * touching;
+}
+
+// The same for a trail, from its bend: ripples that run along it, and spread from its middle.
+vec3 water_wake(vec2 trodden, float phase, float footprint) {
+    float strength = min(length(trodden), 1.0);
+    float slope = sin(6.2831853 * (3.0 * sqrt(length(trodden)) + phase)) * sqrt(strength)
+        * (1.0 - smoothstep(0.05, 0.2, footprint));
+    return vec3(trodden * (0.2 * slope / max(length(trodden), 1e-5)), 0.5 * strength * strength);
 }
 
 float water_fade(float gap, float reach) {
@@ -139,11 +176,12 @@ float water_caustics(float first, float second, float strength, float below) {
     return 1.0 + strength * focus * smoothstep(0.0, 0.25, below);
 }
 
-// `fade` is water_fade(gap, foam_amount). `blur`, the change of `pattern` across a pixel, smooths
-// the edge. With MSAA take the gap from the pixel's farthest sample, or silhouettes get foam.
-float water_foam(float pattern, float blur, float fade, float foam_cutoff, float foam_alpha) {
-    float above = (pattern - fade * foam_cutoff) / max(blur, 1e-4);
-    return fade < 1.0 ? clamp(above + 1.0, 0.0, 1.0) * foam_alpha : 0.0;
+// Foam by the shore, which comes and goes along it with the `rafts`. `fade` is
+// water_fade(gap, foam_amount). With MSAA take the gap from the pixel's farthest sample, or
+// silhouettes get foam.
+float water_foam(float lace, float rafts, float fade, float foam_cutoff) {
+    float above = lace * smoothstep(-0.25, 0.15, rafts) - 0.6 * fade * foam_cutoff;
+    return smoothstep(0.0, 0.8, above) * (1.0 - smoothstep(0.6, 1.0, fade));
 }
 
 vec4 water_body(vec4 shallow, vec4 deep, float fade, vec4 foam_colour, float foam) {
@@ -155,11 +193,17 @@ vec3 water_colour(vec3 bed, vec4 body, vec3 light) {
     return mix(bed, body.rgb * light, body.a);
 }
 
-// Schlick's Fresnel term. Rough water and foam mirror nothing.
+// What a ripple would mirror from below the horizon is the next ripple, and so what lies above it.
+vec3 water_mirrored(vec3 normal, vec3 to_eye) {
+    vec3 ray = reflect(-to_eye, normal);
+    return vec3(ray.x, abs(ray.y), ray.z);
+}
+
+// Fresnel's term, raised so that a pond mirrors its banks from eye height. Rough water and foam
+// mirror nothing.
 float water_reflectance(vec3 normal, vec3 to_eye, float smoothness, float foam) {
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
-    float fifth = grazing * grazing * grazing * grazing * grazing;
-    return (0.02 + 0.78 * fifth) * smoothness * smoothness * (1.0 - foam);
+    return (0.03 + 0.92 * grazing * grazing * grazing) * smoothness * smoothness * (1.0 - foam);
 }
 
 // A crisp spark inside a faint sheen. Smoother water has smaller, brighter ones.

@@ -31,25 +31,6 @@ void water_vertex(inout Vertex v) {
         * (1.0 - water_running(flow));
 }
 
-// The ripples' XY and the foam, each less its mean, in one copy of the maps that rides the flow.
-// `dx` and `dy` are the screen-space derivatives of the XZ position.
-vec3 water_carried_maps(Fragment f, float copy, vec2 dx, vec2 dy, float mean_foam) {
-    vec4 current = water_current(f.carried.zw, copy, f.seconds, f.period);
-    vec2 xz = f.position.xz - current.xy;
-    vec2 offset = vec2(current.w, 3.0 * current.w);
-    float tile = u_water_refraction_scale;
-    vec2 ripple = textureGrad(u_normal_map, xz / tile + offset, dx / tile, dy / tile).xy;
-    // Fast water draws its foam out into streaks.
-    tile = 0.7 * u_water_foam_scale;
-    vec2 smear = 0.02 * f.carried.zw;
-    float foam = 0.0;
-    for (int tap = -2; tap <= 2; tap++) {
-        vec2 uv = (xz + smear * float(tap)) / tile + offset;
-        foam += textureGrad(u_water_foam, uv, dx / tile, dy / tile).r - mean_foam;
-    }
-    return vec3(ripple.x - 0.5, ripple.y - 0.5, 0.27 * foam) * current.z;
-}
-
 // The factor that caustics put on the colour of the bed at `bed`.
 float water_bed_light(Fragment f, vec3 bed, vec2 heading) {
     vec4 uvs = water_uvs(
@@ -77,7 +58,9 @@ void water_surface(Fragment f, inout Surface s) {
         u_water_normal_strength, fade);
     uvs = water_uvs(
         f.position.xz, heading, u_water_foam_scale, u_water_foam_speed, f.seconds, f.period);
-    float pattern = texture(u_water_foam, uvs.xy).r;
+    float mean_foam = textureLod(u_water_foam, vec2(0.5, 0.5), 16.0).r;
+    // Lace, and the rafts that it gathers in.
+    vec2 pattern = vec2(texture(u_water_foam, uvs.xy).r, water_rafts(uvs.zw * vec2(1.0, 0.6))) - mean_foam;
     vec4 angles = water_angles(
         f.carried.xy, waves.from_x, waves.from_z, waves.k, u_water_wave_speed, f.seconds, f.period);
     vec3 swell = water_wave_normal(
@@ -85,22 +68,25 @@ void water_surface(Fragment f, inout Surface s) {
         waves.rises * waves.k, waves.swings * waves.k);
 
     float running = water_running(f.carried.zw);
+    vec3 flow = vec3(0.0, 0.0, 0.0);
     float churn = 0.0;
     vec2 dx = dFdx(f.position.xz);
     vec2 dy = dFdy(f.position.xz);
     if (running > 0.0) {
-        float mean_foam = textureLod(u_water_foam, vec2(0.5, 0.5), 16.0).r;
-        vec3 maps = water_carried_maps(f, 0.0, dx, dy, mean_foam)
-            + water_carried_maps(f, 1.0, dx, dy, mean_foam);
+        flow = water_local_flow(f);
+        vec4 maps = water_carried_maps(f, flow.xy, 0.0, dx, dy, mean_foam)
+            + water_carried_maps(f, flow.xy, 1.0, dx, dy, mean_foam);
+        vec3 slope = normalize(f.normal);
+        churn = max(water_churn(f.carried.zw, slope), flow.z);
         float still = sqrt(1.0 - running * running);
         // A stream is shallow all over, so its ripples do not wait for deep water.
-        float steepness = 2.8 * u_water_normal_strength * water_fade(straight.gap, 0.3);
+        float steepness = (2.8 + 4.0 * churn) * u_water_normal_strength * water_fade(straight.gap, 0.3);
         ripple = ripple * still + maps.xy * (steepness * running);
-        pattern = mean_foam + (pattern - mean_foam) * still + maps.z * running;
-        vec3 slope = normalize(f.normal);
+        pattern = pattern * still + maps.zw * running;
         swell = normalize(mix(swell, slope, running));
-        churn = water_churn(f.carried.zw, slope);
     }
+    vec3 wading = water_wading(f, flow.xy, max(length(dx), length(dy))) * u_water_wake_strength;
+    ripple += vec2(-dot(wading.xy, heading), wading.y * heading.x - wading.x * heading.y);
     s.normal = water_normal(swell, ripple, heading);
 
     Behind bed = look_behind(f, water_refraction(ripple, u_water_refraction_strength));
@@ -108,18 +94,30 @@ void water_surface(Fragment f, inout Surface s) {
         bed = straight;
     }
 
+    float lace = mean_foam + pattern.x;
     float foam = water_foam(
-        pattern, 0.5 * fwidth(pattern), water_fade(straight.gap, u_water_foam_amount),
-        u_water_foam_cutoff, u_water_foam_colour.a);
-    foam = max(foam, running * water_rapids(pattern, churn, u_water_foam_colour.a));
+        lace, pattern.y, water_fade(straight.gap, u_water_foam_amount), u_water_foam_cutoff);
+    churn = max(churn, 0.4 * min(wading.z, 1.0));
+    foam = max(foam, max(running, min(4.0 * wading.z, 1.0)) * water_rapids(lace, pattern.y, churn));
+    // The water thins to nothing at its edge, so that no line is drawn there.
+    float edge = smoothstep(0.0, 0.1, straight.gap);
+    foam *= u_water_foam_colour.a;
     vec4 body = water_body(
         u_water_shallow_colour, u_water_deep_colour,
         water_fade(bed.gap, u_water_depth_distance), u_water_foam_colour, foam);
+    body = water_aerated(body, u_water_foam_colour, churn * running);
+    body.a *= edge;
 
     s.albedo = body.rgb * body.a;
     s.alpha = 1.0;
     s.emission = bed.colour * (water_bed_light(f, bed.position, heading) * (1.0 - body.a));
     s.roughness = 1.0 - u_water_smoothness;
-    s.specular = 1.0 - foam;
-    s.probe = vec4(fade, foam, 0.0, 0.0);
+    s.specular = (1.0 - foam) * edge;
+    if (u_water_reflection * u_water_smoothness * s.specular > 0.02) {
+        // Waves and ripples at their full tilt would shatter the picture.
+        vec3 ray = water_mirrored(normalize(mix(normalize(f.normal), s.normal, 0.25)), f.to_eye);
+        s.mirrored = water_reflection(f, ray, 0.004 + 0.04 * s.roughness * s.roughness);
+        s.mirrored.a *= u_water_reflection;
+    }
+    s.probe = vec4(fade, foam * edge, s.mirrored.a, 0.0);
 }

@@ -124,7 +124,8 @@ def _sources(shader: Shader) -> Iterator[Source]:
         yield Source(f"uniforms/{group}", declared)
     yield from map(_template, ("colour", "screen"))
     yield from shader.before_hooks()
-    yield from map(_template, ["push"] * shader.has_wind + ["behind"] * shader.reads_scene)
+    yield from map(_template, ["push"] * (shader.has_wind or shader.reads_scene))
+    yield from map(_template, ["behind"] * shader.reads_scene)
     for source in shader.after_hooks():
         yield Source(source.name, _reading_linear(source.text, shader.uniforms))
     yield from map(_template, ("vertex", "lights"))

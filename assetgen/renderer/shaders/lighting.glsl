@@ -30,12 +30,14 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 
 #elif defined(LIGHTING_WATER)
 vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
-    float sun = mix(0.45, 1.0, sun_visibility(f.position)) * max(dot(s.normal, u_to_sun), 0.0);
-    // What a ripple would mirror from below the horizon is the next ripple, and so the sky again.
-    vec3 mirrored = reflect(-f.to_eye, s.normal);
-    vec3 sky = sky_gradient(SKY, normalize(vec3(mirrored.x, abs(mirrored.y) + 0.04, mirrored.z)));
+    float visible = sun_visibility(f.position);
+    float sun = water_sunlit(s, visible) * max(dot(s.normal, u_to_sun), 0.0);
+    // Without the sun's disc, whose place the glints take.
+    vec3 ray = water_mirrored(normalize(s.normal + normalize(f.normal)), f.to_eye);
+    vec4 cloud = sky_clouds(SKY, ray);
+    vec3 sky = mix(sky_gradient(SKY, ray), cloud.rgb, cloud.a * (1.0 - sky_veil(SKY, ray)));
     return water_lit(s, f.to_eye, u_sunlight * sun + ambient_light(s.normal), sky)
-        + u_glint_light * water_sparkle(s, f.to_eye, u_to_glint);
+        + u_sunlight * (visible * water_sparkle(s, f.to_eye, u_to_sun));
 }
 
 #else

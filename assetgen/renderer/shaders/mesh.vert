@@ -3,7 +3,7 @@
 #include "varyings.glsl"
 #include <material>
 #include <before_hooks>
-#ifdef WIND
+#if defined(WIND) || defined(READS_SCENE)
 #include "push_hooks.glsl"
 #endif
 #include <after_hooks>

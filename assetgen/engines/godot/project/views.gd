@@ -13,6 +13,7 @@ var _sights := {}
 var _cameras := {}
 var _suns := {}
 var _cut_outs := {}
+var _readers := {}
 var _smoothing := false
 # By a shader's code: the same shader with alpha to coverage.
 var _smooth := {}
@@ -31,8 +32,10 @@ func follow(bundle: Node3D) -> void:
 	bundle.call(&"fit", _sights.get_or_add(view.get_instance_id(), _sight_of(view)))
 
 
-## Smooths the edges of a cut-out material for as long as MSAA is on.
+## Smooths the edges of a cut-out material for as long as MSAA is on, and no water is loaded.
 func watch(material: ShaderMaterial) -> void:
+	if material.shader and material.shader.code.contains("#define READS_SCENE"):
+		_readers[material.get_instance_id()] = true
 	if material.shader and material.shader.code.contains("#ifdef SMOOTH_EDGES"):
 		_cut_outs[material.get_instance_id()] = true
 		if _smoothing:
@@ -80,6 +83,8 @@ func _process(_delta: float) -> void:
 			for bundle in get_tree().get_nodes_in_group(&"assetgen_bundles"):
 				if bundle.get_viewport() == view:
 					bundle.call(&"fit", sight)
+	# Water cannot see the transparent pass, and so would mirror bare trunks.
+	smoothing = smoothing and _living(_readers).is_empty()
 	# Compatibility has no alpha to coverage.
 	if smoothing != _smoothing and RenderingServer.get_rendering_device():
 		_smoothing = smoothing

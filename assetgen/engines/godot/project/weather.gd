@@ -18,6 +18,7 @@ var _sent := {}
 var _clock := 0.0
 var _steering := Steering.new()
 var _blows := false
+var _pushed := false
 # Oldest first.
 var _footprints := []
 var _image := Image.create_empty(TEXELS, 1, false, Image.FORMAT_RGBAF)
@@ -47,7 +48,7 @@ func _process(delta: float) -> void:
 	var view: Viewport = views.latest_viewport()
 	values.merge(Lights.uniforms(view, views.shadowing_sun(view.find_world_3d())))
 	_send(values)
-	if plant:
+	if plant or _pushed or get_tree().has_group(&"assetgen_interactors"):
 		_push(values)
 
 
@@ -97,6 +98,7 @@ func _push(values: Dictionary) -> void:
 	_footprints = _footprints.slice(maxi(_footprints.size() - Policy.MAX_FOOTPRINTS, 0))
 	var live := pushers.size()
 	pushers.append_array(_footprints)
+	_pushed = not pushers.is_empty()
 	var box := AABB()
 	for index in pushers.size():
 		var each: Dictionary = pushers[index]

@@ -17,7 +17,7 @@
 	f.seconds = TIME;
 	f.period = LOOP_SECONDS;
 #ifdef READS_SCENE
-	f.screen = Screen(SCREEN_UV, VERTEX.z, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
+	f.screen = Screen(SCREEN_UV, VERTEX.z, PROJECTION_MATRIX, VIEW_MATRIX, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
 #endif
 	Surface s = shade_surface(f);
 #if defined(SMOOTH_EDGES)

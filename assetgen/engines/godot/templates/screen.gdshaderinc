@@ -1,7 +1,9 @@
-// What look_behind needs, since Godot gives these to fragment() alone.
+// What look_behind and screen_point need, since Godot gives these to fragment() alone.
 struct Screen {
 	vec2 uv;
 	float z;
+	mat4 projection;
+	mat4 view;
 	mat4 inverse_projection;
 	mat4 inverse_view;
 };

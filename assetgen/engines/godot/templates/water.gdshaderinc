@@ -1,10 +1,21 @@
+// Smoothness, and the share that is foam.
+varying vec2 v_gloss;
+
 void fragment() {
 $surface
-	// The emission is lit already. Godot lights the rest, and adds the sky and glints.
+	// The emission and the mirrored scene are lit already. Godot lights the rest, and adds the sky.
 	vec3 emitted = water_lit(s, f.to_eye, vec3(0.0), vec3(0.0));
 	EMISSION = to_godot(emitted);
 	ALBEDO = to_godot(water_lit(s, f.to_eye, vec3(1.0), vec3(0.0)) - emitted);
 	NORMAL = mat3(VIEW_MATRIX) * s.normal;
-	ROUGHNESS = mix(1.0, s.roughness, s.specular);
-	SPECULAR = 0.35 * (1.0 - s.roughness);
+	ROUGHNESS = s.roughness;
+	// Godot mirrors eight times the square of this at a slant, up to all of the sky.
+	SPECULAR = 0.36 * (1.0 - s.roughness) * sqrt(s.specular * (1.0 - s.mirrored.a));
+	v_gloss = vec2(1.0 - s.roughness, 1.0 - s.specular);
+}
+
+void light() {
+	vec3 colour = LIGHT_COLOR * (ATTENUATION / PI);
+	DIFFUSE_LIGHT += colour * max(dot(NORMAL, LIGHT), 0.0);
+	SPECULAR_LIGHT += colour * water_glint(NORMAL, VIEW, LIGHT, v_gloss.x, v_gloss.y);
 }

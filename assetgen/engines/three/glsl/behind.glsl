@@ -1,8 +1,11 @@
-// The hook through which a surface reads the scene behind it.
+// The hooks through which a surface reads the scene behind it.
+
+#include <assetgen/push_hooks>
 
 uniform sampler2D u_behind;
 uniform sampler2D u_behind_depth;
 uniform vec4 u_viewport;
+uniform mat4 u_project;
 uniform mat4 u_unproject;
 uniform mat4 u_camera_pose;
 
@@ -43,13 +46,21 @@ vec2 past_silhouette(vec2 pixel) {
     return best;
 }
 
+vec4 screen_point(Fragment f, vec3 position) {
+    vec4 seen = viewMatrix * vec4(position, 1.0);
+    vec4 clip = u_project * seen;
+    return vec4(clip.xy, -seen.z, clip.w);
+}
+
 Behind look_behind(Fragment f, vec2 shift) {
 #ifdef SHADOW_PASS
-    return Behind(vec3(0.0), 0.0, f.position);
+    return Behind(vec3(0.0), 0.0, f.position, 0.0);
 #else
     ivec2 pixel = on_screen(f.screen.pixel + shift * u_viewport.zw);
     vec3 seen = behind_at(pixel);
     vec3 position = (u_camera_pose * vec4(seen, 1.0)).xyz;
-    return Behind(texelFetch(u_behind, pixel, 0).rgb, own_view_z() - seen.z, position);
+    float depth = texelFetch(u_behind_depth, pixel, 0).r;
+    float solid = float(depth > 0.0 && depth < 1.0);
+    return Behind(texelFetch(u_behind, pixel, 0).rgb, own_view_z() - seen.z, position, solid);
 #endif
 }

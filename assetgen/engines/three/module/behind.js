@@ -14,6 +14,7 @@ export class Behind {
     u_behind: { value: this.#target.texture },
     u_behind_depth: { value: this.#target.depthTexture },
     u_viewport: { value: new THREE.Vector4() },
+    u_project: { value: new THREE.Matrix4() },
     u_unproject: { value: new THREE.Matrix4() },
     u_camera_pose: { value: new THREE.Matrix4() },
   };
@@ -60,6 +61,7 @@ export class Behind {
       renderer.setRenderTarget(...outer);
     }
     this.uniforms.u_viewport.value.copy(viewport);
+    this.uniforms.u_project.value.copy(camera.projectionMatrix);
     this.uniforms.u_unproject.value.copy(camera.projectionMatrixInverse);
     this.uniforms.u_camera_pose.value.copy(camera.matrixWorldInverse).invert();
     this.#drawn = { frame: renderer.info.render.frame, camera };

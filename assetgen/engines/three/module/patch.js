@@ -78,8 +78,8 @@ function spliced(source, pieces, replacements) {
   return source.replace("void main() {", (main) => [include("varyings"), ...pieces, main].join("\n"));
 }
 
-function vertexShader(source, { uniforms, vertex: [before, after], has_wind }, sets) {
-  const hooks = has_wind ? include("push_hooks") : "";
+function vertexShader(source, { uniforms, vertex: [before, after], has_wind, reads_scene }, sets) {
+  const hooks = has_wind || reads_scene ? include("push_hooks") : "";
   const pieces = [uniforms, before, hooks, after, ...dataSets(sets), include("vertex")];
   return spliced(source, pieces, VERTEX);
 }

@@ -14,7 +14,7 @@ void light_water(
 ) {
     float visible = take_shadow();
     vec3 colour = light.color * RECIPROCAL_PI;
-    reflected.directDiffuse += colour * mix(0.45, 1.0, visible) * max(dot(normal, light.direction), 0.0);
+    reflected.directDiffuse += colour * water_sunlit(surface, visible) * max(dot(normal, light.direction), 0.0);
     glints += colour * visible * water_sparkle(surface, fragment.to_eye, from_view(light.direction));
 }
 
