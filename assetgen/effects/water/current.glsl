@@ -26,8 +26,8 @@ vec4 water_carried_maps(Fragment f, vec2 flow, float copy, vec2 dx, vec2 dy, flo
     float tile = u_water_refraction_scale;
     vec2 ripple = textureGrad(u_normal_map, xz / tile + offset, dx / tile, dy / tile).xy;
     // Fast water draws its foam out into streaks.
-    tile = 0.45 * u_water_foam_scale;
-    vec2 smear = 0.012 * flow;
+    tile = 0.6 * u_water_foam_scale;
+    vec2 smear = 0.015 * flow;
     float foam = 0.0;
     for (int tap = -2; tap <= 2; tap++) {
         vec2 uv = (xz + smear * float(tap)) / tile + offset;

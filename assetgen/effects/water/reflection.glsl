@@ -3,7 +3,7 @@
 // What a ray that is `depth` from the eye found at a place on screen, as colour times share, and
 // that share. The sky has none, and nor has what stands in front of the water.
 vec4 water_found(Behind seen, float depth) {
-    float share = seen.solid * smoothstep(0.0, 0.02 * depth, seen.gap);
+    float share = seen.solid * smoothstep(-0.08 * depth, -0.03 * depth, seen.gap);
     return vec4(seen.colour * share, share);
 }
 
@@ -38,9 +38,8 @@ vec4 water_reflection(Fragment f, vec3 ray, float blur) {
         float scene = start.z + seen.gap;
         float ahead = scene - reached;
         // Things count as thicker further on, where their hidden sides matter less.
-        float thickness = 0.01 * start.z + 0.25 * abs(reached - start.z);
-        hit = seen.solid > 0.5 && seen.gap > 0.0 && ahead < 0.0
-            && scene > min(depth, reached) - thickness;
+        float thickness = 0.03 * start.z + 0.1 * abs(seen.gap);
+        hit = seen.solid > 0.5 && ahead < 0.0 && scene > min(depth, reached) - thickness;
         if (hit) {
             // On one surface, the crossing lies between the two samples.
             at = lead > 0.0 ? mix(at, next, lead / (lead - ahead)) : next;

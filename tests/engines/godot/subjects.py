@@ -19,6 +19,7 @@ from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.covered import covered
 from tests.engines.three.scenes import pond, whirlpool
 from tests.engines.three.test_matches_preview import GALE, plant
+from tests.engines.waterside import matte_pond, mirror
 from tests.nature.meadows import strip
 
 # Whatever the subject, its paths have a space, an accent and a dot.
@@ -163,6 +164,8 @@ SUBJECTS = STOCK | {
     "rock": made(lambda: make("rock", settings={"size": 256})),
     "green_down": made(lambda: ledges("down")),
     "water": made(pond),
+    "matte_water": made(matte_pond),
+    "mirror": made(mirror),
     "whirlpool": made(whirlpool),
     "grid": made(lambda: make("grid")),
     "bands": made(banded),

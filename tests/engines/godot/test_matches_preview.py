@@ -131,7 +131,7 @@ def test_a_green_down_normal_map_is_turned_up(both):
 
 
 @every_renderer
-@subjects("water")
+@subjects("matte_water")
 def test_water(both, renderer):
     view = {"camera": Camera(zoom=2.5, elevation=15)}
     drawn, shallow = both.godot(renderer, **view), retuned(both.asset, depth_distance=0.3)
@@ -148,10 +148,10 @@ def test_flowing_water(both):
     assert colour_gap(drawn, both.preview(whirlpool(-1), **view)) > CLOSE
 
 
-@subjects("rock", "water", "stock_terrain", "bands")
+@subjects("rock", "matte_water", "stock_terrain", "bands")
 def test_solids_in_sun_and_shadow(both, subject):
-    # Here Godot has no sky for water to mirror, and lights a ball's underside as much as its top.
-    drawn, close = both.godot(mode="shaded"), CLOSE_WHEN_LIT + (subject in ("water", "bands"))
+    # Here Godot lights a ball's underside as much as its top.
+    drawn, close = both.godot(mode="shaded"), CLOSE_WHEN_LIT + (subject == "bands")
     assert colour_gap(drawn, both.preview(mode="shaded")) < close
     assert colour_gap(drawn, both.preview()) > close
 

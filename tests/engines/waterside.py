@@ -1,0 +1,49 @@
+"""Water for the engines' tests, and what each engine must show of it."""
+
+from functools import cache
+
+import numpy as np
+
+from assetgen import Asset, Material, Part, Plain, Shot, Water, geometry, make
+from assetgen.effects.push.effect import Interactor
+from tests.engines.three.scenes import pond
+
+_LIT = {"mode": "shaded", "size": (320, 240)}
+
+
+def matte_pond():
+    """It mirrors nothing, so it looks the same under any sky or none."""
+    basin, water, rock = pond().parts
+    matte = water.material.replace(surface=water.material.surface.replace(smoothness=0))
+    return Asset(basin, water.replace(material=matte), rock)
+
+
+@cache
+def mirror():
+    """Black water, and beyond it a field of red cut-outs. Nothing else is red."""
+    black = Water(shallow_colour="#000000", deep_colour="#000000", smoothness=1, wave_amplitude=0)
+    sheet = geometry.heightfield(np.zeros((2, 2)), 20, 20)
+    water = Part(sheet, Material(black.replace(foam_amount=0)), "water")
+    bed = Part(sheet, Material(Plain(tint="#000000")), "bed", at=(0, -2, 0))
+    red = "grass_card(size=256 height=1 root_colour=#ff0000 tip_colour=#ff0000)"
+    field = make("grass_field", settings={"plants": red, "count": 40, "width": 2, "ground": "flat"})
+    return Asset(water, bed, *field.scatters, shot=Shot((0, 1, 6), (0, 0, 0), 35))
+
+
+def require_reflections(drawn, previewed):
+    """Each takes a view, and returns its picture."""
+
+    def red_below(picture):
+        below = picture[145:].astype(float)
+        return below[..., 0] > 1.3 * below[..., 2] + 15
+
+    shown, wanted = red_below(drawn(**_LIT)), red_below(previewed(**_LIT))
+    assert wanted.sum() > 1000 and (shown & wanted).sum() > 0.7 * (shown | wanted).sum()
+
+
+def require_rings(drawn, previewed):
+    wading = {"interactors": (Interactor((0, -0.2, 1.6), 0.8, shown=False),)}
+    shown, wanted = (
+        (each(**_LIT | wading) - each(**_LIT))[140:, :, 0].ravel() for each in (drawn, previewed)
+    )
+    assert np.abs(shown).max() > 30 and np.corrcoef(shown, wanted)[0, 1] > 0.6
