@@ -118,7 +118,7 @@ class FieldPrimitive(Primitive):
         """For each pass."""
         self._passes, self._slot = field.passes, field.first_slot + level
         self._batch_size = field.batch_sizes[level]
-        self._indices = part.mesh.triangles.size * self._batch_size
+        self._batch_indices = part.mesh.triangles.size * self._batch_size
 
     def retune(self, placement: Placement) -> None:
         super().retune(placement)
@@ -160,7 +160,7 @@ class FieldPrimitive(Primitive):
         """Draws all chunks in one call."""
         self.bind()
         self.field_values[shadows].bind()
-        self.draw_instances(self._indices, self._passes[shadows].bind(self._slot))
+        self.draw_instances(self._batch_indices, self._passes[shadows].bind(self._slot))
 
 
 class Field:
@@ -269,15 +269,14 @@ class Fields:
         ends = self._shadow_ends(sight)
         return self.bounds[self._chunks.within(_shaded(sight), sight.eye, ends, sight.floor)]
 
-    def plan(self, sight: Sight, cascades: Sequence[Cascade | None]) -> None:
-        """Tells each primitive what to draw in the picture, and in each cascade that is given."""
+    def plan(self, sight: Sight, cascades: Sequence[Cascade]) -> None:
+        """Tells each primitive what to draw in the picture and in each cascade."""
         self._plan_pass(0, sight, Volume(frustum_planes(sight.view_projection), np.zeros(6)), 0)
         planes, gains = _shaded(sight)
         gains = np.append(gains, np.zeros(len(_CASCADE_SIDES)))
-        for number, cascade in enumerate(cascades, 1):
-            if cascade:
-                sides = np.concatenate([planes, frustum_planes(cascade.matrix)[_CASCADE_SIDES]])
-                self._plan_pass(number, sight, Volume(sides, gains), cascade.texel)
+        for number, (matrix, texel) in enumerate(cascades, 1):
+            sides = np.concatenate([planes, frustum_planes(matrix)[_CASCADE_SIDES]])
+            self._plan_pass(number, sight, Volume(sides, gains), texel)
 
     def _take_bounds(self, scatters: Sequence[Scatter]) -> None:
         pairs = zip(scatters, self._fields, strict=True)
