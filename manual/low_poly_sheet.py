@@ -23,9 +23,7 @@ _OTHERS = (
 
 def low_poly_sheet(scratch: Path) -> Image.Image:
     pond = ag.make("pond", settings={"style": "lowpoly", "blades": 24_000})
-    assert pond.shot
-    # The previews' capsule walks behind the camera.
-    pond = pond.replace(shot=ag.Shot((1, 3.6, 25), (0, 3.8, 0), 31, pond.shot.sun, walk=(1, 40)))
+    pond = pond.replace(shot=ag.Shot((1, 3.6, 25), (0, 3.8, 0), 31))
     strips = [(pond, _SCENE_HEIGHT)]
     strips += [_row([f"tree(species={name})" for name in row.split()], 190, 0.08) for row in _TREES]
     strips += [_row(row.split(), 150, 0.3) for row in _OTHERS]

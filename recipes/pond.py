@@ -77,6 +77,7 @@ def pond(
         land.grow("pines", make("tree(species=pine)", triangles=2000), 110, woods),
         collider=ground.collider,
         push=ag.Push(recovery=3),
-        shot=ag.Shot((1, 4.8, 25), (0, 2.2, 0), 38, sun=(-62, 36), walk=(2, 12.8)),
+        shot=ag.Shot((1, 4.8, 25), (0, 2.2, 0), 38),
+        light=ag.Light(sun_azimuth=-62, sun_elevation=36),
     )
     return geometry.blocked_out(scene, without=("grass", "far_grass")) if blockout else scene

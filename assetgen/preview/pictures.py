@@ -37,7 +37,7 @@ def frames(layout: Layout, view: View, times: Sequence[float]) -> Iterator[Array
     panel = swatch(layout.swatch, width // 3, height) if layout.swatch and width >= 3 else None
     view = replace(view, size=(width - (0 if panel is None else panel.shape[1]), height))
     scene = Scene(layout, view, repeats=len(times) > 1, fixed=True)
-    walker = Walker(layout) if walks(layout) and not view.interactors else None
+    walker = Walker(layout) if _is_walked(layout, view) and not view.interactors else None
     # Each is fetched after the next has been sent, so that Python and the GPU work at once.
     waiting: list[Callable[[], Array]] = []
     for number, time in enumerate(times, 1):
@@ -54,9 +54,9 @@ def still(layout: Layout, view: View) -> Array:
     return next(frames(layout, view, [view.time]))
 
 
-def loop_seconds(layout: Layout) -> float:
+def loop_seconds(layout: Layout, capsule: bool | None = None) -> float:
     """A loop's length: whole crossings of the wind map, where those fit in a few seconds."""
-    walked = walks(layout)
+    walked = walks(layout, capsule)
     if not layout.sways:
         return LAP_SECONDS if walked else _WATER_LOOP
     shortest, longest = _WALKED_LOOPS if walked else (_SHORTEST_LOOP, _LONGEST_LOOP)
@@ -67,8 +67,12 @@ def loop_seconds(layout: Layout) -> float:
     return min(crossing * math.ceil(shortest / crossing), longest)
 
 
-def _moves(layout: Layout) -> bool:
-    return layout.moves or walks(layout)
+def _is_walked(layout: Layout, view: View) -> bool:
+    return walks(layout, view.camera.capsule)
+
+
+def _moves(layout: Layout, view: View) -> bool:
+    return layout.moves or _is_walked(layout, view)
 
 
 def frame_milliseconds(layout: Layout) -> int:
@@ -82,8 +86,8 @@ def frame_milliseconds(layout: Layout) -> int:
 def loop(layout: Layout, view: View) -> Iterator[Array]:
     """The frames of one period, after the last of which the first follows exactly."""
     step = frame_milliseconds(layout) / 1000
-    count = round(loop_seconds(layout) / step) if _moves(layout) else 1
-    view = replace(view, period=count * step) if _moves(layout) else view
+    count = round(loop_seconds(layout, view.camera.capsule) / step) if _moves(layout, view) else 1
+    view = replace(view, period=count * step) if _moves(layout, view) else view
     # Four times the pixels cost a GPU nothing, and software GL most of a build.
     view = replace(view, supersample=view.supersample and not context().device.software)
     return frames(layout, view, [view.time + index * step for index in range(count)])
@@ -104,7 +108,7 @@ def bundle_previews(
         small = io.BytesIO()
         _rgb(picture).reduce(_THUMBNAIL_SHRINK).save(small, "JPEG", quality=88)
         files["thumbnail.jpg"] = small.getvalue()
-    if looped and _moves(layout):
+    if looped and _moves(layout, view):
         files["preview.webp"] = _encoded(layout, replace(view, size=LOOP_SIZE), ".webp")
     return files
 

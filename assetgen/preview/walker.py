@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from assetgen.asset import Scatter, prototype
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor
@@ -14,6 +15,7 @@ from assetgen.renderer.layout import Layout
 from assetgen.renderer.view import View
 
 LAP_SECONDS = 8.0
+_TALLEST_TRODDEN = 2.5
 _STEPS = 200
 _CANDIDATES = 2000
 # Half the lap's width and depth, in push radii, where the field has room.
@@ -28,12 +30,21 @@ def ground_height(layout: Layout, x: float, z: float) -> float:
     return float(_ground(layout).heights([(x, z)])[0])
 
 
-def walks(layout: Layout) -> bool:
-    """Whether a capsule walks here. It does not on a patch so small that it would hide it."""
-    plants = roots(layout)
-    if layout.push.power == 0 or not len(plants):
+def walks(layout: Layout, asked: bool | None = None) -> bool:
+    """Whether a capsule walks here: if asked for, or through a bare field of low plants.
+
+    It does not on a patch so small that it would hide it.
+    """
+    if asked is None:
+        asked = bool(layout.shot.walk) if layout.shot else all(map(_is_trodden, layout.scatters))
+    if not asked or layout.push.power == 0 or not len(plants := roots(layout)):
         return False
     return bool(np.ptp(plants[:, ::2], axis=0).min() >= 3 * layout.push.radius)
+
+
+def _is_trodden(scatter: Scatter) -> bool:
+    parts = scatter.levels[0]
+    return any(part.material.wind for part in parts) and prototype.height(parts) < _TALLEST_TRODDEN
 
 
 class Walker:

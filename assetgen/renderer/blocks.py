@@ -1,6 +1,7 @@
 """Uniform blocks: their GLSL, their bytes in the std140 layout, and the buffers that hold them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from assetgen.effects.uniforms import (
 BINDINGS = ("FrameBlock", "MaterialBlock", "FieldBlock", "FootprintBlock")
 """The blocks' names, in the order of their binding points."""
 FOOTPRINTS_A_DRAW = 64
+MOST_CASCADES = 3
 
 
 class Member(NamedTuple):
@@ -72,6 +74,16 @@ class BlockBuffer:
             self._members[name][...] = value
         self._stale = self._words.tobytes() != self._uploaded
 
+    @contextmanager
+    def changed(self, values: Mapping[str, Any]) -> Iterator[None]:
+        """Binds it with these values, and afterwards with those that it had."""
+        before = {name: self._members[name].copy() for name in values}
+        self.set(values)
+        self.bind()
+        yield
+        self.set(before)
+        self.bind()
+
     def bind(self) -> None:
         self._id = self._id or int(GL.glGenBuffers(1))
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, self._binding, self._id)
@@ -103,8 +115,14 @@ FRAME = Block(
         Member("vec3", "u_to_sun"),
         Member("vec3", "u_sunlight"),
         *(Member(kind, name) for name, kind in SKY_UNIFORMS.items()),
-        Member("mat4", "u_shadow_matrix"),
-        Member("vec3", "u_shadow_size"),  # of the shadow map's box, in metres
+        Member("float", "u_contact"),
+        Member("float", "u_shaft_strength"),
+        Member("mat4", "u_shadow_matrix"),  # of the shadow map that is being drawn
+        Member("mat4", "u_sun_view"),
+        Member("int", "u_cascade_count"),
+        Member("vec4", "u_cascade_scales", MOST_CASCADES),  # to -1..1; then a texel in metres
+        Member("vec4", "u_cascade_centres", MOST_CASCADES),  # then a texel in -1..1
+        Member("vec4", "u_cascade_places", MOST_CASCADES),  # in the texture: centre, half size
         Member("vec4", "u_interactors", MAX_INTERACTORS),  # centre, radius
         Member("float", "u_interactor_powers", MAX_INTERACTORS),
         Member("int", "u_interactor_count"),

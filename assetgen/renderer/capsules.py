@@ -34,7 +34,7 @@ class Capsules(Primitive):
             GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.pose_buffer)
             GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows, GL.GL_STREAM_DRAW)
 
-    def draw(self, shadows: bool) -> None:
+    def draw(self, shadows: int) -> None:
         # The shadow map is fitted to the plants, and a capsule is taller.
         if shadows:
             GL.glEnable(GL.GL_DEPTH_CLAMP)

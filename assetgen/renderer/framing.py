@@ -1,4 +1,4 @@
-"""Where the camera and the sun's shadow camera stand."""
+"""Where cameras stand."""
 
 import itertools
 
@@ -42,17 +42,3 @@ def framed(
     distance = ((high + low) / (2 * slopes)).max()
     centre[:2] += (high - low) / 2
     return looking(backward, axes @ centre + backward * distance / zoom)
-
-
-def shadow_matrix(bounds: Array, sun_pose: Array) -> tuple[Array, Array]:
-    """World to the sun's clip space, tight round the box, and that space's size in metres."""
-    view = np.linalg.inv(sun_pose)
-    seen = corners(bounds) @ view[:3, :3].T + view[:3, 3]
-    centre, size = box(seen).mean(axis=0), np.ptp(seen, axis=0)
-    # Square, with a rim for the soft edge.
-    size[:2] = size[:2].max() * 1.08
-    size[2] = max(size[2] * 1.02, size[0] * 0.01)
-    scale = 2 / size * (1, 1, -1)
-    projection = np.diag([*scale, 1])
-    projection[:3, 3] = -centre * scale
-    return projection @ view, size

@@ -108,11 +108,11 @@ class Primitive(BasePrimitive):
     def release(self) -> None:
         self.values.delete()
 
-    def copies(self, shadows: bool) -> int:
+    def copies(self, shadows: int) -> int:
         """How many this frame draws, in the shadow map or in the picture."""
         return len(self.poses) * self.is_shown
 
-    def draw(self, shadows: bool) -> None:
+    def draw(self, shadows: int) -> None:
         self.bind()
         self.draw_instances(self.placement.part.mesh.triangles.size, len(self.poses))
 

@@ -1,5 +1,6 @@
 """The passes of one frame: shadows, the opaque scene, what reads that, and the turn to sRGB."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +26,8 @@ _MOST_SUPERSAMPLED = 1920 * 1080
 # Colour, depth and the shadow map's depth.
 _FORMATS = (GL.GL_RGBA16F, FLOAT_DEPTH, FLOAT_DEPTH)
 _LEAN_FORMATS = (GL.GL_SRGB8_ALPHA8, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT16)
+_SHAFT_TILES, _SHAFT_TEXELS = 4, 192 * 108  # Tiles each way as in air.glsl, and texels in each.
+_AT_REST = {"u_time": 0, "u_interactor_count": 0, "u_pushed_box": 0}
 
 
 class Renderer(BaseRenderer):
@@ -42,6 +45,8 @@ class Renderer(BaseRenderer):
         """The triangles sent for the last picture, not counting its shadows."""
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
+        self._kept_shadows: object = None
+        """What the shadow maps that do not move were drawn for."""
         self._trail, self._capsules = TrailMap(), Capsules()
         self.downloads = Downloads()
         self._no_attributes = GL.glGenVertexArrays(1)
@@ -67,11 +72,13 @@ class Renderer(BaseRenderer):
         camera = scene.main_camera_node
         shown = (scene.layout, replace(scene.view, time=0), camera.matrix.tobytes())
         fresh, self._kept = self._kept != shown, None
-        shadows = self._target("shadow", (scene.shadow_side,) * 2, None, shadow_depth)
-        if fresh or scene.shadows_move:
+        shadows = self._target("shadow", scene.shadows.size, None, shadow_depth)
+        state.textures["u_shadow_map"] = shadows.depth
+        if relit := fresh or scene.shadows_move:
             self._shadow_pass(scene, state, shadows)
             GL.glFlush()
-        state.textures["u_shadow_map"] = shadows.depth
+        if scene.shaft_strength:
+            state.textures["u_shafts"] = self._shafts(scene, state, relit)
 
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glEnable(GL.GL_DEPTH_TEST)
@@ -85,9 +92,11 @@ class Renderer(BaseRenderer):
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
         sampled.resolve_into(resolved)
         GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
-        finished.bind()
         GL.glDisable(GL.GL_DEPTH_TEST)
-        self._fill("finish.frag", state, u_picture=resolved.colour)
+        creases = self._creases(scene, state, sampled) if scene.has_contact_shading else {}
+        finished.bind()
+        switches = ["CONTACT"] * bool(creases)
+        self._fill("finish.frag", state, *switches, u_picture=resolved.colour, **creases)
         self._kept = shown
         self.triangles_drawn = sum(
             len(each.placement.part.mesh.triangles) * each.copies(False)
@@ -103,7 +112,7 @@ class Renderer(BaseRenderer):
             self._uploaded = (scene, scene.layout)
         self._capsules.place(scene.view.interactors)
         scene.plan(rows=self._drawn_size(scene)[1])
-        self._frame.set(scene.uniforms())
+        self._frame.set(scene.uniforms() | scene.shadows.uniforms)
         self._trail.update(scene.view, scene.layout.push.recovery, self._frame)
         return DrawState(
             {
@@ -169,8 +178,55 @@ class Renderer(BaseRenderer):
         target.bind()
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glDepthFunc(GL.GL_LEQUAL)
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        self._draw_all(scene, self._with_capsules(scene.casters), state, shadows=True)
+        # What stands between a map and the sun is pressed flat onto its near side.
+        GL.glEnable(GL.GL_DEPTH_CLAMP)
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        shadows = scene.shadows
+        is_kept, self._kept_shadows = self._kept_shadows == (shadows, target), None
+        try:
+            for index, each in enumerate(shadows.maps):
+                if is_kept and not each.moves:
+                    continue
+                square = (shadows.lefts[index], 0, each.side, each.side)
+                GL.glViewport(*square)
+                GL.glScissor(*square)
+                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+                unpushed = {} if each.moves else _AT_REST
+                with self._frame.changed({"u_shadow_matrix": shadows.matrices[index]} | unpushed):
+                    casters = self._with_capsules(scene.casters) if each.moves else scene.casters
+                    self._draw_all(scene, casters, state, shadows=index + 1)
+        finally:
+            GL.glDisable(GL.GL_DEPTH_CLAMP)
+            GL.glDisable(GL.GL_SCISSOR_TEST)
+        self._kept_shadows = (shadows, target)
+
+    def _shafts(self, scene: Scene, state: DrawState, relit: bool) -> GpuTexture:
+        """How much fog lies in shadow, by place in the picture and by distance."""
+        width, height = scene.view.size
+        shrink = max(2, math.sqrt(width * height / _SHAFT_TEXELS))
+        size = (_SHAFT_TILES * math.ceil(width / shrink), _SHAFT_TILES * math.ceil(height / shrink))
+        slices, sums = (self._target(name, size, GL.GL_R16F, None) for name in ("slices", "shafts"))
+        if relit:
+            slices.bind()
+            self._fill("shafts.frag", state, "CASCADES")
+            sums.bind()
+            self._fill("shafts.frag", state, "SUM", u_slices=slices.colour)
+        return sums.colour
+
+    def _creases(self, scene: Scene, state: DrawState, drawn: Target) -> dict[str, GpuTexture]:
+        """The textures from which the last pass takes its contact shading."""
+        width, height = scene.view.size
+        size = (math.ceil(width / 2), math.ceil(height / 2))
+        depths = self._target("depths", size, GL.GL_R32F, None)
+        rough, smooth = (self._target(name, size, GL.GL_R8, None) for name in ("rough", "smooth"))
+        read = {"u_sample_depths": drawn.depth, "u_depths": depths.colour}
+        depths.bind()
+        self._fill("contact.frag", state, "DEPTH", **read)
+        rough.bind()
+        self._fill("contact.frag", state, **read)
+        smooth.bind()
+        self._fill("contact.frag", state, "BLUR", u_creases=rough.colour, **read)
+        return read | {"u_creases": smooth.colour}
 
     def _opaque_pass(self, scene: Scene, state: DrawState, target: Target, fresh: bool) -> bool:
         """Draws all that does not read the scene, and says if that differs from the last frame."""
@@ -213,14 +269,14 @@ class Renderer(BaseRenderer):
         scene: Scene,
         primitives: list[Primitive],
         state: DrawState,
-        shadows: bool = False,
+        shadows: int = 0,
         wires: bool = False,
     ) -> None:
         mode, shared = scene.view.mode, tuple(scene.defines)
         for each in primitives:
             if not each.copies(shadows):
                 continue
-            fragment, defines = each.templates(mode, shadows)
+            fragment, defines = each.templates(mode, shadows > 0)
             if wires:
                 fragment, defines = "wire.frag", (*defines, "WIRE_PASS")
             program = self._program("mesh.vert", fragment, defines + shared, each.shader)

@@ -15,10 +15,11 @@ from assetgen.renderer.adapter import BaseScene, DirectionalLight, PerspectiveCa
 from assetgen.renderer.field import Cascade, Fields, Sight
 from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.primitive import Primitive
+from assetgen.renderer.shadows import Frustum, Shadows, fitted
 from assetgen.renderer.view import GENERAL_MODES, View
 
-_SHADOW_TEXEL = 0.004
-_SHOT_SHADOWS = 1.3
+# Shafts show in full under a sun lower than the first elevation, and not above the second.
+_SHAFT_ELEVATIONS = (24, 34)
 
 
 class Scene(BaseScene):
@@ -33,6 +34,7 @@ class Scene(BaseScene):
         self._planned: object = None
         """The camera that LODs and fields were last planned for."""
         self._placed_reach: list[Array] = []
+        self.shadows: Shadows
         self.fields = Fields(layout.scatters)
         self.sun = DirectionalLight()
         self._sun_node = self.add(self.sun)
@@ -64,15 +66,14 @@ class Scene(BaseScene):
         self._planned = planned
         for each in self._placed:
             each.is_shown = self._shows(each.placement)
-        if not self.fields:
-            return
         lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
         sight = Sight(
             pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera, self._floor
         )
-        near = self.fields.caster_bounds(sight).reshape(-1, 3)
-        self._fit_shadows([*self._placed_reach, *([near] if len(near) else [])])
-        self.fields.plan(sight, [Cascade(self._shadow[0], self._shadow[1][0] / self.shadow_side)])
+        self._fit_shadows(sight)
+        if self.fields:
+            pairs = zip(self.shadows.matrices, self.shadows.maps, strict=True)
+            self.fields.plan(sight, [Cascade(matrix, each.texel) for matrix, each in pairs])
 
     def _shows(self, placement: Placement) -> bool:
         if not (group := placement.group):
@@ -98,7 +99,6 @@ class Scene(BaseScene):
             each for each in finest if each.casts_shadows and each.part.material.casts_shadows
         )
         self._placed_reach = [_reach_of(each) for each in casting]
-        self._fit_shadows(self._placed_reach)
 
     def _take_light(self) -> None:
         light = self.layout.light
@@ -109,13 +109,22 @@ class Scene(BaseScene):
         self._to_sun = framing.direction(light.sun_azimuth, min(light.sun_elevation, 89.9))
         self._sun_node.matrix = framing.looking(self._to_sun, np.zeros(3))
 
-    def _fit_shadows(self, reach: list[Array]) -> None:
-        bounds = box(np.concatenate(reach or [self.layout.subject]))
-        if shot := self.layout.shot:
-            # Shadows on far hills would blur the near ones.
-            limits = self._centre + _SHOT_SHADOWS * shot.distance * np.array([[-1], [1]])
-            bounds = np.clip(bounds, *limits)
-        self._shadow = framing.shadow_matrix(bounds, self._sun_node.matrix)
+    def _fit_shadows(self, sight: Sight) -> None:
+        casters, reach = list(self._placed_reach), 0.0
+        if casters:
+            reach = float(
+                np.linalg.norm(framing.corners(box(np.vstack(casters))) - sight.eye, axis=1).max()
+            )
+        if self.fields and len(near := self.fields.caster_bounds(sight)):
+            casters.append(near.reshape(-1, 3))
+        bounds = box(np.concatenate(casters or [self.layout.subject]))
+        # A low sun throws shadows well beyond their casters.
+        thrown = (bounds[1, 1] - self._floor) * min(1 / self._to_sun[1] - 1, 8)
+        reach = max(reach + thrown, self.fields.shadow_distance(sight) if self.fields else 0)
+        pose, projection = self._pose_and_projection()
+        frustum = Frustum(pose, 1 / projection.diagonal()[:2])
+        quick = self.shadows_move and not self.view.supersample
+        self.shadows = fitted(bounds, self._floor, reach, self._sun_node.matrix.T, frustum, quick)
 
     def _pose_and_projection(self) -> tuple[Array, Array]:
         node = self.main_camera_node
@@ -123,7 +132,33 @@ class Scene(BaseScene):
 
     @property
     def defines(self) -> list[str]:
-        return ["NO_SHADOWS"] * (not self.casters) + ["AMONG_PLANTS"] * bool(self.fields)
+        switches = {
+            "NO_SHADOWS": not self.casters,
+            "AMONG_PLANTS": self.fields,
+            "CASCADES": self._is_scene or len(self.shadows.maps) > 1,
+            "SHAFTS": self.shaft_strength,
+        }
+        return [name for name, on in switches.items() if on]
+
+    @property
+    def _is_scene(self) -> bool:
+        return bool(self.fields or self.layout.shot)
+
+    @property
+    def shaft_strength(self) -> float:
+        """How much darker fog is in shadow, from 0 to 1."""
+        light = self.layout.light
+        if not (self.casters and self.view.backdrop and self.view.mode == "shaded"):
+            return 0.0
+        low = float(np.interp(light.sun_elevation, _SHAFT_ELEVATIONS, (1, 0)))
+        return low * math.sqrt(self.sky.clearness * min(light.sun_strength, 1))
+
+    @property
+    def has_contact_shading(self) -> bool:
+        """A lone card or tuft has no creases that would be worth the passes."""
+        solid = self._is_scene or any(each.shader.lighting == "solid" for each in self.primitives)
+        shown = self.view.backdrop and self.view.mode == "shaded"
+        return solid and shown and self.layout.light.contact > 0
 
     @property
     def hides_backdrop(self) -> bool:
@@ -136,12 +171,6 @@ class Scene(BaseScene):
     def is_lean(self) -> bool:
         """Whether to use fewer bytes a sample, as memory limits a field's quick frames."""
         return self.hides_backdrop and not self.view.supersample
-
-    @property
-    def shadow_side(self) -> int:
-        """Larger scenes get more texels, unless a quick loop has to draw them for every frame."""
-        most = 1024 if self.shadows_move and not self.view.supersample else 4096
-        return int(np.clip(2 ** np.ceil(np.log2(self._shadow[1][0] / _SHADOW_TEXEL)), 1024, most))
 
     def _add_camera(self) -> None:
         layout, orbit = self.layout, self.view.camera
@@ -182,8 +211,8 @@ class Scene(BaseScene):
             "u_to_sun": self._to_sun,
             "u_sunlight": self.sun.color * self.sun.intensity,
             "u_clip": (camera.camera.znear, camera.camera.zfar),
-            "u_shadow_matrix": self._shadow[0],
-            "u_shadow_size": self._shadow[1],
+            "u_contact": self.layout.light.contact,
+            "u_shaft_strength": self.shaft_strength,
             "u_span": self._span,
             "u_centre": self._centre,
             "u_floor": self._floor,

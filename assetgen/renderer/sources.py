@@ -19,6 +19,7 @@ FOLDER = Path(__file__).with_name("shaders")
 
 _INCLUDE = re.compile(r'^#include (?:"(.+)"|<(\w+)>)$', re.MULTILINE)
 _BLOCKS = {"frame": blocks.FRAME, "field": blocks.FIELD, "footprints": blocks.FOOTPRINTS}
+_CONSTANTS = (f"SKY {SKY_OF_UNIFORMS}", f"MOST_CASCADES {blocks.MOST_CASCADES}")
 
 Piece = tuple[Source, int]
 """A run of a file's lines, and the number of the first of them."""
@@ -38,9 +39,7 @@ def assembled(template: str, defines: tuple[str, ...], shader: Shader | None) ->
     generated["frame"] += _generated(glsl_declarations(shared))
     if shader:
         generated |= _effects(shader, template.endswith(".vert"), "LIT_BY_VERTEX" in defines)
-    (header,) = _generated(
-        "".join(f"#define {each}\n" for each in (*modes, f"SKY {SKY_OF_UNIFORMS}", *defines))
-    )
+    (header,) = _generated("".join(f"#define {each}\n" for each in (*modes, *_CONSTANTS, *defines)))
     return [(header, 1), *_expanded(template, generated, set())]
 
 

@@ -46,6 +46,10 @@ class Camera(Controls, frozen=True, kw_only=True):
             "m",
         ),
     ] = POLICY.shadow_distance
+    capsule: Annotated[
+        bool | None,
+        param("Whether a capsule walks through the plants; none leaves it to the scene"),
+    ] = None
 
 
 @dataclass(frozen=True)

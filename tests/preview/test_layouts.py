@@ -63,7 +63,9 @@ def test_a_big_asset_gets_a_finer_shadow_map():
     from assetgen.renderer.scene import Scene
 
     small, big = (Scene(layout_for(Asset(hills(side))), View()) for side in (1, 60))
-    assert (small.shadow_side, big.shadow_side) == (1024, 4096)
+    for scene in (small, big):
+        scene.plan(rows=720)
+    assert (small.shadows.size, big.shadows.size) == ((1024, 1024), (4096, 4096))
 
 
 @pytest.mark.parametrize("recipe", ["water", "wind_noise", "grass_strand"])

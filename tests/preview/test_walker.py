@@ -13,6 +13,7 @@ from assetgen import (
     Random,
     Scatter,
     SceneWind,
+    Shot,
     build,
     geometry,
     load_bundle,
@@ -64,6 +65,25 @@ def test_only_scattered_plants_with_a_player_get_one():
     assert walks(hillside())
     assert not walks(hillside(push=Push(power=0)))
     assert not walks(layout_for(make("grass_strand")))
+
+
+def test_a_scene_with_its_own_camera_gets_one_only_if_asked():
+    shot = Shot((0, 6, 9), (0, 3, 0))
+    assert not walks(hillside(shot=shot))
+    assert walks(hillside(shot=shot), asked=True)
+    assert not walks(hillside(), asked=False)
+    layout = hillside(side=24, shot=shot.replace(walk=(5, -4)))
+    assert walks(layout)
+    assert lap(layout)[::2].mean(axis=1) == pytest.approx((5, -4), abs=0.1)
+
+
+def test_none_walks_among_trees_or_stones():
+    layout = hillside()
+    (grass,) = layout.scatters
+    (blade,) = grass.levels[0]
+    tree = blade.replace(mesh=blade.mesh.replace(positions=blade.mesh.positions * 30))
+    for other in (tree, blade.replace(material=blade.material.replace(wind=None))):
+        assert not walks(replace(layout, scatters=(grass, grass.replace(levels=[other]))))
 
 
 @pytest.mark.usefixtures("gl")

@@ -67,7 +67,6 @@ def test_the_season_reaches_the_plants_and_moves_none(pond):
 def test_the_preview_is_from_the_shot_with_no_bare_backdrop_below_the_skyline(pond, gl):
     from assetgen.preview.layouts import layout_for
     from assetgen.preview.pictures import still
-    from assetgen.preview.walker import Walker
     from assetgen.renderer.scene import Scene
     from assetgen.renderer.view import View
 
@@ -75,8 +74,6 @@ def test_the_preview_is_from_the_shot_with_no_bare_backdrop_below_the_skyline(po
     np.testing.assert_allclose(
         Scene(layout, view).uniforms()["u_camera_pose"][:3, 3], pond.shot.eye
     )
-    (capsule,) = Walker(layout).joining(view).interactors
-    assert np.linalg.norm(np.subtract(capsule.position[::2], pond.shot.walk)) < 2.5
     assert still(replace(layout, scatters=()), view)[32:, :, 3].min() == 255
 
 

@@ -37,6 +37,12 @@ vec3 sky_fog_colour(Sky s, vec3 ray) {
     return mix(s.horizon, s.glow, near * near);
 }
 
+// The light that a low sun sends on through a fully translucent leaf, to an eye behind it.
+vec3 sky_through_leaf(Sky s, vec3 ray) {
+    float low = 1.0 - smoothstep(0.2, 0.55, s.to_sun.y);
+    return s.sunlight * vec3(1.15, 1.1, 0.5) * (low * 2.2 * sky_near_sun(s, ray, 0.16));
+}
+
 // The mean density, as a share of that at height 0 and below, along a line between two heights.
 float sky_layer(float from, float to) {
     float low = min(from, to);
@@ -136,6 +142,12 @@ vec3 sky_colour(Sky s, vec3 ray) {
     vec4 cloud = sky_clouds(s, ray);
     colour = mix(colour, cloud.rgb, cloud.a * clear);
     return colour + sky_disc(s, ray) * ((1.0 - 0.6 * cloud.a) * smoothstep(-0.004, 0.012, ray.y));
+}
+
+// By night the eye loses colour, and what is dim turns blue. It comes before the tone curve.
+vec3 sky_graded(Sky s, vec3 colour) {
+    float seen = dot(colour, vec3(0.15, 0.6, 0.25));
+    return mix(colour, seen * vec3(0.55, 0.95, 1.7), 0.55 * s.night / (1.0 + 4.0 * seen));
 }
 
 // Leaves colours as they are up to the knee, and then rolls them off. Only the brightest turn white.

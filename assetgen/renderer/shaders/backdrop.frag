@@ -21,24 +21,29 @@ vec3 ground_albedo(float away, float broad, float fine) {
 }
 
 void main() {
-    vec3 ray = normalize(mat3(u_camera_pose) * vec3(v_screen * u_lens, -1.0));
+    vec3 ray = normalize(view_ray(v_screen));
     bool below = ray.y < 0.0;
     vec3 hit = eye() + ray * ((eye().y - u_floor) / max(-ray.y, 1e-4));
     vec2 ground_uv = hit.xz / (7.0 * u_span);
     float broad = texture(u_grain, ground_uv).r;
     float fine = texture(u_grain, mat2(0.8, 0.6, -0.6, 0.8) * ground_uv * 7.3).r;
 
-    vec3 colour = sky_colour(SKY, ray);
+    vec3 colour;
     float depth = 1.0;
     if (below) {
         vec3 up = vec3(0.0, 1.0, 0.0);
         float sun = u_to_sun.y * sun_visibility(hit, vec3(0.0), 4.0);
         vec3 albedo = ground_albedo(length(hit.xz - u_centre.xz) / u_span, broad, fine);
         colour = hazed(albedo * (u_sunlight * sun + ambient_light(up)), hit);
+        // From however low an eye, the horizon is soft.
+        colour = mix(colour, sky_fog_colour(SKY, ray), 1.0 / (1.0 + 3000.0 * ray.y * ray.y));
         if (u_mode == MODE_WIND_MAP) colour = hazed(srgb_to_linear(vec3(gust_at(hit.xz))), hit);
         // A little behind where it is, so that things lying on the ground show.
         vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);
         depth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);
+    } else {
+        vec3 shafts = shafts_before(eye() + 1e4 * ray, sky_fog_colour(SKY, ray));
+        colour = max(sky_colour(SKY, ray) + shafts, 0.0);
     }
 #ifndef DRAWN_LAST
     gl_FragDepth = depth;

@@ -17,9 +17,9 @@ void main() {
     Screen screen = Screen(gl_FragCoord.xy, 1.0 / gl_FragCoord.w);
     Surface s = shade_surface(fragment_at(dFdx(v_uv), dFdy(v_uv), gl_FrontFacing, screen));
     vec2 side = gl_FrontFacing ? v_sides.xy : v_sides.zw;
-    float visible = v_sunlight * shadow_lookup(v_shadow_and_haze.xyz);
-    float skylit = leaf_skylit(ambient_light(vec3(0.0, 1.0, 0.0)), u_sunlight);
+    float visible = v_sunlight * sun_visibility(v_position);
+    float skylit = leaf_skylit(u_light_ambient_above, u_sunlight);
     float sun = side.x * leaf_reached(visible, s.translucency, skylit);
-    vec3 shaded = s.emission + s.albedo * light_on_leaf(sun, side.yyy);
-    o_colour = vec4(mix(shaded, sky_fog_colour(SKY, normalize(v_position - eye())), v_shadow_and_haze.w), 1.0);
+    vec3 light = light_on_leaf(sun, vec3(0.0, side.y, 0.0)) + v_glow * (s.translucency * visible);
+    o_colour = vec4((s.emission + s.albedo * light) * (1.0 - v_air.a) + v_air.rgb, 1.0);
 }

@@ -17,15 +17,18 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 
 #elif defined(LIGHTING_LEAF)
 vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
+    f.position += s.shadow_shift;
 #ifdef FIELD
     s.normal = leaf_calmed(s.normal, v_calm);
-    float visible = v_sunlight * sun_visibility(off_leaf(f.position));
+    float visible = v_sunlight * sun_visibility(f.position);
 #else
     float visible = sun_visibility(f.position, face, 4.0);
 #endif
-    float skylit = leaf_skylit(ambient_light(vec3(0.0, 1.0, 0.0)), u_sunlight);
+    visible *= s.sunlight;
+    float skylit = leaf_skylit(u_light_ambient_above, u_sunlight);
     float sun = leaf_sun(s.normal, u_to_sun, visible, s.translucency, skylit);
-    return s.emission + s.albedo * light_on_leaf(sun, s.normal);
+    vec3 glow = sky_through_leaf(SKY, -f.to_eye) * (s.translucency * visible);
+    return s.emission + s.albedo * (light_on_leaf(sun, s.normal) + glow);
 }
 
 #elif defined(LIGHTING_WATER)

@@ -1,5 +1,5 @@
 #define VARYING out
-#include "scene.glsl"
+#include "air.glsl"
 #include "varyings.glsl"
 #include <material>
 #include <before_hooks>
@@ -89,7 +89,8 @@ void main() {
 #endif
 #ifdef LIT_BY_VERTEX
     v_sides = vec4(side_light(true), side_light(false));
-    v_shadow_and_haze = vec4(in_shadow_map(off_leaf(v.position)), haze_at(v.position));
+    v_air = air_before(v.position);
+    v_glow = sky_through_leaf(SKY, normalize(v.position - eye()));
 #endif
 #ifdef SHADOW_PASS
     gl_Position = u_shadow_matrix * vec4(v.position, 1.0);

@@ -7,17 +7,22 @@ vec3 eye() {
     return u_camera_pose[3].xyz;
 }
 
-vec3 in_shadow_map(vec3 position) {
-    return (u_shadow_matrix * vec4(position, 1.0)).xyz * 0.5 + 0.5;
+// Through a place in the picture, from -1 to 1, to a metre's depth.
+vec3 view_ray(vec2 screen) {
+    return mat3(u_camera_pose) * vec3(screen * u_lens, -1.0);
 }
 
-// Far enough sunward that a leaf does not shadow itself.
-vec3 off_leaf(vec3 position) {
-    return position + u_to_sun * (0.003 * u_shadow_size.x);
+vec3 in_sun_space(vec3 position) {
+    return mat3(u_sun_view) * position;
 }
 
-float haze_at(vec3 position) {
-    return sky_fog(SKY, eye(), position);
+float eye_depth_of(float depth) {
+    return u_clip.x * u_clip.y / mix(u_clip.y, u_clip.x, depth);
+}
+
+// Weights that keep a blur from crossing the outline of a thing.
+vec4 depths_alike(vec4 depths, float depth) {
+    return max(1.0 - abs(depths - depth) * (12.0 / depth), 0.0);
 }
 
 vec3 srgb_to_linear(vec3 c) {

@@ -22,7 +22,8 @@ flat VARYING vec2 v_fade;  // the range of noise in which this level shows
 #endif
 #ifdef LIT_BY_VERTEX
 centroid VARYING vec4 v_sides;  // sunlight and the normal's Y, for the front and then the back
-centroid VARYING vec4 v_shadow_and_haze;
+centroid VARYING vec4 v_air;
+centroid VARYING vec3 v_glow;
 #endif
 
 struct Screen {
