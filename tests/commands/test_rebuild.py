@@ -51,7 +51,7 @@ def test_one_refusal_names_every_file_in_the_way(made, dry_run):
     before = contents(Path("outputs"))
     with pytest.raises(AssetgenError) as refusal:
         made(0.7, engines="three", dry_run=dry_run)
-    assert len(edited) == 3
+    assert len(edited) == 4
     assert all(f"{path} (edited)" in str(refusal.value) for path in edited)
     assert "three.html (it is a folder" in str(refusal.value)
     assert contents(Path("outputs")) == before
@@ -64,7 +64,7 @@ def test_force_keeps_every_version_where_no_engine_looks(made):
         for path in (*folder.glob("*.glb"), *folder.glob("*.tscn")):
             path.write_bytes(version + path.suffix.encode())
         copies |= {path: version + path.suffix.encode() for path in made(0.7, force=True).replaced}
-    assert len(copies) == 4
+    assert len(copies) == 6
     assert {path: path.read_bytes() for path in Path("outputs", KEPT).glob("*/*/*")} == copies
     assert check(folder).ok
     assert made(0.9, force=True).replaced == ()

@@ -33,6 +33,7 @@ def described(packed: Packed) -> dict[str, Any]:
         "bounds": model.bounds,
         "rest_bounds": model.rest_bounds,
         "shot": manifest.shot,
+        "sky": asdict(runtime.sky),
         "scene": runtime.scene_values,
         "wind_map": wind_map and _image(manifest, wind_map, tiles=True),
         "images": {title: _texture(manifest, entry) for title, entry in textures.items()},

@@ -15,7 +15,7 @@ class Pair(three.Pair):
 
     def __init__(self, project, subject, asset):
         self.project, self.asset, self._top = project, asset, project.folder / subject
-        (scene,) = self._top.glob("*/*.tscn")
+        (scene,) = (each for each in self._top.glob("*/*.tscn") if each.stem != "environment")
         self.folder, self.scene = scene.parent, project.address(scene)
 
     def shared(self, name):

@@ -100,7 +100,7 @@ def test_a_scene_is_whole_before_it_enters_the_tree(both):
 
 @subjects("oaks")
 def test_bundles_hold_a_shared_texture_once_and_compressed(both):
-    (other,) = both.folder.parent.glob("more/*/*.tscn")
+    (other,) = both.folder.parent.glob("more/*/other.tscn")
     script = f"""
         var used := func(): return Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED)
         await RenderingServer.frame_post_draw

@@ -2,7 +2,6 @@
 
 import * as THREE from "three";
 import { World } from "/module/assetgen.js";
-import { daylight } from "/module/example.js";
 
 const AsyncFunction = (async () => {}).constructor;
 const renderers = new Map();
@@ -12,6 +11,28 @@ function rendererFor(options) {
   if (!renderers.has(key))
     renderers.set(key, new THREE.WebGLRenderer({ antialias: true, ...options }));
   return renderers.get(key);
+}
+
+/** A user's own lights, like the previews' at noon, with shadows that reach `reach` metres from `centre`. */
+function daylight(scene, centre, reach) {
+  const [turn, rise] = [-38, 42];
+  const sun = new THREE.DirectionalLight(new THREE.Color(1, 0.94, 0.82), 1.15 * Math.PI);
+  sun.position
+    .setFromSphericalCoords(2 * reach, ((90 - rise) * Math.PI) / 180, (turn * Math.PI) / 180)
+    .add(centre);
+  sun.target.position.copy(centre);
+  sun.castShadow = true;
+  sun.shadow.mapSize.set(2048, 2048);
+  sun.shadow.radius = 2;
+  sun.shadow.normalBias = reach / 300;
+  sun.shadow.camera = new THREE.OrthographicCamera(-reach, reach, reach, -reach, 0, 4 * reach);
+  const sky = new THREE.HemisphereLight(
+    new THREE.Color(0.3, 0.37, 0.47),
+    new THREE.Color(0.26, 0.23, 0.16),
+    Math.PI,
+  );
+  scene.add(sun, sun.target, sky);
+  return sun;
 }
 
 export async function run(script, view) {

@@ -205,7 +205,7 @@ def test_a_finger_pushes_the_plants_and_still_orbits(browser, tuft):
     uniforms = f"example.renderer.properties.get({material}).uniforms"
     pusher = "read", f"{uniforms}.u_interactors.value[0].toArray()"
     hint, eye, offered, tapped, dragged, still, picture, pushing, left, turned = browser.visit(
-        tuft,
+        f"{browser.url(tuft)}?ball",
         *(TEXT, EYE, BALL),
         *(("touch", (50, 600)), BALL),
         *(("touch", (50, 590), (120, 550), (195, 505)), BALL, EYE, LOOK, pusher),

@@ -7,12 +7,12 @@ const USUAL_SKY = 0.25
 
 ## Values for lights.gdshaderinc, in linear light. `sun` is the one that casts shadows, or null.
 static func uniforms(view: Viewport, sun: DirectionalLight3D) -> Dictionary:
-	var around := _environment(view)
+	var around := environment_of(view)
 	# Under any sky, leaves count as out of doors.
-	var values := {"u_ambient_light": _ambient_light(around, 1.0)}
+	var values := {"u_ambient_light": ambient_light(around, 1.0)}
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		return values
-	values["u_light_before_sun"] = _ambient_light(around, USUAL_SKY)
+	values["u_light_before_sun"] = ambient_light(around, USUAL_SKY)
 	values["u_added_sun"] = Vector4.ZERO
 	values["u_fog"] = Vector4.ZERO
 	if sun:
@@ -25,7 +25,7 @@ static func uniforms(view: Viewport, sun: DirectionalLight3D) -> Dictionary:
 	return values
 
 
-static func _environment(view: Viewport) -> Environment:
+static func environment_of(view: Viewport) -> Environment:
 	var camera := view.get_camera_3d()
 	var world := view.find_world_3d()
 	if camera and camera.environment:
@@ -35,7 +35,7 @@ static func _environment(view: Viewport) -> Environment:
 	return world.environment if world.environment else world.fallback_environment
 
 
-static func _ambient_light(around: Environment, sky_brightness: float) -> Vector3:
+static func ambient_light(around: Environment, sky_brightness: float) -> Vector3:
 	var colour := RenderingServer.get_default_clear_color().srgb_to_linear()
 	if around:
 		var own := around.ambient_light_color.srgb_to_linear() * around.ambient_light_energy

@@ -84,6 +84,7 @@ export async function loadBundle(world, url) {
   loaded.userData.bounds = bundle.bounds;
   loaded.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
   loaded.userData.shot = bundle.shot;
+  loaded.userData.sky = bundle.sky;
   for (const child of children.flat()) loaded.add(child);
   return { loaded, tuned: { ...bundle.scene, u_wind_map } };
 }

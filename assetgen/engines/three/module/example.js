@@ -1,30 +1,15 @@
-// The example page: one bundle in daylight, with a ball that follows the pointer through its plants.
+// The example page: one bundle in its own light.
 
 import * as THREE from "three";
 import { World } from "./assetgen.js";
 import { Ball } from "./ball.js";
+import { addLight } from "./light.js";
 import { Orbit } from "./orbit.js";
 
-/** The light of assetgen's previews, with shadows that reach `reach` metres from `centre`. */
-export function daylight(scene, centre, reach, [turn, rise] = [-38, 42]) {
-  const sun = new THREE.DirectionalLight(new THREE.Color(1, 0.94, 0.82), 1.15 * Math.PI);
-  sun.position
-    .setFromSphericalCoords(2 * reach, ((90 - rise) * Math.PI) / 180, (turn * Math.PI) / 180)
-    .add(centre);
-  sun.target.position.copy(centre);
-  sun.castShadow = true;
-  sun.shadow.mapSize.set(2048, 2048);
-  sun.shadow.radius = 2;
-  sun.shadow.normalBias = reach / 300;
-  sun.shadow.camera = new THREE.OrthographicCamera(-reach, reach, reach, -reach, 0, 4 * reach);
-  const sky = new THREE.HemisphereLight(
-    new THREE.Color(0.3, 0.37, 0.47),
-    new THREE.Color(0.26, 0.23, 0.16),
-    Math.PI,
-  );
-  scene.add(sun, sun.target, sky);
-  return sun;
-}
+// The previews' ground.
+const EARTH = new THREE.Color(0.42, 0.335, 0.21);
+// In metres. Beyond it a shadow is too small to miss, unless the camera is far out too.
+const LONGEST_SHADOWS = 160;
 
 /** Fills the page with a bundle. `fail` is told of anything that stops the drawing later. */
 export async function show(folder, fail) {
@@ -36,13 +21,13 @@ export async function show(folder, fail) {
   const bounds = new THREE.Box3().setFromArray(bundle.userData.restBounds.flat());
   const ground = groundFor(bundle, bounds);
   const scene = new THREE.Scene().add(bundle, ground);
-  scene.background = world.sky.horizon;
-  scene.fog = new THREE.Fog(world.sky.horizon);
   scene.updateMatrixWorld();
   const orbit = new Orbit(canvas, bundle, bounds, ground);
   const { camera } = orbit;
-  daylight(scene, orbit.target, orbit.framed, bundle.userData.shot?.sun);
-  const ball = world.push.power ? new Ball(world, scene, orbit) : null;
+  const level = new THREE.Box3().setFromObject(ground).max.y;
+  const light = await addLight(world, scene, bundle, { ground: { colour: EARTH, level } });
+  const isAsked = new URLSearchParams(location.search).has("ball");
+  const ball = world.push.power && (isAsked || isAboutPushing(bundle)) ? new Ball(world, scene, orbit) : null;
   const isTouch = matchMedia("(pointer: coarse)").matches;
 
   function resize() {
@@ -52,9 +37,7 @@ export async function show(folder, fail) {
     if (isTouch) ball?.offer();
   }
   function draw(milliseconds) {
-    // The haze starts behind the subject, however far away the camera is.
-    scene.fog.near = orbit.distance + orbit.haze;
-    scene.fog.far = orbit.distance + 19 * orbit.haze;
+    light.shadowDistance = shadowDistance(orbit, bounds);
     world.update(milliseconds / 1000);
     renderer.render(scene, camera);
   }
@@ -84,15 +67,31 @@ export async function show(folder, fail) {
     : ["Drag to orbit", "scroll to zoom", "right-drag to pan", ball && "point at plants to push them"];
   const help = document.createElement("footer");
   help.textContent = hints.filter(Boolean).join(", ");
+  if (world.push.power && !ball) {
+    help.append(", or ", Object.assign(document.createElement("a"), { href: "?ball", text: "push plants" }));
+  }
   document.body.replaceChildren(canvas, help);
-  return { renderer, world, scene, camera, bundle, ball: ball?.mesh };
+  return { renderer, world, scene, camera, bundle, light, ball: ball?.mesh };
+}
+
+/** A field on its own, or a scene whose shot has a walk. */
+function isAboutPushing({ children, userData: { shot } }) {
+  return shot ? Boolean(shot.walk) : children.some((child) => child.isField);
+}
+
+/** No further than the bundle's shadows fall, so that they are as sharp as they can be. */
+function shadowDistance({ camera, distance }, bounds) {
+  const { center, radius } = bounds.getBoundingSphere(new THREE.Sphere());
+  // A low sun throws them far.
+  const furthest = camera.position.distanceTo(center) + radius + 4 * (bounds.max.y - bounds.min.y);
+  const wanted = Math.min(furthest, Math.max(LONGEST_SHADOWS, 3 * distance));
+  // In steps, since every change makes their edges crawl.
+  return 1.25 ** Math.ceil(Math.log(wanted) / Math.log(1.25));
 }
 
 function newRenderer() {
   try {
-    const renderer = new THREE.WebGLRenderer({ antialias: true });
-    renderer.shadowMap.enabled = true;
-    return renderer;
+    return new THREE.WebGLRenderer({ antialias: true });
   } catch (cause) {
     const advice = "Turn on its hardware acceleration, or try another.";
     throw new Error(`This browser gives no WebGL 2. ${advice}`, { cause });
@@ -118,7 +117,7 @@ function groundFor(bundle, { min, max }) {
     0,
     (min.z + max.z) / 2,
   );
-  const ground = new THREE.Mesh(shape, new THREE.MeshLambertMaterial({ color: "#c2ad84" }));
+  const ground = new THREE.Mesh(shape, new THREE.MeshLambertMaterial({ color: EARTH }));
   ground.receiveShadow = true;
   return ground;
 }

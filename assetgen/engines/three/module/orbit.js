@@ -16,8 +16,6 @@ export class Orbit {
   camera = new THREE.PerspectiveCamera();
   /** How much of the world matters, in metres. */
   framed;
-  /** The depth of air, in metres, that starts to hide things. */
-  haze;
   controls;
   #bounds; #shot; #side; #solids; #floor; #isFromWithin; #fitted;
 
@@ -32,7 +30,6 @@ export class Orbit {
     else bounds.getCenter(this.target);
     this.#side = shot ? new THREE.Vector3(...shot.eye).sub(this.target) : USUAL_SIDE.clone();
     this.framed = shot ? this.#side.length() : this.#isFromWithin ? 12 * extent.y : size;
-    this.haze = shot ? Math.max(this.framed, size / 4) : size;
     this.#side.normalize();
     this.#shot = shot;
     this.#bounds = bounds.clone().expandByPoint(this.target);

@@ -1,0 +1,117 @@
+"""A bundle's light as a scene that a level may take: sky, fog, ambient light and a sun."""
+
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from assetgen.asset.sky import SKY_OF_UNIFORMS, SKY_UNIFORMS, Sky
+from assetgen.bundle.pack import Packed
+from assetgen.effects.shader import common
+from assetgen.engines.godot.scripts import needed_by
+from assetgen.engines.godot.text import Document, Verbatim, as_picked, built, section
+
+_SHADER = "shaders/sky.gdshader"
+_COLOUR_INCLUDE = "include/godot/colour.gdshaderinc"
+# Godot's ambient light has no direction. Most of what is seen faces more up than sideways.
+_AMBIENT_FROM_ABOVE = 0.85
+# Godot's glow is narrower than ours, so this share of ours goes into the fog all round.
+_GLOW_ALL_ROUND = 0.12
+_SHADOW_DISTANCES = 60.0, 400.0
+# The nearest split ends here, and each of the others is as many times further than the last.
+_SHARPEST_SHADOWS = 8.0
+
+
+def sky_shader() -> dict[str, bytes]:
+    """By its path in the shared folder."""
+    template = Path(__file__).with_name("templates") / "sky.gdshader"
+    code = Template(template.read_text("utf-8")).substitute(
+        uniforms="\n".join(f"uniform {kind} {name};" for name, kind in SKY_UNIFORMS.items()),
+        colour=f"../{_COLOUR_INCLUDE}",
+        functions=common("sky").text,
+        sky=SKY_OF_UNIFORMS,
+    )
+    return {_SHADER: code.encode()}
+
+
+def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
+    manifest, sky, up = packed.manifest, packed.runtime.sky, f"../{shared_path}"
+    assert manifest.model
+    material = Document("gd_resource", type="ShaderMaterial")
+    values = {"shader": material.external("Shader", f"{up}/{_SHADER}")}
+    values |= {f"shader_parameter/{name}": value for name, value in sky.uniforms.items()}
+    dome = Document("gd_resource", type="Sky")
+    dome_values = {"sky_material": dome.external("Material", "sky_material.tres")}
+    around = Document("gd_resource", type="Environment")
+    around_values = {"sky": around.external("Sky", "sky.tres")} | _environment(sky)
+
+    scene = Document("gd_scene")
+    root = {
+        "environment": scene.external("Environment", "environment/environment.tres"),
+        "script": scene.external("Script", f"{shared_path}/environment.gd"),
+    } | scene.needing(shared_path, [*needed_by("sun.gd"), _COLOUR_INCLUDE])
+    size = float(np.linalg.norm(np.ptp(manifest.model.bounds, axis=0)))
+    sun = _sun(sky, size) | {"script": scene.external("Script", f"{shared_path}/sun.gd")}
+    # The bundle's own scene has its name.
+    name = "environment_light" if manifest.name.lower() == "environment" else "environment"
+    return {
+        f"{name}.tscn": scene.encode(
+            section("node", root, name="Environment", type="WorldEnvironment"),
+            section("node", sun, name="Sun", type="DirectionalLight3D", parent="."),
+        ),
+        "environment/environment.tres": around.encode(section("resource", around_values)),
+        "environment/sky.tres": dome.encode(section("resource", dome_values)),
+        "environment/sky_material.tres": material.encode(section("resource", values)),
+    }
+
+
+def _environment(sky: Sky) -> dict[str, Any]:
+    below, horizon = np.array(sky.ambient_below), np.array(sky.horizon)
+    ambient, ambient_energy = _picked(below + (sky.ambient_above - below) * _AMBIENT_FROM_ABOVE)
+    glow = sky.glow - horizon
+    fog, fog_energy = _picked(horizon + glow * _GLOW_ALL_ROUND)
+    # Godot's glow has the sun's colour, and its light is pi times ours.
+    sunlight = np.pi * np.array(sky.sunlight)
+    scatter = (1 - _GLOW_ALL_ROUND) * glow.dot(sunlight) / max(sunlight.dot(sunlight), 1e-6)
+    return {
+        "background_mode": 2,  # The sky
+        "ambient_light_source": 2,  # A colour
+        "ambient_light_color": ambient,
+        "ambient_light_energy": ambient_energy,
+        "tonemap_exposure": sky.exposure,
+        # environment.gd turns it on where the renderer has it. The others would log a warning.
+        "ssao_radius": 0.7,
+        "ssao_intensity": 1.2,
+        "fog_enabled": True,
+        "fog_light_color": fog,
+        "fog_light_energy": fog_energy,
+        "fog_sun_scatter": round(max(float(scatter), 0.0), 5),
+        # For the editor. In a game, environment.gd follows the camera's height.
+        "fog_density": round(sky.haze_density + sky.mist_density / 2, 7),
+        "fog_sky_affect": 0.0,
+    }
+
+
+def _sun(sky: Sky, size: float) -> dict[str, Any]:
+    colour, energy = _picked(sky.sunlight)
+    x, y, z = sky.to_sun
+    reach = float(np.clip(size, *_SHADOW_DISTANCES))
+    splits = (_SHARPEST_SHADOWS / reach) ** np.array([1, 2 / 3, 1 / 3])
+    return {
+        "rotation": built("Vector3", [-np.arcsin(min(y, 1)), np.arctan2(x, z), 0]),
+        "light_color": colour,
+        "light_energy": energy,
+        "shadow_enabled": True,
+        "directional_shadow_max_distance": round(reach, 1),
+        **{
+            f"directional_shadow_split_{n}": round(at, 4) for n, at in enumerate(splits.tolist(), 1)
+        },
+        "directional_shadow_blend_splits": True,
+    }
+
+
+def _picked(linear: Any) -> tuple[Verbatim, float]:
+    """A colour that Godot's picker can show, and the energy that makes it this bright."""
+    peak = float(max(*linear, 1e-6))
+    return built("Color", as_picked([*np.divide(linear, peak), 1])), round(peak, 6)
