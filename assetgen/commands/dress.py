@@ -1,30 +1,29 @@
 """A bundle of planting for the user's level."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from assetgen.asset import Asset, Random
-from assetgen.authoring.mixes import files_named, quoted, reworded
+from assetgen.authoring.mixes import files_named, ingredient, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
-from assetgen.authoring.reads import recording, unrecorded
+from assetgen.authoring.reads import recording
 from assetgen.authoring.settings import Settings, parse_settings
 from assetgen.bundle.manifest import Origin, digest
 from assetgen.bundle.pack import pack
-from assetgen.commands.animate import animate
 from assetgen.commands.build import (
     BUILD_SETTINGS,
     OUTPUTS,
     WINDMAP_SET,
     Bundle,
-    add_previews,
+    build,
     bundle_folder,
-    written,
 )
-from assetgen.commands.levels import DRESS, open_level, overview, path_from, standing_on
+from assetgen.commands.levels import DRESS, level_named, open_level, path_from, standing_on
 from assetgen.commands.make import SEED, adjusted
-from assetgen.commands.rebuild import rebuild_of
+from assetgen.commands.own_model import Converted, converted_bundle
+from assetgen.commands.target import is_model
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import Parameter
 from assetgen.core.threads import one_blas_thread
@@ -34,10 +33,11 @@ from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plant import Planting
 from assetgen.nature.planting.rules import Rules, RulesLike, load_rules, rules_file
-from assetgen.renderer.backend import choose_backend
+from assetgen.nature.planting.viewpoint import viewpoint
 
 _SHARED = ("season", "style")
 _MOST_NAMES_SHOWN = 6
+_USUAL_WIDTHS = 5, 2500
 
 
 def dress(
@@ -60,70 +60,133 @@ def dress(
 ) -> Bundle:
     """Writes the bundle `out/name`: plants that line up with a level, and no copy of the level.
 
-    `level` is a model file, a bundle or a recipe. `on` names the surfaces that are ground, and
-    `avoid` those that are not. `up` and `scale` are as for `windmap`, and the rest as for `build`.
+    `level` is a model file, a bundle or a recipe. For an engine, a recipe is also built, as the
+    bundle `out/name_level`. `on` names the surfaces that are ground, and `avoid` those that are
+    not. `up` and `scale` are as for `windmap`, and the rest as for `build`.
     """
-    seed, on, avoid = SEED.parse(seed), as_names(on), as_names(avoid)
-    with recording() as reads, one_blas_thread():
-        chosen = load_rules(rules)
-        shared, own = _shared_parameters(chosen), chosen.settings
-        known = [*BUILD_SETTINGS, *PALETTE.values(), *shared.values(), *own.values()]
-        parsed = parse_settings(settings, known)
-        chosen = chosen.tuned(parsed)
-        opened = open_level(level, seed, up, scale)
-        if name is None:
-            name = name_from(opened.name).strip(" .-") or "level"
-            # The level's own bundle has that name.
-            name += "" if opened.model else "_planting"
-        with unrecorded():
-            plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
-            if drawn := plan.draws and not dry_run:
-                choose_backend()
-        planting = Planting(
-            Random(seed),
-            Level(opened.asset, opened.parts_named if opened.model else None),
-            on or chosen.on or (),
-            [*avoid, *(chosen.avoid or ())],
-            chosen.water_level,
-            {key: parsed[key] for key in shared if key in parsed},
-        )
-        notes = [*opened.notes, *_ground_note(planting)]
-        others = {key: value for key, value in parsed.items() if key not in own}
-        with using_palette(others):
-            grown = planting.grow_all([*map(_with_mask_loaded, chosen.layers)])
-        asset = adjusted(Asset(*grown, shot=opened.asset.shot or overview(grown)), others)
-
-    is_file = not isinstance(rules, Rules) and str(rules).lower().endswith(".toml")
-    made: dict[str, Any] = {
-        "level": opened.path.name if opened.path else _without_folders(str(level)),
-        "level_path": opened.path and path_from(plan.folder, opened.path),
-        "rules": None if isinstance(rules, Rules) else Path(rules).name,
-        "rules_path": path_from(plan.folder, rules_file(str(rules))) if is_file else None,
-        "on": on,
-        "avoid": avoid,
-        "up": up,
-        "scale": SCALE.parse(scale),
-    }
-    files = {"level": opened.path} if opened.model and opened.path else {}
-    files |= {} if isinstance(rules, Rules) else {"rules": rules_file(rules)}
-    tuning = {
-        key: _without_folders(value) if isinstance(value, str) else value
-        for key, value in sorted(parsed.items())
-        if key != WINDMAP_SET.name and not key.startswith("camera.")
-    }
-    origin = Origin(
-        recipe=DRESS,
+    title, path = level_named(level)
+    if name is None:
+        # The level's own bundle has that name.
+        name = (name_from(title).strip(" .-") or "level") + ("" if is_model(level) else "_planting")
+    paths = paths_from(bundle_folder(out, name), path, rules)
+    order = Dressing(level, rules, name, settings, paths, on, avoid, up, scale, seed)
+    bundle = converted_bundle(order.planted, name, out, engines, preview, compact, force, dry_run)
+    if path or not bundle.manifest.engines:
+        return bundle
+    recipe = ingredient(str(level))
+    ground = build(
+        recipe.recipe,
         seed=seed,
-        parameters=made,
-        effects=tuning,
-        inputs={key: digest(file.name, file.read_bytes()) for key, file in files.items()},
+        settings=recipe.settings,
+        name=f"{name}_level",
+        out=out,
+        engines=bundle.manifest.engines,
+        preview=False,
+        compact=compact,
+        force=force,
+        dry_run=dry_run,
     )
-    packed = pack(asset, name, origin, parsed.get(WINDMAP_SET.name, WINDMAP_SET.default))
-    animate(packed, asset, parsed)
-    if drawn:
-        add_previews(packed, standing_on(opened.asset, asset), others, plan.loop, plan.thumbnail)
-    bundle = written(plan, packed, asset, reads.files, force, dry_run)
-    return replace(bundle, notes=(*notes, *planting.notes, *bundle.notes))
+    notes = (*bundle.notes, f"Its level is the bundle {ground.folder}.", *ground.notes)
+    return replace(bundle, notes=notes, replaced=(*bundle.replaced, *ground.replaced))
+
+
+def paths_from(folder: Path, level: Path | None, rules: RulesLike) -> dict[str, str | None]:
+    """The ways from a bundle to its level and its rules, of those that are files."""
+    is_file = not isinstance(rules, Rules) and str(rules).lower().endswith(".toml")
+    return {
+        "level_path": path_from(folder, level) if level else None,
+        "rules_path": path_from(folder, rules_file(str(rules))) if is_file else None,
+    }
+
+
+def settings_of(rules: Rules) -> list[Parameter]:
+    """Those that dressing by these rules takes, besides a build's and the stock controls."""
+    return [*PALETTE.values(), *_shared_parameters(rules).values(), *rules.settings.values()]
+
+
+@dataclass(frozen=True)
+class Dressing:
+    """The arguments of `dress` that decide what is planted."""
+
+    level: Path | str
+    rules: RulesLike
+    name: str
+    settings: Settings | None
+    paths: Mapping[str, str | None]
+    """From `paths_from`."""
+    on: Iterable[str] | str = ()
+    avoid: Iterable[str] | str = ()
+    up: str | None = None
+    scale: float | str = 1.0
+    seed: int | str = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "on", as_names(self.on))
+        object.__setattr__(self, "avoid", as_names(self.avoid))
+
+    def origin(self) -> Origin:
+        return self._origin(self._parsed(load_rules(self.rules)))
+
+    def planted(self) -> Converted:
+        seed = SEED.parse(self.seed)
+        with recording() as reads, one_blas_thread():
+            rules = load_rules(self.rules)
+            parsed = self._parsed(rules)
+            rules = rules.tuned(parsed)
+            opened = open_level(self.level, seed, self.up, self.scale)
+            planting = Planting(
+                Random(seed),
+                Level(opened.asset, opened.parts_named if opened.model else None),
+                [*self.on] or rules.on or (),
+                [*self.avoid, *(rules.avoid or ())],
+                rules.water_level,
+                {key: parsed[key] for key in _SHARED if key in parsed},
+            )
+            notes = [
+                *opened.notes,
+                *_ground_note(planting),
+                *(_size_note(planting) if opened.model else ()),
+            ]
+            own = rules.settings
+            others = {key: value for key, value in parsed.items() if key not in own}
+            with using_palette(others):
+                grown = planting.grow_all([*map(_with_mask_loaded, rules.layers)])
+            shot = opened.asset.shot or viewpoint(planting.site(), grown)
+            asset = adjusted(Asset(*grown, shot=shot), others)
+        windmap_set = parsed.get(WINDMAP_SET.name, WINDMAP_SET.default)
+        packed = pack(asset, self.name, self._origin(parsed), windmap_set)
+        notes += planting.notes
+        shown = standing_on(opened.asset, asset)
+        return Converted(packed, asset, others, [*reads.files], notes, shown)
+
+    def _parsed(self, rules: Rules) -> dict[str, Any]:
+        return parse_settings(self.settings, [*BUILD_SETTINGS, *settings_of(rules)])
+
+    def _origin(self, parsed: Settings) -> Origin:
+        rules, path = self.rules, level_named(self.level)[1]
+        made: dict[str, Any] = {
+            "level": path.name if path else _without_folders(str(self.level)),
+            "rules": None if isinstance(rules, Rules) else Path(rules).name,
+            **self.paths,
+            "on": self.on,
+            "avoid": self.avoid,
+            "up": self.up,
+            "scale": SCALE.parse(self.scale),
+        }
+        files = {"level": path} if path and is_model(self.level) else {}
+        files |= {} if isinstance(rules, Rules) else {"rules": rules_file(rules)}
+        tuning = {
+            key: _without_folders(value) if isinstance(value, str) else value
+            for key, value in sorted(parsed.items())
+            if key != WINDMAP_SET.name and not key.startswith("camera.")
+        }
+        return Origin(
+            recipe=DRESS,
+            seed=SEED.parse(self.seed),
+            parameters=made,
+            effects=tuning,
+            inputs={key: digest(file.name, file.read_bytes()) for key, file in files.items()},
+        )
 
 
 def _with_mask_loaded(layer: Layer) -> Layer:
@@ -148,6 +211,14 @@ def _ground_note(planting: Planting) -> list[str]:
     more = len(names) - _MOST_NAMES_SHOWN
     listed = ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
     return [f"Planted on {listed}. --on and --avoid choose other surfaces."]
+
+
+def _size_note(planting: Planting) -> list[str]:
+    site = planting.site()
+    width = float((site.high - site.low)[::2].max())
+    if _USUAL_WIDTHS[0] <= width <= _USUAL_WIDTHS[1]:
+        return []
+    return [f"The ground is {width:,.1f} m across. If it was not modelled in metres, give --scale."]
 
 
 def _without_folders(text: str) -> str:

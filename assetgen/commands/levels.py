@@ -2,14 +2,10 @@
 
 import logging
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
-from assetgen.asset import Asset, Part, Scatter, Shot
-from assetgen.asset.bounds import box, chunk_rest_bounds
+from assetgen.asset import Asset, Part
 from assetgen.authoring.mixes import files_named, ingredient
 from assetgen.bundle.load import load_bundle, open_bundle
 from assetgen.bundle.manifest import Origin
@@ -24,16 +20,11 @@ from assetgen.nature.lowpoly.facets import flat_shaded
 from assetgen.nature.planting.stand_in import as_shown, holds_masks
 
 DRESS = "dress"
-# In diagonals of the planting.
-_TO_EYE = np.array([0.3, 0.42, 0.75])
 
 
 @dataclass(frozen=True)
 class OpenLevel:
     asset: Asset
-    name: str
-    path: Path | None = None
-    """None for a recipe."""
     model: UserModel | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -44,20 +35,29 @@ class OpenLevel:
         return {part for each, part in zip(finest, self.asset.parts, strict=True) if each in named}
 
 
+def level_named(level: Path | str) -> tuple[str, Path | None]:
+    """A level's name, and its model file or its bundle's folder. A recipe has neither."""
+    if is_model(level):
+        return typed_path(level).stem, typed_path(level)
+    if is_bundle(level) and (typed_path(level).exists() or "=" not in str(level)):
+        with open_bundle(level) as (folder, manifest):
+            return manifest.name, folder
+    return ingredient(str(level)).recipe.name, None
+
+
 def open_level(level: Path | str, seed: int, up: str | None, scale: float | str) -> OpenLevel:
     """A model file, a bundle, or a recipe with any settings in brackets, built with this seed."""
     if is_model(level):
         model = read_model(level, up=up, scale=scale)
         asset = _as_gltf_draws(model)
         notes = [*model.notes, *_masks_note(asset)]
-        return OpenLevel(asset, model.path.stem, model.path, model, notes)
+        return OpenLevel(asset, model, notes)
     if up is not None or scale not in (1, "1"):
         raise AssetgenError("--up and --scale are for a model file.")
-    if is_bundle(level) and (typed_path(level).exists() or "=" not in str(level)):
-        with open_bundle(level) as (folder, manifest):
-            return OpenLevel(load_bundle(folder), manifest.name, folder)
+    if folder := level_named(level)[1]:
+        return OpenLevel(load_bundle(folder))
     chosen = ingredient(str(level))
-    return OpenLevel(order(chosen.recipe, seed, chosen.settings).run(), chosen.recipe.name)
+    return OpenLevel(order(chosen.recipe, seed, chosen.settings).run())
 
 
 def _as_gltf_draws(model: UserModel) -> Asset:
@@ -85,15 +85,6 @@ def standing_on(level: Asset, planting: Asset) -> Asset:
     """The plants with the level under them, for pictures."""
     scatters = (*level.scatters, *planting.scatters)
     return planting.replace(parts=[*map(as_shown, level.parts)], scatters=scatters)
-
-
-def overview(scatters: Sequence[Scatter]) -> Shot:
-    """A view down on the plants, which may take up little of the level."""
-    low, high = box(np.concatenate([chunk_rest_bounds(each) for each in scatters]).reshape(-1, 3))
-    ground = np.concatenate([each.instances.spread.boxes[..., 1] for each in scatters]).mean()
-    target = (low + high) / 2
-    target[1] = ground
-    return Shot(tuple(target + _TO_EYE * np.linalg.norm(high - low)), tuple(target))
 
 
 def is_dressing(origin: Origin) -> bool:

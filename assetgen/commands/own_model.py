@@ -27,6 +27,14 @@ class Converted:
     settings: Settings
     inputs: Sequence[Path]
     notes: Sequence[str]
+    shown: Asset | None = None
+    """What its pictures show, if that is more than the asset."""
+
+    def finish(self, drawn: bool, loop: bool, thumbnail: bool) -> None:
+        """Adds any animation, and if `drawn` the pictures."""
+        animate(self.packed, self.asset, self.settings)
+        if drawn:
+            add_previews(self.packed, self.shown or self.asset, self.settings, loop, thumbnail)
 
 
 def bundle_of(path: Path) -> Path | None:
@@ -58,9 +66,7 @@ def converted_bundle(
         choose_backend()
     made = convert()
     _require_apart(made.inputs, plan.folder)
-    animate(made.packed, made.asset, made.settings)
-    if drawn:
-        add_previews(made.packed, made.asset, made.settings, plan.loop, plan.thumbnail)
+    made.finish(drawn, plan.loop, plan.thumbnail)
     gusts = [typed_path(path)] if (path := made.settings.get(WIND_MAP.name)) else []
     bundle = written(plan, made.packed, made.asset, [*made.inputs, *gusts], force, dry_run)
     return replace(bundle, notes=(*made.notes, *bundle.notes))

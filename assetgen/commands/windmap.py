@@ -9,6 +9,7 @@ from assetgen.authoring.settings import (
     configured,
     parse_settings,
 )
+from assetgen.bundle.manifest import Origin
 from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
 from assetgen.bundle.storage.staging import manifest_in
@@ -72,6 +73,28 @@ def windmap(
     return converted_bundle(convert, name, out, engines, preview, compact, force, dry_run)
 
 
+def windmap_origin(
+    path: Path,
+    settings: Settings | None,
+    *,
+    mode: str = MODE.default,
+    hanging: Iterable[str] | str = (),
+    still: Iterable[str] | str = (),
+    up: str | None = None,
+    scale: float | str = 1.0,
+) -> Origin:
+    return origin_of(
+        "windmap",
+        path,
+        parse_settings(settings, BUILD_SETTINGS),
+        mode=MODE.parse(mode),
+        hanging=as_names(hanging),
+        still=as_names(still),
+        up=up and UP.parse(up),
+        scale=SCALE.parse(scale),
+    )
+
+
 def windmapped(
     path: Path,
     name: str,
@@ -114,8 +137,8 @@ def windmapped(
         ]
         weighted = Weighted(glb, found.model.shown, found.attributes, materials)
         asset = adjusted(weighted.asset(), parsed)
-        origin = origin_of(
-            "windmap", path, parsed, mode=mode, hanging=hanging, still=still, up=up, scale=scale
+        origin = windmap_origin(
+            path, parsed, mode=mode, hanging=hanging, still=still, up=up, scale=scale
         )
         packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name))
     return Converted(packed, asset, parsed, model.files, (*model.notes, *found.notes, *notes))

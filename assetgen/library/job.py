@@ -12,14 +12,13 @@ from assetgen.authoring.reads import Reads, recording, watch_existence_checks
 from assetgen.authoring.siblings import forgetting_imports
 from assetgen.bundle.manifest import Origin
 from assetgen.bundle.pack import Packed
-from assetgen.commands.animate import animate
-from assetgen.commands.build import BUILD_SETTINGS, add_previews, packed_order
+from assetgen.commands.build import BUILD_SETTINGS, packed_order
 from assetgen.commands.make import Order, order
 from assetgen.commands.words import options, quoted
 from assetgen.core.copying import Replaceable
 from assetgen.engines import compact_for, equip
 from assetgen.library import engine_files
-from assetgen.library.conversion import Conversion, converted
+from assetgen.library.conversion import Conversion, converted, converted_origin
 from assetgen.renderer.backend import choose_backend
 
 Preview: TypeAlias = Literal["none", "still", "loop"]
@@ -54,9 +53,10 @@ class Job(Replaceable):
 
     def command(self, program: str = "assetgen", out: str = "") -> str:
         """The command line that builds this bundle alone."""
-        words = self.conversion.words(self.recipe) if self.conversion else ["build", self.recipe]
-        words += ["--name", self.name]
-        words += options(None if self.conversion else self.seed, self.settings)
+        if self.conversion:
+            words = [*self.conversion.words(self.recipe, self.settings), "--name", self.name]
+        else:
+            words = ["build", self.recipe, "--name", self.name, *options(self.seed, self.settings)]
         words += [word for name in self.engines for word in ("--engine", name)]
         words += ["--compact"] if self.compact else ["--no-preview"] * (self.preview == "none")
         words += ["--out", out] * bool(out)
@@ -69,7 +69,7 @@ def order_of(job: Job) -> Order:
 
 def origin_of(job: Job) -> Origin:
     if job.conversion:
-        return converted(job.conversion, job.recipe, job.name, job.settings).packed.manifest.origin
+        return converted_origin(job.conversion, job.recipe, job.settings)
     return order_of(job).origin
 
 
@@ -82,10 +82,8 @@ def produce(job: Job, reads: Reads | None = None) -> Packed:
                 choose_backend()
             with recording(reads):
                 made = converted(job.conversion, job.recipe, job.name, job.settings)
+            made.finish(drawn, loop, thumbnail=True)
             packed = made.packed
-            animate(packed, made.asset, made.settings)
-            if drawn:
-                add_previews(packed, made.asset, made.settings, loop, thumbnail=True)
         else:
             with recording(reads) as reads:
                 ordered = replace(order_of(job), reads=reads)

@@ -10,6 +10,10 @@ import pytest
 import assetgen as ag
 from assetgen.bakes.lods import with_lods
 from assetgen.cli import program
+from assetgen.commands.target import subject
+from assetgen.library.job import origin_of, produce
+from assetgen.library.plan.file import read_library
+from assetgen.library.plan.jobs import Plan
 from tests.bundle.supplied.models import model, ribbon
 from tests.commands.test_apply import house
 
@@ -51,6 +55,8 @@ def test_a_folder_of_models_is_rebuilt_one_by_one():
         ({"models": "."}, "either windmap"),
         ({"models": "nowhere", "windmap": True}, "No model file"),
         ({"models": ".", "apply": "snwo"}, "snow"),
+        ({"models": ".", "dress": "forrest"}, "forest"),
+        ({"models": ".", "dress": "forest", "set": {"fern.density": 1}}, "ferns.density"),
         ({"models": ".", "windmap": {"stil": "Pot"}}, "still"),
         ({"models": ".", "windmap": True, "count": 2}, "count"),
     ],
@@ -94,3 +100,36 @@ def test_a_plant_without_lods_gets_them_and_an_impostor():
     assert leaves == pytest.approx([leaves[0]] * 3, rel=0.25)
     assert all(part.material.wind for part in made.all_parts)
     assert with_lods(tree) is tree
+
+
+def _lawn():
+    Path("art").mkdir()
+    Path("art/lawn.obj").write_text("v -5 0 -5\nv -5 0 5\nv 5 1 5\nv 5 1 -5\nf 1 2 3 4\n")
+    rules = Path("art/rules.toml")
+    rules.write_text('[[layer]]\nname = "grass"\nplants = "grass_strand"\ndensity = 2\n')
+    return rules, {"models": "art/lawn.obj", "dress": {"rules": "art/rules.toml", "seed": 4}}
+
+
+@pytest.mark.slow
+def test_levels_are_dressed_again_when_they_or_their_rules_change():
+    rules, entry = _lawn()
+    entry["set"] = {"grass": {"density": 3}, "season": "autumn"}
+    assert library(entry).built == 1 and library(entry).unchanged == 1
+    shown = subject(Path("out/lawn"), None, None)[0]
+    assert shown.parts and len(shown.scatters[0].instances) == pytest.approx(300, abs=15)
+
+    before = Path("out/lawn/manifest.json").read_bytes()
+    program.run(shlex.split(json.loads(Path("out/index.json").read_text())["assets"][0]["command"]))
+    assert Path("out/lawn/manifest.json").read_bytes() == before
+    for file in (rules, Path("art/lawn.obj")):
+        file.write_text(file.read_text() + "# Edited\n")
+        assert library(entry).built == 1
+
+
+def test_an_origin_is_known_without_converting(monkeypatch):
+    entries = [_lawn()[1]]
+    entries.append({"models": "art", "name": "w", "windmap": {"mode": "height"}})
+    jobs = [each.job for each in Plan(read_library({"assets": entries}), "none", False)]
+    built = [produce(job).manifest.origin for job in jobs]
+    monkeypatch.setattr("assetgen.formats.models.model.open_model", None)
+    assert [*map(origin_of, jobs)] == built

@@ -29,7 +29,7 @@ from assetgen.core.limits import MAX_ASSETS, require_name
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.formats.models.opening import FORMATS
-from assetgen.library.conversion import OPTIONS, Conversion
+from assetgen.library.conversion import OPTIONS, RULES, Conversion
 from assetgen.library.plan.group import Group, Span, Value
 
 _NAME = Parameter("name", str, "")
@@ -77,23 +77,41 @@ class EntryReader:
                 raise unknown("key of an entry with models", str(key), _MODEL_KEYS)
         with self.at("models"):
             if len(commands) != 1:
-                raise AssetgenError('Give it either windmap = true or one such as apply = "snow".')
+                raise AssetgenError(
+                    'Give it either windmap = true, apply = "snow" or dress = "forest".'
+                )
             models = self._models(entry.get("models"))
         for command in commands:
             with self.at(command):
                 conversion = Conversion.of(command, entry[command])
-                known = known_settings([*BUILD_SETTINGS, *conversion.settings()])
+                rules, own = self._rules(conversion.options.get(RULES))
+                known = known_settings([*BUILD_SETTINGS, *conversion.settings(), *own])
         with self.at("name"):
             start = _NAME.parse(entry.get("name", ""))
         if len(self.mistakes) > earlier:
             return []
         fixed, sweep, _ = self._tables(entry, None, known)
+        if self._style and STYLE.name in known and STYLE.name not in sweep:
+            fixed.setdefault(STYLE.name, Value(self._style, self._style))
+        fixed |= rules
         groups = []
         for written, path in models.items():
             name = unicodedata.normalize("NFC", f"{start}_" * bool(start) + name_after(path))
             source = Value(written, str(path), (str(path),))
             groups.append(Group(source, name, range(1), False, fixed, sweep, {}, {}, conversion))
         return groups if len(self.mistakes) == earlier else []
+
+    def _rules(self, written: str | None) -> tuple[dict[str, Value], list[Parameter]]:
+        """The planting rules as a setting, if there are any, and the settings that they take."""
+        if written is None:
+            return {}, []
+        from assetgen.commands.dress import settings_of
+        from assetgen.nature.planting.rules import load_rules
+
+        located = str(self._path(written)) if written.lower().endswith(".toml") else written
+        with recording() as reads:
+            own = settings_of(load_rules(located))
+        return {RULES: Value(written, located, _users_files(reads))}, own
 
     def _models(self, pattern: object) -> dict[str, Path]:
         """By their paths from the library's file. Of one model in several formats, the best."""

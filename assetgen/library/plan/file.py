@@ -123,7 +123,8 @@ def _add_entries(
             )
             break
         for group in groups:
-            colours = {} if group.conversion else palette
+            is_grown = not group.conversion or group.conversion.command == "dress"
+            colours = palette if is_grown else {}
             library.groups.append(group.replace(fixed=colours | group.fixed))
             with reader.at("name"):
                 library.names.claim(group, number)

@@ -52,6 +52,7 @@ class Plan:
         """The `--out` of printed commands, relative to the folder of the library's file."""
         if self.out_option.startswith(("-", "~")):
             self.out_option = f"./{self.out_option}"
+        self._out = out or Path()
         self.observer = Observer()
         self._project = str(library.project)
         self._shared = {
@@ -84,12 +85,15 @@ class Plan:
     def _planned(
         self, group: Group, name: str, seed: int, values: dict[str, Value], shared: dict[str, str]
     ) -> Planned:
-        recipe = group.recipe
+        recipe, located = group.recipe, {key: value.located for key, value in values.items()}
+        conversion = group.conversion and group.conversion.into(
+            self._out / name, recipe.located, located
+        )
         job = Job(
             recipe.located,
             name,
             seed,
-            {key: value.located for key, value in values.items()},
+            located,
             self._preview,
             self.force,
             tuple(file for value in (recipe, *values.values()) for file in value.files),
@@ -97,10 +101,10 @@ class Plan:
             tuple(group.inputs.values()),
             self._project,
             compact=self._compact,
-            conversion=group.conversion,
+            conversion=conversion,
         )
         written = name, recipe.written, seed, [(key, each.written) for key, each in values.items()]
-        asked = (written, group.conversion.words("")) if group.conversion else written
+        asked = (written, conversion.words("", {}), conversion.paths) if conversion else written
         return Planned(
             job, recipe, values, {PARAMETERS: short_hash(asked)} | shared, self.out_option
         )

@@ -14,7 +14,7 @@ from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.meshes.edit import merge, transform
 from assetgen.nature.planting.overhead import Columns
-from assetgen.nature.planting.stand_in import as_shown
+from assetgen.nature.planting.stand_in import as_shown, holds_masks
 
 EVERYTHING = "*"
 _GROUND = {"ground", "terrain", "grass", "land", "landscape", "lawn", "meadow", "soil", "turf"}
@@ -87,11 +87,25 @@ class Level:
         kinds = np.array([_kind(part) for part in self.parts])[self.part_of]
         named = dry & (kinds == "ground")
         if (self.plan_areas[named] > 0).any():
-            return named & ~self._backdrop(named)
+            named &= ~self._backdrop(named)
+            return named | self._akin(named, dry & (kinds == ""), dry)
         for chosen in (dry & (kinds != "built"), dry):
             if (self.plan_areas[chosen] > 0).any():
                 return chosen & ~self._standing(dry, chosen)
         return dry
+
+    def _akin(self, ground: Array, unnamed: Array, dry: Array) -> Array:
+        """Whether each face is of a large part that wears the ground's material, beside it."""
+        worn = {self.parts[index].material for index in np.unique(self.part_of[ground])}
+        areas = np.bincount(self.part_of, self.plan_areas.clip(0))
+        share = areas / self.plan_areas[ground].clip(0).sum()
+        alike = np.array([part.material in worn for part in self.parts])
+        # Parts that were given no material have nothing in common, and a far larger is a horizon.
+        alike &= np.array(
+            [bool(part.material.textures or holds_masks(part)) for part in self.parts]
+        )
+        akin = unnamed & (alike & (share > 0.25) & (share < 100))[self.part_of]
+        return akin & ~self._standing(dry, ground | akin) if akin.any() else akin
 
     def _backdrop(self, ground: Array) -> Array:
         """Whether each face is of a vast, coarse plain that only gives the level a horizon."""
