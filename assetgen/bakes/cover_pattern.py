@@ -40,6 +40,10 @@ def patches(at: Array, pixel: float) -> Array:
     return broad + 0.3 * detail(at, 3.1, pixel) + 0.18 * detail(at, 7.7, pixel)
 
 
+def let_in(exposure: Array, ragged: Array) -> Array:
+    return mix(-1.5, 3.0, exposure + 1.2 * ragged * exposure * (1 - exposure))
+
+
 def depth(cover: Moss | Snow | Sand, normal: Array, pattern: Array | float) -> Array:
     direction = np.array(cover.direction, np.float32)
     facing = direction @ normal / max(float(np.linalg.norm(direction)), 1e-6)

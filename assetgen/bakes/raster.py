@@ -53,14 +53,14 @@ def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
     )
     top, bottom = np.ceil(ordered[::2, 1]).clip(0, height).astype(np.int64)
     rows = (bottom - top) * (signed_areas(points) != 0)
-    for some in _batches(rows):
+    for some in batches(rows):
         triangle = np.arange(some.start, some.stop).repeat(rows[some])
         row = runs(top[some], rows[some])
         crossings = _crossings(ordered[..., some].repeat(rows[some], axis=2), row)
         left, right = np.ceil(crossings).clip(0, width).astype(np.int64)
         lengths = right - left
         start, step = _weights(given[..., some].repeat(rows[some], axis=2), left, row)
-        for spans in _batches(lengths):
+        for spans in batches(lengths):
             counts = lengths[spans]
             along = runs(np.zeros_like(counts), counts)
             weights = step[:, spans].repeat(counts, axis=1) * along.astype(np.float32)
@@ -71,7 +71,7 @@ def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
             )
 
 
-def _batches(counts: Array) -> Iterator[slice]:
+def batches(counts: Array) -> Iterator[slice]:
     """Ranges whose counts sum to something small, but not to 0."""
     totals, limit = np.cumsum(counts), BAND_PIXELS // 4
     cuts = np.searchsorted(totals, np.arange(0, totals[-1], limit), side="right")

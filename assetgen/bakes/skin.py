@@ -1,24 +1,41 @@
 """A cover for plain viewers: a see-through skin over the part, which leaves its textures alone."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from assetgen.asset import Mesh, Part, Texture
 from assetgen.bakes.coverage_shading import normalised
 from assetgen.bakes.look import Look
+from assetgen.bakes.shelter import Roofs
 from assetgen.core.arrays import Array, runs, unit
 from assetgen.core.colours import to_srgb
+from assetgen.meshes.refine import refined
 
-Painter: TypeAlias = Callable[[Array, Array, Array, float], tuple[Array, Array]]
-"""Linear colour and opacity, from positions, normals and UVs in columns and their spacing."""
+
+class Spots(NamedTuple):
+    """Places on a surface to paint, in columns."""
+
+    position: Array
+    normal: Array
+    uv: Array
+    exposure: Array
+    """0 under a roof."""
+    spacing: float
+
+
+Painter: TypeAlias = Callable[[Spots], tuple[Array, Array]]
+"""Gives linear colour and opacity."""
 
 _MARGIN = 2
 _FINEST_TEXEL = 0.004
 # With fewer texels than this for each triangle, vertex colours show as much.
 _LEAST_TEXELS = 100
 _MOST_OF_A_PLANT = 1000
+# Vertex colours follow a roof's edge to this many of its texels, for a skin of that side or more.
+_FINEST_EDGE, _FULL_SIDE = 4, 256
 _BATCH = 1 << 16
 
 
@@ -29,18 +46,29 @@ def with_skin(look: Look, part: Part, paint: Painter, reached: Array, roughness:
     if not side or not len(triangles):
         return look
     used, triangles = np.unique(triangles, return_inverse=True)
-    mesh = Mesh(mesh.positions[used], triangles.reshape(-1, 3), mesh.normals[used], mesh.uvs[used])
+    triangles = triangles.reshape(-1, 3)
+    roofs = Roofs.of(part.material) if "site" in mesh.attributes else None
+    # The shader's own points in the map of roofs come first, since those decide where to refine.
+    sites = roofs.points(mesh.attributes["site"][used]) if roofs else mesh.positions[used]
+    table = np.hstack([sites, mesh.positions[used], mesh.normals[used], mesh.uvs[used]], dtype="f4")
     outline = look.texture if look.alpha != "OPAQUE" else None
     at = np.array(part.at, np.float32)[:, None]
 
-    def placed(position: Array, normal: Array, uv: Array, spacing: float) -> Array:
-        colour, opacity = paint(position + at, normalised(normal), uv, spacing)
+    def placed(columns: Array, spacing: float) -> Array:
+        site, position, normal, uv = np.split(columns, [3, 6, 9])
+        exposure = roofs.exposure(site.T) if roofs else np.ones_like(site[0])
+        colour, opacity = paint(Spots(position + at, normalised(normal), uv, exposure, spacing))
         return np.vstack([np.broadcast_to(colour, position.shape), opacity]).T.clip(0, 1)
 
     most = min(side * side // _LEAST_TEXELS, _MOST_OF_A_PLANT if part.material.wind else side**2)
-    if outline or len(mesh.triangles) > most:
-        spacing = float(np.sqrt(2 * mesh.areas().mean()))
-        rgba = placed(mesh.positions.T, mesh.normals.T, mesh.uvs.T, spacing)
+    if outline or len(triangles) > most:
+        if roofs and not outline:
+            # A dense model may still have a floor of two triangles.
+            finest = _FINEST_EDGE * roofs.texel * max(_FULL_SIDE / side, 1)
+            wanted = partial(roofs.straddling, spacing=finest / 2)
+            table, triangles = refined(table, triangles, wanted, finest)
+        mesh = _mesh(table, triangles)
+        rgba = placed(table.T, float(np.sqrt(2 * mesh.areas().mean())))
         skin = Look(mesh=mesh, vertex_colours=rgba, alpha="BLEND")
         if outline and outline.alpha is not None:
             # Cut like the leaves under it, as thousands of blended cards would not sort.
@@ -49,14 +77,21 @@ def with_skin(look: Look, part: Part, paint: Painter, reached: Array, roughness:
             texture = Texture(white, tiles=outline.tiles, name="outline")
             skin = skin.replace(texture=texture, alpha="MASK", alpha_clip=look.alpha_clip)
     else:
-        skin = _in_texels(mesh, placed, side)
+        skin = _in_texels(table, triangles, placed, side)
     if skin.texture or (skin.vertex_colours is not None and skin.vertex_colours[:, 3].any()):
         return look.replace(skins=(*look.skins, skin.replace(roughness=roughness)))
     return look
 
 
-def _in_texels(mesh: Mesh, paint: Callable[[Array, Array, Array, float], Array], side: int) -> Look:
+def _mesh(table: Array, triangles: Array) -> Mesh:
+    return Mesh(table[:, 3:6], triangles, table[:, 6:9], table[:, 9:])
+
+
+def _in_texels(
+    table: Array, triangles: Array, paint: Callable[[Array, float], Array], side: int
+) -> Look:
     """Each triangle gets a box of the image, painted past its edges so that no seam shows."""
+    mesh = _mesh(table, triangles)
     corners = mesh.positions[mesh.triangles]
     longest = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2).argmax(axis=1)
     rows = np.take_along_axis(mesh.triangles, (longest[:, None] + np.arange(3)) % 3, axis=1)
@@ -75,7 +110,7 @@ def _in_texels(mesh: Mesh, paint: Callable[[Array, Array, Array, float], Array],
         texel *= 1.08
     size = (origins + boxes).max(axis=0)
 
-    table = np.hstack([mesh.positions, mesh.normals, mesh.uvs])[rows]
+    table = table[rows]
     owner = np.arange(len(rows)).repeat(counts := boxes.prod(axis=1))
     within = runs(np.zeros_like(counts), counts)
     image = np.zeros((size[1], size[0], 4), np.uint8)
@@ -86,7 +121,7 @@ def _in_texels(mesh: Mesh, paint: Callable[[Array, Array, Array, float], Array],
         along = ((x + 0.5 - _MARGIN) / inner[box, 0] - up * apex[box]).astype(np.float32)
         a, b, c = table[box].transpose(1, 2, 0)
         surface = a + (b - a) * along + (c - a) * up
-        rgba = paint(surface[:3], surface[3:6], surface[6:], texel)
+        rgba = paint(surface, texel)
         rgba[:, :3] = to_srgb(rgba[:, :3])
         image[origins[box, 1] + y, origins[box, 0] + x] = np.rint(rgba * 255)
     if not image[..., 3].any():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -23,14 +24,16 @@ from assetgen.commands.own_model import (
     name_after,
     origin_of,
 )
-from assetgen.commands.wearing import Wearing, slot_settings, sways
+from assetgen.commands.wearing import Wearing, has_room_for_sites, sited, slot_settings, sways
 from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.paths import typed_path
 from assetgen.effects import Effect, Snow, Wind
 from assetgen.effects.meadow.effect import Meadow
+from assetgen.effects.shelter.effect import Shelter
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
+    displaced_sets,
     earlier_attributes,
     earlier_set,
     earlier_wind,
@@ -38,7 +41,7 @@ from assetgen.formats.models.data_sets import (
 )
 from assetgen.formats.models.editing import set_apart, with_children
 from assetgen.formats.models.materials import live_materials
-from assetgen.formats.models.model import SCALE, UP, UserModel, as_names, read_model
+from assetgen.formats.models.model import SCALE, UP, UserModel, as_names, levels_of, read_model
 from assetgen.formats.models.scene import Placed
 
 
@@ -80,6 +83,8 @@ def applicable(effect: str) -> type[Effect]:
         raise AssetgenError(
             "Wind needs weights on the mesh. Use windmap, then apply to its bundle."
         )
+    if kind is Shelter:
+        raise AssetgenError("apply adds the shelter itself, with snow or sand.")
     if kind is Meadow:
         raise AssetgenError("Meadow needs maps of a level. Use dress, with stored = false.")
     return kind
@@ -145,15 +150,21 @@ class _Job:
                 for at, mesh in model.meshes.items()
             }
             moving = {at.primitive["material"] for at, part in parts.items() if sways(part)}
-            materials = [
-                wearing.on(each, index in moving) if index in origins else each
-                for index, each in enumerate(bare)
-            ]
-            attributes = {
-                at: _in_uv_sets(part.replace(material=materials[at.primitive["material"]]))
-                for at, part in parts.items()
-            }
+            wearing = wearing.under([[parts[at] for at in each] for each in levels_of(model.shown)])
+            full = {at.primitive["material"] for at in parts if not has_room_for_sites(parts[at])}
+            materials = [*bare]
+            for index in origins:
+                below = bare[index] if index in full else wearing.sheltered(bare[index])
+                materials[index] = wearing.on(below, index in moving)
+            attributes = {}
+            for at, part in parts.items():
+                worn = materials[at.primitive["material"]]
+                attributes[at] = _in_uv_sets(sited(part, worn))
+                if "site" in attributes[at] and at not in model.shown:
+                    # The roofs are the default scene's. A site of zeros is above them all.
+                    attributes[at]["site"] = 0 * attributes[at]["site"]
             unchanged = {at for at in parts if attributes[at].keys() == stored.get(at, {}).keys()}
+            notes = _displaced(model, [at for at in parts if at not in unchanged], windmap_set)
             covered = {at: parts[at] for at in model.shown if at.primitive["material"] in origins}
             model, materials = _capped(model, materials, covered, wearing)
             weighted = Weighted(model.glb, model.shown, attributes, materials, unchanged)
@@ -168,7 +179,7 @@ class _Job:
             asset = adjusted(asset, self.controls)
             saver = weighted.saver(asset, self.name)
             packed = pack(asset, self.name, self.origin, windmap_set, saver)
-        return Converted(packed, asset, self.settings, [*model.files, *self.inputs], model.notes)
+        return Converted(packed, asset, self.settings, [*model.files, *self.inputs], notes)
 
     def on_asset(self, asset: Asset) -> Converted:
         """For a recipe's bundle, whose GLB is ours to write again."""
@@ -182,23 +193,31 @@ class _Job:
         wanted = {name.casefold() for name in self.on}
         wearing = Wearing.of(self.kind, self.settings, (part.mesh for part in asset.all_parts))
         moving = {part.material for part in asset.all_parts if sways(part)}
-        worn = {each: wearing.on(each, each in moving) for each in asset.materials}
+        # A scatter's copies stand anywhere, so the roofs mean nothing to its prototype.
+        placed = wearing.under([asset.parts, *asset.lods])
+        put_on, shelter = cache(wearing.on), cache(placed.sheltered)
 
-        def dressed(level: Sequence[Part]) -> tuple[Part, ...]:
+        def dressed(level: Sequence[Part], wearing: Wearing = placed) -> tuple[Part, ...]:
             parts = []
             for part in level:
                 if wanted and not wanted & names(part):
                     parts.append(part)
                     continue
-                parts.append(part.replace(material=worn[part.material]))
+                fits = wearing.roofs and has_room_for_sites(part)
+                below = shelter(part.material) if fits else part.material
+                parts.append(sited(part, put_on(below, part.material in moving)))
                 if cap := wearing.cap_on([part]):
-                    parts.append(cap.replace(name=part.name, at=part.at))
+                    mesh = cap.mesh.replace(positions=cap.mesh.positions - part.at)
+                    parts.append(Part(mesh, placed.cap_material, part.name, part.at))
             return tuple(parts)
 
         asset = asset.replace(
             parts=dressed(asset.parts),
             lods=[*map(dressed, asset.lods)],
-            scatters=[each.replace(levels=[*map(dressed, each.levels)]) for each in asset.scatters],
+            scatters=[
+                each.replace(levels=[dressed(level, wearing) for level in each.levels])
+                for each in asset.scatters
+            ],
         )
         asset = adjusted(asset, self.controls)
         packed = pack(asset, self.name, self.origin, self.settings.get(WINDMAP_SET.name, 1))
@@ -225,6 +244,14 @@ def _worn_by(model: UserModel, earlier: Manifest | None) -> tuple[list[Material]
         return [stored.of(entry) for entry in entries], load_bundle(folder)
     pairs = zip(live_materials(model.glb), entries, strict=True)
     return [each.replace(wind=earlier_wind(entry)) for each, entry in pairs], None
+
+
+def _displaced(model: UserModel, changed: Sequence[Placed], windmap_set: int) -> list[str]:
+    """The model's notes, and one for each of the user's UV sets that attributes push aside."""
+    return model.notes + [
+        f"Your TEXCOORD_{number} is kept as _TEXCOORD_{number}, which engines do not import."
+        for number in displaced_sets(model.glb.document, changed, windmap_set)
+    ]
 
 
 def _in_uv_sets(part: Part) -> Attributes:

@@ -1,8 +1,8 @@
 """How `apply` puts an effect on a material, and what it adds to a model for snow."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +12,10 @@ from assetgen.asset import Material, Mesh, Part, Random, Texture
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, configured
+from assetgen.bakes.shelter import Roofs
 from assetgen.core.parameters import ImageFile, Parameter, param
 from assetgen.effects import Effect, Ground, Moss, Sand, Snow
+from assetgen.effects.pbr.effect import Pbr
 from assetgen.formats.images import load_image
 from assetgen.meshes.caps import cap
 from assetgen.meshes.edit import merge
@@ -30,13 +32,15 @@ def slot_settings(kind: type[Effect]) -> dict[str, Parameter]:
     return {slot: Parameter(f"{kind.group}.{slot}", image, "") for slot in kind.slots}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wearing:
     effect: Effect
     maps: Mapping[str, Texture]
     normal_map: Texture | None
     span: float
     """The model's longest side."""
+    roofs: Roofs | None = None
+    """For what falls, on a model that shelters some of itself."""
 
     @classmethod
     def of(cls, kind: type[Effect], settings: Settings, meshes: Iterable[Mesh]) -> "Wearing":
@@ -56,6 +60,20 @@ class Wearing:
         effect = configured(_fitted(kind(), span), settings)
         return cls(effect, maps, sample.normal_map if sample else None, span)
 
+    def under(self, levels: Sequence[Sequence[Part]]) -> "Wearing":
+        """With the roofs of the model whose LODs these are, if the effect falls from above."""
+        if not (isinstance(self.effect, Snow | Sand) and _upness(self.effect) > 0.5):
+            return self
+        built = [[part for part in level if not _is_cap(part.material)] for level in levels]
+        return replace(self, roofs=Roofs.over(built)) if built[0] else self
+
+    def sheltered(self, material: Material) -> Material:
+        """With the roofs as its lowest layer. Its meshes then need `sited`."""
+        if not self.roofs or Roofs.of(material) or _is_cap(material):
+            return material
+        maps = {**material.maps, "roofs": self.roofs.map}
+        return material.replace(layers=(self.roofs.effect, *material.layers), maps=maps)
+
     def on(self, material: Material, sways: bool) -> Material:
         """An effect that is lit as solids are becomes the top layer, and any other the surface."""
         effect, maps = self.effect, {**material.maps, **self.maps}
@@ -69,24 +87,27 @@ class Wearing:
             effect = effect.replace(patchiness=2.5, size=min(max(self.span / 25, 0.01), 100))
         if effect.traits.lighting == "solid":
             return material.replace(layers=(*material.layers, effect), maps=maps)
-        slots = {slot for each in (effect, *material.layers) for slot in each.slots}
+        # The old surface's metal and glow go with it.
+        layers = [each for each in material.layers if not isinstance(each, Pbr)]
+        slots = {slot for each in (effect, *layers) for slot in each.slots}
         maps = {slot: each for slot, each in maps.items() if slot in slots}
         normal_map = self.normal_map or material.normal_map
-        return material.replace(surface=effect, normal_map=normal_map, maps=maps)
+        return material.replace(surface=effect, layers=layers, normal_map=normal_map, maps=maps)
 
     def cap_on(self, parts: Iterable[Part]) -> Part | None:
         """The snow that heaps up on the parts, which are as they were before it fell."""
         snow = self.effect
-        if not isinstance(snow, Snow) or not snow.thickness or not _falls_straight(snow):
+        if not isinstance(snow, Snow) or not snow.thickness or _upness(snow) <= 0.8:
             return None
         firm = [
-            part.mesh.replace(attributes={})
+            part.mesh.replace(positions=part.mesh.positions + part.at, attributes={})
             for part in parts
             if not (sways(part) or part.material.shader.cut_out or part.material.shader.blend)
             and part.material.shader.lighting != "water"
             and not any(isinstance(each, Snow) for each in part.material.effects)
         ]
-        mesh = cap(merge(*firm), snow.thickness, _STEEPEST) if firm else None
+        thin = partial(self.roofs.thinned, thickness=snow.thickness) if self.roofs else None
+        mesh = cap(merge(*firm), snow.thickness, _STEEPEST, thin) if firm else None
         return Part(mesh, self.cap_material) if mesh else None
 
     @cached_property
@@ -98,8 +119,24 @@ def sways(part: Part) -> bool:
     return bool(part.material.wind and part.mesh.attributes["weight"].any())
 
 
-def _falls_straight(snow: Snow) -> bool:
-    return bool(snow.direction[1] > 0.8 * np.linalg.norm(snow.direction))
+def sited(part: Part, material: Material) -> Part:
+    """The part in its new material, and with its place under the roofs if they are new to it."""
+    roofs = None if Roofs.of(part.material) else Roofs.of(material)
+    mesh = part.mesh.with_attributes(site=roofs.sites(part)) if roofs else part.mesh
+    return part.replace(mesh=mesh, material=material)
+
+
+def has_room_for_sites(part: Part) -> bool:
+    """Blades, and meshes with a user's own attribute, use the same channels."""
+    return not {"across", "custom"} & part.mesh.attributes.keys()
+
+
+def _is_cap(material: Material) -> bool:
+    return isinstance(material.surface, Snow) and material.surface.cap
+
+
+def _upness(cover: Snow | Sand) -> float:
+    return cover.direction[1] / max(float(np.linalg.norm(cover.direction)), 1e-6)
 
 
 def _fitted(effect: Effect, span: float) -> Effect:

@@ -46,6 +46,7 @@ ATTRIBUTES = {
         yields_to="limb",
     ),
     "flow": Attribute("The XZ velocity of water, in metres a second", (2, 3), "heading"),
+    "site": Attribute("Its place in the model's map of roofs, packed", (10, 11), optional=True),
     "custom": Attribute("Two numbers for an effect of your own", (10, 11)),
 }
 MESH_ATTRIBUTES = ATTRIBUTES | {"tint": Attribute("Factors on linear RGB", (), default=1.0)}

@@ -22,6 +22,7 @@ from assetgen.effects.effect import (
     Source,
     stock_sources,
 )
+from assetgen.effects.shelter.effect import Shelter
 from assetgen.effects.uniforms import SHARED_UNIFORMS, Sampler, Uniform, uniforms_declared
 
 Stage: TypeAlias = Literal["vertex", "fragment", "both"]
@@ -114,6 +115,8 @@ class Shader:
             sources += stock_sources("field")[1:]
             # The wind works from the shape at rest, so only what makes that shape goes before it.
             moving.sort(key=lambda effect: (not effect.traits.before_wind, effect is not Wind))
+            # The shelter gives `local` to the surface stage in another space than the others read.
+            moving.sort(key=lambda effect: effect is Shelter)
             steps = "".join(f"    if (!v.culled) {each.group}_vertex(v);\n" for each in moving)
             calls.append(f"void move_vertex(inout Vertex v) {{\n{steps}}}\n")
         if stage != "vertex":

@@ -1,15 +1,21 @@
 """A rounded slab that lies on the upward faces of a mesh."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
 from assetgen.asset import Mesh
 from assetgen.core.arrays import Array, smoothstep, unit
 
+Thinner: TypeAlias = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
+"""Takes points, triangles and each point's share of the thickness, and gives new ones."""
+
 # Each ring of the rim from the surface up: its shift outward, and its height, in thicknesses.
 _RIM = ((0.0, 0.0), (0.22, 0.3), (0.16, 0.72), (-0.25, 1.0))
 
 
-def cap(mesh: Mesh, thickness: float, steepest: float) -> Mesh | None:
+def cap(mesh: Mesh, thickness: float, steepest: float, thin: Thinner | None = None) -> Mesh | None:
     """It thins to nothing on slopes whose normal's Y is `steepest`, and is rounded at open edges.
 
     U is each vertex's share of the thickness, and V is `thickness`. None if nothing faces up.
@@ -28,6 +34,9 @@ def cap(mesh: Mesh, thickness: float, steepest: float) -> Mesh | None:
         return None
     edges = _open_edges(triangles, len(points))
     share *= _room(points, triangles, edges, thickness)
+    if thin:
+        points, triangles, share = thin(points, triangles, share)
+        edges = _open_edges(triangles, len(points))
 
     outward = np.zeros_like(points)
     sides = unit(np.cross(points[edges[:, 1]] - points[edges[:, 0]], (0, 1, 0)))

@@ -31,7 +31,7 @@ def house(path="house.glb"):
     columns = {"POSITION": box.positions, "NORMAL": box.normals, "TEXCOORD_0": box.uvs / 20}
     glb.add("images", {"mimeType": "image/png", "bufferView": glb.view(encode_png(BRICKS))})
     glb.add("textures", {"source": 0})
-    base = {"baseColorTexture": {"index": 0}, "metallicFactor": 0.25}
+    base = {"baseColorTexture": {"index": 0}, "metallicFactor": 0.0}
     glb.add("materials", {"name": "Brick", "pbrMetallicRoughness": base})
     primitive = primitive_entry(glb, columns, box.triangles) | {"material": 0}
     glb.add("meshes", {"primitives": [primitive]})
@@ -123,7 +123,7 @@ def test_a_recipes_bundle_gets_it_in_every_lod():
     asset = ag.load_bundle(applied("snow", rock))
     assert asset.collider
     for stone, heap in (asset.parts, *asset.lods):
-        assert stone.material.layers[0].group == heap.material.surface.group == "snow"
+        assert stone.material.layers[-1].group == heap.material.surface.group == "snow"
 
 
 def test_effects_with_their_own_lighting_replace_the_surface():

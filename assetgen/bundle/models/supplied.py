@@ -20,6 +20,7 @@ from assetgen.bundle.models.materials import key_of, runtime_material, stored_ex
 from assetgen.bundle.models.skins import add_skins
 from assetgen.bundle.runtime import Level, Node
 from assetgen.core.arrays import Array
+from assetgen.effects.pbr.effect import Pbr
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.data_sets import add_data_sets, set_extras
 from assetgen.formats.models.model import levels_of
@@ -128,7 +129,10 @@ class Weighted:
             placed: part
             for placed, part in level.items()
             if "skin" not in self.glb.document["nodes"][placed.node]
-            and (part.material.layers or part.material.shader.lighting not in ("solid", "leaf"))
+            and (
+                any(not isinstance(layer, Pbr) for layer in part.material.layers)
+                or part.material.shader.lighting not in ("solid", "leaf")
+            )
         }
         areas = {placed: float(part.mesh.areas().sum()) for placed, part in changed.items()}
         whole = sum(areas.values())

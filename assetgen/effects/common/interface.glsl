@@ -55,6 +55,9 @@ struct Surface {
     float alpha;
     vec3 normal;        // a unit vector in the world
     float roughness;
+    float metallic;     // for solid lighting
+    float occlusion;    // the share of the ambient light that reaches it
+    float exposure;     // the share of what falls that reaches it: 0 under a roof
     vec3 emission;      // added after lighting
     float alpha_clip;   // for a cut-out
     bool alpha_is_coverage; // its alpha is already the share of the pixel to cover

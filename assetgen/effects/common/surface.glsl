@@ -10,6 +10,9 @@ Surface start_surface(Fragment f) {
         s.normal = bump_normal(f.position, s.normal, texture(u_normal_map, f.uv).rgb, f.uv);
     }
     s.roughness = 0.9;
+    s.metallic = 0.0;
+    s.occlusion = 1.0;
+    s.exposure = 1.0;
     s.emission = vec3(0.0, 0.0, 0.0);
     s.alpha_clip = 0.5;
     s.alpha_is_coverage = false;

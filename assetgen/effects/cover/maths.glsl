@@ -49,6 +49,12 @@ float cover_depth(float facing, float patches, float amount, float patchiness) {
     return facing + patchiness * patches + reach - 2.0 * (1.0 - smoothstep(0.0, 0.1, amount));
 }
 
+// The most that a cover's edge value may be, from -1.5 under a roof to 3 in the open. `ragged` is
+// noise, which frays only what lies between.
+float cover_let_in(float exposure, float ragged) {
+    return mix(-1.5, 3.0, exposure + 1.2 * ragged * exposure * (1.0 - exposure));
+}
+
 // `normal` tilted by a height in metres, given the screen-space derivatives of it and of position.
 vec3 cover_raised(vec3 normal, vec3 position_dx, vec3 position_dy, float rise_dx, float rise_dy) {
     vec3 across_y = cross(position_dy, normal);

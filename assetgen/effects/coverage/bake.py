@@ -11,7 +11,7 @@ from assetgen.bakes.atlas import atlas_corners, is_atlas, uv_box
 from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
-from assetgen.bakes.skin import with_skin
+from assetgen.bakes.skin import Spots, with_skin
 from assetgen.core.arrays import Array
 from assetgen.core.colours import to_srgb
 from assetgen.effects import Coverage
@@ -59,7 +59,8 @@ def _in_skin(part: Part, cover: Coverage, look: Look) -> Look:
     def shading(spacing: float) -> Shading:
         return Shading(part.material, cover, spacing * per_metre)
 
-    def paint(position: Array, normal: Array, uv: Array, spacing: float) -> tuple[Array, Array]:
+    def paint(spots: Spots) -> tuple[Array, Array]:
+        position, normal, uv, _, spacing = spots
         if projects:
             return shading(spacing).projected(normal, position - at)[0], np.ones(uv.shape[1])
         return shading(spacing).overlay(normal, uv)

@@ -36,9 +36,13 @@ void coverage_surface(Fragment f, inout Surface s) {
         coverage_add(layers, f.position, normal, f.uv, 1.0);
     }
     vec3 bumped = normalize(layers.bare_normal);
-    float amount = coverage_amount(
-        normal, bumped, layers.mask,
-        u_coverage_direction, u_coverage_intensity, u_coverage_softness, u_coverage_break_up);
+    // A fall spreads snow round the side that it faces, and a thaw draws it back to the top.
+    float fall = u_coverage_seasonal ? max(u_weather_cover, 0.0) : 0.0;
+    float thaw = u_coverage_seasonal ? max(-u_weather_cover, 0.0) : 0.0;
+    float amount = (1.0 - smoothstep(0.8, 1.0, thaw)) * coverage_amount(
+        normal, bumped, layers.mask, u_coverage_direction * (1.0 + fall - 0.45 * thaw),
+        mix(u_coverage_intensity, max(u_coverage_intensity, 0.3), fall), u_coverage_softness,
+        u_coverage_break_up);
     s.albedo = f.tint * mix(
         layers.bare * u_coverage_main_tint.rgb, layers.overlay * u_coverage_overlay_tint.rgb,
         amount);

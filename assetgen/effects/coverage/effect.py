@@ -26,6 +26,7 @@ class Coverage(Effect, frozen=True, kw_only=True):
     intensity: Annotated[float, param("How far round the cover reaches", 0, 1)] = 1.0
     softness: Annotated[float, param("Width of the cover's edge", 0, 1)] = 0.1
     break_up: Annotated[float, param("How far mask and normal map move the edge", 0, 1)] = 0.5
+    seasonal: Annotated[bool, param("It is snow, so `weather.cover` spreads and clears it")] = False
     main_tint: Annotated[Colour, param("Multiplies the main texture")] = "#ffffff"
     main_tiling: Annotated[_Tiling, param("Repeats per UV, or per metre if triplanar")] = (1.0, 1.0)
     main_offset: Annotated[_Offset, param("Slides the main texture, in tiles")] = (0.0, 0.0)

@@ -7,7 +7,7 @@ import numpy as np
 from assetgen.asset import Part
 from assetgen.bakes.look import Look
 from assetgen.bakes.sampler import Sampler
-from assetgen.bakes.skin import with_skin
+from assetgen.bakes.skin import Spots, with_skin
 from assetgen.core import colours
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.effects import Ground
@@ -34,7 +34,8 @@ def bake(part: Part, ground: Ground, look: Look) -> Look:
         base = paint.layer("base", _FAR_APART, np.zeros((2, 1), np.float32))[:, 0]
         return look.replace(colour=(*base.tolist(), 1.0))
     places = (mesh.positions + part.at).T
-    return look.replace(vertex_colours=paint(places, mesh.normals.T, mesh.uvs.T, _FAR_APART)[0].T)
+    spots = Spots(places, mesh.normals.T, mesh.uvs.T, np.ones(1), _FAR_APART)
+    return look.replace(vertex_colours=paint(spots)[0].T)
 
 
 class _Painter:
@@ -52,7 +53,8 @@ class _Painter:
             seen = self._sampler(self._maps[name], spacing / size)(plane / size)
         return seen * colours.linear(self._ground.tint)[:3, None] if name == "base" else seen
 
-    def __call__(self, at: Array, normal: Array, uv: Array, spacing: float) -> tuple[Array, Array]:
+    def __call__(self, spots: Spots) -> tuple[Array, Array]:
+        at, normal, uv, _, spacing = spots
         ground = self._ground
         corner, extent = np.reshape(ground.splat_box, (2, 2, 1))
         splat = np.zeros_like(at)

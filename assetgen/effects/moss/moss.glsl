@@ -28,5 +28,6 @@ void moss_surface(Fragment f, inout Surface s) {
         * (0.022 + 0.011 * cushions + 0.004 * tufts + 0.001 * shoots);
     s.normal = cover_raised(s.normal, dFdx(f.position), dFdy(f.position), dFdx(rise), dFdy(rise));
     s.roughness = mix(s.roughness, 1.0, share);
+    s.metallic *= 1.0 - share;
     s.emission *= 1.0 - share;
 }

@@ -11,7 +11,7 @@ void sand_surface(Fragment f, inout Surface s) {
     float grains = cover_detail(at, 120.0, pixel);
     float facing = cover_facing(f.normal, s.normal, u_sand_direction);
     float depth = cover_depth(facing, patches, u_sand_amount, u_sand_patchiness);
-    float edge = (depth + 0.1 * grains) / u_sand_softness;
+    float edge = min((depth + 0.1 * grains) / u_sand_softness, cover_let_in(s.exposure, patches));
     // Dust reaches further than the drifts.
     float share = 0.8 * smoothstep(0.0, 1.0, edge) + 0.2 * smoothstep(-1.5, 0.5, edge);
     s.albedo = mix(s.albedo, u_sand_colour.rgb * (1.0 + 0.1 * patches + 0.1 * grains), share);
@@ -25,5 +25,6 @@ void sand_surface(Fragment f, inout Surface s) {
         normalize(mix(s.normal, level, share * share)), dFdx(f.position), dFdy(f.position),
         dFdx(rise), dFdy(rise));
     s.roughness = mix(s.roughness, 1.0, share);
+    s.metallic *= 1.0 - share;
     s.emission *= 1.0 - share;
 }

@@ -28,6 +28,7 @@ void snow_surface(Fragment f, inout Surface s) {
     float facing = cover_facing(f.normal, s.normal, u_snow_direction);
     float depth = cover_depth(facing, patches, snow_amount(), u_snow_patchiness);
     float edge = u_snow_cap ? 9.0 : (depth + 0.04 * crumbs) / u_snow_softness;
+    edge = min(edge, cover_let_in(s.exposure, patches + 0.2 * crumbs));
     float share = smoothstep(0.0, 1.0, edge);
 
     // Thin snow is bluer, and its rim shades what lies beside it.
@@ -41,6 +42,7 @@ void snow_surface(Fragment f, inout Surface s) {
         normalize(mix(s.normal, level, share)), dFdx(f.position), dFdy(f.position),
         dFdx(rise), dFdy(rise));
     s.roughness = mix(s.roughness, 0.8, share);
+    s.metallic *= 1.0 - share;
     s.translucency *= 1.0 - 0.5 * share;
     s.emission *= 1.0 - share;
     if (u_snow_cap) {

@@ -6,6 +6,7 @@ from typing import Any
 from assetgen.bundle.manifest import Manifest, TextureEntry
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Field, Level, Node, RuntimeMaterial
+from assetgen.effects.pbr.effect import Pbr
 from assetgen.effects.shader import joined
 from assetgen.effects.uniforms import Sampler
 from assetgen.engines.three.shaders import described_shader
@@ -63,7 +64,9 @@ def _material(manifest: Manifest, material: RuntimeMaterial) -> dict[str, Any]:
     shader = material.shader
     # The GLB's own material does a standard surface, with its own textures.
     # Those of ours in a compact bundle have none.
-    is_bare = manifest.compact and not (manifest.model and manifest.model.supplied)
+    # Nor do ours hold metal, glow or occlusion.
+    is_ours = not (manifest.model and manifest.model.supplied)
+    is_bare = is_ours and (manifest.compact or Pbr in shader.effects)
     standard = shader.is_standard and not is_bare
     code = joined(shader.after_hooks("vertex" if standard else "both"))
     return {

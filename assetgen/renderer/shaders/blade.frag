@@ -20,6 +20,6 @@ void main() {
     float visible = v_sunlight * sun_visibility(v_position);
     float skylit = leaf_skylit(u_light_ambient_above, u_sunlight);
     float sun = side.x * leaf_reached(visible, s.translucency, skylit);
-    vec3 light = light_on_leaf(sun, vec3(0.0, side.y, 0.0)) + v_glow * (s.translucency * visible);
+    vec3 light = light_on_leaf(sun, vec3(0.0, side.y, 0.0), 1.0) + v_glow * (s.translucency * visible);
     o_colour = vec4((s.emission + s.albedo * light) * (1.0 - v_air.a) + v_air.rgb, 1.0);
 }

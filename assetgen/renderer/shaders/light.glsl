@@ -13,6 +13,6 @@ vec3 hazed(vec3 colour, vec3 position) {
     return colour * (1.0 - air.a) + air.rgb;
 }
 
-vec3 light_on_leaf(float sun, vec3 normal) {
-    return (u_sunlight * sun + ambient_light(normal)) * 0.85;
+vec3 light_on_leaf(float sun, vec3 normal, float occlusion) {
+    return (u_sunlight * sun + ambient_light(normal) * occlusion) * 0.85;
 }

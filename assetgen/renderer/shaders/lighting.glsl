@@ -11,8 +11,11 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
     vec3 sun = u_sunlight * max(dot(s.normal, u_to_sun), 0.0) * sun_visibility(f.position, face, 4.0);
     float power = 2.0 / max(pow(s.roughness, 4.0), 1e-3);
     float facing = max(dot(s.normal, normalize(u_to_sun + f.to_eye)), 0.0);
-    float highlight = 0.04 * (power + 8.0) / 8.0 * pow(facing, power);
-    return s.emission + s.albedo * (sun + ambient_light(s.normal)) + sun * highlight;
+    vec3 highlight = mix(vec3(0.04), s.albedo, s.metallic) * (power + 8.0) / 8.0 * pow(facing, power);
+    // Metal scatters no sunlight, and mirrors a blur of the sky.
+    vec3 towards = mix(s.normal, reflect(-f.to_eye, s.normal), s.metallic * (1.0 - s.roughness));
+    vec3 falling = sun * (1.0 - s.metallic) + ambient_light(towards) * s.occlusion;
+    return s.emission + s.albedo * falling + sun * highlight;
 }
 
 #elif defined(LIGHTING_LEAF)
@@ -28,7 +31,7 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
     float skylit = leaf_skylit(u_light_ambient_above, u_sunlight);
     float sun = leaf_sun(s.normal, u_to_sun, visible, s.translucency, skylit);
     vec3 glow = sky_through_leaf(SKY, -f.to_eye) * (s.translucency * visible);
-    return s.emission + s.albedo * (light_on_leaf(sun, s.normal) + glow);
+    return s.emission + s.albedo * (light_on_leaf(sun, s.normal, s.occlusion) + glow);
 }
 
 #elif defined(LIGHTING_WATER)

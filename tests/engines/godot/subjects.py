@@ -16,7 +16,7 @@ from assetgen.bundle.storage.store import store
 from assetgen.formats.contents import joined
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
-from tests.engines.covered import covered
+from tests.engines.covered import covered, sheltered
 from tests.engines.three.scenes import pond, whirlpool
 from tests.engines.three.test_matches_preview import GALE, plant
 from tests.engines.waterside import matte_pond, mirror
@@ -176,5 +176,6 @@ SUBJECTS = STOCK | {
     "oaks": oaks,
     "unstored_grass": made(strip),
     "meadow": made(lambda: make("grass_field", settings={"count": 250_000, "width": 40})),
+    "sheltered": lambda out: load_bundle(sheltered(out, NAME, "godot")),
     "covered": lambda out: load_bundle(covered(out, NAME, "godot")),
 }

@@ -1,5 +1,5 @@
-from tests.engines.covered import bare
-from tests.engines.godot.marks import IN_GODOT, subjects
+from tests.engines.covered import assert_drawn_with, bare
+from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects
 from tests.engines.three.pair import colour_gap, overlap
 
 pytestmark = IN_GODOT
@@ -10,3 +10,11 @@ def test_stacked_covers_lie_where_the_preview_has_them(both):
     drawn, expected = both.godot("forward_plus"), both.preview()
     assert overlap(drawn, expected) >= 0.97
     assert 1.5 * colour_gap(drawn, expected) < colour_gap(drawn, both.preview(bare(both.asset)))
+
+
+@every_renderer
+@subjects("sheltered")
+def test_the_porch_is_bare_and_the_window_is_lit(both, renderer):
+    drawn = both.godot(renderer)
+    assert_drawn_with("shelter", drawn, both)
+    assert_drawn_with("pbr", drawn, both)

@@ -40,6 +40,10 @@ const SURFACE = {
   map_fragment: "$&\ndiffuseColor.a *= shade_here();\ndiffuseColor.rgb *= colour_to_light();",
   normal_fragment_maps: "normal = mat3(viewMatrix) * surface.normal;",
   roughnessmap_fragment: "$&\nroughnessFactor *= surface.roughness;",
+  metalnessmap_fragment: "$&\nmetalnessFactor = max(metalnessFactor, surface.metallic);",
+  aomap_fragment: `$&
+    reflectedLight.indirectDiffuse *= surface.occlusion;
+    reflectedLight.indirectSpecular *= surface.occlusion;`,
   opaque_fragment: "outgoingLight = finished(outgoingLight);\n$&",
 };
 // Leaves and water let light into shadows, so they take each shadow apart from its light.

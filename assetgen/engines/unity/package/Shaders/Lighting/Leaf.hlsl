@@ -19,7 +19,7 @@ float3 Lit(Varyings i, Surface s) {
 #endif
     AmbientOcclusionFactor occlusion = CreateAmbientOcclusionFactor(inputData.normalizedScreenSpaceUV, 1.0);
     Light sun = GetMainLight(inputData, inputData.shadowMask, occlusion);
-    float3 falling = inputData.bakedGI * occlusion.indirectAmbientOcclusion;
+    float3 falling = inputData.bakedGI * occlusion.indirectAmbientOcclusion * s.occlusion;
     falling += LeafLight(sun, inputData.normalWS, i.tint.a * s.sunlight, s.translucency, leaf_skylit(falling, sun.color));
 #if defined(_ADDITIONAL_LIGHTS) || defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)
 #if defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)

@@ -21,7 +21,7 @@ struct InputData {
 
 struct SurfaceData {
     float3 albedo, emission;
-    float smoothness, occlusion, alpha;
+    float metallic, smoothness, occlusion, alpha;
 };
 
 Light GetMainLight() { return (Light)0; }

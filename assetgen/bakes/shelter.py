@@ -1,0 +1,251 @@
+"""Where snow and sand can fall on a model: its map of roofs, and shelter.glsl in NumPy.
+
+The map is the model seen from above. A texel has 12 bits for the height of the highest surface,
+4 for how much drifts in under that, and 8 for the height at which it drifts. A vertex's `site` is
+two whole numbers of 22 bits, which the smallest encoding of a bundle still keeps exact: 13 bits for
+each of X and Z in the map's box, 14 for the depth below its top, and 4 for the normal's Y.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from assetgen.asset import Material, Mesh, Part, Texture
+from assetgen.bakes.raster import batches, rasterise
+from assetgen.core.arrays import Array, mix, runs, smoothstep, unit
+from assetgen.effects.shelter.effect import Shelter
+from assetgen.meshes.refine import refined
+
+# A texel is this many metres wide, as far as these counts along the model allow.
+_TEXEL, _FEWEST, _MOST = 0.03, 512, 2048
+# In texels: the border, the gap that makes a surface a roof, and how far a drift climbs.
+_BORDER, _HEADROOM, _DRIFT_RISE = 3, (4.0, 6.0), (6.0, 8.0)
+_DRIFT_METRES, _DRIFT_STEPS = 0.45, 15
+# The Y of the normal below which a face is a wall.
+_WALL = 0.3
+# A LOD's surface lies within this share of the model's size of the finest one's.
+_LOD_ERROR = 0.04
+_SAMPLES = np.vstack([np.full(3, 1 / 3), (1 + 3 * np.eye(3)) / 6, (1 + 21 * np.eye(3)) / 24])
+
+
+@dataclass(frozen=True, eq=False)
+class Roofs:
+    """Points are rows, in the model's space."""
+
+    effect: Shelter
+    map: Texture
+
+    @classmethod
+    def over(cls, levels: Sequence[Sequence[Part]]) -> Self | None:
+        """From the parts of each LOD. None if nothing that faces up is under a roof."""
+        points = np.concatenate([part.mesh.positions + part.at for part in levels[0]])
+        low, extent = points.min(axis=0), np.ptp(points, axis=0)
+        span = float(extent.max())
+        texel = float(np.clip(_TEXEL, span / _MOST, span / _FEWEST))
+        sides = np.ceil(extent / texel).astype(int) + 2 * _BORDER
+        plan = _Plan(low - _BORDER * texel, texel, int(sides[0]), int(sides[2]))
+        top, wall_foot, wall_top = plan.survey(_solid(levels[0]))
+        for level in levels[1:]:
+            # Each LOD's own top must be open to the sky.
+            coarse = plan.survey(_solid(level))[0]
+            top = np.where((coarse < top) & (coarse > top - _LOD_ERROR * span / texel), coarse, top)
+        if not any(plan.has_floor_under(top, part) for part in levels[0]):
+            return None
+        drift, floor = plan.drifted(top, wall_foot, wall_top)
+        roof = np.rint(top.clip(0) / sides[1] * 4095).astype(np.uint16)
+        channels = roof >> 4, (roof & 15) << 4 | drift, np.rint(floor / sides[1] * 255)
+        pixels = np.stack(channels, axis=1).astype(np.uint8).reshape(plan.rows, plan.columns, 3)
+        corner, size = (tuple(each.tolist()) for each in (plan.corner, sides * texel))
+        return cls(Shelter(corner=corner, size=size), Texture(pixels, "mask", name="roofs"))
+
+    @classmethod
+    def of(cls, material: Material) -> Self | None:
+        """Those that a material is under already."""
+        effect = next((each for each in material.layers if isinstance(each, Shelter)), None)
+        found = material.maps.get("roofs")
+        return cls(effect, found) if effect and found else None
+
+    @property
+    def texel(self) -> float:
+        return self.effect.size[0] / int(self.map.pixels.shape[1])
+
+    def sites(self, part: Part) -> Array:
+        """The attribute for each vertex."""
+        normals = unit(part.mesh.normals)
+        # A wall is judged by the air beside it, and not by its own top.
+        points = part.mesh.positions + part.at + normals * (1.5, 0, 1.5) * self.texel
+        inside = ((points - self.effect.corner) / self.effect.size).clip(0, 1)
+        x, z = np.rint(inside[:, ::2] * 8191).T
+        coarse, fine = np.divmod(np.rint((1 - inside[:, 1]) * 16383), 32)
+        upright = np.rint(7 * (normals[:, 1] + 1))
+        return np.stack([512 * x + coarse, 512 * z + 16 * fine + upright], axis=1)
+
+    def points(self, sites: Array) -> Array:
+        plan, rest = np.divmod(sites.astype(float), 512)
+        height = 1 - (32 * rest[:, 0] + rest[:, 1] // 16) / 16383
+        inside = np.stack([plan[:, 0] / 8191, height, plan[:, 1] / 8191], axis=1)
+        return self.effect.corner + inside * self.effect.size
+
+    def exposure(self, points: Array, drifts: bool = True) -> Array:
+        """1 under the open sky, and 0 where nothing falls or drifts."""
+        rows, columns = self.map.pixels.shape[:2]
+        tallest = self.effect.size[1] / self.texel
+        x, height, z = ((points - self.effect.corner) / self.texel).astype(np.float32).T
+        x, z = (x - 0.5).clip(0, columns - 1.001), (z - 0.5).clip(0, rows - 1.001)
+        first = z.astype(np.intp) * columns + x.astype(np.intp)
+
+        def at(step: int) -> Array:
+            red, green, blue = self.map.pixels.reshape(-1, 3).take(first + step, axis=0).T
+            roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
+            near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - blue * np.float32(tallest / 255)))
+            drift = (green & 15) * np.float32(drifts / _DRIFT_STEPS) * near
+            return np.maximum(1 - smoothstep(*_HEADROOM, roof - height), drift)
+
+        north, south = (mix(at(row), at(row + 1), x % 1) for row in (0, columns))
+        return 1 + self.effect.strength * (mix(north, south, z % 1) - 1)
+
+    def thinned(
+        self, points: Array, triangles: Array, share: Array, thickness: float
+    ) -> tuple[Array, Array, Array]:
+        """A cap's surface, with its thickness sloping away to nothing before each roof.
+
+        The cap buries what is lower than itself, such as the next tile up, so that is no roof.
+        """
+        finest = max(thickness, 3 * self.texel)
+        lift = np.array([0, thickness + finest, 0])
+        turns = np.linspace(0, 2 * np.pi, 8, endpoint=False)
+        ring = finest * np.stack([np.cos(turns), 0 * turns, np.sin(turns)], axis=1)
+
+        def is_open(at: Array) -> Array:
+            return self.exposure(at + lift, drifts=False) > 0.5
+
+        def wanted(corners: Array) -> Array:
+            # A little larger, so that the slope has vertices on its open side too.
+            spread = unit(corners - corners.mean(axis=1, keepdims=True)) * (finest, 0, finest)
+            return self.straddling(corners + spread + lift, finest / 2, drifts=False)
+
+        table, triangles = refined(np.column_stack([points, share]), triangles, wanted, finest)
+        points, share = table[:, :3], table[:, 3]
+        around = np.array([is_open(points + each) for each in ring]).mean(axis=0)
+        share = share * smoothstep(0.4, 1, around)
+        # No triangle with any thickness may reach through a wall. A thin beam is no roof.
+        near = triangles[((around[triangles] < 1) & (share[triangles] > 0)).any(axis=1)]
+        for shares in (*np.eye(3), *(1 - np.eye(3)) / 2):
+            probes = shares @ points[near]
+            under = np.flatnonzero(~is_open(probes))
+            shut = np.array([~is_open(probes[under] + each) for each in ring])
+            share[near[under[(shut & np.roll(shut, 1, axis=0)).any(axis=0)]]] = 0
+        return points, triangles, share
+
+    def straddling(self, corners: Array, spacing: float, drifts: bool = True) -> Array:
+        """Which of (n, 3, 3) triangles are partly sheltered, by samples `spacing` metres apart."""
+        at_corners = self.exposure(corners.reshape(-1, 3), drifts).reshape(-1, 3)
+        least, most = at_corners.min(axis=1), at_corners.max(axis=1)
+        size = np.array(self.effect.size)[::2]
+        flat = (corners - self.effect.corner)[..., ::2] / size
+        for fragments in rasterise(flat, *np.ceil(size / spacing).astype(int).tolist()):
+            found = self.exposure(fragments.interpolated(corners).T, drifts).astype(least.dtype)
+            np.minimum.at(least, fragments.triangle, found)
+            np.maximum.at(most, fragments.triangle, found)
+        return most - least > 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class _Plan:
+    """A grid over the model. Its tables have a value for each texel, and heights are in texels."""
+
+    corner: Array
+    texel: float
+    columns: int
+    rows: int
+
+    def survey(self, corners: Array) -> tuple[Array, Array, Array]:
+        """The highest of these triangles, and the lowest and the highest of their walls."""
+        top, foot, head = np.full((3, self.rows * self.columns), -np.inf, np.float32)
+        foot *= -1
+        corners = (corners - self.corner) / self.texel
+        up = np.abs(unit(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)))[:, 1])
+        for pixel, _, height in self._under(corners[up >= _WALL]):
+            np.maximum.at(top, pixel, height)
+        walls, rise = corners[up < _WALL], 1 / np.maximum(up[up < _WALL], 1e-6)
+        lowest, highest = walls[..., 1].min(axis=1), walls[..., 1].max(axis=1)
+        for samples in (self._under(walls), self._along_edges(walls)):
+            for pixel, wall, height in samples:
+                np.maximum.at(top, pixel, height)
+                ends = height - rise[wall], height + rise[wall]
+                np.minimum.at(foot, pixel, np.maximum(ends[0], lowest[wall], dtype=np.float32))
+                np.maximum.at(head, pixel, np.minimum(ends[1], highest[wall], dtype=np.float32))
+        return top, foot, head
+
+    def has_floor_under(self, top: Array, part: Part) -> bool:
+        mesh = part.mesh
+        up = unit(mesh.face_vectors())[:, 1]
+        floors = mesh.triangles[(np.abs(up) if part.material.shader.two_sided else up) > _WALL]
+        corners = (mesh.positions[floors] + part.at - self.corner) / self.texel
+        found = self._under(corners)
+        return any((top[pixel] > height + _HEADROOM[1]).any() for pixel, _, height in found)
+
+    def drifted(self, top: Array, wall_foot: Array, wall_top: Array) -> tuple[Array, Array]:
+        """How much blows in under each roof from the open surfaces beside it, and at what height.
+
+        It keeps to its level and stops at walls, so that none gets indoors.
+        """
+        steps = min(int(_DRIFT_METRES / self.texel), _DRIFT_STEPS)
+        drift, floor = np.zeros(len(top), np.uint8), np.zeros(len(top), np.float32)
+        front = np.flatnonzero(np.isfinite(top))
+        level = top[front]
+        for step in range(1, steps):
+            reached = []
+            for offset in (1, -1, self.columns, -self.columns):
+                beside = front + offset
+                under = np.flatnonzero(top[beside] > level + _HEADROOM[0])
+                beside, height = beside[under], level[under]
+                walled = wall_foot[beside] < height + _DRIFT_RISE[1]
+                walled &= wall_top[beside] > height + _HEADROOM[0]
+                free = ~walled & (drift[beside] == 0)
+                drift[beside[free]] = round(_DRIFT_STEPS * (1 - step / steps))
+                floor[beside[free]] = height[free]
+                reached.append(beside[free])
+            front = np.concatenate(reached)
+            level = floor[front]
+        return drift, floor
+
+    def _under(self, corners: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """Batches of texels, each with a triangle over its centre and that triangle's height."""
+        flat = corners[..., ::2] / (self.columns, self.rows)
+        for each in rasterise(flat, self.columns, self.rows) if len(corners) else ():
+            yield each.pixel, each.triangle, each.interpolated(corners[..., 1:2])[0]
+
+    def _along_edges(self, corners: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """The same along their edges, since an upright wall is over no centre."""
+        starts = corners.reshape(-1, 3)
+        spans = np.roll(corners, -1, axis=1).reshape(-1, 3) - starts
+        counts = np.ceil(1.5 * np.abs(spans[:, ::2]).max(axis=1)).astype(np.int64) + 1
+        for some in batches(counts) if len(corners) else ():
+            edge = np.arange(some.start, some.stop).repeat(counts[some])
+            along = runs(np.zeros_like(counts[some]), counts[some]) / counts[edge]
+            x, height, z = (starts[edge] + spans[edge] * along[:, None]).T
+            pixel = z.astype(np.intp).clip(1, self.rows - 2) * self.columns
+            pixel += x.astype(np.intp).clip(1, self.columns - 2)
+            yield pixel, edge // 3, height.astype(np.float32)
+
+
+def _solid(parts: Iterable[Part]) -> Array:
+    """(n, 3, 3) the triangles that keep the weather off. Those with holes cut in them do not."""
+    found = [np.zeros((0, 3, 3))]
+    for part in parts:
+        triangles = part.mesh.triangles[_is_whole(part.mesh, part.material)]
+        found.append(part.mesh.positions[triangles] + part.at)
+    return np.concatenate(found)
+
+
+def _is_whole(mesh: Mesh, material: Material) -> Array:
+    whole, texture = np.ones(len(mesh.triangles), bool), material.texture
+    if material.shader.cut_out and texture and (alpha := texture.alpha) is not None:
+        sides, corners = np.array(alpha.shape[::-1]), mesh.uvs[mesh.triangles]
+        for shares in _SAMPLES:
+            x, y = (np.floor(shares @ corners * sides).astype(np.intp) % sides).T
+            whole &= alpha[y, x] >= material.alpha_clip * texture.peak
+    return whole
