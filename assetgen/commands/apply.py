@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from assetgen.asset import Asset, Material, Part
 from assetgen.asset.attributes import Attributes
@@ -91,6 +92,20 @@ def applicable(effect: str) -> type[Effect]:
 
 
 def applied(
+    effect: str, mesh: Path, name: str, settings: Settings | None, **options: Any
+) -> Converted:
+    job, mesh, earlier = _prepared(effect, mesh, name, settings, **options)
+    if earlier and earlier.model and not earlier.model.supplied:
+        return job.on_asset(load_bundle(mesh))
+    made = job.origin.parameters
+    return job.on_model(read_model(mesh, up=made["up"], scale=made["scale"]), earlier)
+
+
+def apply_origin(effect: str, mesh: Path, settings: Settings | None, **options: Any) -> Origin:
+    return _prepared(effect, mesh, "", settings, **options)[0].origin
+
+
+def _prepared(
     effect: str,
     mesh: Path,
     name: str,
@@ -99,7 +114,8 @@ def applied(
     on: Iterable[str] | str = (),
     up: str | None = None,
     scale: float | str = 1.0,
-) -> Converted:
+) -> "tuple[_Job, Path, Manifest | None]":
+    """The job, the model file that it is for, and the manifest if that is a bundle's."""
     kind, on, up, scale = applicable(effect), as_names(on), up and UP.parse(up), SCALE.parse(scale)
     slots = slot_settings(kind).values()
     parsed = parse_settings(settings, [*BUILD_SETTINGS, *by_key(kind).values(), *slots])
@@ -117,12 +133,10 @@ def applied(
         if up or scale != 1:
             raise AssetgenError(f"{folder} is built already, so its up axis and scale are fixed.")
         mesh = folder / earlier.model.file
-    model = None
-    if not (earlier and earlier.model and not earlier.model.supplied):
-        model = read_model(mesh, up=up, scale=scale)
+    if not mesh.is_file():
+        read_model(mesh)  # It knows how to say what is wrong.
     origin = origin_of("apply", mesh, controls | images, effect=effect, on=on, up=up, scale=scale)
-    job = _Job(kind, on, parsed, controls, name, origin, inputs)
-    return job.on_model(model, earlier) if model else job.on_asset(load_bundle(mesh))
+    return _Job(kind, on, parsed, controls, name, origin, inputs), mesh, earlier
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from assetgen.authoring.settings import Settings, by_key
 from assetgen.bundle.manifest import Origin
-from assetgen.commands.apply import applicable, applied
+from assetgen.commands.apply import applicable, applied, apply_origin
 from assetgen.commands.make import SEED
 from assetgen.commands.own_model import Converted
 from assetgen.commands.wearing import slot_settings
@@ -98,7 +98,7 @@ def converted_origin(conversion: Conversion, model: str, settings: Settings) -> 
     if conversion.command == "windmap":
         return windmap_origin(Path(model), settings, **conversion.options)
     if conversion.command == "apply":
-        return converted(conversion, model, "model", settings).packed.manifest.origin
+        return apply_origin(mesh=Path(model), settings=settings, **conversion.options)
     return _dressing(conversion, model, "", settings).origin()
 
 

@@ -127,7 +127,7 @@ def test_levels_are_dressed_again_when_they_or_their_rules_change():
 
 
 def test_an_origin_is_known_without_converting(monkeypatch):
-    entries = [_lawn()[1]]
+    entries = [_lawn()[1], {"models": "art", "name": "a", "apply": "moss"}]
     entries.append({"models": "art", "name": "w", "windmap": {"mode": "height"}})
     jobs = [each.job for each in Plan(read_library({"assets": entries}), "none", False)]
     built = [produce(job).manifest.origin for job in jobs]
