@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from assetgen.asset import Asset, Random
 from assetgen.authoring.mixes import files_named, ingredient, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
@@ -33,6 +35,7 @@ from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plant import Planting
 from assetgen.nature.planting.rules import Rules, RulesLike, load_rules, rules_file
+from assetgen.nature.planting.stand_in import is_blank
 from assetgen.nature.planting.viewpoint import viewpoint
 
 _SHARED = ("season", "style")
@@ -151,6 +154,7 @@ class Dressing:
             others = {key: value for key, value in parsed.items() if key not in own}
             with using_palette(others):
                 grown = planting.grow_all([*map(_with_mask_loaded, rules.layers)])
+            notes += _blank_note(planting) if opened.model else []
             shot = opened.asset.shot or viewpoint(planting.site(), grown)
             asset = adjusted(Asset(*grown, shot=shot), others)
         windmap_set = parsed.get(WINDMAP_SET.name, WINDMAP_SET.default)
@@ -211,6 +215,14 @@ def _ground_note(planting: Planting) -> list[str]:
     more = len(names) - _MOST_NAMES_SHOWN
     listed = ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
     return [f"Planted on {listed}. --on and --avoid choose other surfaces."]
+
+
+def _blank_note(planting: Planting) -> list[str]:
+    level = planting.level
+    worn = np.unique(level.part_of[planting.site().ground])
+    if not all(is_blank(level.parts[index]) for index in worn):
+        return []
+    return ["The ground has no colour, so roots blend into turf. `apply ground` can paint it."]
 
 
 def _size_note(planting: Planting) -> list[str]:

@@ -159,7 +159,7 @@ class Habitat:
         return lambda at, faces: level.vertex_colours(at, faces)[:, channel]
 
     def _likeness(self, points: Array, faces: Array) -> Array:
-        seen = colours.to_srgb(self.site.level.colours(points, faces, masks=True))
+        seen = colours.to_srgb(self.site.level.colours(points, faces, as_filed=True))
         apart = np.linalg.norm(seen - colours.srgb(self.layer.colour or "")[:3], axis=1)
         return smoothstep(self.layer.colour_tolerance, 0.7 * self.layer.colour_tolerance, apart)
 

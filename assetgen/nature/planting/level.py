@@ -14,7 +14,7 @@ from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.meshes.edit import merge, transform
 from assetgen.nature.planting.overhead import Columns
-from assetgen.nature.planting.stand_in import as_shown, holds_masks
+from assetgen.nature.planting.stand_in import TURF, as_shown, holds_masks, is_blank
 
 EVERYTHING = "*"
 _GROUND = {"ground", "terrain", "grass", "land", "landscape", "lawn", "meadow", "soil", "turf"}
@@ -144,15 +144,18 @@ class Level:
         """(n, 3) linear, at (3, n) points on these faces. They are white where there are none."""
         return self._blended(self._tints, self._shares(points, faces), faces)
 
-    def colours(self, points: Array, faces: Array, masks: bool = False) -> Array:
+    def colours(self, points: Array, faces: Array, as_filed: bool = False) -> Array:
         """(n, 3) the surface's linear colour: its tint, vertex colours and texture together.
 
-        Vertex colours that are masks count only with `masks`.
+        Unless `as_filed`, turf stands in for masks and for a blank material.
         """
         shares, owners = self._shares(points, faces), self.part_of[faces]
-        found = self._blended(self._tints if masks else self._shown_tints, shares, faces)
+        found = self._blended(self._tints if as_filed else self._shown_tints, shares, faces)
         for index in np.unique(owners):
             part, own = self.parts[index], owners == index
+            if is_blank(part) and not as_filed:
+                found[own] = TURF
+                continue
             if index not in self._looks:
                 self._looks[index] = _look(part)
             look = self._looks[index]

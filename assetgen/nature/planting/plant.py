@@ -242,7 +242,7 @@ class Planting:
             density = min(density, 1 / layer.footprint**2)
         if layer.most and density * area > layer.most:
             density /= 2 ** np.ceil(np.log2(density * area / layer.most))
-            self._thinned.append(f"{layer.name} {density:.2g}")
+            self._thinned.append(f"{layer.name} {density:.3g}")
         roots = local_roots(
             rng,
             habitat.soil,
