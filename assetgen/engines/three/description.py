@@ -35,6 +35,7 @@ def described(packed: Packed) -> dict[str, Any]:
         "rest_bounds": model.rest_bounds,
         "shot": manifest.shot,
         "sky": asdict(runtime.sky),
+        **_level(manifest),
         "scene": runtime.scene_values,
         "wind_map": wind_map and _image(manifest, wind_map, tiles=True),
         "images": {title: _texture(manifest, entry) for title, entry in textures.items()},
@@ -49,6 +50,18 @@ def described(packed: Packed) -> dict[str, Any]:
         ],
         "fields": [*map(_field, runtime.fields)],
     }
+
+
+def _level(manifest: Manifest) -> dict[str, Any]:
+    """Where the example page finds the level that `dress` planted."""
+    made = manifest.origin.parameters
+    if manifest.origin.recipe != "dress" or "level_path" not in made:
+        return {}
+    path = made["level_path"] or f"../{manifest.name}_level"
+    kind = "bundle"
+    if "level" in manifest.origin.inputs:
+        kind = "gltf" if path.lower().endswith((".glb", ".gltf")) else "other"
+    return {"level": {"path": path, "kind": kind, "up": made["up"], "scale": made["scale"]}}
 
 
 def _image(manifest: Manifest, file: str, **reading: bool) -> dict[str, Any]:

@@ -85,6 +85,7 @@ export async function loadBundle(world, url) {
   loaded.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
   loaded.userData.shot = bundle.shot;
   loaded.userData.sky = bundle.sky;
+  loaded.userData.level = bundle.level;
   for (const child of children.flat()) loaded.add(child);
   return { loaded, tuned: { ...bundle.scene, u_wind_map } };
 }
