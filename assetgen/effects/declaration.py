@@ -17,7 +17,7 @@ from assetgen.effects.uniforms import choices_of
 
 # These become parts of names in GLSL, which keeps double underscores for itself.
 _NAME = r"^[a-z][a-z0-9]*(_[a-z0-9]+)*\Z"
-_SWITCHES = ("blend", "cut_out", "two_sided", "flips_back_normals", "casts_shadows")
+_SWITCHES = ("blend", "cut_out", "two_sided", "flips_back_normals", "casts_shadows", "stands_in")
 RESERVED_GROUPS = ("camera", "palette", "light", "species")
 """Groups of settings that are no effect's."""
 # The others begin the names of our own functions, or of GLSL's.

@@ -58,6 +58,10 @@ class Traits(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """An engine's own glTF material draws it just as well."""
     before_wind: bool = False
     """Its vertex stage runs first, so the wind bends the shape that it makes."""
+    places_blades: bool = False
+    """Each copy in a field is a patch of thin blades, which its vertex stage moves anywhere."""
+    stands_in: Switch = False
+    """A scatter with this surface is for plain viewers, and our own renderers leave it out."""
     reach: float | str = 0.0
     """The furthest that it moves a vertex, in metres, or the control that holds that."""
     attributes: tuple[str, ...] = ()

@@ -46,6 +46,10 @@ class Layout:
     shot: Shot | None = None
     """The asset's own camera, which the usual view then repeats."""
 
+    def __post_init__(self) -> None:
+        drawn = (s for s in self.scatters if not s.all_parts[0].material.surface.trait("stands_in"))
+        object.__setattr__(self, "scatters", tuple(drawn))
+
     @property
     def parts(self) -> list[Part]:
         """The finest level of what is placed, and every level of what is scattered."""

@@ -1,25 +1,31 @@
-"""Grass that is not stored: the maps, patch and copies that effects/meadow turns into blades."""
+"""Grass that is not stored: the maps, materials and scatters that effects/meadow draws."""
 
 import math
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from assetgen.asset import Asset, Instances, Material, Mesh, Part, Scatter, Texture
+from assetgen.asset import Asset, Instances, Material, Part, Random, Scatter, Texture
 from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
+from assetgen.bakes.sampler import Sampler
 from assetgen.core import colours
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.effects import Foliage
-from assetgen.effects.meadow.effect import FIRST_TINT, LATTICES, PATCH_CELLS, WINDOW_PATCHES, Meadow
-from assetgen.meshes.grid import repeat_triangles
+from assetgen.effects import Foliage, Sand, Snow
+from assetgen.effects.facets.effect import Facets
+from assetgen.effects.meadow.effect import PATCH_CELLS, Meadow
+from assetgen.images.noise.fractal import noise
 from assetgen.nature.planting.habitat import Habitat, LayerMaps
 from assetgen.nature.planting.layer import Layer
+from assetgen.nature.planting.meadow_patches import CURVED, STRAIGHT, Lattices, blades_at
+from assetgen.nature.planting.meadow_soil import soil_colours
 from assetgen.nature.planting.plan_grid import PlanGrid
 from assetgen.nature.planting.soil import Barren
 
 _MOST_TEXELS, _FINEST_TEXEL = 1024, 1 / 8
-_MOST_VERTICES = 7
 _STEEPEST = 70
+_MOST_TUFTS, _TUFT_BLADES = 16_000, 9
 
 
 def meadow_maps(habitat: Habitat) -> LayerMaps:
@@ -28,12 +34,9 @@ def meadow_maps(habitat: Habitat) -> LayerMaps:
 
 
 def meadow_scatters(habitat: Habitat, maps: LayerMaps, model: Asset) -> list[Scatter]:
-    return [meadow(habitat.layer, maps, model)]
-
-
-def meadow(layer: Layer, maps: LayerMaps, model: Asset) -> Scatter:
-    """The layer's blades on the highest ground."""
-    blade, grid = _blade_of(model), maps.grid
+    """The layer's blades on the highest ground: near, far, and as tufts for plain viewers."""
+    layer, grid = habitat.layer, maps.grid
+    worn = _material_like(model, layer)
     density = np.rint(255 * maps.density.clip(0, 1) * ~_steps(maps, layer)).astype(np.uint8)
     rows, columns = np.nonzero(density)
     if not len(rows):
@@ -50,28 +53,46 @@ def meadow(layer: Layer, maps: LayerMaps, model: Asset) -> Scatter:
     depth, width = np.multiply(density[crop].shape, grid.cell).tolist()
     x, z = float(grid.x + left * grid.cell), float(grid.z + top * grid.cell)
     middle = np.array([x + width / 2, low + rise / 2, z + depth / 2])
-    # At rest the patch's blades stand here and there on the ground, so that its size, by which
-    # engines decide how far off to draw it, is the meadow's.
-    some = (np.arange(PATCH_CELLS**2) * 0.6180339887 % 1 * len(rows)).astype(int)
-    along_x, along_z = grid.centres(rows[some], columns[some])
-    roots = np.stack([along_x, heights[some], along_z], axis=1) - middle
-
-    worn = blade.material
-    foliage = worn.surface if isinstance(worn.surface, Foliage) else Foliage()
-    shared = ("scale", "scale_variation", "tilt", "tint_variation", "clumping", "clump_size")
-    surface = Meadow(
-        **{key: getattr(layer, key) for key in ("density", *shared)},
-        tint=foliage.tint,
-        translucency=foliage.translucency,
+    lattices = Lattices.over(width, depth, layer.density or 1)
+    assert isinstance(worn.surface, Meadow)
+    surface = worn.surface.replace(
+        **_cover_of(habitat),
+        spacing=lattices.spacing,
+        lattices=lattices.count,
+        pinned=bool(lattices.pinned),
         box=(x, z, width, depth),
         rise=rise,
     )
+    soil = soil_colours(habitat, maps, (top, left), density[crop] > 0)
     baked = {
         "land": Texture(land[crop], "mask", name=f"{layer.name}_land"),
-        "soil": Texture(_soil(maps.tint[crop], density[crop] > 0), name=f"{layer.name}_soil"),
+        "soil": Texture(soil, name=f"{layer.name}_soil"),
+        "drifts": _drifts(),
     }
-    material = Material(surface, worn.texture, worn.wind, maps=baked, name=worn.name)
-    return Scatter(((Part(_patch(blade.mesh, roots), material),),), _copies(middle), layer.name)
+    growing = np.cumsum(density[rows, columns] / 255)
+
+    def roots(count: int) -> Array:
+        """(count, 3) places here and there, more where the grass is thicker."""
+        chances = Random().child(layer.name).stream("roots").random((3, count))
+        some = growing.searchsorted((np.arange(count) + chances[0]) / count * growing[-1])
+        aside = np.add(grid.centres(rows[some], columns[some]), (chances[1:] - 0.5) * grid.cell)
+        return np.stack([aside[0], heights[some], aside[1]], axis=1)
+
+    # At rest a patch's blades stand all over the ground, so that its size, by which engines decide
+    # how far off to draw it, is the meadow's.
+    spread = roots(PATCH_CELLS**2) - middle
+
+    def patches(suffix: str, outline: Array, copies: Instances, near: bool) -> Scatter:
+        name = layer.name + suffix
+        material = worn.replace(surface=surface.replace(near=near), maps=baked, name=name)
+        return Scatter(((Part(blades_at(spread, outline, surface), material),),), copies, name)
+
+    blades = float(growing[-1] * grid.cell**2 * (layer.density or 1))
+    return [
+        patches("", STRAIGHT if surface.faceted else CURVED, lattices.near_copies(middle), True),
+        patches("_far", STRAIGHT, lattices.far_copies(middle), False),
+        _tufts(worn, roots(min(math.ceil(blades / _TUFT_BLADES), _MOST_TUFTS)), blades, layer),
+    ]
 
 
 def under_the_top(layer: Layer, maps: LayerMaps, headroom: float) -> Layer:
@@ -90,18 +111,77 @@ def under_the_top(layer: Layer, maps: LayerMaps, headroom: float) -> Layer:
     return layer.replace(stored=True, where=where)
 
 
-def _blade_of(model: Asset) -> Part:
-    """Its finest LOD that is light enough."""
-    for first, *others in (model.parts, *model.lods):
-        mesh, material = first.mesh, first.material
-        is_blade = "across" in mesh.attributes and mesh.sway is not None and mesh.tints is None
-        is_plain = not (others or material.layers or material.shader.cut_out)
-        if is_blade and is_plain and len(mesh.positions) <= _MOST_VERTICES:
-            return first
-    raise AssetgenError(
-        f"stored = false needs one textured blade with a LOD of up to {_MOST_VERTICES} vertices, "
-        "such as grass_strand in its usual style."
+def _material_like(model: Asset, layer: Layer) -> Material:
+    """A meadow's material without maps, for blades with this one's measures, colour and wind."""
+    refusal = AssetgenError("stored = false needs one blade of grass, such as grass_strand.")
+    if len(model.parts) != 1:
+        raise refusal
+    mesh, worn = model.parts[0].mesh, model.parts[0].material
+    sway, surface = mesh.sway, worn.surface
+    is_plain = isinstance(surface, Foliage | Facets) and not worn.shader.cut_out
+    if not (is_plain and sway and "across" in mesh.attributes):
+        raise refusal
+    tip = int(sway.weight.argmax())
+    curl = float(np.hypot(*sway.curl[tip]))
+    length = float(np.linalg.norm(sway.stem[tip]) / np.sinc(curl * sway.weight[tip] / 2))
+    if (
+        np.ptp(mesh.positions - sway.stem, axis=0).max() > 1e-3 * length
+        or np.ptp(sway.curl, 0).any()
+    ):
+        raise refusal
+    wide = 2 * float(np.linalg.norm(mesh.attributes["across"], axis=1).max())
+    shared = ("scale_variation", "tilt", "tint_variation", "clumping", "clump_size")
+    meadow = Meadow(
+        **{key: getattr(layer, key) for key in shared},
+        height=length * layer.scale,
+        width=wide * layer.scale,
+        curl=min(curl, 1),
     )
+    if isinstance(surface, Foliage):
+        meadow = meadow.replace(tint=surface.tint, translucency=surface.translucency)
+        return Material(meadow, worn.texture, worn.wind)
+    colour = np.ones(3) if mesh.tints is None else mesh.tints[tip, :3]
+    if worn.texture:
+        colour = colour * Sampler(worn.texture, 0)(mesh.uvs[tip][:, None])[:3, 0]
+    tint = "#" + bytes(np.rint(colours.to_srgb(colour.clip(0, 1)) * 255).astype(np.uint8)).hex()
+    return Material(meadow.replace(tint=tint, faceted=True), wind=worn.wind)
+
+
+def _cover_of(habitat: Habitat) -> dict[str, Any]:
+    """The controls for the snow or sand, if any, that most of the ground wears."""
+    level, soil = habitat.site.level, habitat.soil
+    ground = level.parts[np.bincount(level.part_of[soil.faces], soil.areas).argmax()]
+    for each in ground.material.layers[::-1]:
+        if isinstance(each, Snow | Sand):
+            return {"covered": True, "cover_amount": each.amount, "cover_colour": each.colour}
+    return {}
+
+
+def _tufts(worn: Material, roots: Array, blades: float, layer: Layer) -> Scatter:
+    """What a viewer without our shaders shows."""
+    assert isinstance(worn.surface, Meadow)
+    name, each = f"{layer.name}_plain", np.arange(_TUFT_BLADES)
+    radii, turns = 0.5 * worn.surface.height * np.sqrt(each / _TUFT_BLADES), 2.39996 * each
+    places = np.c_[radii * np.sin(turns), np.zeros(_TUFT_BLADES), radii * np.cos(turns)]
+    widening = min(1.35 * math.sqrt(max(blades / _TUFT_BLADES / len(roots), 1)), 4)
+    material = worn.replace(surface=worn.surface.replace(stand_in=True), name=name)
+    tuft = Part(blades_at(places, STRAIGHT, worn.surface, widening), material)
+    chances = Random().child(name).stream("tufts").random((2, len(roots)))
+    records = np.zeros(len(roots), RECORD)
+    records["position"], records["tint"] = roots, TINT_ONE
+    records["scale"] = 1 + layer.scale_variation * (chances[0] - 0.5)
+    half_turns = np.pi * chances[1]
+    records["rotation"][:, 1::2] = np.rint(
+        np.c_[np.sin(half_turns), np.cos(half_turns)] * ROTATION_ONE
+    )
+    return Scatter(((tuft,),), Instances(records, np.array([0, len(records)])), name)
+
+
+@cache
+def _drifts() -> Texture:
+    """Three smooth noises, for the height, colour and lean that change across a meadow."""
+    each = (noise(Random().child(name), 64, frequency=7, octaves=2) for name in "rgb")
+    return Texture(np.stack([*each], axis=-1), "mask", tiles=True, name="meadow_drifts")
 
 
 def _steps(maps: LayerMaps, layer: Layer) -> Array:
@@ -114,41 +194,3 @@ def _steps(maps: LayerMaps, layer: Layer) -> Array:
     found[:, 1:] |= right > most
     found[:, :-1] |= right < -most
     return found
-
-
-def _soil(tint: Array, grows: Array) -> Array:
-    """The ground's sRGB at half size, from where grass grows, so that no path's colour leaks in."""
-    rows, columns = grows.shape
-    picked = np.ix_(*(np.linspace(0, n - 1, n // 2 + 1).round().astype(int) for n in grows.shape))
-    usual = np.median(tint[grows][:: 1 + rows * columns // 4096], axis=0)
-    return colours.to_srgb(np.where(grows[picked][..., None], tint[picked], usual).clip(0, 1))
-
-
-def _patch(blade: Mesh, roots: Array) -> Mesh:
-    count, each = len(roots), len(blade.positions)
-
-    def repeated(values: Array) -> Array:
-        return np.concatenate([values] * count)
-
-    # Without `across`, as a field would thin out whole patches.
-    kept = {name: repeated(values) for name, values in blade.attributes.items() if name != "across"}
-    cells = np.stack(np.divmod(np.arange(count), PATCH_CELLS), axis=1).repeat(each, axis=0)
-    return Mesh(
-        repeated(blade.positions) + roots.repeat(each, axis=0),
-        repeat_triangles(blade.triangles, each, count),
-        repeated(blade.normals),
-        repeated(blade.uvs),
-        attributes=kept | {"custom": cells.astype(np.float32)},
-    )
-
-
-def _copies(middle: Array) -> Instances:
-    """One for each patch of each lattice's round window, the nearest to the camera first."""
-    slots = np.indices((WINDOW_PATCHES, WINDOW_PATCHES, LATTICES)).reshape(3, -1).T
-    gaps = np.hypot(*(np.abs(slots[:, :2] + 0.5 - WINDOW_PATCHES / 2) - 0.5).T)
-    order = np.argsort(gaps * 2.0 ** slots[:, 2], kind="stable")
-    slots = slots[order[gaps[order] < WINDOW_PATCHES / 2]]
-    records = np.zeros(len(slots), RECORD)
-    records["position"], records["rotation"], records["scale"] = middle, (0, 0, 0, ROTATION_ONE), 1
-    records["tint"] = np.c_[FIRST_TINT + slots, np.full(len(slots), TINT_ONE)]
-    return Instances(records, np.array([0, len(records)]))

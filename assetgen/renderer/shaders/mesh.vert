@@ -77,6 +77,10 @@ void main() {
 #endif
 
     v_position = v.position;
+    if (v.culled) {
+        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+        return;
+    }
     v_normal = v.normal;
     v_carried = v.carried;
     v_local = v.local;
