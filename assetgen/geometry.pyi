@@ -73,4 +73,5 @@ from .nature.rocks.shape import (
     rock as rock,
 )
 from .nature.rocks.solid import Solid as Solid
-from .nature.water.river import River as River, flow_round as flow_round
+from .nature.water.flow_map import flow_round as flow_round
+from .nature.water.river import River as River

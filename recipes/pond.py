@@ -7,7 +7,6 @@ from assetgen import Array, Colour, geometry, param, smoothstep, textures
 
 _TURF = {"spring": "#4c8a2c", "summer": "#447a28", "autumn": "#77742c", "winter": "#e4ebf4"}
 _TIPS = {"spring": "#aedc5a", "summer": "#b6d856", "autumn": "#e2bf5e", "winter": "#cdbb90"}
-_CALM = "water.foam_amount=0.05 water.wave_amplitude=0.012 water.smoothness=0.52"
 
 
 @ag.recipe
@@ -18,7 +17,7 @@ def pond(
     blades: Annotated[int, param("Blades of grass in the meadow", 100, 5_000_000)] = 50_000,
     turf: Annotated[Colour | None, param("In place of the season's", palette="turf")] = None,
     tips: Annotated[Colour | None, param("Of the grass, likewise", palette="grass")] = None,
-    water: Annotated[Colour, param("Colour of the pond", palette="water")] = "#04648c",
+    water: Annotated[Colour, param("Colour of the pond", palette="water")] = "#0a4a58",
     size: Annotated[int, param("Side of the larger textures", 256, 2048, "px")] = 512,
     style: ag.Style = "stylised",
 ) -> ag.Asset:
@@ -54,7 +53,7 @@ def pond(
     sunny = tips, lambda x, y, z: (1 - meadow(x, y, z)) * (0.36 + 0.2 * knolls(z, x))
     ground = land.painted(turf, sunny, ("#9c9060", lambda x, y, z: smoothstep(0.1, -0.05, y)))
     ground = geometry.surfaced(rng, ground, "snow" if season == "winter" else "grass", size)
-    lake = make(f"water({_CALM} water.caustics_strength=2)", width=28, segments=8, colour=water)
+    lake = make("water", calm=True, width=28, segments=8, colour=water)
     grass = f"grass_strand(height=0.38 root_colour={turf} tip_colour={tips})"
     fine, broad = make(grass, segments=3), make(grass, segments=1, width=0.1)
     stone = make("rock", cover="snow" if season == "winter" else "moss", tallness=1.3)

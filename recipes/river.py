@@ -1,73 +1,92 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 import assetgen as ag
-from assetgen import Array, Colour, geometry, param
+from assetgen import Array, Colour, geometry, param, smoothstep, textures
+
+_TURF = {"spring": "#4c8030", "summer": "#47702c", "autumn": "#6c6a2c", "winter": "#e4ebf4"}
 
 
 @ag.recipe
 def river(
     rng: ag.Random,
-    points: Annotated[str, param("auto, the X,Z of its spring, or X,Z points to follow")] = "auto",
-    breadth: Annotated[float, param("From bank to bank", 0.5, 100, "m")] = 2.6,
-    speed: Annotated[float, param("Where it is level", 0.3, 3, "m/s")] = 0.8,
-    rocks: Annotated[int, param("Boulders in the stream", 0, 200)] = 14,
-    width: Annotated[float, param("Side of the ground", 10, 2000, "m")] = 44.0,
-    height: Annotated[float, param("Rise of the hills", 0.5, 500, "m")] = 7.0,
-    basin: Annotated[float, param("Width of the lake over the ground's; 0 for none", 0, 0.9)] = 0.3,
-    segments: Annotated[int, param("Quads along each side", 16, 2048)] = 176,
-    size: Annotated[int, param("Side of the maps", 16, 4097, "px")] = 512,
-    grass_colour: Annotated[Colour, param("Colour of gentle slopes", palette="turf")] = "#688f40",
-    rock_colour: Annotated[Colour, param("Colour of steep slopes", palette="cliff")] = "#857d72",
-    water_colour: Annotated[Colour, param("Colour of deep water", palette="water")] = "#0b5878",
+    points: Annotated[str, param("auto for the valley, a spring's X,Z, or X,Z points")] = "auto",
+    breadth: Annotated[float, param("From bank to bank", 2, 10, "m")] = 4.5,
+    speed: Annotated[float, param("Where it is level", 0.3, 3, "m/s")] = 0.6,
+    fall: Annotated[float, param("Height of the ledges that it falls over", 0, 5, "m")] = 1.5,
+    rocks: Annotated[int, param("Boulders in the stream", 0, 300)] = 90,
+    trees: Annotated[float, param("How thick the wood is", 0, 3)] = 1.0,
+    undergrowth: Annotated[float, param("Likewise its grass, ferns and flowers", 0, 20)] = 1.0,
+    season: Annotated[textures.Season, param("Passed on to every plant")] = "summer",
+    water_colour: Annotated[Colour, param("Colour of deep water", palette="water")] = "#0c4048",
+    size: Annotated[int, param("Side of the larger textures", 256, 2048, "px")] = 512,
 ) -> ag.Asset:
-    """A stream that runs down a valley, over falls and round boulders, into a lake."""
-    make = ag.maker(rng)
-    valley = make(
-        "terrain",
-        river=points.strip() or "auto",
-        river_width=breadth,
-        river_speed=speed,
-        width=width,
-        height=height,
-        basin=basin,
-        segments=segments,
-        size=size,
-        grass_colour=grass_colour,
-        rock_colour=rock_colour,
-        water_colour=water_colour,
+    """A stream through a wood at dusk, over falls and round boulders, into a lake."""
+    turf = _TURF[season]
+    make = ag.maker(rng, season=season, size=size)
+    bends, knolls = (geometry.swell(rng.child(across), across) for across in (26, 11))
+    z, x = np.mgrid[-48:48:193j, -48:48:193j]
+    aside = np.abs(x - 5 * bends(0 * z, z))
+    # Away from the stream the ledges soften into slopes.
+    steps = (smoothstep(1, -1, (z - at) / (0.6 + 0.5 * aside)) for at in (-2, -13, -27))
+    floor = 0.008 * (80 - z) + fall * sum(steps) + 2 * smoothstep(-28, -50, z)
+    sides = (
+        0.05 * aside + 9 * smoothstep(3, 55, aside) + smoothstep(2, 12, aside) * knolls(x, z) / 2
     )
-    *land, water = valley.parts
-    surface, flow = water.mesh.positions, water.mesh.attributes["flow"]
-    pace = np.hypot(*flow.T)
-    inside = np.abs(surface[:, ::2]).max(axis=1) < width / 2 - breadth / 2
-    level = water.mesh.normals[:, 1] > 0.97
-    running = np.flatnonzero((pace > 0.65 * speed) & inside & level)
-    if not len(running):
-        return valley
-    shot = _looking_upstream(surface[running], breadth)
-
+    lake = smoothstep(1.3, 0.4, np.hypot(x / 20, (z - 32) / 9) + 0.1 * knolls(z, x))
+    heights = (floor + sides) * (1 - lake) - 1.6 * lake
+    land = geometry.Terrain(rng, heights, 96, size=size, segments=224)
+    along = np.linspace(-47, 32, 20)
+    course = geometry.River.parse(points) or np.c_[5 * bends(0 * along, along), along]
+    stream = land.add_river(course, breadth, speed, fall or None)
     if rocks:
-        chance = rng.stream("rocks")
-        at = surface[chance.choice(running, min(rocks, len(running)), replace=False)]
-        radii = breadth * chance.uniform(0.08, 0.19, len(at))
-        (stone,) = make("rock", size=256).parts
-        low, high = stone.mesh.positions.min(axis=0), stone.mesh.positions.max(axis=0)
-        scales = 2.3 * radii / (high - low)[::2].mean()
-        sunk = at - np.outer(scales, (0, low[1] + 0.55 * (high - low)[1], 0))
-        poses = geometry.poses(at=sunk, turn=chance.uniform(0, 360, len(at)), scale=scales)
-        land.append(ag.Part(geometry.transform(stone.mesh, poses), stone.material, "rocks"))
-        water = water.replace(mesh=geometry.flow_round(water.mesh, at[:, ::2], radii))
-    return valley.replace(parts=[*land, water], shot=shot, collider=geometry.collider_of(*land))
+        land.add_boulders(make("rock(tallness=1.7 wear=2 weathering=0.5 tint=#b4b4b0)"), rocks)
+    scene = land.model(
+        cover="snow" if season == "winter" else textures.ground_layer(rng, "grass", size, turf),
+        rock=textures.ground_layer(rng, "rock", size, "#605e58"),
+        sand="mud",
+        beach=0.15,
+        rock_slope=48,
+        water=make("water", calm=True, colour=water_colour, size=256).parts[0].material,
+    )
+    shot = stream.shot()
+    eye, ahead = np.array(shot.eye[::2]), np.subtract(shot.target, shot.eye)[::2]
 
+    def away(x: Array, y: Array, z: Array) -> Array:
+        return np.hypot(x - eye[0], z - eye[1])
 
-def _looking_upstream(surface: Array, breadth: float) -> ag.Shot:
-    """From over the water, towards the place where the river is halfway up."""
-    rise = surface[:, 1] - surface[:, 1].min()
-    target = surface[np.argmin(np.abs(rise - rise.max() / 2))]
-    away = np.linalg.norm(surface - target, axis=1)
-    below = (surface[:, 1] <= target[1]) & (away < 3.5 * breadth)
-    eye = surface[np.argmax(away * below)] + (0, 0.8 * breadth, 0)
-    x, _, z = eye - target
-    return ag.Shot(tuple(eye), tuple(target), 48, sun=(np.degrees(np.arctan2(x, z)) + 35, 48))
+    def wood(*place: Array) -> Array:
+        return smoothstep(5, 7, away(*place)) * (1 - 0.6 * smoothstep(25, 50, away(*place)))
+
+    def in_sight(*place: Array) -> Array:
+        return smoothstep(38, 10, away(*place)) ** 2
+
+    def tree(name: str, plant: str, density: float, **rules: Any) -> geometry.Layer:
+        rules |= {"where": wood, "clear_of": ["water"], "tilt": 4, "margin": 0.5}
+        return geometry.Layer(name=name, plants=plant, density=density * trees + 1e-6, **rules)
+
+    def herb(name: str, plant: str, density: float, reach: float, **rules: Any) -> geometry.Layer:
+        rules |= {"where": in_sight, "near": ["water"], "distance": (0, reach), "slope": (0, 60)}
+        return geometry.Layer(
+            name=name, plants=plant, density=density * undergrowth + 1e-6, **rules
+        )
+
+    beech = "tree(species=beech height=13 spread=0.8 girth=0.8 triangles=4500)"
+    birch = "tree(species=birch height=11 triangles=3500)"
+    spruce = "tree(species=spruce height=14 triangles=2500)"
+    grass = f"grass_strand(height=0.34 width=0.035 segments=2 root_colour={turf})"
+    layers = [
+        tree("beeches", beech, 0.016, clearance=3.5, footprint=2),
+        tree("birches", birch, 0.02, clearance=1, footprint=1),
+        tree("spruces", spruce, 0.04, clearance=3, footprint=1.4),
+        tree("bushes", "bush(triangles=1200)", 0.03, clearance=1.2),
+        herb("ferns", "fern(size=256 triangles=200)", 1.3, 14, patches=4, scale=1.2),
+        herb("reeds", "reeds(triangles=240)", 2, 0.4, depth=0.25, patches=4, scale=0.8),
+        herb("lupins", "flower(kind=lupin size=256 triangles=200)", 0.8, 4, patches=3, scale=0.8),
+        herb("grass", grass, 90, 8, tilt=25),
+    ]
+    plants = geometry.plant(rng, scene, layers, season=season, size=size)
+    sun = np.degrees(np.arctan2(*ahead)) + 10
+    light = ag.Light.preset("dusk", sun_azimuth=sun, sun_elevation=15)
+    return scene.replace(scatters=[*scene.scatters, *plants], shot=shot, light=light)

@@ -6,7 +6,6 @@ import assetgen as ag
 from assetgen import Array, AssetgenError, Colour, ImageFile, geometry, param, textures
 
 _MOST_FACETS = 40
-_CALM = {"foam_amount": 0.05, "wave_amplitude": 0.012, "smoothness": 0.6, "caustics_strength": 1.5}
 
 
 @ag.recipe
@@ -87,7 +86,7 @@ def terrain(
     for trail in trails:
         land.add_path(trail)
     if river.strip():
-        land.add_river(_points(river), river_width, river_speed)
+        land.add_river(geometry.River.parse(river), river_width, river_speed)
 
     def layer(image: str, kind: textures.SurfaceKind, colour: str | None, most: int) -> ag.Texture:
         if image:
@@ -95,9 +94,8 @@ def terrain(
         return textures.ground_layer(rng, kind, min(size, most), colour)
 
     # However shallow the lake is, its middle gets the deep colour.
-    calm = _CALM | {"depth_distance": min(max(-1.3 * low, 0.5), 12)}
-    tuning = {f"water.{name}": value for name, value in calm.items()}
-    lake = ag.maker(rng, **tuning)("water", colour=water_colour, size=min(size, 256))
+    tuning = {"water.depth_distance": min(max(-1.3 * low, 0.5), 12)}
+    lake = ag.maker(rng, **tuning)("water", calm=True, colour=water_colour, size=min(size, 256))
     model = land.model(
         cover=layer(cover_image, cover, grass_colour if cover == "grass" else None, 1024),
         rock=layer(rock_image, "rock", rock_colour, 1024),
@@ -111,17 +109,6 @@ def terrain(
         height_file=None if height_file == "none" else height_file,
     )
     return ag.styled(model, style)
-
-
-def _points(river: str) -> list[tuple[float, float]]:
-    if river.strip().lower() == "auto":
-        return []
-    try:
-        return [(float(x), float(z)) for x, z in (point.split(",") for point in river.split())]
-    except ValueError as error:
-        raise AssetgenError(
-            f"{river!r} is not a river. Write auto, or X,Z points with spaces between."
-        ) from error
 
 
 def _surveyed(

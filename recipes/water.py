@@ -13,6 +13,7 @@ def water(
     segments: Annotated[int, param("Quads along each side, for the waves", 1, 1024)] = 48,
     preset: Annotated[textures.WaterPreset, param("Kind of ripples")] = "stylised",
     colour: Annotated[ag.Colour | None, param("Of deep and shallow alike", palette="water")] = None,
+    calm: Annotated[bool, param("A dark, still lake or stream, in place of a bright sea")] = False,
     size: ag.Size = 512,
     normal_image: Annotated[ag.ImageFile, param("Your own tileable ripples, green up")] = "",
     foam_image: Annotated[ag.ImageFile, param("Your own tileable foam noise")] = "",
@@ -33,4 +34,5 @@ def water(
     maps = {"foam": mask("foam", foam_image), "caustics": mask("caustics", caustics_image)}
     tile = geometry.heightfield(np.zeros((segments + 1, segments + 1)), width, width)
     surface = ag.Water.of_colour(colour) if colour else ag.Water()
+    surface = ag.Water.calm(colour or "#0c4450") if calm else surface
     return ag.Asset(ag.Part(tile, ag.Material(surface, normal_map=ripples, maps=maps)))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import map_coordinates
 
-from assetgen import Material, Part, Random, Texture, Water, Wind, geometry, textures
+from assetgen import AssetgenError, Material, Part, Random, Texture, Water, Wind, geometry, textures
 from assetgen.renderer.layout import Placement
 from tests.effects.test_water import FLAT, NOISE, RIPPLES, SIDE, bed, rays, shot
 from tests.shader import vertices
@@ -121,3 +121,46 @@ def test_the_stems_of_a_swaying_mesh_are_not_taken_for_flow():
         for water in (Water(wave_amplitude=0.5), FLAT)
     )
     assert np.linalg.norm(rough - flat, axis=-1).min() > 0.01
+
+
+def velocity(part, x, z):
+    """Of the ripples round a place, from two frames."""
+    seconds = 0.12
+    before, after = (from_above(part, "normals", time) for time in (0.44, 0.44 + seconds))
+    dx, dz = np.mgrid[-0.2:0.2:15j, -0.2:0.2:15j].reshape(2, -1)
+    first, tried = at(before, x + dx, z + dz), np.mgrid[-2:2:21j, -2:2:21j].reshape(2, -1).T
+    later = (at(after, x + dx + a * seconds, z + dz + b * seconds) for a, b in tried)
+    return tried[np.argmax([np.corrcoef(first, each)[0, 1] for each in later])]
+
+
+def test_the_flow_map_parts_the_ripples_round_a_rock_finer_than_the_mesh():
+    fine = FLAT.replace(refraction_scale=2)
+    sheet = geometry.heightfield(np.zeros((2, 2)), 10, 10).with_attributes(flow=[(0, 1)] * 4)
+    plain = stream(None, fine).replace(mesh=sheet)
+    parted = geometry.flow_round(plain, [(0.5, 0)], [1])
+    assert velocity(plain, -0.4, -0.9) == pytest.approx((0, 1), abs=0.21)
+    assert velocity(parted, -0.4, -0.9)[0] < -0.3 and velocity(parted, 1.4, -0.9)[0] > 0.3
+    assert velocity(parted, -0.8, -0.1)[1] > 1.25 and velocity(parted, 0.5, -1.3)[1] < 0.65
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_foam_trails_behind_a_rock(turn):
+    parted = geometry.flow_round(stream(lambda _: (0, 1)), [(0, 0)], [0.4])
+    placed = Placement(parted, geometry.poses(turn=turn))
+    foam = np.mean([from_above(placed, "foam", time) for time in (0.3, 1.3, 2.3)], axis=0)
+    aside, onward = np.mgrid[-0.5:0.5:20j, 0.9:1.8:20j].reshape(2, -1)
+    behind, before = (at(foam, *(aside, way * onward)[:: -1 if turn else 1]) for way in (1, -1))
+    assert behind.mean() > 0.05 + 2 * before.mean()
+
+
+@pytest.mark.parametrize(
+    ("flow", "centres", "radii", "message"),
+    [
+        (None, [(0, 0)], [1], "mesh has flow"),
+        (lambda _: (0, 1), [(0, 0)], [1, 2], "for each radius"),
+        (lambda _: (0, 1), [(0, 0)], [0], "above 0"),
+    ],
+)
+def test_a_flow_map_that_cannot_be_is_refused(flow, centres, radii, message):
+    with pytest.raises(AssetgenError, match=message):
+        geometry.flow_round(stream(flow), centres, radii)

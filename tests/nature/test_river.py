@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from assetgen import AssetgenError, Random, geometry, make
+from assetgen import Asset, AssetgenError, Material, Part, Random, Water, geometry, make
 from assetgen.nature.land.drainage import sampled
 
 WIDTH = 40
 Z, X = np.mgrid[-20:20:129j, -20:20:129j]
 VALLEY = 0.06 * (12 - Z) + 0.1 * np.abs(X - 4 * np.sin(Z / 6))
 CLIFF = 1 + 0.01 * (20 - Z) + 3 * (Z < 0)
+ROCK = Asset(Part(geometry.box(1, 1, 1)))
 
 
 def on(heights, points):
@@ -85,12 +86,40 @@ def test_river_and_lake_are_one_sheet_in_which_the_flow_dies_away():
     assert flow[y > 0.1, 1].mean() > 0.4
 
 
-def test_flow_parts_round_a_rock():
-    sheet = geometry.heightfield(np.zeros((21, 21)), 20, 20)
-    sheet = geometry.flow_round(sheet.with_attributes(flow=[(0, 1)] * 441), [(0, 0)], [1])
-    flow = sheet.attributes["flow"].reshape(21, 21, 2)
-    assert flow[[9, 10], [10, 11]] == pytest.approx(np.array([(0, 0), (0, 2)]), abs=1e-5)
-    assert flow[9, 11, 0] > 0.3 and flow[0, 0] == pytest.approx((0, 1), abs=0.01)
+def test_falls_are_as_tall_as_asked():
+    def tallest(fall):
+        river = geometry.River(Random(), 0.3 * (22 - Z), WIDTH, [(0, -19), (0, 19)], fall=fall)
+        return (river.line[:-12, 1] - river.line[12:, 1]).max()
+
+    assert tallest(0.5) < 1.5 and 2 < tallest(4) < 6.5
+
+
+def test_its_shot_looks_up_at_the_fall_from_eye_height():
+    river = geometry.River(Random(), CLIFF, WIDTH, [(0, -19), (0, 19)])
+    shot = river.shot()
+    assert abs(shot.target[2]) < 2 and 6 < shot.eye[2] < 16
+    assert shot.eye[1] - np.interp(shot.eye[2], *river.line.T[:0:-1]) == pytest.approx(
+        1.6, abs=0.01
+    )
+
+
+def test_boulders_break_the_surface_of_a_long_river_and_get_a_fine_small_map():
+    z, x = np.mgrid[-500:500:65j, -500:500:65j]
+    land = geometry.Terrain(
+        Random(), 0.03 * (450 - z) + 0.1 * np.abs(x), 1000, size=65, segments=400
+    )
+    with pytest.raises(AssetgenError, match="need a river"):
+        land.add_boulders(ROCK, 5)
+    river = land.add_river([(0, -480), (40, 0), (0, 480)], 8)
+    land.add_boulders(ROCK, 100)
+    model = land.model(water=Material(Water()))
+    copies = model.scatters[0].instances.records
+    (_, feet, along), tops = copies["position"].T, copies["position"][:, 1] + copies["scale"]
+    level = np.interp(along, *river.line.T[:0:-1])
+    assert len(copies) == 100 and (feet < level).all() and (tops > level).all()
+    maps = model.parts[-1].material.maps
+    metres_a_texel = 1000 / (31 * len(maps["flow_index"].pixels))
+    assert metres_a_texel < 0.2 and len(maps["flow_map"].pixels) <= 1024
 
 
 @pytest.mark.parametrize(
@@ -98,6 +127,7 @@ def test_flow_parts_round_a_rock():
     [
         ({"breadth": 0.5}, "too narrow"),
         ({"breadth": 11}, "up to 10 m"),
+        ({"fall": 0}, "at least 0.03 m"),
         ({"speed": 0}, "speed above 0"),
         ({"points": [(0, 0), (50, 0)]}, "50,0 is off the ground"),
         ({"points": [(0, np.nan)]}, "an X and a Z"),

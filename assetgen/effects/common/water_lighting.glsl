@@ -11,7 +11,7 @@ float water_sparkle(Surface s, vec3 to_eye, vec3 to_light) {
     return water_glint(s.normal, to_eye, to_light, 1.0 - s.roughness, 1.0 - s.specular);
 }
 
-// The share of a light that counts. It spreads under water, into shadows, but not over foam.
-float water_sunlit(Surface s, float visible) {
-    return mix(0.45 * s.specular * s.specular, 1.0, visible);
+// The share of a light that counts. It spreads into shadows, under water and through foam.
+float water_sunlit(float visible) {
+    return mix(0.35, 1.0, visible);
 }

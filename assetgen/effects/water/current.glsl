@@ -1,13 +1,13 @@
 // Running water: the flow map, and the maps that ride on it.
 
 // XY is the flow, bent by the flow map, and Z the foam that the map adds. The map is square pages
-// of 64 texels, and each texel of the index, which spans the UVs, gives its page's column and row.
+// of 32 texels, and each texel of the index, which spans the UVs, gives its page's column and row.
 vec3 water_local_flow(Fragment f) {
     vec2 blocks = vec2(textureSize(u_water_flow_index, 0));
     vec2 place = clamp(f.uv, 0.0, 0.99999) * blocks;
     vec3 entry = textureLod(u_water_flow_index, (floor(place) + 0.5) / blocks, 0.0).rgb;
     if (entry.b < 0.5) return vec3(f.carried.zw, 0.0);
-    vec2 texel = 64.0 * floor(255.0 * entry.rg + 0.5) + 0.5 + 63.0 * fract(place);
+    vec2 texel = 32.0 * floor(255.0 * entry.rg + 0.5) + 0.5 + 31.0 * fract(place);
     vec3 stored = textureLod(u_water_flow_map, texel / vec2(textureSize(u_water_flow_map, 0)), 0.0).rgb;
     return vec3(water_bent(f.carried.zw, stored.rg), stored.b);
 }

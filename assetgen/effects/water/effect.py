@@ -1,5 +1,6 @@
 """Water: depth colour, refraction, foam, caustics, reflection, glints, waves and flow."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Self, TypeAlias
 
 from assetgen.core.colours import srgb
@@ -7,6 +8,10 @@ from assetgen.core.parameters import Colour, param
 from assetgen.effects.effect import Effect, Slot, Traits
 
 _Degrees: TypeAlias = Annotated[float, param("", -360, 360)]
+
+
+def _digits(channels: Iterable[float]) -> str:
+    return bytes(round(255 * float(each)) for each in channels).hex()
 
 
 class Water(Effect, frozen=True, kw_only=True):
@@ -73,8 +78,27 @@ class Water(Effect, frozen=True, kw_only=True):
     def of_colour(cls, deep: str) -> Self:
         """With shallows to match: lighter, greener and half clear."""
         shallow = 1 - (1 - srgb(deep)[:3]) ** (2.0, 2.9, 1.5)
-        digits = bytes(round(255 * float(channel)) for channel in shallow).hex()
-        return cls(deep_colour=deep, shallow_colour=f"#{digits}70")
+        return cls(deep_colour=deep, shallow_colour=f"#{_digits(shallow)}70")
+
+    @classmethod
+    def calm(cls, deep: str, depth: float = 2.0) -> Self:
+        """A lake or stream: clear at its edge, dark from `depth` metres, and a good mirror."""
+        shallow = srgb(deep)[:3] ** (0.75, 0.8, 1.15)
+        return cls(
+            deep_colour=deep,
+            shallow_colour=f"#{_digits(shallow)}68",
+            depth_distance=1.5 * depth,
+            smoothness=0.94,
+            normal_strength=0.4,
+            refraction_strength=0.25,
+            refraction_scale=3,
+            refraction_speed=0.15,
+            foam_amount=0.15,
+            foam_cutoff=2,
+            caustics_strength=1.5,
+            caustics_scale=2,
+            wave_amplitude=0.008,
+        )
 
     def reach(self) -> tuple[float, float, float]:
         """As far as a crest goes where all the waves meet."""

@@ -77,7 +77,10 @@ void water_surface(Fragment f, inout Surface s) {
         vec4 maps = water_carried_maps(f, flow.xy, 0.0, dx, dy, mean_foam)
             + water_carried_maps(f, flow.xy, 1.0, dx, dy, mean_foam);
         vec3 slope = normalize(f.normal);
-        churn = max(water_churn(f.carried.zw, slope), flow.z);
+        // Ribs that stay put part a fall into strands.
+        float ribs = water_rafts(f.position.xz / (2.0 * u_water_foam_scale)) - mean_foam;
+        churn = water_churn(f.carried.zw, slope) * (1.0 + 1.5 * ribs * length(slope.xz));
+        churn = 1.0 - (1.0 - min(churn, 1.0)) * (1.0 - flow.z);
         float still = sqrt(1.0 - running * running);
         // A stream is shallow all over, so its ripples do not wait for deep water.
         float steepness = (2.8 + 4.0 * churn) * u_water_normal_strength * water_fade(straight.gap, 0.3);
@@ -119,5 +122,7 @@ void water_surface(Fragment f, inout Surface s) {
         s.mirrored = water_reflection(f, ray, 0.004 + 0.04 * s.roughness * s.roughness);
         s.mirrored.a *= u_water_reflection;
     }
+    // Light spreads through foam, so a fall is as bright as level water.
+    s.normal = normalize(s.normal + vec3(0.0, 2.0 * churn * (1.0 - swell.y), 0.0));
     s.probe = vec4(fade, foam * edge, s.mirrored.a, 0.0);
 }

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.asset import Asset, Material, Part, Random, Texture
+from assetgen.asset import Asset, Material, Part, Random, Scatter, Texture
 from assetgen.asset.texture import HeightCopy
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
@@ -19,6 +19,8 @@ from assetgen.nature.land.layers import GroundLayer, ground_layer, ground_materi
 from assetgen.nature.land.paint import landscape
 from assetgen.nature.land.paths import Footpath
 from assetgen.nature.land.tiles import ground_tiles
+from assetgen.nature.water.boulders import boulders, places_in
+from assetgen.nature.water.flow_map import flow_round
 from assetgen.nature.water.river import River
 
 _USUAL_COLOURS = {"grass": "#688f40", "rock": "#857d72", "sand": "#dcc896", "soil": "#8f7858"}
@@ -51,6 +53,8 @@ class Terrain:
         self.depth = depth or width * (len(given) - 1) / (given.shape[1] - 1)
         self.paths: list[Footpath] = []
         self.river: River | None = None
+        self._boulders: list[Scatter] = []
+        self._wakes = np.zeros((0, 3))
         self._rng, self._size, self._tiles = rng, size, tiles
         self._quads = -(-segments // tiles)
         self._span = span or (float(given.min()), max(float(given.max()), given.min() + 0.01))
@@ -74,7 +78,13 @@ class Terrain:
         )
         self.paths.append(path)
 
-    def add_river(self, points: ArrayLike = (), breadth: float = 3.0, speed: float = 0.8) -> River:
+    def add_river(
+        self,
+        points: ArrayLike = (),
+        breadth: float = 3.0,
+        speed: float = 0.8,
+        fall: float | None = None,
+    ) -> River:
         """Carves a `River` through these points, or along the drainage if there are under two."""
         if self.river:
             raise AssetgenError("A terrain has one river, and this one has it already.")
@@ -85,12 +95,29 @@ class Terrain:
             points,
             breadth=breadth,
             speed=speed,
+            fall=fall,
             lowest=self._span[0],
         )
         self._mapped, self._meshed = (
             self.river.carved(each, self.width) for each in (self._mapped, self._meshed)
         )
         return self.river
+
+    def add_boulders(self, model: Asset, count: int) -> None:
+        """Stands up to `count` copies in the river, whose water parts and foams round them."""
+        if not self.river:
+            raise AssetgenError("Boulders need a river. Call add_river first.")
+        number = len(self._boulders)
+        rng = self._rng.child(f"boulders {number}")
+        points, radii = places_in(rng, self.river, count)
+        inside = (np.abs(points[:, ::2]) + radii[:, None] < (self.width / 2, self.depth / 2)).all(1)
+        if inside.any():
+            points, radii = points[inside], radii[inside]
+            copies = boulders(rng, model, points, radii, self.height(*points[:, ::2].T))
+            self._boulders.append(
+                copies.replace(name=f"boulders_{number + 1}") if number else copies
+            )
+            self._wakes = np.r_[self._wakes, np.c_[points[:, ::2], radii]]
 
     def model(
         self,
@@ -154,12 +181,21 @@ class Terrain:
             sides.append(Part(sheer, Material(Plain(tint="#7a6046", roughness=1)), "skirt"))
         if water and (surface := lakes(grid, *extent, basins, self.river)):
             pools.append(Part(surface, water, "water"))
+            if self._boulders:
+                pools = [flow_round(pools[0], self._wakes[:, :2], self._wakes[:, 2])]
         copy = HeightCopy(height_file, (low, high)) if height_file else None
         shares = (self._mapped - low) / (high - low)
         height_map = Texture(shares, "height", name="height", bits=16, copy=copy)
         finest, *coarser = ([*level, *sides, *pools] for level in levels)
         masks = maps.slope, maps.shore, maps.grass, maps.flow, maps.sediment, maps.path
-        return Asset(*finest, height_map, *masks, lods=coarser, collider=collider_of(whole, *sides))
+        return Asset(
+            *finest,
+            *self._boulders,
+            height_map,
+            *masks,
+            lods=coarser,
+            collider=collider_of(whole, *sides),
+        )
 
     def _layer(self, source: GroundLayer, most: int) -> Texture:
         colour = None if isinstance(source, Texture) else _USUAL_COLOURS.get(source)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.asset import Mesh, Random
+from assetgen.asset import Random, Shot
 from assetgen.core.arrays import Array, mix, smoothstep, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.nature.land.drainage import Drainage, drainage, grid_of, sampled
@@ -32,7 +32,8 @@ class River:
     It curves through `points`, each an X and a Z, from the higher end. From one point it follows
     the drainage, and with none it is the main stream, into the lake if there is one.
     It cuts through whatever rises in its way, and comes to rest at Y = 0. `speed` is in metres a
-    second, where it is level and of its full breadth. Its bed goes no deeper than `lowest`.
+    second, where it is level and of its full breadth. Steep ground becomes falls about `fall`
+    metres high, or 0.4 of its breadth. Its bed goes no deeper than `lowest`.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class River:
         *,
         breadth: float = 3.0,
         speed: float = 0.8,
+        fall: float | None = None,
         lowest: float = -np.inf,
     ) -> None:
         from scipy.ndimage import gaussian_filter1d
@@ -55,6 +57,8 @@ class River:
             raise AssetgenError(
                 f"A river needs a speed above 0, and may be up to {width / 4:g} m across here."
             )
+        if fall is not None and not 0.01 * breadth <= fall < np.inf:
+            raise AssetgenError(f"A river's falls must be at least {0.01 * breadth:g} m high.")
         if breadth < _FEWEST_CELLS * cell:
             raise AssetgenError(
                 f"A river {breadth:g} m across is too narrow for ground with a vertex every "
@@ -85,7 +89,7 @@ class River:
         floor = 0 if lowest < 0 else lowest + _DEPTH * breadth / 2
         graded = np.minimum.accumulate(banks - _FREEBOARD * breadth).clip(floor)
         steep = smoothstep(0.06, 0.2, smoothed(steepness(graded), breadth))
-        level = mix(graded, _pools(rng, graded, _FALL * breadth), steep)
+        level = mix(graded, _pools(rng, graded, fall or _FALL * breadth), steep)
         level = np.minimum.accumulate(smoothed(np.minimum.accumulate(level), 0.6 * cell))
 
         swell = smoothed(rng.stream("breadth").normal(size=len(plan)), 0.6 * breadth)
@@ -112,6 +116,39 @@ class River:
         self._furthest = 2.5 * breadth + 2 * float((under(plan) - level).clip(0).max())
         self._tree = KDTree(plan)
         self._lips = smoothed(rng.stream("lips").uniform(-60, 60, len(plan)), 1.5 * breadth)
+
+    @staticmethod
+    def parse(text: str) -> list[tuple[float, float]]:
+        """The points in `-26,-24 -20,0`, or none for `auto`."""
+        if text.strip().lower() == "auto":
+            return []
+        try:
+            return [(float(x), float(z)) for x, z in (point.split(",") for point in text.split())]
+        except ValueError as error:
+            raise AssetgenError(
+                f"{text!r} is not a river. Write auto, or X,Z points with spaces between."
+            ) from error
+
+    def shot(self) -> Shot:
+        """From eye height over the water, looking upstream at the finest fall."""
+        line, span = self.line, max(round(self._breadth / self._spacing), 1)
+        places, last = np.arange(len(line)), len(line) - 1
+        drops = line[(places - span).clip(0), 1] - line[:, 1]
+        # It is tall, has level water below it to stand by, and river beyond it to see.
+        below = line[:, 1] - line[(places + 3 * span).clip(max=last), 1]
+        merit = (drops - 0.5 * below).clip(0) * np.linspace(1, 2, len(line))
+        foot = int(np.argmax(merit + 1e-3 * np.hanning(len(line))))
+        wanted = max(3 * self._breadth, 2.5 * drops[foot]) / self._spacing
+
+        def hidden(end: int) -> float:
+            """How far the river strays from the line of sight."""
+            chord = np.linspace(line[foot], line[end], end - foot + 1)
+            return float(np.abs(line[foot : end + 1] - chord).max() / (end - foot + 1))
+
+        ends = (foot + wanted * np.linspace(0.85, 1.3, 10)).astype(int).clip(max=last)
+        eye = line[min(ends, key=hidden)] + (0, 1.6, 0)
+        x, _, z = line[max(foot - span // 2, 0)]
+        return Shot(tuple(eye), (x, max(line[foot, 1] + 0.4 * drops[foot], eye[1] - 0.1), z), 50)
 
     def carved(self, heights: ArrayLike, width: float) -> Array:
         """A heightfield of the same ground, at any resolution, with the bed and its banks."""
@@ -169,22 +206,6 @@ class River:
         across = (offset[:, 0] * heading[:, 1] - offset[:, 1] * heading[:, 0]) / self._breadth
         bow = np.sin(5 * across.clip(-0.6, 0.6) + _read(self._lips, at) / 4)
         return _Reach(cells, away[cells], at + bow * (0.11 * self._breadth / self._spacing))
-
-
-def flow_round(water: Mesh, centres: ArrayLike, radii: ArrayLike) -> Mesh:
-    """The water with its flow parted round upright obstacles, such as rocks, at XZ `centres`.
-
-    It stalls before and behind each, and runs twice as fast past its sides.
-    """
-    places, sizes = np.asarray(centres, float), np.asarray(radii, float)
-    if "flow" not in water.attributes or sizes.ndim != 1 or places.shape != (len(sizes), 2):
-        raise AssetgenError("flow_round needs a mesh with flow, and an X and a Z for each radius.")
-    flow = water.attributes["flow"] @ (1, 1j)
-    for centre, radius in zip(places[sizes > 0], sizes[sizes > 0], strict=True):
-        # Potential flow round a cylinder, with XZ as a complex number.
-        offset = (water.positions[:, ::2] - centre) @ (1, 1j) / radius
-        flow -= flow.conj() * offset**2 / np.maximum(np.abs(offset), 1) ** 4
-    return water.with_attributes(flow=np.c_[flow.real, flow.imag])
 
 
 def _plan(rng: Random, ground: Array, width: float, points: Array, breadth: float) -> Array:

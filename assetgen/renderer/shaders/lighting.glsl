@@ -37,7 +37,7 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 #elif defined(LIGHTING_WATER)
 vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
     float visible = sun_visibility(f.position);
-    float sun = water_sunlit(s, visible) * max(dot(s.normal, u_to_sun), 0.0);
+    float sun = water_sunlit(visible) * max(dot(s.normal, u_to_sun), 0.0);
     // Without the sun's disc, whose place the glints take.
     vec3 ray = water_mirrored(normalize(s.normal + normalize(f.normal)), f.to_eye);
     vec4 cloud = sky_clouds(SKY, ray);

@@ -21,9 +21,11 @@ $surface
 }
 
 void light() {
-	vec3 colour = LIGHT_COLOR * (ATTENUATION / PI);
-	vec3 falling = colour * max(dot(NORMAL, LIGHT), 0.0);
-	vec3 glint = colour * water_glint(NORMAL, VIEW, LIGHT, v_gloss.x, v_gloss.y);
+	vec3 colour = LIGHT_COLOR / PI;
+	// A lamp's attenuation includes its falloff.
+	float share = LIGHT_IS_DIRECTIONAL ? water_sunlit(ATTENUATION) : ATTENUATION;
+	vec3 falling = colour * share * max(dot(NORMAL, LIGHT), 0.0);
+	vec3 glint = colour * ATTENUATION * water_glint(NORMAL, VIEW, LIGHT, v_gloss.x, v_gloss.y);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	vec3 to_sun = LIGHT_IS_DIRECTIONAL ? mat3(INV_VIEW_MATRIX) * LIGHT : vec3(0.0);
 	SPECULAR_LIGHT += light_to_add(ALBEDO * falling + glint, to_sun, v_before_sun);

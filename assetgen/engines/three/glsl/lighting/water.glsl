@@ -14,7 +14,7 @@ void light_water(
 ) {
     float visible = take_shadow();
     vec3 colour = light.color * RECIPROCAL_PI;
-    reflected.directDiffuse += colour * water_sunlit(surface, visible) * max(dot(normal, light.direction), 0.0);
+    reflected.directDiffuse += colour * water_sunlit(visible) * max(dot(normal, light.direction), 0.0);
     glints += colour * visible * water_sparkle(surface, fragment.to_eye, from_view(light.direction));
 }
 
@@ -30,6 +30,9 @@ vec3 finished(vec3 falling) {
     vec3 sky = getIBLRadiance(ray, ray, surface.roughness);
 #else
     vec3 sky = mix(u_horizon, u_zenith, ray.y / (ray.y + 0.2));
+#ifdef ASSETGEN_HAZE
+    if (assetgenLight.fog_density == fogDensity) sky = assetgen_sky_gradient(assetgenLight.sky, normalize(ray));
+#endif
 #endif
     return water_lit(surface, fragment.to_eye, falling, sky) + glints;
 }

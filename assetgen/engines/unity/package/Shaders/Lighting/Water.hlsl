@@ -10,7 +10,7 @@ float3 Lit(Varyings i, Surface s) {
     float3 toEye = AssetgenMirror(data.viewDirectionWS);
     float3 mirrored = reflect(-data.viewDirectionWS, data.normalWS);
     float3 colour = water_lit(
-        s, toEye, data.bakedGI + sunlight * saturate(dot(data.normalWS, sun.direction)),
+        s, toEye, data.bakedGI + sun.color * water_sunlit(sun.shadowAttenuation) * saturate(dot(data.normalWS, sun.direction)),
         SampleSH(float3(mirrored.x, abs(mirrored.y), mirrored.z)));
     return colour + sunlight * water_sparkle(s, toEye, AssetgenMirror(sun.direction));
 }
