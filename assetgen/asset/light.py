@@ -12,11 +12,25 @@ _Level: TypeAlias = Annotated[
 
 _PRESETS: dict[Preset, dict[str, Any]] = {
     "noon": {},
-    "morning": {"sun_azimuth": 98, "sun_elevation": 19, "clouds": 0.25, "fog": 2.5, "mist": 0.12},
-    "dusk": {"sun_azimuth": -148, "sun_elevation": 8, "clouds": 0.45, "fog": 3, "mist": 0.08},
-    "overcast": {"sun_elevation": 55, "clouds": 1, "fog": 4},
-    "mist": {"sun_azimuth": 150, "sun_elevation": 22, "clouds": 0.8, "fog": 16, "mist": 0.6},
-    "night": {"sun_azimuth": -155, "sun_elevation": 17, "night": 1, "fog": 3, "mist": 0.15},
+    "morning": {"sun_azimuth": 98, "sun_elevation": 20, "clouds": 0.25, "fog": 2, "mist": 0.07},
+    "dusk": {
+        "sun_azimuth": -148,
+        "sun_elevation": 10,
+        "clouds": 0.42,
+        "fog": 4,
+        "mist": 0.13,
+        "mist_height": 5,
+    },
+    "overcast": {"sun_elevation": 55, "clouds": 1, "fog": 3},
+    "mist": {
+        "sun_azimuth": 160,
+        "sun_elevation": 23,
+        "clouds": 0.75,
+        "fog": 14,
+        "mist": 0.7,
+        "mist_height": 2.2,
+    },
+    "night": {"sun_azimuth": -160, "sun_elevation": 16, "night": 1, "fog": 4, "mist": 0.15},
 }
 
 
@@ -24,7 +38,7 @@ class Light(Controls, frozen=True, kw_only=True):
     """Sun, sky and fog. The defaults are noon, and colours left at None follow the sun.
 
     >>> Light.preset("dusk", mist=0.5).sun_elevation
-    8.0
+    10.0
     """
 
     group: ClassVar[str] = "light"

@@ -205,7 +205,9 @@ class Renderer(BaseRenderer):
         width, height = scene.view.size
         shrink = max(2, math.sqrt(width * height / _SHAFT_TEXELS))
         size = (_SHAFT_TILES * math.ceil(width / shrink), _SHAFT_TILES * math.ceil(height / shrink))
-        slices, sums = (self._target(name, size, GL.GL_R16F, None) for name in ("slices", "shafts"))
+        slices, sums = (
+            self._target(name, size, GL.GL_RG16F, None) for name in ("slices", "shafts")
+        )
         if relit:
             slices.bind()
             self._fill("shafts.frag", state, "CASCADES")

@@ -7,9 +7,11 @@ vec3 leaf_calmed(vec3 normal, vec4 calm) {
 
 // 1 under the open sky, and 0 where no light reaches. A shadow map cannot tell leaves from a roof,
 // but the ambient light can. Daylight has at least a sixth as much of it as of the sun's.
+// Dusk has less, and its sun has more leaves to pass.
 float leaf_skylit(vec3 ambient, vec3 sunlight) {
     vec3 luminance = vec3(0.2126, 0.7152, 0.0722);
-    return clamp(6.0 * dot(ambient, luminance) / max(dot(sunlight, luminance), 1e-6), 0.0, 1.0);
+    float open = clamp(6.0 * dot(ambient, luminance) / max(dot(sunlight, luminance), 1e-6), 0.0, 1.0);
+    return open * open * open;
 }
 
 // The share of the sun that reaches a leaf. `visible` is 0 in shadow, but out of doors what shades

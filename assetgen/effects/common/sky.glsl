@@ -22,8 +22,16 @@ struct Sky {
     float exposure;
 };
 
+// 1 while the sun is near the horizon, and 0 from a third of the way up.
+float sky_sun_lowness(Sky s) {
+    return 1.0 - smoothstep(0.2, 0.55, s.to_sun.y);
+}
+
+// Sky from above and ground from below. A low sun's glow also warms what faces it, in any shade.
 vec3 sky_ambient(Sky s, vec3 normal) {
-    return mix(s.ambient_below, s.ambient_above, 0.5 + 0.5 * normal.y);
+    float facing = max(dot(normal, s.to_sun) + 0.3, 0.0) * sky_sun_lowness(s) * s.clearness;
+    vec3 warmth = s.glow * (0.8 * s.ambient_above.g / max(s.glow.r, s.glow.b + 0.001));
+    return mix(s.ambient_below, s.ambient_above, 0.5 + 0.5 * normal.y) + warmth * (facing * facing);
 }
 
 // 1 at the sun, and a half at the angle whose cosine is 1 - `spread`.
@@ -33,14 +41,14 @@ float sky_near_sun(Sky s, vec3 ray, float spread) {
 
 // The horizon has this colour too, so that far things fade into the sky behind them.
 vec3 sky_fog_colour(Sky s, vec3 ray) {
-    float near = sky_near_sun(s, ray, 0.45);
+    float near = sky_near_sun(s, ray, 0.36);
     return mix(s.horizon, s.glow, near * near);
 }
 
 // The light that a low sun sends on through a fully translucent leaf, to an eye behind it.
 vec3 sky_through_leaf(Sky s, vec3 ray) {
-    float low = 1.0 - smoothstep(0.2, 0.55, s.to_sun.y);
-    return s.sunlight * vec3(1.15, 1.1, 0.5) * (low * 2.2 * sky_near_sun(s, ray, 0.16));
+    float through = 1.8 * sky_sun_lowness(s) * sky_near_sun(s, ray, 0.16);
+    return s.sunlight * vec3(1.15, 1.1, 0.5) * through;
 }
 
 // The mean density, as a share of that at height 0 and below, along a line between two heights.
@@ -68,16 +76,18 @@ vec3 sky_fogged(Sky s, vec3 colour, vec3 eye, vec3 point) {
 
 // How much of the sky fog hides, seen from the ground. A clear day's haze is in its colours already.
 float sky_veil(Sky s, vec3 ray) {
-    float overhead = max(s.haze_density * s.haze_height - 0.055, 0.0) * 0.35;
-    return 1.0 - exp(-(overhead + 0.5 * s.mist_density * s.mist_height) / max(ray.y, 0.001));
+    float overhead = max(s.haze_density * s.haze_height - 0.2, 0.0) * 0.35;
+    return 1.0 - exp(-(overhead + 0.3 * s.mist_density * s.mist_height) / max(ray.y, 0.001));
 }
 
 // The sky without clouds, sun or stars. It is cheap, and suits a rough mirror.
 vec3 sky_gradient(Sky s, vec3 ray) {
     float rise = max(ray.y, 0.0);
-    float near = sky_near_sun(s, ray, 0.06);
-    float high = rise / (rise + 0.2) * (1.0 - 0.8 * near) * (1.0 - sky_veil(s, ray));
-    return mix(sky_fog_colour(s, ray), s.zenith, high);
+    float near = sky_near_sun(s, ray, 0.03);
+    float high = rise / (rise + 0.24) * (1.0 - 0.85 * near) * (1.0 - sky_veil(s, ray));
+    // Mixed as the eye sees them, or a bright horizon would swamp the whole sky.
+    vec3 root = mix(sqrt(sky_fog_colour(s, ray)), sqrt(s.zenith), high);
+    return root * root;
 }
 
 float sky_hash(vec2 cell) {
@@ -96,17 +106,19 @@ float sky_noise(vec2 at) {
 
 // The clouds' colour, and how much they cover.
 vec4 sky_clouds(Sky s, vec3 ray) {
-    vec2 at = ray.xz / (max(ray.y, 0.0) + 0.16) * 1.5 + vec2(3.7, 8.2);
-    float broad = sky_noise(at);
+    vec2 at = ray.xz / (max(ray.y, 0.0) + 0.22) * 2.6 + vec2(3.7, 8.2);
     vec2 turned = vec2(0.8 * at.x + 0.6 * at.y, 0.8 * at.y - 0.6 * at.x);
-    float detail = 0.27 * sky_noise(turned * 2.6) + 0.11 * sky_noise(at * 6.7);
-    float depth = 0.62 * broad + detail - mix(0.86, 0.1, sqrt(s.clouds) * (0.6 + 0.4 * s.clouds));
+    float broad = sky_noise(turned);
+    float billows = 0.26 * sky_noise(at * 2.7) + 0.11 * sky_noise(turned * 7.3);
+    float depth = 0.63 * broad + billows - mix(0.95, 0.12, sqrt(s.clouds) * (0.6 + 0.4 * s.clouds));
     // Lit where there is less cloud towards the sun, and where it is thin.
-    float sunward = broad - sky_noise(at + 0.3 * (s.to_sun.xz - ray.xz) - 0.12 * ray.xz);
-    float lit = smoothstep(-0.25, 0.25, sunward + 0.2 - (0.4 + 0.9 * s.clearness) * depth);
+    vec2 shift = 0.25 * (s.to_sun.xz - ray.xz) - 0.15 * ray.xz;
+    shift = vec2(0.8 * shift.x + 0.6 * shift.y, 0.8 * shift.y - 0.6 * shift.x);
+    float sunward = broad - sky_noise(turned + shift);
+    float lit = smoothstep(-0.25, 0.25, sunward + 0.2 - (0.55 + 0.95 * s.clearness) * depth);
     vec3 colour = mix(s.cloud_shade, s.cloud_lit, lit);
     colour += s.glow * (0.55 * lit * sky_near_sun(s, ray, 0.025));
-    return vec4(colour, smoothstep(0.0, 0.13, depth) * smoothstep(0.01, 0.13, ray.y) * 0.92);
+    return vec4(colour, smoothstep(0.0, 0.1, depth) * smoothstep(0.01, 0.15, ray.y) * 0.92);
 }
 
 float sky_stars(vec3 ray) {
@@ -122,13 +134,13 @@ float sky_stars(vec3 ray) {
 // The sun or the moon, with its halo.
 vec3 sky_disc(Sky s, vec3 ray) {
     float away = distance(ray, s.to_sun);
-    float disc = 1.0 - smoothstep(mix(0.016, 0.0205, s.night), 0.023, away);
-    vec3 face = s.sunlight * 5.0;
+    float disc = 1.0 - smoothstep(mix(0.011, 0.018, s.night), 0.02, away);
+    vec3 face = s.sunlight * 3.0;
     if (s.night > 0.0) {
         float seas = smoothstep(0.35, 0.7, sky_noise((ray.xy + ray.zz * vec2(0.7, 0.0)) * 95.0));
         face = mix(face, vec3(0.95, 1.0, 1.1) * (1.0 - 0.3 * seas), s.night);
     }
-    return (face * disc + s.glow * (0.9 * sky_near_sun(s, ray, 0.0016))) * s.clearness;
+    return (face * disc + s.glow * (1.6 * sky_near_sun(s, ray, 0.0008))) * s.clearness;
 }
 
 // The whole sky. Below the horizon it is the fog's colour.
@@ -147,7 +159,7 @@ vec3 sky_colour(Sky s, vec3 ray) {
 // By night the eye loses colour, and what is dim turns blue. It comes before the tone curve.
 vec3 sky_graded(Sky s, vec3 colour) {
     float seen = dot(colour, vec3(0.15, 0.6, 0.25));
-    return mix(colour, seen * vec3(0.55, 0.95, 1.7), 0.55 * s.night / (1.0 + 4.0 * seen));
+    return mix(colour, seen * vec3(0.55, 0.95, 1.7), 0.45 * s.night / (1.0 + 4.0 * seen));
 }
 
 // Leaves colours as they are up to the knee, and then rolls them off. Only the brightest turn white.
@@ -156,5 +168,8 @@ vec3 sky_tone(vec3 colour, float exposure) {
     float peak = max(max(exposed.r, exposed.g), max(exposed.b, 0.8));
     float rolled = 1.0 - 0.04 / (peak - 0.6);
     float over = max(peak - 1.2, 0.0);
-    return mix(exposed * (rolled / peak), vec3(rolled), over / (over + 5.0));
+    vec3 kept = exposed / peak;
+    // By way of yellow rather than pink, as a sunset does.
+    vec3 rest = 1.0 - kept;
+    return rolled * mix(kept, 1.0 - 0.6 * rest * rest * rest, over / (over + 2.0));
 }

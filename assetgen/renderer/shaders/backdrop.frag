@@ -42,7 +42,8 @@ void main() {
         vec4 clip = u_view_projection * vec4(mix(eye(), hit, 1.002), 1.0);
         depth = min(0.5 + 0.5 * clip.z / clip.w, 1.0);
     } else {
-        vec3 shafts = shafts_before(eye() + 1e4 * ray, sky_fog_colour(SKY, ray));
+        vec3 far = eye() + SHAFT_REACH * ray;
+        vec3 shafts = shafts_before(far, sky_fog_colour(SKY, ray), sky_fog(SKY, eye(), far));
         colour = max(sky_colour(SKY, ray) + shafts, 0.0);
     }
 #ifndef DRAWN_LAST

@@ -1,4 +1,4 @@
-// The shafts' texture, in two passes: each slice's own fog in shadow, and then the sums from the eye.
+// The shafts' texture, in two passes: each slice's fog and its part in shadow, and then their SUM.
 
 #include "shadow.glsl"
 #include "air.glsl"
@@ -11,15 +11,15 @@ out vec4 o_colour;
 void main() {
     vec2 tiled = (0.5 + 0.5 * v_screen) * vec2(SHAFT_TILES), uv = fract(tiled);
     int slice = int(tiled.x) + SHAFT_TILES.x * int(tiled.y);
-    float shaded = 0.0;
 #ifdef SUM
     // Each slice is read off centre, which blurs the sum for nothing.
-    vec2 texel = vec2(SHAFT_TILES) / vec2(textureSize(u_slices, 0));
+    vec2 texel = vec2(SHAFT_TILES) / vec2(textureSize(u_slices, 0)), sums = vec2(0.0);
     for (int index = 0; index <= slice; index++) {
         vec2 at = clamp(uv + texel * (float(index & 1) - 0.5), 0.5 * texel, 1.0 - 0.5 * texel);
         vec2 tile = vec2(index % SHAFT_TILES.x, index / SHAFT_TILES.x);
-        shaded += textureLod(u_slices, (tile + at) / vec2(SHAFT_TILES), 0.0).r;
+        sums += textureLod(u_slices, (tile + at) / vec2(SHAFT_TILES), 0.0).rg;
     }
+    o_colour = vec4(sums.x / max(sums.y, 1e-4));
 #else
     const int STEPS = 4;
     vec3 ray = normalize(view_ray(2.0 * uv - 1.0));
@@ -27,11 +27,12 @@ void main() {
     // Any 2x2 block of texels takes four evenly spaced sets of steps.
     ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
     float start = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0;
+    float shaded = 0.0;
     for (int index = 0; index < STEPS; index++) {
         float away = mix(from, to, (float(index) + start) / float(STEPS));
         shaded += (1.0 - sun_visibility(eye() + ray * away)) / float(STEPS);
     }
-    shaded *= sky_fog(SKY, eye(), eye() + ray * to) - sky_fog(SKY, eye(), eye() + ray * from);
+    float fog = sky_fog(SKY, eye(), eye() + ray * to) - sky_fog(SKY, eye(), eye() + ray * from);
+    o_colour = vec4(shaded, 1.0, 0.0, 0.0) * max(fog, 0.0);
 #endif
-    o_colour = vec4(shaded);
 }
