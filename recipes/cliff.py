@@ -25,8 +25,9 @@ def cliff(
         rng, brush, piece, length=length, height=height, depth=depth, beds=beds, ledges=ledges
     )
     if style == "lowpoly":
-        material = ag.Material()
-        levels = [geometry.faceted(rng, each, colour, cover, 0.88) for each in levels]
+        material = ag.Material(layers=[ag.Snow()] if cover == "snow" else [])
+        painted = "none" if material.layers else cover
+        levels = [geometry.faceted(rng, each, colour, painted, 0.88) for each in levels]
     else:
         # Whole repeats, so that the stone runs on into the next piece.
         repeats = max(round(length / 4.5), 1) / length

@@ -90,6 +90,8 @@ def log(
     material = ag.Material(ag.Plain(), colour, normal_map=bumps, name="bark")
     if not painted:
         mean, material = 1.7 * textures.mean_colour(colour), ag.Material()
+        if cover == "snow":
+            cover, material = "none", ag.Material(layers=[ag.Snow()])
         levels = [(geometry.faceted(rng, a, mean, cover, 0.7 + 0.2 * stump), b) for a, b in levels]
     elif cover != "none":
         moss = ag.Moss(amount=0.58, colour="#3c5a1e", tip_colour="#7fa03a")

@@ -52,8 +52,11 @@ def rock(
     if style == "lowpoly":
         stone_colour = textures.mean_colour(ag.load_image(image)) if image else _STONE
         top = textures.mean_colour(ag.load_image(cover_image)) if cover_image else cover
+        material = ag.Material()
+        if cover == "snow" and not cover_image:
+            top, material = "none", ag.Material(layers=[ag.Snow()])
         finest, *lods = (
-            ag.Part(geometry.faceted(rng, mesh, stone_colour, top, tint=tint), ag.Material())
+            ag.Part(geometry.faceted(rng, mesh, stone_colour, top, tint=tint), material)
             for mesh in shape.meshes[1:]
         )
         return ag.styled(ag.Asset(finest, lods=lods, collider=shape.collider), style)
@@ -87,6 +90,7 @@ def rock(
             intensity=0.1,
             softness=softness,
             break_up=break_up,
+            seasonal=cover == "snow",
             main_tint=tint,
             overlay_tiling=(repeats, repeats),
             bake_size=size,

@@ -121,14 +121,16 @@ class Roofs:
         def is_open(at: Array) -> Array:
             return self.exposure(at + lift, drifts=False) > 0.5
 
+        def open_around(at: Array) -> Array:
+            return np.array([is_open(at + each) for each in ring]).mean(axis=0)
+
         def wanted(corners: Array) -> Array:
-            # A little larger, so that the slope has vertices on its open side too.
-            spread = unit(corners - corners.mean(axis=1, keepdims=True)) * (finest, 0, finest)
-            return self.straddling(corners + spread + lift, finest / 2, drifts=False)
+            sloping = np.ptp(open_around(corners.reshape(-1, 3)).reshape(-1, 3), axis=1) > 0
+            return sloping | self.straddling(corners + lift, finest / 2, drifts=False)
 
         table, triangles = refined(np.column_stack([points, share]), triangles, wanted, finest)
         points, share = table[:, :3], table[:, 3]
-        around = np.array([is_open(points + each) for each in ring]).mean(axis=0)
+        around = open_around(points)
         share = share * smoothstep(0.4, 1, around)
         # No triangle with any thickness may reach through a wall. A thin beam is no roof.
         near = triangles[((around[triangles] < 1) & (share[triangles] > 0)).any(axis=1)]

@@ -75,3 +75,9 @@ def test_a_material_with_none_of_them_gets_no_layer():
     # As exporters leave a leaf.
     assert read("Wood", pbrMetallicRoughness={"metallicFactor": 0.4}).shader.name == "foliage"
     assert read("Earth", pbrMetallicRoughness={}).layers[0].metallic == 1
+
+
+def test_a_two_sided_wall_keeps_its_normal_map(gl):
+    wall = read("Wood", normalTexture={"index": 1})
+    left, right = halves(wall, "normals")
+    assert wall.shader.two_sided and np.abs(left - right).max() > 0.2

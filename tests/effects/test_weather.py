@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from assetgen import SceneWind, Weather, geometry, make
+from assetgen import Asset, Foliage, Material, Part, SceneWind, Snow, Weather, Wind, geometry, make
 from assetgen.asset.bounds import swaying_bounds
 from assetgen.asset.steering import Steering
 from assetgen.effects.uniforms import uniforms_of
 from tests.effects.test_wind import blowing, placed, scattered, straight
-from tests.shader import vertices
+from tests.shader import picture, vertices
+from tests.sheets import sheet
 
 pytestmark = pytest.mark.usefixtures("gl")
 
@@ -87,3 +88,34 @@ def test_plants_a_whole_map_apart_do_not_sway_in_step(apart):
         for each in (at, at + np.insert(apart, 1, 0))
     )
     assert np.corrcoef(here, there)[0, 1] < 0.3
+
+
+def whiteness(asset, cover, **view):
+    """The share of it that is snow, seen from a little above."""
+    asset = asset.replace(weather=Weather(cover=cover))
+    pixels = picture(asset, elevation=40, mode="unlit", backdrop=False, **view)
+    red, _, blue, _ = pixels[pixels[..., 3] > 0.99].T
+    return np.mean((blue > 0.8) & (blue > red))
+
+
+@pytest.mark.parametrize(
+    ("recipe", "style"),
+    [("rock", "stylised"), ("rock", "lowpoly"), ("log", "lowpoly"), ("fern", "lowpoly")],
+)
+def test_the_weather_spreads_and_clears_a_winter_recipes_snow(recipe, style):
+    asset = make(recipe, settings={"season": "winter", "style": style, "size": 256})
+    cleared, thawing, tuned, full = (whiteness(asset, cover) for cover in (-1, -0.5, 0, 1))
+    assert cleared == 0 and thawing <= tuned and 0.1 < tuned < full - 0.03
+
+
+def test_the_weather_leaves_a_rocks_moss_alone():
+    rock = make("rock", settings={"size": 256})
+    assert np.array_equal(*(picture(rock.replace(weather=Weather(cover=c))) for c in (-1, 1)))
+
+
+def test_faceted_snow_stays_on_a_leaf_that_the_wind_tilts():
+    leaf = geometry.sway_by_height(geometry.transform(sheet(1), geometry.poses(at=(0, 0.5, 0))))
+    snow = Snow(amount=0.12, direction=(0, 0, 1), patchiness=0, softness=0.01, faceted=True)
+    material = Material(Foliage(tint="#000000", root_blend=0), wind=Wind(lean=0.8), layers=[snow])
+    asset = Asset(Part(leaf, material), wind=SceneWind(direction=90, strength=2))
+    assert whiteness(asset, 0, azimuth=0) > 0.95

@@ -42,6 +42,13 @@ float cover_facing(vec3 normal, vec3 bumped, vec3 direction) {
     return dot(mix(seen, bumped, 0.2), direction) / max(length(direction), 1e-6);
 }
 
+// A model's own normal in the world, before any wind has bent it.
+vec3 cover_at_rest(vec3 normal, vec3 axis_x, vec3 axis_y, vec3 axis_z) {
+    vec3 turned = cross(axis_y, axis_z) * normal.x + cross(axis_z, axis_x) * normal.y
+        + cross(axis_x, axis_y) * normal.z;
+    return normalize(turned) * sign(dot(axis_x, cross(axis_y, axis_z)));
+}
+
 // Above 0 under the cover, and growing inward from its edge. An `amount` of 0 covers nothing, and 1
 // all that faces the covered side.
 float cover_depth(float facing, float patches, float amount, float patchiness) {

@@ -8,10 +8,15 @@ void shelter_vertex(inout Vertex v) {
     float fine = floor(rest.y / 16.0);
     float height = 1.0 - (32.0 * rest.x + fine) / 16383.0;
     v.local = u_shelter_corner + u_shelter_size * vec3(plan.x / 8191.0, height, plan.y / 8191.0);
+    // Snow that is fixed to the object has left the node's scale here, to bring `local` to metres.
+    if (abs(v.carried.w / length(v.axis_x) - 1.0) < 1e-5) {
+        v.carried.w = 1.0;
+    }
     // A copy that is tipped over has lost its roof. The normal's length carries that, which saves
     // every other material a varying.
     float upright = (rest.y - 16.0 * fine) / 7.0 - 1.0;
-    float tipped = smoothstep(0.45, 0.8, abs(normalize(v.normal).y - upright));
+    vec3 standing = cover_at_rest(v.local_normal, v.axis_x, v.axis_y, v.axis_z);
+    float tipped = smoothstep(0.45, 0.8, abs(standing.y - upright));
     v.local_normal = normalize(v.local_normal) * (1.0 + tipped);
 }
 

@@ -19,6 +19,8 @@ def bake(part: Part, snow: Snow, look: Look) -> Look:
 
     def paint(spots: Spots) -> tuple[Array, Array]:
         at, pixel = spots.position / snow.size + 31, spots.spacing / snow.size
+        if snow.faceted:
+            at, pixel = 0 * at, 0
         pattern, crumbs = patches(at, pixel), detail(at, 23, pixel)
         edge = (depth(snow, spots.normal, pattern) + 0.04 * crumbs) / snow.softness
         edge = np.minimum(edge, let_in(spots.exposure, pattern + 0.2 * crumbs))

@@ -27,6 +27,7 @@ class Snow(Effect, frozen=True, kw_only=True):
     colour: Annotated[Colour, param("Colour of the snow")] = "#dde4ef"
     thickness: Annotated[float, param("Of its edge, and of its caps", 0, 2, "m")] = 0.18
     cap: Annotated[bool, param("On only for the meshes that apply heaps on a model")] = False
+    faceted: Annotated[bool, param("Has no pattern, so flat faces are white or bare")] = False
     space: Space = "world"
 
     @classmethod

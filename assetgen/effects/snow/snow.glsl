@@ -10,7 +10,11 @@ float snow_heaped() {
 }
 
 void snow_vertex(inout Vertex v) {
-    if (u_snow_space == 1) {
+    if (u_snow_faceted) {
+        // This undoes the wind's tilt, or a leaf would blink between white and bare.
+        vec3 tilt = cover_at_rest(v.local_normal, v.axis_x, v.axis_y, v.axis_z) - v.normal;
+        v.carried.w = dot(tilt, u_snow_direction) / max(length(u_snow_direction), 1e-6);
+    } else if (u_snow_space == 1) {
         v.carried.w = length(v.axis_x);
     }
     if (u_snow_cap) {
@@ -21,11 +25,16 @@ void snow_vertex(inout Vertex v) {
 
 void snow_surface(Fragment f, inout Surface s) {
     vec3 at = (u_snow_space == 1 ? f.local * f.carried.w : f.position) / u_snow_size + 31.0;
+    // One spot of the pattern, and so none.
+    at = u_snow_faceted ? vec3(0.0, 0.0, 0.0) : at;
     float pixel = max(length(dFdx(at)), length(dFdy(at)));
     float patches = cover_patches(at, pixel);
     float drifts = cover_noise(at * 0.9) + 0.25 * cover_detail(at, 2.7, pixel);
     float crumbs = cover_detail(at, 23.0, pixel);
     float facing = cover_facing(f.normal, s.normal, u_snow_direction);
+    if (u_snow_faceted) {
+        facing += dot(f.normal, s.normal) < 0.0 ? -f.carried.w : f.carried.w;
+    }
     float depth = cover_depth(facing, patches, snow_amount(), u_snow_patchiness);
     float edge = u_snow_cap ? 9.0 : (depth + 0.04 * crumbs) / u_snow_softness;
     edge = min(edge, cover_let_in(s.exposure, patches + 0.2 * crumbs));

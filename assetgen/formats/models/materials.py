@@ -92,9 +92,11 @@ def live_materials(glb: GlbReader) -> list[Material]:
         clip = min(max(entry.get("alphaCutoff", 0.5), 0.01), 0.99)
         roughness = float(entry.get("pbrMetallicRoughness", {}).get("roughnessFactor", 1))
         pbr, maps = _pbr(entry, lambda reference, use: texture(reference, use, False))
+        normal_map = texture(entry.get("normalTexture"), "normal", False)
         surface: Effect = Plain(tint=tint, roughness=roughness)
         if cut_out or entry.get("doubleSided"):
-            if _shines(pbr, maps, roughness, cut_out):
+            # Leaves are lit without a normal map.
+            if (normal_map and not cut_out) or _shines(pbr, maps, roughness, cut_out):
                 holes = bool(image and image.alpha is not None)
                 pbr = pbr.replace(two_sided=True, cut_out=holes, alpha_clip=clip)
             else:
@@ -104,7 +106,6 @@ def live_materials(glb: GlbReader) -> list[Material]:
                 # Leaves are matt, so these would cost time and change nothing.
                 pbr = pbr.replace(metallic=0.0, metallic_roughness_uv=_AS_IT_IS)
                 maps.pop("metallic_roughness", None)
-        normal_map = texture(entry.get("normalTexture"), "normal", False)
         layers = [pbr] if maps or pbr != Pbr() else []
         return Material(surface, image, normal_map=normal_map, maps=maps, layers=layers)
 

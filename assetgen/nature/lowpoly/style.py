@@ -11,22 +11,26 @@ from assetgen.bakes.looks import look_of
 from assetgen.bakes.sampler import Sampler
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.effects import Effect, Wind
+from assetgen.effects import Effect, Snow, Wind
 from assetgen.effects.facets.effect import Facets
 from assetgen.effects.shader import has_stage
 from assetgen.meshes.edit import merge
-from assetgen.nature.lowpoly.facets import flat_shaded
+from assetgen.nature.lowpoly.facets import COVERS, flat_shaded
 from assetgen.nature.lowpoly.swatches import from_palette, palette
 
 # Barycentric places spread evenly over a triangle.
 _SAMPLES = np.vstack([np.full(3, 1 / 3), (1 + 3 * np.eye(3)) / 6, (4 - 3 * np.eye(3)) / 9])
+# It stays a layer, so that the weather can drive it.
+_SNOW = Snow(
+    amount=0.2, patchiness=0, softness=0.01, colour=COVERS["snow"], thickness=0, faceted=True
+)
 
 
 def styled(asset: Asset, style: Style) -> Asset:
     """The asset in a style. For `lowpoly`, each face is flat and has the colour that it showed.
 
-    All parts then wear one material, with any layers that only move vertices. It keeps every
-    triangle and cannot turn a cut-out into a solid, so give it shapes that suit the style.
+    All parts then wear one material, with any snow and any layers that only move vertices. It keeps
+    every triangle and cannot turn a cut-out into a solid, so give it shapes that suit the style.
     Scatters and water are left as they are.
     """
     if STYLE.parse(style) == "stylised":
@@ -51,13 +55,15 @@ def _restyled(parts: Sequence[Part]) -> list[Part]:
     for part in (part for part in parts if part not in waters):
         if part.material.shader.cut_out:
             raise AssetgenError("The style lowpoly has no cut-outs. Give it solid shapes.")
-        moving = tuple(
-            each for each in part.material.layers if not has_stage(type(each), "surface")
+        layers = tuple(
+            _SNOW if isinstance(each, Snow) else each
+            for each in part.material.layers
+            if isinstance(each, Snow) or not has_stage(type(each), "surface")
         )
         uvs, tints = from_palette(_face_colours(part))
         mesh = flat_shaded(_in_shared_wind(part.mesh, part.material.wind))
         mesh = mesh.replace(uvs=uvs.repeat(3, axis=0), tints=tints.repeat(3, axis=0))
-        worn = _material(moving) if moving else _material()
+        worn = _material(layers) if layers else _material()
         nodes.setdefault((worn, part.name, part.at), []).append(mesh)
     return [Part(merge(*meshes), *node) for node, meshes in nodes.items()] + waters
 
