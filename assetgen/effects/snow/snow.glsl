@@ -11,9 +11,9 @@ float snow_heaped() {
 
 void snow_vertex(inout Vertex v) {
     if (u_snow_faceted) {
-        // This undoes the wind's tilt, or a leaf would blink between white and bare.
-        vec3 tilt = cover_at_rest(v.local_normal, v.axis_x, v.axis_y, v.axis_z) - v.normal;
-        v.carried.w = dot(tilt, u_snow_direction) / max(length(u_snow_direction), 1e-6);
+        // At rest, or a leaf would blink between white and bare as it sways.
+        vec3 normal = cover_at_rest(v.local_normal, v.axis_x, v.axis_y, v.axis_z);
+        v.carried.w = dot(normal, u_snow_direction) / max(length(u_snow_direction), 1e-6);
     } else if (u_snow_space == 1) {
         v.carried.w = length(v.axis_x);
     }
@@ -33,7 +33,7 @@ void snow_surface(Fragment f, inout Surface s) {
     float crumbs = cover_detail(at, 23.0, pixel);
     float facing = cover_facing(f.normal, s.normal, u_snow_direction);
     if (u_snow_faceted) {
-        facing += dot(f.normal, s.normal) < 0.0 ? -f.carried.w : f.carried.w;
+        facing = dot(f.normal, s.normal) < 0.0 ? -f.carried.w : f.carried.w;
     }
     float depth = cover_depth(facing, patches, snow_amount(), u_snow_patchiness);
     float edge = u_snow_cap ? 9.0 : (depth + 0.04 * crumbs) / u_snow_softness;
