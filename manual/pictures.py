@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from assetgen import Asset, Recipe, doctor, make, render
+from assetgen import Asset, Recipe, doctor, dress, make, render
 from manual import DOCS, IMAGES
 from manual.low_poly_sheet import low_poly_sheet
 from manual.opening_loop import opening_loop
@@ -28,6 +28,8 @@ _SHEETS: dict[str, list[dict[str, Any]]] = {
     "trees": [{"species": each, "season": _BEST_SEASONS.get(each, "summer")} for each in _SPECIES],
     "tree_ages": [{"age": 0}, {}, {"age": 1}, {"health": 0.4}, {"health": 0}],
 }
+_DRESSED_SIZE = 560, 315
+_DRESSINGS = {"meadow": "", "forest": "", "marsh": "", "desert": "cover=sand water_level=0"}
 # Recipes that are shown as a row: the parameter that differs, and its values.
 _ROWS = {
     "tree": ("species", _SPECIES[:4]),
@@ -50,6 +52,7 @@ def update() -> None:
         for name, settings in _SHEETS.items():
             _trees(Path(folder), settings).save(IMAGES / f"{name}.jpg", quality=80)
         low_poly_sheet(Path(folder)).save(IMAGES / "low_poly.jpg", quality=78, optimize=True)
+        _dressed(Path(folder)).save(IMAGES / "dressing.jpg", quality=74, optimize=True)
     if doctor().software:
         print("Kept pond.webp: only a GPU draws loops smoothly and supersampled.")
     else:
@@ -70,6 +73,20 @@ def _tutorial_recipe(scratch: Path) -> Path:
     file = scratch / "sedge.py"
     file.write_text(dict(examples((DOCS / "tutorial.md").read_text("utf-8")))["python"], "utf-8")
     return file
+
+
+def _dressed(scratch: Path) -> Image.Image:
+    """One terrain under each of the stock rules."""
+    width, height = _DRESSED_SIZE
+    sheet = Image.new("RGB", (2 * width, 2 * height))
+    for index, (rules, own) in enumerate(_DRESSINGS.items()):
+        level, no_capsule = f"terrain(width=100 height=9 {own})", {"push.power": 0}
+        bundle = dress(level, rules, settings=no_capsule, out=scratch, preview=False)
+        with Image.open(
+            render(bundle.folder, scratch / "level.png", size=_DRESSED_SIZE)
+        ) as picture:
+            sheet.paste(picture, (index % 2 * width, index // 2 * height))
+    return sheet
 
 
 def _trees(scratch: Path, settings: Sequence[dict[str, Any]]) -> Image.Image:

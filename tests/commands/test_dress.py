@@ -164,3 +164,33 @@ def test_a_field_on_a_level_keeps_its_look_and_its_roof_bare():
     assert (field.scatters[0].instances.records["position"][:, 1] == 0).all()
     roof = ag.make("grass_field", settings={"mesh": "farm.glb", "count": 50, "on": "barn"})
     assert (roof.scatters[0].instances.records["position"][:, 1] == 3).all()
+
+
+def test_previews_start_in_the_open_and_show_a_level_without_normals_flat():
+    shown = subject(dressed().folder, None, None)[0]
+    x, y, z = shown.shot.eye
+    assert max(abs(x), abs(z)) < 8 and not (2 < x < 6 and 2 < z < 6) and 1.5 < y < 2.5
+    ahead = np.subtract(shown.shot.target, shown.shot.eye)
+    assert ahead[0] * x + ahead[2] * z < 0
+    assert all((abs(part.mesh.normals).max(axis=1) > 0.999).all() for part in shown.parts)
+
+
+@pytest.mark.parametrize(
+    ("side", "colour", "note"),
+    [(1, "0 1 0", "give --scale"), (9, "0 0 0", "masks"), (9, "", "no colour")],
+)
+def test_a_level_that_will_not_look_as_meant_gets_a_note(side, colour, note):
+    corners = (0, 0), (0, side), (side, side), (side, 0)
+    Path("plot.obj").write_text(
+        "".join(f"v {x} 0 {z} {colour}\n" for x, z in corners) + "f 1 2 3 4\n"
+    )
+    assert note in " ".join(dressed("plot.obj").notes)
+    assert note not in " ".join(dressed().notes)
+
+
+@pytest.mark.parametrize("name", ["meadow", "forest", "marsh"])
+def test_every_stock_plant_takes_a_style_and_follows_the_season(name):
+    for layer in ag.load_rules(name).layers:
+        for each in layer.mix:
+            assert "style" in each.recipe.settings and "season" not in each.settings
+            assert "season" in each.recipe.settings or layer.seasons

@@ -348,3 +348,17 @@ def test_solid_things_blend_into_our_own_ground_only():
     material = bedded.levels[0][0].material
     assert material.layers[0].foot > 0 and material.maps == {"base": floor.maps["base"]}
     assert not geometry.plant(Random(), Asset(sheet()), [post])[0].levels[0][0].material.layers
+
+
+def test_a_large_part_beside_the_ground_and_in_its_texture_is_ground_too():
+    worn = Material(texture=Texture(np.full((2, 2, 3), 0.5)))
+    west, east, shed = (
+        part.replace(material=worn)
+        for part in (
+            sheet(name="Terrain"),
+            sheet(name="Plane"),
+            block((0, 0, 0), (2, 2, 2), "Cube"),
+        )
+    )
+    x, y, _ = roots(Asset(west, east.replace(at=(20, 0, 0)), shed), layer())
+    assert x.max() > 29 and y.max() < 1

@@ -213,9 +213,6 @@ class Planting:
         if len(plants) > 1:
             raise AssetgenError("stored = false takes one plant. Give each a layer of its own.")
         layer, model = habitat.layer, self._model(habitat, plants[0])
-        if self.shared.get("style") == "lowpoly":
-            # The shader places only textured blades.
-            return self.grow(layer.replace(stored=True))
         maps = meadow_maps(habitat)
         below: list[Scatter] = []
         if maps.stacked.any():

@@ -5,7 +5,7 @@ import numpy as np
 from assetgen.asset import Part
 from assetgen.core import colours
 from assetgen.core.arrays import mix, smoothstep
-from assetgen.effects import Plain
+from assetgen.effects import Foliage, Plain
 
 TURF, _STONE = colours.linear("#5d8a38")[:3], colours.linear("#8f877b")[:3]
 # Metres. A smaller thing may really be black or pure red.
@@ -26,7 +26,9 @@ def is_blank(part: Part) -> bool:
     """Whether it is a plain white or pale grey, as a mesh is until it gets its material."""
     material = part.material
     tint = colours.linear(getattr(material.surface, "tint", "#000000"))[:3]
-    is_plain = isinstance(material.surface, Plain) and not (material.textures or material.layers)
+    is_plain = isinstance(material.surface, Plain | Foliage) and not (
+        material.textures or material.layers
+    )
     return is_plain and part.mesh.tints is None and bool(tint.min() == tint.max() > 0.4)
 
 

@@ -68,12 +68,12 @@ def viewpoint(site: Site, scatters: Sequence[Scatter]) -> Shot | None:
     seen &= np.abs(rises) < np.tan(np.radians(_HALF_HEIGHT))
     backdrop = ((is_tall[cells] | (is_built[cells] & (rises > 0))) & (steps > 9)).any(axis=-1)
     in_the_face = (rises[..., :7] > -0.05).any(axis=-1) | is_tall[cells][..., :6].any(axis=-1)
-    void = np.isinf(rises[..., :14]).any(axis=-1)
+    void = np.isinf(rises[..., :24]).mean(axis=-1)
     # The lower half of the picture is the first few metres.
     foreground = (seen * is_ground[cells] * interest[cells])[..., :10].sum(axis=-1)
     scores = (seen * interest[cells]).sum(axis=-1) + 3 * foreground
-    scores = (scores + 16 * backdrop - 30 * in_the_face - 12 * void).sum(axis=-1)
-    scores += 80 * (seen & is_water[cells]).any(axis=(-1, -2))
+    scores = (scores + 16 * backdrop - 30 * in_the_face - 70 * void).sum(axis=-1)
+    scores += 150 * (seen & is_water[cells]).any(axis=(-1, -2))
     place, heading = np.unravel_index(scores.argmax(), scores.shape)
 
     eye = np.array([x[place], y[place], z[place]])
