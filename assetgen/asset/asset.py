@@ -136,10 +136,12 @@ class Painting:
 
     subjects: tuple[Part, ...]
     paint: Callable[[Sequence[Part]], Part]
+    shown: tuple[Part, ...]
+    """The subjects as they were when last painted."""
 
 
 def _wearing(part: Part, changed: Mapping[Material, Material]) -> Part:
-    """The part in its new material, painted again if what it shows has new textures."""
+    """The part in its new material, painted again if what it shows looks different."""
     material, painting = changed[part.material], part._painting
     if painting is None:
         return part.replace(material=material)
@@ -147,18 +149,25 @@ def _wearing(part: Part, changed: Mapping[Material, Material]) -> Part:
         each.replace(material=changed.get(each.material, each.material))
         for each in painting.subjects
     )
-    pairs = list(zip(painting.subjects, subjects, strict=True))
-    if any(old.material.texture is not new.material.texture for old, new in pairs):
-        # Textures alone, since a change such as a tint reaches the part's own material as well.
-        fresh = painting.paint(
-            [
-                old.replace(material=old.material.replace(texture=new.material.texture))
-                for old, new in pairs
-            ]
-        ).material
-        maps = {**material.maps, **fresh.maps}
-        material = material.replace(texture=fresh.texture, normal_map=fresh.normal_map, maps=maps)
-    return replace(part, material=material, _painting=Painting(subjects, painting.paint))
+    pairs, shown = list(zip(painting.subjects, subjects, strict=True)), painting.shown
+    # A change that also reached the part's own surface, such as a tint on all, counts only there.
+    if material.surface == part.material.surface and any(
+        type(old.material.surface) is type(new.material.surface)
+        and old.material.surface != new.material.surface
+        for old, new in pairs
+    ):
+        shown = subjects
+        fresh = painting.paint(shown).material
+        material = material.replace(surface=fresh.surface)
+    elif any(old.material.texture is not new.material.texture for old, new in pairs):
+        shown = tuple(
+            old.replace(material=old.material.replace(texture=new.material.texture))
+            for old, new in zip(shown, subjects, strict=True)
+        )
+        fresh = painting.paint(shown).material
+    if shown is not painting.shown:
+        material = material.replace(texture=fresh.texture, maps={**material.maps, **fresh.maps})
+    return replace(part, material=material, _painting=Painting(subjects, painting.paint, shown))
 
 
 @dataclass(frozen=True, eq=False)
@@ -279,7 +288,7 @@ class Asset(Replaceable):
     def with_materials(self, change: Callable[[Material], Material]) -> "Asset":
         """A copy in which each material, in every LOD, is replaced.
 
-        An impostor is painted again if what it shows gets a new texture, unless it was loaded.
+        An impostor is painted again if what it shows gets a new look, unless it was loaded.
         """
         changed = {material: change(material) for material in self.materials}
 

@@ -11,7 +11,7 @@ from assetgen.authoring.effects import load_effect
 from assetgen.authoring.project import EFFECTS
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Controls, ImageFile, Parameter, param, parameters_of
-from assetgen.effects import SCENE_CONTROLS, STOCK_CONTROLS
+from assetgen.effects import SCENE_CONTROLS, STOCK_CONTROLS, Impostor
 from assetgen.effects.declaration import RESERVED_GROUPS
 
 Settings: TypeAlias = Mapping[str, Any]
@@ -80,7 +80,9 @@ def configured(controls: ControlsT, settings: Settings) -> ControlsT:
 
 def controls_of(asset: Asset) -> dict[str, Parameter]:
     """The effect controls that act on this asset, by key."""
-    controls = by_key(*map(type, asset.effects)) | LIGHT_SETTINGS
+    # An impostor's are measured, and it is painted again when those of what it shows change.
+    kinds = (type(each) for each in asset.effects if not isinstance(each, Impostor))
+    controls = by_key(*kinds) | LIGHT_SETTINGS
     if any(p.material.wind and p.mesh.sway and p.mesh.sway.layered for p in asset.all_parts):
         return controls
     return {key: each for key, each in controls.items() if key not in _OF_LAYERS}
@@ -89,6 +91,8 @@ def controls_of(asset: Asset) -> dict[str, Parameter]:
 def tuned(asset: Asset, settings: Settings) -> Asset:
     """The asset with the effect settings applied to every material that has the effect."""
     for key in set(filter(is_control, settings)) - controls_of(asset).keys():
+        if key in by_key(Impostor):
+            raise AssetgenError(f"{key} is taken from the plant. Set the plant's own controls.")
         if key in _OF_LAYERS:
             raise AssetgenError(f"{key} would do nothing: no mesh of this asset has layered wind.")
         raise AssetgenError(f"{key} would do nothing: no material of this asset has that effect.")

@@ -6,7 +6,6 @@ import numpy as np
 
 from assetgen.asset import Asset, Part
 from assetgen.bakes.impostor import impostor
-from assetgen.effects import Snow
 from assetgen.meshes.simplify import simplified
 
 # For each LOD: the cells across the model, which are two or three pixels where it starts, and the
@@ -15,11 +14,11 @@ _LEVELS = ((64, 0.5), (28, 0.2))
 # A level must have less than this share of the last one's triangles.
 _WORTHWHILE = 0.75
 _FEWEST_FOR_AN_IMPOSTOR = 100
-_IMPOSTOR_SIZE = 256
+_IMPOSTOR_SIZE = 512
 
 
 def with_lods(asset: Asset) -> Asset:
-    """Simpler meshes, and then an impostor if it sways and stands tall enough for upright cards."""
+    """Simpler meshes, and then an impostor if it sways and stands tall enough."""
     if asset.lods:
         return asset
     extent = np.ptp(np.concatenate([part.mesh.positions + part.at for part in asset.parts]), axis=0)
@@ -36,10 +35,7 @@ def with_lods(asset: Asset) -> Asset:
     if upright and _triangles(levels[-1]) > _FEWEST_FOR_AN_IMPOSTOR:
         # LODs start at fixed distances, and the impostor's must be the furthest.
         levels += levels[-1:] * (len(_LEVELS) + 1 - len(levels))
-        last = impostor(asset.parts, size=_IMPOSTOR_SIZE)
-        # Its pictures are of the bare plant, so that the weather can still change its snow.
-        snow = [each for each in asset.effects if isinstance(each, Snow) and not each.cap][:1]
-        levels.append([last.replace(material=last.material.replace(layers=snow))])
+        levels.append([impostor(asset.parts, size=_IMPOSTOR_SIZE)])
     return asset.replace(lods=levels[1:])
 
 

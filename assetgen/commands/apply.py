@@ -30,6 +30,7 @@ from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.paths import typed_path
 from assetgen.effects import Effect, Snow, Wind
+from assetgen.effects.impostor.effect import Impostor
 from assetgen.effects.meadow.effect import Meadow
 from assetgen.effects.shelter.effect import Shelter
 from assetgen.formats.damage import reading
@@ -86,6 +87,8 @@ def applicable(effect: str) -> type[Effect]:
         )
     if kind is Shelter:
         raise AssetgenError("apply adds the shelter itself, with snow or sand.")
+    if kind is Impostor:
+        raise AssetgenError("An impostor needs pictures of a plant. windmap makes one as a LOD.")
     if kind is Meadow:
         raise AssetgenError("Meadow needs maps of a level. Use dress, with stored = false.")
     return kind

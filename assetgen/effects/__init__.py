@@ -8,6 +8,7 @@ from assetgen.effects.effect import EFFECT_FILE, STOCK_FOLDER, Effect, Slot, Tra
 from assetgen.effects.foliage.effect import Foliage
 from assetgen.effects.grid.effect import Grid
 from assetgen.effects.ground.effect import Ground
+from assetgen.effects.impostor.effect import Impostor
 from assetgen.effects.moss.effect import Moss
 from assetgen.effects.plain.effect import Plain
 from assetgen.effects.push.effect import Push
@@ -36,6 +37,7 @@ __all__ = [
     "Foliage",
     "Grid",
     "Ground",
+    "Impostor",
     "Moss",
     "Plain",
     "Push",

@@ -24,7 +24,12 @@ PARAMETERS = {
     for field, parameter in parameters_of(effect).items()
     if effect not in (effects.Plain, effects.Weather) and parameter.name != "coverage.bake_size"
 }
-DRAWN_WITHOUT_A_UNIFORM = {"u_foliage_cast_shadows", "u_pbr_two_sided", "u_pbr_cut_out"}
+DRAWN_WITHOUT_A_UNIFORM = {
+    "u_foliage_cast_shadows",
+    "u_impostor_cast_shadows",
+    "u_pbr_two_sided",
+    "u_pbr_cut_out",
+}
 FOR_SCRIPTS = {*DRAWN_WITHOUT_A_UNIFORM, "u_push_radius", "u_push_power", "u_push_recovery"}
 SURFACES = [each for each in effects.STOCK_EFFECTS.values() if each is not Wind]
 NUMBER = re.compile(r"(?<![\w.])(?:-?\d+\.?\d*(?:[eE][-+]?\d+)?|true|false)")

@@ -90,10 +90,11 @@ def test_a_texture_seed_shares_the_paint_between_individuals():
 @pytest.mark.parametrize("kind", ["oak", "birch", "willow", "bush"])
 def test_a_winter_crown_is_grey_and_snowy_down_to_its_last_lod(kind):
     asset = make(kind, season="winter")
-    for level in (asset.parts, asset.lods[-1]):
+    # The impostor shows the brown wood as well.
+    for level, most in ((asset.parts, 0.13), (asset.lods[-1], 0.17)):
         pixels = level[0].material.texture.pixels
         shown = pixels[pixels[..., 3] > 128, :3] / 255
-        assert np.ptp(shown, axis=1).mean() < 0.13
+        assert np.ptp(shown, axis=1).mean() < most
         assert (shown[:, 2] > shown[:, 0]).mean() > 0.02
 
 

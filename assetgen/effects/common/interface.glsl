@@ -42,7 +42,7 @@ struct Fragment {
     vec3 tint;          // the vertex's, times its copy's in a field
     float weight;       // the windmap
     vec3 to_eye;        // a unit vector
-    vec3 to_sun;        // likewise; not to be relied on for shadows
+    vec3 to_sun;        // likewise, for leaf lighting; zeros where no sun casts shadows
     bool front;
     bool has_normal_map;
     float seconds;

@@ -23,7 +23,11 @@ Fragment fragment_at(vec2 uv_dx, vec2 uv_dy, bool front, Screen screen) {
 #endif
     f.weight = v_weight;
     f.to_eye = normalize(eye() - v_position);
+#ifdef NO_SHADOWS
+    f.to_sun = vec3(0.0);
+#else
     f.to_sun = u_to_sun;
+#endif
     f.front = front;
 #ifdef NORMAL_MAP
     f.has_normal_map = true;

@@ -10,6 +10,7 @@ static func uniforms(view: Viewport, sun: DirectionalLight3D) -> Dictionary:
 	var around := environment_of(view)
 	# Under any sky, leaves count as out of doors.
 	var values := {"u_ambient_light": ambient_light(around, 1.0)}
+	values["u_to_sun"] = sun.global_basis.z.normalized() if sun else Vector3.ZERO
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		return values
 	values["u_light_before_sun"] = ambient_light(around, USUAL_SKY)

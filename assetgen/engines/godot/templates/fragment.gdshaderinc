@@ -11,7 +11,7 @@
 	f.tint = v_tint_and_weight.rgb;
 	f.weight = v_tint_and_weight.a;
 	f.to_eye = mat3(INV_VIEW_MATRIX) * VIEW;
-	f.to_sun = vec3(0.0, 1.0, 0.0);
+	f.to_sun = u_to_sun;
 	f.front = FRONT_FACING;
 	f.has_normal_map = u_has_normal_map;
 	f.seconds = TIME;

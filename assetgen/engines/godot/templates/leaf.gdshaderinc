@@ -1,5 +1,7 @@
 varying float v_translucency;
 varying vec4 v_before_sun;
+// The sun's share that gets by the plant's own shadows, and 1 to ignore Godot's.
+varying vec2 v_own_shadows;
 
 void fragment() {
 $surface
@@ -9,17 +11,23 @@ $surface
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
 	v_translucency = s.translucency;
+	v_own_shadows = vec2(s.sunlight * v_sunlight, 0.0);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	v_before_sun = before_sun(s, length(VERTEX));
+	// It places the sun's shadows by vertex, where an impostor would lie in its own.
+	v_own_shadows.y = float(s.shadow_shift != vec3(0.0));
+#else
+	LIGHT_VERTEX += mat3(VIEW_MATRIX) * s.shadow_shift;
 #endif
 }
 
 void light() {
 	vec3 colour = LIGHT_COLOR / PI;
 	float skylit = leaf_skylit(u_ambient_light, colour);
+	float visible = max(ATTENUATION, v_own_shadows.y) * v_own_shadows.x;
 	// A lamp's attenuation includes its falloff, which no light gets through.
 	float share = LIGHT_IS_DIRECTIONAL
-		? leaf_sun(NORMAL, LIGHT, ATTENUATION * v_sunlight, v_translucency, skylit)
+		? leaf_sun(NORMAL, LIGHT, visible, v_translucency, skylit)
 		: leaf_sun(NORMAL, LIGHT, 1.0, v_translucency, 0.0) * ATTENUATION;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	vec3 to_sun = LIGHT_IS_DIRECTIONAL ? mat3(INV_VIEW_MATRIX) * LIGHT : vec3(0.0);

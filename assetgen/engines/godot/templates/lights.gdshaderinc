@@ -1,5 +1,6 @@
 // What light() cannot read of the level, from lights.gd.
 uniform vec3 u_ambient_light = vec3(1000.0);
+uniform vec3 u_to_sun = vec3(0.0, 1.0, 0.0);
 
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 // Compatibility draws a sun that casts shadows in a pass of its own, and adds that to the picture

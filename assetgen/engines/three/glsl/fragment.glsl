@@ -45,12 +45,12 @@ float shade_here() {
     fragment.weight = v_uv_and_weight.z;
     fragment.to_eye = normalize(
         isOrthographic ? from_view(vec3(0.0, 0.0, 1.0)) : cameraPosition - v_world);
-#if defined(LEAF) && !defined(SHADOW_PASS) && NUM_SUN_LIGHTS > 0
+#if defined(LEAF) && !defined(SHADOW_PASS) && defined(USE_SHADOWMAP) && NUM_SUN_LIGHT_SHADOWS > 0
     fragment.to_sun = from_view(sunLights[0].direction);
-#elif defined(LEAF) && !defined(SHADOW_PASS) && NUM_DIR_LIGHTS > 0
+#elif defined(LEAF) && !defined(SHADOW_PASS) && defined(USE_SHADOWMAP) && NUM_DIR_LIGHT_SHADOWS > 0
     fragment.to_sun = from_view(directionalLights[0].direction);
 #else
-    fragment.to_sun = vec3(0.0, 1.0, 0.0);
+    fragment.to_sun = vec3(0.0);
 #endif
     fragment.front = gl_FrontFacing;
     fragment.has_normal_map = HAS_NORMAL_MAP;

@@ -1,4 +1,4 @@
-"""A tree dressed for a season, with its LODs, its cards and its collider."""
+"""A tree dressed for a season, with its LODs, its impostor and its collider."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.authoring.species_files import load_species
-from assetgen.bakes.impostor import impostor
+from assetgen.bakes.impostor import MIN_SIDE, impostor
 from assetgen.core.arrays import mix, smoothstep
 from assetgen.effects import Foliage, Plain, Snow, Wind
 from assetgen.nature.plants.leaves.atlas import Season, leaves
@@ -20,6 +20,8 @@ _WINTER_CARDS = 0.25
 _FRUIT_SHARE = 0.27
 # For the forms whose cards are square. Boughs lie level, so most are seen at a slant.
 _EDGE_FADES = {"tufts": 0.62, "boughs": 0.3}
+# Its pictures are then 128 pixels high, which is where it takes over.
+_IMPOSTOR_SIZE = 1024
 
 
 def tree_asset(
@@ -73,9 +75,7 @@ def tree_asset(
     finest = dressed(tree, triangles)
     stored = sum(len(p.mesh.triangles) * (1 + p.material.copies_back_faces) for p in finest)
     lods = [dressed(tree, max(FEWEST, int(stored * share))) for share in LOD_SHARES]
-    # Crossed pictures show through each other, and draw each fine twig a whole texel wide.
-    painted = dressed(replace(tree, leafiness=leafiness * 0.55), triangles) if bare else finest
-    last = impostor(painted, size=size // 2)
+    last = impostor(finest, size=min(max(size, MIN_SIDE), _IMPOSTOR_SIZE))
     return Asset(*finest, lods=[*lods, last], collider=tree.collider())
 
 

@@ -1,0 +1,125 @@
+"""One set of surface samples, dropped into each of an impostor's pictures with a depth test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from assetgen.bakes.coverage_shading import dot
+from assetgen.bakes.surface_samples import Samples
+from assetgen.bakes.views import Framing, axes_of
+from assetgen.core.arrays import Array, smoothstep
+from assetgen.effects import Foliage
+from assetgen.effects.impostor.effect import VIEWS
+
+LAYERS = 4
+"""As with MSAA, a sample hides as many quarters of a texel as its alpha says."""
+# A key is a sample's depth and then its number, so that the least key is the nearest sample.
+_DEPTH_BITS, _NUMBER_BITS = 9, 22
+_NOTHING = np.int32(2**31 - 1)
+# A sample is in the sun unless something is this many texels nearer to it.
+_SHADOW_BIAS = 2.5
+_DEPTH_JITTER = 2.0
+# Measured against the shaders. Twigs in one texel overlap a little, and the strongest of a texel's
+# samples of a card is stronger than the one at its middle.
+_APART, _UNSPREAD = 0.86, 0.975
+
+
+@dataclass(frozen=True, eq=False)
+class Pictures:
+    """The first axes are the row and column of the picture, and the last those of the texel."""
+
+    alpha: Array
+    nearest: Array
+    """For each layer, the number of the sample that shows, or one past the last for none."""
+    depth: Array
+    """Of the first layer, from 0 at the back to 1 at the front, over the height of a picture."""
+    sunlight: Array
+    """(4, samples): a vector and a constant. With the direction to the sun, how much arrives."""
+
+
+def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int) -> Pictures:
+    texels, count = width * height, sum(map(len, each))
+    positions = np.hstack([samples.positions for samples in each])
+    positions -= np.array(framing.centre, np.float32)[:, None]
+    ends = np.cumsum([len(samples) for samples in each])
+    spans = [slice(end - len(samples), end) for samples, end in zip(each, ends, strict=True)]
+    steps = 2**_DEPTH_BITS - 1
+    scales = np.array([[height], [height], [-steps]], np.float32) / np.float32(framing.cell[1])
+    # Otherwise the nearest sample in a texel is always a ridge or a tip, and those are brighter.
+    jitter = (np.arange(count) * 0.7548777 % 1 - 0.5) * _DEPTH_JITTER * steps / height
+    middle = (np.float32(width / 2), np.float32(height / 2), (steps / 2 + jitter).astype("f4"))
+    numbers, strength = np.arange(count, dtype=np.int32), np.empty(count, np.float32)
+    alpha = np.zeros((VIEWS, VIEWS, texels), np.float32)
+    # Before the layers is one for samples that are too faint to hide anything.
+    keys = np.full((VIEWS, VIEWS, 1 + LAYERS, texels), _NOTHING)
+    suns, lit = [], []
+    for row, column in np.ndindex(VIEWS, VIEWS):
+        axes, own = axes_of(column, row), keys[row, column]
+        # Not a matrix product, whose threads cost more than they save.
+        x, y, z = (
+            (dot(positions, axis) + half).astype(np.int32)
+            for axis, half in zip(axes * scales, middle, strict=True)
+        )
+        z.clip(0, steps - 1, out=z)
+        texel = (y * width + x).astype(np.intp)
+        for samples, span in zip(each, spans, strict=True):
+            strength[span] = _cover(alpha[row, column], samples, texel[span], axes[2], width)
+        layer = (strength * LAYERS + 0.5).astype(np.int32)
+        key = z << _NUMBER_BITS | numbers
+        np.minimum.at(own.ravel(), layer * texels + texel, key)
+        for deeper in range(LAYERS, 1, -1):
+            np.minimum(own[deeper - 1], own[deeper], out=own[deeper - 1])
+        np.copyto(own[1], own[0], where=own[1] == _NOTHING)
+        if _is_sun(column, row):
+            suns.append((*axes[2], 1))
+            bias = int(_SHADOW_BIAS * steps / height)
+            lit.append(z - bias <= (own[2] >> _NUMBER_BITS).take(texel))
+    keys = keys[:, :, 1:].reshape(VIEWS, VIEWS, LAYERS, height, width)
+    depth = 1 - (keys[:, :, 0] >> _NUMBER_BITS).astype(np.float32) / steps
+    keys &= 2**_NUMBER_BITS - 1
+    sky, reached = np.array(suns, np.float32), np.array(lit, np.float32)
+    for samples, span in zip(each, spans, strict=True):
+        if not samples.part.material.shader.two_sided:
+            # Lighting darkens the far side of wood already, so only the near side's shadows count.
+            facing = np.einsum("sk,kn->sn", sky[:, :3], samples.normals) > 0.2
+            usual = (reached[:, span] * facing).sum(axis=0) / np.maximum(facing.sum(axis=0), 1)
+            reached[:, span] = np.where(facing, reached[:, span], usual)
+    return Pictures(
+        alpha.reshape(VIEWS, VIEWS, height, width),
+        np.minimum(keys, count, out=keys),
+        depth,
+        np.einsum("ks,sn->kn", np.linalg.pinv(sky), reached),
+    )
+
+
+def _is_sun(column: int, row: int) -> bool:
+    """Whether this picture also serves as a shadow map. They spread evenly over the sky."""
+    ring = max(abs(column - VIEWS // 2), abs(row - VIEWS // 2))
+    return (column + row) % 2 == 0 if ring < VIEWS // 2 else column % 3 == row % 3 == 0
+
+
+def _cover(alpha: Array, samples: Samples, texel: Array, towards: Array, width: int) -> Array:
+    """Adds the samples to a picture's alpha, and returns how much each of them hides."""
+    shader, surface = samples.part.material.shader, samples.part.material.surface
+    facing = dot(samples.faces, towards)
+    facing = np.abs(facing) if shader.two_sided else np.maximum(facing, 0)
+    if not shader.cut_out:
+        area = np.bincount(texel, (facing * samples.area).repeat(samples.counts), len(alpha))
+        # Chance leaves some texels inside a solid short of samples.
+        across = area[width - 1 : -width - 1], area[width + 1 : 1 - width]
+        least = np.minimum(np.minimum(*across), np.minimum(area[: -2 * width], area[2 * width :]))
+        inside = (least > 0.3) & (area[width:-width] > 0.3)
+        area *= _APART
+        area[width:-width] += inside
+        np.maximum(alpha, np.minimum(area, 1), out=alpha)
+        return samples.alpha * (facing > 0).repeat(samples.counts)
+    # A sample fills its texel, but a card seen edge-on fills none.
+    fade = _UNSPREAD * np.minimum(4 * facing, 1)
+    if isinstance(surface, Foliage) and surface.edge_fade:
+        squareness = 2 * facing / (1 + facing * facing)
+        fade *= smoothstep(0.7 * surface.edge_fade, surface.edge_fade, squareness)
+    hidden = samples.alpha * fade.astype(np.float32).repeat(samples.counts)
+    # The shaders fill a pixel's samples in one order, so faint cards do not add up.
+    np.maximum.at(alpha, texel, hidden)
+    return hidden
