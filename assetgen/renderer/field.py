@@ -3,19 +3,17 @@
 Passes are numbered: 0 is the picture, and the shadow cascades follow.
 """
 
-import ctypes
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBindBuffer, glBufferData
-from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer
 
-from assetgen.asset import Instances, Part, Scatter, prototype
+from assetgen.asset import Instances, Material, Part, Scatter, prototype
 from assetgen.asset.detail import (
     POLICY,
     Detail,
@@ -26,20 +24,27 @@ from assetgen.asset.detail import (
     shadow_distance,
 )
 from assetgen.core.arrays import Array
+from assetgen.effects import Foliage
+from assetgen.renderer.batch_list import BatchList
 from assetgen.renderer.blocks import FIELD, BlockBuffer
-from assetgen.renderer.chunks import Choice, Chunks, Runs, Volume, batches, frustum_planes
+from assetgen.renderer.chunks import Choice, Chunks, Runs, Volume, frustum_planes
 from assetgen.renderer.gpu import pairs_words
 from assetgen.renderer.layout import Placement
 from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.renderer.view import Camera
 
-_BATCH_VERTICES, _BATCH_BYTES = 192, 16
+_BATCH_VERTICES = 192
 _COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
 _SHADOW_TEXELS_WIDE = 1.5
 # With this many vertices in a field, and a batch for each copy, choosing copies one by one saves
 # the GPU more than it costs NumPy.
 _HEAVY_FIELD = 1_000_000
 _HEAVY_CHUNK, _MOST_HEAVY_CHUNKS = 96, 4096
+# In sizes of a copy. A wider chunk spans many levels, and most of it casts no shadow.
+_WIDEST_CHUNK = 64
+# Grass that is not stored has a prototype as large as the level, and shadows as fine as this.
+_PLACED_BLADE = 0.06
+_FIRST_BAND, _LAST_BAND = 12.0, 2000.0
 _LOWEST_SUN = 0.02
 # All but the near one, since what lies between a cascade and the sun casts into it too.
 _CASCADE_SIDES = [0, 1, 3, 4, 5]
@@ -68,55 +73,18 @@ class Cascade(NamedTuple):
     """From the world to its clip space."""
     texel: float
     """In metres."""
-
-
-class _Pass:
-    """The batches of every field in one pass. A slot is one level of one field."""
-
-    def __init__(self) -> None:
-        self.copies: dict[int, int] = {}
-        """In each slot."""
-        self._firsts: list[int] = []
-        self._rows = np.zeros((0, 4), np.int32)
-        self._buffer, self._is_uploaded = 0, False
-
-    def fill(self, runs: Runs, slots: Array, batch_sizes: Array) -> None:
-        # Nearest first, so that the depth test spares most of what is behind.
-        order = np.argsort(slots + runs.away / (runs.away.max(initial=0) + 1))
-        rows, slots = runs.rows.take(order, axis=0), slots[order]
-        self._rows, counts = batches(rows, batch_sizes[slots])
-        copies = np.bincount(slots, rows[:, 1] - rows[:, 0], len(batch_sizes))
-        ends = np.bincount(slots, counts, len(batch_sizes)).cumsum()
-        self.copies = dict(enumerate(copies.astype(int).tolist()))
-        self._firsts, self._is_uploaded = [0, *ends.astype(int).tolist()], False
-
-    def bind(self, slot: int) -> int:
-        """Points the bound vertex array at a slot's batches, and returns their number."""
-        self._buffer = self._buffer or int(GL.glGenBuffers(1))
-        glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
-        if not self._is_uploaded:
-            rows, self._is_uploaded = self._rows, True
-            glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows.tobytes(), GL.GL_DYNAMIC_DRAW)
-        first = self._firsts[slot]
-        offset = ctypes.c_void_p(_BATCH_BYTES * first)
-        glVertexAttribIPointer(_BATCH_LOCATION, 4, GL.GL_INT, 0, offset)
-        return self._firsts[slot + 1] - first
-
-    def delete(self) -> None:
-        """Frees the GPU's copy. Binding it again makes another."""
-        if self._buffer:
-            GL.glDeleteBuffers(1, [self._buffer])
-        self._buffer, self._is_uploaded = 0, False
+    is_kept: bool = False
+    """Whether it will serve other views too, and so needs shadows that this one does not see."""
 
 
 class FieldPrimitive(Primitive):
     def __init__(self, part: Part, field: "Field", level: int) -> None:
         self.instances: Instances = field.instances
-        self.level, self._fades = level, field.plant.fades
+        self.level, self._fades, self.is_heavy = level, field.plant.fades, field.is_heavy
         super().__init__(Placement(part))
         self.field_values: dict[int, BlockBuffer] = defaultdict(lambda: BlockBuffer(FIELD))
         """For each pass."""
-        self._passes, self._slot = field.passes, field.first_slot + level
+        self._passes, self.slot = field.passes, field.first_slot + level
         self._batch_size = field.batch_sizes[level]
         self._batch_indices = part.mesh.triangles.size * self._batch_size
 
@@ -132,11 +100,16 @@ class FieldPrimitive(Primitive):
         # Layers and users' effects may change the normal from one pixel to the next.
         shader, layers = self.shader, placement.part.material.layers
         is_simple = shader.is_stock and not (layers or shader.cut_out or shader.blend)
-        self._lit_by_vertex = "BLADES" in self.defines and shader.lighting == "leaf" and is_simple
+        material = placement.part.material
+        is_blade = "BLADES" in self.defines or material.surface.traits.places_blades
+        self._lit_by_vertex = is_blade and shader.lighting == "leaf" and is_simple
+        self._is_crown = self._fades and _is_plain_tuft(material)
 
     def templates(self, mode: str, shadows: bool) -> tuple[str, tuple[str, ...]]:
         if self._lit_by_vertex and mode == "shaded" and not shadows:
             return "blade.frag", (*self.defines, "LIT_BY_VERTEX")
+        if self._is_crown and mode == "shaded":
+            return "crown.frag", (*self.defines, "SHADOW_PASS" if shadows else "CROWN")
         return super().templates(mode, shadows)
 
     def fill_vertex_array(self) -> None:
@@ -154,27 +127,30 @@ class FieldPrimitive(Primitive):
             each.delete()
 
     def copies(self, shadows: int) -> int:
-        return self._passes[shadows].copies.get(self._slot, 0)
+        return self._passes[shadows].copies(self.slot)
 
     def draw(self, shadows: int) -> None:
         """Draws all chunks in one call."""
         self.bind()
         self.field_values[shadows].bind()
-        self.draw_instances(self._batch_indices, self._passes[shadows].bind(self._slot))
+        batches = self._passes[shadows].bind(self.slot, _BATCH_LOCATION)
+        self.draw_instances(self._batch_indices, batches)
 
 
 class Field:
     """One kind of plant."""
 
-    def __init__(self, scatter: Scatter, passes: dict[int, _Pass], first_slot: int) -> None:
+    def __init__(self, scatter: Scatter, passes: dict[int, BatchList], first_slot: int) -> None:
         self.passes, self.first_slot = passes, first_slot
         self.plant, self.instances = prototype.measures_of(scatter), scatter.instances
         vertices = [max(len(part.mesh.positions) for part in level) for level in scatter.levels]
         self.batch_sizes = [max(1, _BATCH_VERTICES // each) for each in vertices]
         finest = sum(len(part.mesh.positions) for part in scatter.levels[0])
-        is_large = finest * len(self.instances) >= _HEAVY_FIELD
+        self._places_blades = scatter.levels[0][0].material.surface.traits.places_blades
+        is_large = finest * len(self.instances) >= _HEAVY_FIELD and not self._places_blades
         self.is_heavy = is_large and self.batch_sizes[0] == 1 and not self.plant.thins
-        if self.is_heavy:
+        width = np.median(np.ptp(self.instances.spread.boxes, axis=1).max(axis=1))
+        if self.is_heavy or (is_large and width > _WIDEST_CHUNK * self.plant.size):
             most = max(_HEAVY_CHUNK, len(self.instances) / _MOST_HEAVY_CHUNKS)
             self.instances = self.instances.cut(most)
         self.primitives = [
@@ -209,7 +185,8 @@ class Field:
 
     def casts(self, texel: float = 0) -> bool:
         """Whether it has a shadow that texels of this size can show."""
-        shows = self.plant.size > _SHADOW_TEXELS_WIDE * texel
+        size = _PLACED_BLADE if self._places_blades else self.plant.size
+        shows = size > _SHADOW_TEXELS_WIDE * texel
         return shows and any(each.casts_shadows for each in self.primitives)
 
     def tune(self, number: int, detail: Detail, used: range) -> None:
@@ -235,13 +212,19 @@ class Fields:
     """All of a scene's scatters, culled together."""
 
     def __init__(self, scatters: Sequence[Scatter]) -> None:
-        self._passes: dict[int, _Pass] = defaultdict(_Pass)
+        self._passes: dict[int, BatchList] = defaultdict(
+            lambda: BatchList(self._batch_sizes, self._band_ends)
+        )
         firsts = np.cumsum([0, *(len(each.levels) for each in scatters)]).tolist()
         self._fields = [Field(each, self._passes, firsts[n]) for n, each in enumerate(scatters)]
         self._batch_sizes = np.array([n for field in self._fields for n in field.batch_sizes])
         primitives = (each for field in self._fields for each in field.primitives)
         self.primitives = sorted(primitives, key=lambda each: each.level)
         """The finest first, as they are the nearest."""
+        # Each band costs a draw for every kind, so more kinds get wider ones.
+        kinds = sum(field.is_heavy for field in self._fields)
+        doublings = np.arange(0, math.log2(_LAST_BAND / _FIRST_BAND), max(kinds, 1) ** 0.5 / 4)
+        self._band_ends = _FIRST_BAND * 2 ** doublings[: None if kinds > 1 else 0]
         if scatters:
             self._take_bounds(scatters)
 
@@ -271,12 +254,31 @@ class Fields:
 
     def plan(self, sight: Sight, cascades: Sequence[Cascade]) -> None:
         """Tells each primitive what to draw in the picture and in each cascade."""
-        self._plan_pass(0, sight, Volume(frustum_planes(sight.view_projection), np.zeros(6)), 0)
-        planes, gains = _shaded(sight)
-        gains = np.append(gains, np.zeros(len(_CASCADE_SIDES)))
-        for number, (matrix, texel) in enumerate(cascades, 1):
-            sides = np.concatenate([planes, frustum_planes(matrix)[_CASCADE_SIDES]])
-            self._plan_pass(number, sight, Volume(sides, gains), texel)
+        seen, shaded = Volume(frustum_planes(sight.view_projection), np.zeros(6)), _shaded(sight)
+        self._passes[0].plan(partial(self._runs, 0, sight, seen, 0))
+        for number, (matrix, texel, is_kept) in enumerate(cascades, 1):
+            volume = Volume(frustum_planes(matrix)[_CASCADE_SIDES], np.zeros(len(_CASCADE_SIDES)))
+            if not is_kept:
+                volume = Volume(*map(np.concatenate, zip(volume, shaded, strict=True)))
+            self._passes[number].plan(partial(self._runs, number, sight, volume, texel))
+
+    def front_to_back(self, primitives: Sequence[Primitive]) -> Iterator[Primitive]:
+        """The primitives, each to be drawn as it comes. Heavy ones come again for each band.
+
+        Otherwise every oak would be shaded before the first of the pines that hide them.
+        """
+        heavy = [each for each in primitives if isinstance(each, FieldPrimitive) and each.is_heavy]
+        banded = set(heavy)
+        others = [each for each in primitives if each not in banded]
+        yield from (each for each in others if each.moves)
+        picture, heavy = self._passes[0], [each for each in heavy if each.copies(0)]
+        try:
+            for band in range(len(self._band_ends) + 1):
+                picture.band = band
+                yield from (each for each in heavy if range(*picture.span(each.slot)))
+        finally:
+            picture.band = None
+        yield from (each for each in others if not each.moves)
 
     def _take_bounds(self, scatters: Sequence[Scatter]) -> None:
         pairs = zip(scatters, self._fields, strict=True)
@@ -290,10 +292,11 @@ class Fields:
             Detail(*self._choice(0, sight, 0)[0].details).shadow_distance * self._casts
         )
 
-    def _plan_pass(self, number: int, sight: Sight, volume: Volume, texel: float) -> None:
+    def _runs(self, number: int, sight: Sight, volume: Volume, texel: float) -> tuple[Runs, Array]:
+        """What a pass draws, and the slot of each run."""
         choice, first_slots = self._choice(number, sight, texel)
         runs = self._chunks.runs(volume, sight.eye, choice, sight.floor, shadows=number > 0)
-        self._passes[number].fill(runs, first_slots[runs.fields] + runs.levels, self._batch_sizes)
+        return runs, first_slots[runs.fields] + runs.levels
 
     def _choice(self, number: int, sight: Sight, texel: float) -> tuple[Choice, Array]:
         """A pass's rules, and each field's finest slot. Neither changes as the camera moves."""
@@ -313,6 +316,15 @@ class Fields:
                 slots.append(field.first_slot + used.start)
             self._tuned[number] = key, Choice.of(details, levels, ends), np.array(slots)
         return self._tuned[number][1:]
+
+
+def _is_plain_tuft(material: Material) -> bool:
+    """Whether its light is alike on both sides and smooth over a card that never shows edge-on."""
+    leaf = material.surface
+    if type(leaf) is not Foliage or material.layers or material.normal_map:
+        return False
+    is_even = not (leaf.flip_back_faces or leaf.root_blend)
+    return is_even and leaf.edge_fade > 0 and material.shader.cut_out
 
 
 def _shaded(sight: Sight) -> Volume:

@@ -1,6 +1,7 @@
 """The passes of one frame: shadows, the opaque scene, what reads that, and the turn to sRGB."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -45,8 +46,8 @@ class Renderer(BaseRenderer):
         """The triangles sent for the last picture, not counting its shadows."""
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
-        self._kept_shadows: object = None
-        """What the shadow maps that do not move were drawn for."""
+        self._kept_shadows: dict[int, object] = {}
+        """What each shadow map that does not move was drawn for."""
         self._trail, self._capsules = TrailMap(), Capsules()
         self.downloads = Downloads()
         self._no_attributes = GL.glGenVertexArrays(1)
@@ -181,13 +182,17 @@ class Renderer(BaseRenderer):
         # What stands between a map and the sun is pressed flat onto its near side.
         GL.glEnable(GL.GL_DEPTH_CLAMP)
         GL.glEnable(GL.GL_SCISSOR_TEST)
-        shadows = scene.shadows
-        is_kept, self._kept_shadows = self._kept_shadows == (shadows, target), None
+        shadows, eye = scene.shadows, scene.main_camera_node.matrix[:3, 3]
+        shown = (scene, scene.layout, scene.view.camera, scene.view.size, target)
+        before, self._kept_shadows, kept = self._kept_shadows, {}, {}
         try:
             for index, each in enumerate(shadows.maps):
-                if is_kept and not each.moves:
-                    continue
                 square = (shadows.lefts[index], 0, each.side, each.side)
+                if not each.moves:
+                    # Casters take their LODs from the eye, but a step of it changes few of them.
+                    kept[index] = (shown, square, each, (eye // (each.size[0] / 8)).tolist())
+                    if before.get(index) == kept[index]:
+                        continue
                 GL.glViewport(*square)
                 GL.glScissor(*square)
                 GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
@@ -198,7 +203,7 @@ class Renderer(BaseRenderer):
         finally:
             GL.glDisable(GL.GL_DEPTH_CLAMP)
             GL.glDisable(GL.GL_SCISSOR_TEST)
-        self._kept_shadows = (shadows, target)
+        self._kept_shadows = kept
 
     def _shafts(self, scene: Scene, state: DrawState, relit: bool) -> GpuTexture:
         """How much fog lies in shadow, by place in the picture and by distance."""
@@ -239,7 +244,7 @@ class Renderer(BaseRenderer):
         if scene.hides_backdrop:
             # Front to back, so that the depth test spares most of the ground and the backdrop.
             target.bind()
-            self._draw_all(scene, moving + unmoving, state)
+            self._draw_all(scene, scene.fields.front_to_back(opaque), state)
             if scene.view.backdrop:
                 self._fill("backdrop.frag", state, "DRAWN_LAST", *scene.defines)
             return True
@@ -269,7 +274,7 @@ class Renderer(BaseRenderer):
     def _draw_all(
         self,
         scene: Scene,
-        primitives: list[Primitive],
+        primitives: Iterable[Primitive],
         state: DrawState,
         shadows: int = 0,
         wires: bool = False,

@@ -73,7 +73,8 @@ class Scene(BaseScene):
         self._fit_shadows(sight)
         if self.fields:
             pairs = zip(self.shadows.matrices, self.shadows.maps, strict=True)
-            self.fields.plan(sight, [Cascade(matrix, each.texel) for matrix, each in pairs])
+            cascades = [Cascade(matrix, each.texel, not each.moves) for matrix, each in pairs]
+            self.fields.plan(sight, cascades)
 
     def _shows(self, placement: Placement) -> bool:
         if not (group := placement.group):

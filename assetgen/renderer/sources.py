@@ -38,7 +38,8 @@ def assembled(template: str, defines: tuple[str, ...], shader: Shader | None) ->
     shared = tuple(u for u in SHARED_UNIFORMS if isinstance(u, Sampler) and u.scene_wide)
     generated["frame"] += _generated(glsl_declarations(shared))
     if shader:
-        generated |= _effects(shader, template.endswith(".vert"), "LIT_BY_VERTEX" in defines)
+        lit_by_vertex = "LIT_BY_VERTEX" in defines or "CROWN" in defines
+        generated |= _effects(shader, template.endswith(".vert"), lit_by_vertex)
     (header,) = _generated("".join(f"#define {each}\n" for each in (*modes, *_CONSTANTS, *defines)))
     return [(header, 1), *_expanded(template, generated, set())]
 

@@ -30,8 +30,9 @@ bool place_copy(vec3 local, out mat4x3 pose, out float widening) {
     float away = distance(root, eye());
     FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
 #ifdef FADES
-    v_fade = field_fade(away, u_field_distances.x, rank, u_field_levels.x, u_field_levels.y);
-    choice.level = v_fade.x < v_fade.y ? u_field_levels.x : -1.0;
+    vec2 fade = field_fade(away, u_field_distances.x, rank, u_field_levels.x, u_field_levels.y);
+    choice.level = fade.x < fade.y ? u_field_levels.x : -1.0;
+    v_fade = int(256.0 * (fade.y - fade.x) + 0.5) << 3 | int(fade.x > 0.0) << 2 | index & 3;
 #endif
 #ifdef SHADOW_PASS
     if (!field_draws(choice, rank, u_field_levels.x, true)) return false;

@@ -19,6 +19,8 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 }
 
 #elif defined(LIGHTING_LEAF)
+#include "leaf_light.glsl"
+
 vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
     f.position += s.shadow_shift;
 #ifdef FIELD
@@ -27,11 +29,7 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 #else
     float visible = sun_visibility(f.position, face, 4.0);
 #endif
-    visible *= s.sunlight;
-    float skylit = leaf_skylit(u_light_ambient_above, u_sunlight);
-    float sun = leaf_sun(s.normal, u_to_sun, visible, s.translucency, skylit);
-    vec3 glow = sky_through_leaf(SKY, -f.to_eye) * (s.translucency * visible);
-    return s.emission + s.albedo * (light_on_leaf(sun, s.normal, s.occlusion) + glow);
+    return s.emission + s.albedo * leaf_light(s, f.to_eye, visible);
 }
 
 #elif defined(LIGHTING_WATER)

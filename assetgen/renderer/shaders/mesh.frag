@@ -9,6 +9,7 @@
 #include <after_hooks>
 #include "fragment.glsl"
 #include "lighting.glsl"
+#include "samples.glsl"
 
 out vec4 o_colour;
 
@@ -18,7 +19,11 @@ vec3 weight_colour(float weight) {
 }
 
 vec3 colour_in_mode(vec3 shaded, Surface s) {
+#ifdef FADES
+    vec3 colour = shaded * (1.0 - v_far_air.a) + v_far_air.rgb;
+#else
     vec3 colour = hazed(shaded, v_position);
+#endif
     if (u_mode == MODE_UNLIT) colour = s.albedo + s.emission;
     if (u_mode == MODE_WIND_WEIGHT) colour = srgb_to_linear(weight_colour(v_weight));
     if (u_mode == MODE_NORMALS) colour = srgb_to_linear(0.5 + 0.5 * s.normal);
@@ -31,42 +36,22 @@ vec3 colour_in_mode(vec3 shaded, Surface s) {
     return colour;
 }
 
-// How many of the pixel's four samples to draw. This is alpha-to-coverage by hand, because drivers
-// round it differently. Dithered, it blends without sorting and keeps the mean of faint lines.
-int covered_samples(Fragment f, Surface s) {
-    float noise = pixel_noise(gl_FragCoord.xy);
-    int samples = 4;
-#ifdef CUT_OUT
-    float level = textureQueryLod(u_texture, v_uv).y;
-    samples = min(samples, int(4.0 * cut_out_coverage(f, s, level, (noise - 0.5) / 4.0) + 0.5));
-#endif
-#ifdef BLEND
-    samples = min(samples, int(4.0 * s.alpha + 0.001 + 0.998 * noise));
-#endif
-    return samples;
-}
-
 void main() {
-#ifdef FADES
-    // Whole blocks of four pixels go together, so the rest keep their derivatives.
-    float turn = fract(dot(floor(0.5 * gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
-    if (turn < v_fade.x || turn >= v_fade.y) discard;
-#endif
     Screen screen = Screen(gl_FragCoord.xy, 1.0 / gl_FragCoord.w);
     Fragment f = fragment_at(dFdx(v_uv), dFdy(v_uv), gl_FrontFacing, screen);
-#if !defined(SHADOW_PASS)
+#ifdef SHADOW_PASS
+    cut_shadow(f);
+#else
     Surface s = shade_surface(f);
     // Derivatives come before any discard.
     vec3 face = sunward_face_normal();
     // A shader that can discard runs before the depth test, which software GL pays dearly for.
-#if defined(CUT_OUT) || defined(BLEND)
-    int samples = covered_samples(f, s);
-    if (samples <= 0) discard;
-    gl_SampleMask[0] = (1 << samples) - 1;
+#ifdef MASKS_SAMPLES
+    int mask = sample_mask(f, s);
+    if (mask == 0) discard;
+    gl_SampleMask[0] = mask;
 #endif
     vec3 shaded = lit_surface(f, s, face);
     o_colour = vec4(colour_in_mode(shaded, s), 1.0);
-#elif defined(CUT_OUT)
-    if (is_cut_away(f, shade_surface(f))) discard;
 #endif
 }

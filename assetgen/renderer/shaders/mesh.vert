@@ -28,14 +28,30 @@ const bool IS_LAYERED = true;
 const bool IS_LAYERED = false;
 #endif
 
-#ifdef LIT_BY_VERTEX
+#if defined(LIT_BY_VERTEX) || defined(CROWN)
 #include "fragment.glsl"
+#endif
 
+#ifdef LIT_BY_VERTEX
 // The compiler drops all of the surface stage but its normal and translucency.
 vec2 side_light(bool front) {
     Surface s = shade_surface(fragment_at(vec2(0.0), vec2(0.0), front, Screen(vec2(0.0), 0.0)));
     vec3 normal = leaf_calmed(s.normal, v_calm);
     return vec2(leaf_sun(normal, u_to_sun, 1.0, s.translucency, 1.0), normal.y);
+}
+#endif
+
+#ifdef CROWN
+#include "leaf_light.glsl"
+
+// The compiler drops the surface stage's texture, which crown.frag reads.
+void light_crown() {
+    Fragment f = fragment_at(vec2(0.0), vec2(0.0), true, Screen(vec2(0.0), 0.0));
+    Surface s = shade_surface(f);
+    s.normal = leaf_calmed(s.normal, v_calm);
+    vec3 seen = f.tint * (1.0 - v_far_air.a), shade = leaf_light(s, f.to_eye, 0.0);
+    v_in_shade = seen * shade;
+    v_in_sun = seen * (leaf_light(s, f.to_eye, v_sunlight) - shade);
 }
 #endif
 
@@ -90,6 +106,12 @@ void main() {
     v_weight = v.weight;
 #ifdef TINTED
     v_vertex_tint = a_tint;
+#endif
+#ifdef FADES
+    v_far_air = air_before(v.position);
+#endif
+#ifdef CROWN
+    light_crown();
 #endif
 #ifdef LIT_BY_VERTEX
     v_sides = vec4(side_light(true), side_light(false));

@@ -18,7 +18,12 @@ flat VARYING vec4 v_calm;  // the ground's normal, and how far to blend towards 
 centroid VARYING float v_sunlight;
 #endif
 #ifdef FADES
-flat VARYING vec2 v_fade;  // the range of noise in which this level shows
+flat VARYING int v_fade;  // samples.glsl unpacks it
+VARYING vec4 v_far_air;
+#endif
+#ifdef CROWN
+VARYING vec3 v_in_shade;  // the factor on the texture, and what full sun adds to it
+VARYING vec3 v_in_sun;
 #endif
 #ifdef LIT_BY_VERTEX
 centroid VARYING vec4 v_sides;  // sunlight and the normal's Y, for the front and then the back

@@ -1,0 +1,32 @@
+// mesh.frag for the leaves of a field's trees, which cover each pixel many times over. The vertex
+// stage has lit them, in shade and in sun, so that a pixel reads a third as many varyings.
+
+#define VARYING in
+#include "shadow.glsl"
+#include "varyings.glsl"
+#include <material>
+#include <before_hooks>
+// The UV has true derivatives here, and implicit ones are quicker.
+#define textureGrad(map, uv, uv_dx, uv_dy) texture(map, uv)
+#include <after_hooks>
+#include "fragment.glsl"
+#include "samples.glsl"
+
+out vec4 o_colour;
+
+void main() {
+    Fragment f = fragment_at(dFdx(v_uv), dFdy(v_uv), true, Screen(gl_FragCoord.xy, 0.0));
+    f.uv = v_uv;
+    f.tint = vec3(1.0);
+    f.weight = 1.0;
+#ifdef SHADOW_PASS
+    cut_shadow(f);
+#else
+    Surface s = shade_surface(f);
+    int mask = sample_mask(f, s);
+    if (mask == 0) discard;
+    gl_SampleMask[0] = mask;
+    vec3 light = max(v_in_shade + v_in_sun * sun_visibility(v_position), 0.0);
+    o_colour = vec4(s.albedo * light + v_far_air.rgb, 1.0);
+#endif
+}
