@@ -10,6 +10,7 @@ $surface
 	NORMAL = mat3(VIEW_MATRIX) * leaf_calmed(s.normal, v_calm);
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.0;
+	AO = s.occlusion;
 	v_translucency = s.translucency;
 	v_own_shadows = vec2(s.sunlight * v_sunlight, 0.0);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

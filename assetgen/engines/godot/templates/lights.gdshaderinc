@@ -14,7 +14,8 @@ uniform vec4 u_fog = vec4(0.0);  // Colour and density
 // The pixel as the first pass leaves it, and the share of it that the fog lets through.
 vec4 before_sun(Surface s, float away) {
 	float clear = exp(-away * u_fog.a);
-	return vec4(mix(u_fog.rgb, s.emission + s.albedo * u_light_before_sun, clear), max(clear, 1e-3));
+	vec3 lit = s.emission + s.albedo * u_light_before_sun * s.occlusion;
+	return vec4(mix(u_fog.rgb, lit, clear), max(clear, 1e-3));
 }
 
 // `to_light` is in the world, and `reflected` is what the pixel should gain from it.
