@@ -6,61 +6,78 @@ import assetgen as ag
 from assetgen import Array, Colour, geometry, param, smoothstep, textures
 
 _TURF = {"spring": "#4c8030", "summer": "#47702c", "autumn": "#6c6a2c", "winter": "#e4ebf4"}
+_TIPS = {"spring": "#9cd058", "summer": "#8cb84c", "autumn": "#d2b05a", "winter": "#cdbb90"}
+_GLOW = {"sun_colour": "#ffb066", "sun_strength": 1.5, "ambient": 1, "fog": 5, "mist": 0.035}
 
 
 @ag.recipe
 def river(
     rng: ag.Random,
     points: Annotated[str, param("auto for the valley, a spring's X,Z, or X,Z points")] = "auto",
-    breadth: Annotated[float, param("From bank to bank", 2, 10, "m")] = 4.5,
+    breadth: Annotated[float, param("From bank to bank", 2, 10, "m")] = 5.0,
     speed: Annotated[float, param("Where it is level", 0.3, 3, "m/s")] = 0.6,
     fall: Annotated[float, param("Height of the ledges that it falls over", 0, 5, "m")] = 1.5,
     rocks: Annotated[int, param("Boulders in the stream", 0, 300)] = 90,
     trees: Annotated[float, param("How thick the wood is", 0, 3)] = 1.0,
     undergrowth: Annotated[float, param("Likewise its grass, ferns and flowers", 0, 20)] = 1.0,
     season: Annotated[textures.Season, param("Passed on to every plant")] = "summer",
-    water_colour: Annotated[Colour, param("Colour of deep water", palette="water")] = "#0c4048",
+    water_colour: Annotated[Colour, param("Colour of deep water", palette="water")] = "#07485e",
     size: Annotated[int, param("Side of the larger textures", 256, 2048, "px")] = 512,
 ) -> ag.Asset:
     """A stream through a wood at dusk, over falls and round boulders, into a lake."""
     turf = _TURF[season]
     make = ag.maker(rng, season=season, size=size)
-    bends, knolls = (geometry.swell(rng.child(across), across) for across in (26, 11))
+    bends, knolls, hills = (geometry.swell(rng.child(across), across) for across in (26, 11, 130))
+
+    def middle(z: Array) -> Array:
+        return 5 * bends(0 * z, z)
+
+    def valley(x: Array, z: Array) -> Array:
+        aside = np.abs(x - middle(z))
+        # Away from the stream the ledges soften into slopes.
+        ledges = sum(smoothstep(1, -1, (z - at) / (0.6 + 0.5 * aside)) for at in (-2, -12, -25))
+        floor = 0.3 + 0.8 * smoothstep(40, -60, z) + fall * ledges
+        sides = 9 * smoothstep(-6, 60, aside) + smoothstep(2, 12, aside) * knolls(x, z) / 2
+        lake = smoothstep(1.3, 0.4, np.hypot(x / 20, (z - 31) / 9) + 0.1 * knolls(z, x))
+        return (floor + sides) * (1 - lake) - 1.6 * lake
+
+    def beyond(x: Array, z: Array) -> Array:
+        """Hills out to the horizon, which pass under the valley."""
+        under = 3 * smoothstep(47, 38, np.maximum(np.abs(x), np.abs(z)))
+        return valley(x, z) - under + smoothstep(70, 290, np.hypot(x, z)) * (34 + 22 * hills(x, z))
+
     z, x = np.mgrid[-48:48:193j, -48:48:193j]
-    aside = np.abs(x - 5 * bends(0 * z, z))
-    # Away from the stream the ledges soften into slopes.
-    steps = (smoothstep(1, -1, (z - at) / (0.6 + 0.5 * aside)) for at in (-2, -13, -27))
-    floor = 0.008 * (80 - z) + fall * sum(steps) + 2 * smoothstep(-28, -50, z)
-    sides = (
-        0.05 * aside + 9 * smoothstep(3, 55, aside) + smoothstep(2, 12, aside) * knolls(x, z) / 2
-    )
-    lake = smoothstep(1.3, 0.4, np.hypot(x / 20, (z - 32) / 9) + 0.1 * knolls(z, x))
-    heights = (floor + sides) * (1 - lake) - 1.6 * lake
-    land = geometry.Terrain(rng, heights, 96, size=size, segments=224)
-    along = np.linspace(-47, 32, 20)
-    course = geometry.River.parse(points) or np.c_[5 * bends(0 * along, along), along]
+    land = geometry.Terrain(rng, valley(x, z), 96, size=size, segments=224)
+    along = np.linspace(-45, 31, 20)
+    course = geometry.River.parse(points) or np.c_[middle(along), along]
     stream = land.add_river(course, breadth, speed, fall or None)
     if rocks:
-        land.add_boulders(make("rock(tallness=1.7 wear=2 weathering=0.5 tint=#b4b4b0)"), rocks)
+        land.add_boulders(make("rock(tallness=1.5 wear=2 weathering=0.6)"), rocks)
     scene = land.model(
         cover="snow" if season == "winter" else textures.ground_layer(rng, "grass", size, turf),
-        rock=textures.ground_layer(rng, "rock", size, "#605e58"),
+        rock=textures.ground_layer(rng, "rock", size, "#78746c"),
         sand="mud",
-        beach=0.15,
+        beach=0.12,
         rock_slope=48,
         water=make("water", calm=True, colour=water_colour, size=256).parts[0].material,
     )
     shot = stream.shot()
     eye, ahead = np.array(shot.eye[::2]), np.subtract(shot.target, shot.eye)[::2]
+    sun = np.arctan2(*ahead) - 0.2
 
     def away(x: Array, y: Array, z: Array) -> Array:
         return np.hypot(x - eye[0], z - eye[1])
 
-    def wood(*place: Array) -> Array:
-        return smoothstep(5, 7, away(*place)) * (1 - 0.6 * smoothstep(25, 50, away(*place)))
+    def wood(x: Array, y: Array, z: Array) -> Array:
+        """Clear of the camera, and of a ride down which the sun reaches it."""
+        ride = np.abs((x - eye[0]) * np.cos(sun) - (z - eye[1]) * np.sin(sun))
+        return (away(x, y, z) > 8) * (ride > 4.5) * (1 - 0.6 * smoothstep(25, 50, away(x, y, z)))
 
     def in_sight(*place: Array) -> Array:
-        return smoothstep(38, 10, away(*place)) ** 2
+        return smoothstep(48, 5, away(*place)) ** 2
+
+    def far(x: Array, y: Array, z: Array) -> Array:
+        return (np.maximum(np.abs(x), np.abs(z)) > 50) * smoothstep(260, 30, np.hypot(x, z + 40))
 
     def tree(name: str, plant: str, density: float, **rules: Any) -> geometry.Layer:
         rules |= {"where": wood, "clear_of": ["water"], "tilt": 4, "margin": 0.5}
@@ -75,7 +92,7 @@ def river(
     beech = "tree(species=beech height=13 spread=0.8 girth=0.8 triangles=4500)"
     birch = "tree(species=birch height=11 triangles=3500)"
     spruce = "tree(species=spruce height=14 triangles=2500)"
-    grass = f"grass_strand(height=0.34 width=0.035 segments=2 root_colour={turf})"
+    grass = f"grass_strand(height=0.34 width=0.026 segments=3 root_colour={turf} tip_colour={_TIPS[season]})"
     layers = [
         tree("beeches", beech, 0.016, clearance=3.5, footprint=2),
         tree("birches", birch, 0.02, clearance=1, footprint=1),
@@ -84,9 +101,16 @@ def river(
         herb("ferns", "fern(size=256 triangles=200)", 1.3, 14, patches=4, scale=1.2),
         herb("reeds", "reeds(triangles=240)", 2, 0.4, depth=0.25, patches=4, scale=0.8),
         herb("lupins", "flower(kind=lupin size=256 triangles=200)", 0.8, 4, patches=3, scale=0.8),
-        herb("grass", grass, 90, 8, tilt=25),
+        herb("grass", grass, 130, 7, tilt=25),
     ]
     plants = geometry.plant(rng, scene, layers, season=season, size=size)
-    sun = np.degrees(np.arctan2(*ahead)) + 10
-    light = ag.Light.preset("dusk", sun_azimuth=sun, sun_elevation=15)
-    return scene.replace(scatters=[*scene.scatters, *plants], shot=shot, light=light)
+    country = geometry.Land(rng, beyond, segments=64)
+    plants.append(country.grow("far_spruces", make(spruce), 1 + round(700 * trees), far))
+    return scene.replace(
+        parts=[*scene.parts, country.painted(turf).parts[0].replace(name="hills")],
+        scatters=[*scene.scatters, *plants],
+        shot=shot,
+        light=ag.Light.preset(
+            "dusk", sun_azimuth=np.degrees(sun), sun_elevation=16, fog_level=1, **_GLOW
+        ),
+    )

@@ -102,7 +102,7 @@ vec4 water_current(vec2 flow, float copy, float seconds, float period) {
 // 0..1: how white the water is, from its speed along a surface with that unit normal, and its slope.
 float water_churn(vec2 flow, vec3 normal) {
     float speed = length(flow) / max(abs(normal.y), 0.2);
-    return 0.6 * smoothstep(0.7, 3.4, speed) + 0.3 * smoothstep(0.1, 0.7, length(normal.xz));
+    return 0.7 * smoothstep(0.7, 2.8, speed) + 0.25 * smoothstep(0.1, 0.7, length(normal.xz));
 }
 
 // A flow map's red and green, with 128 for none, add to the flow: along it, and across it.
@@ -210,5 +210,5 @@ float water_reflectance(vec3 normal, vec3 to_eye, float smoothness, float foam) 
 float water_glint(vec3 normal, vec3 to_eye, vec3 to_light, float smoothness, float foam) {
     float off = (1.0 - dot(normal, normalize(to_eye + to_light))) * exp2(3.0 + 9.6 * smoothness);
     float spark = 1.0 - smoothstep(0.3, 1.0, off);
-    return (2.5 * spark * smoothness * smoothness + 0.2 / (1.0 + 0.25 * off)) * smoothness * (1.0 - foam);
+    return (2.5 * spark * smoothness * smoothness + 0.15 / (1.0 + 0.5 * off)) * smoothness * (1.0 - foam);
 }

@@ -1,10 +1,18 @@
 // The scene in the water: the mirrored ray is followed across the picture of the opaque scene.
 
-// What a ray that is `depth` from the eye found at a place on screen, as colour times share, and
-// that share. The sky has none, and nor has what stands in front of the water.
-vec4 water_found(Behind seen, float depth) {
-    float share = seen.solid * smoothstep(-0.08 * depth, -0.03 * depth, seen.gap);
-    return vec4(seen.colour * share, share);
+// The scene round a place on screen, and how much of it is not sky. Small gaps between leaves are
+// closed, or they would sparkle. What stands in front of the water, at `depth`, counts for little.
+vec4 water_blurred(Fragment f, vec2 shift, float blur, float depth) {
+    vec4 sum = vec4(0.0, 0.0, 0.0, 0.0);
+    float total = 0.0;
+    for (int tap = 0; tap < 6; tap++) {
+        float along = float(tap) / 2.5 - 1.0;
+        Behind seen = look_behind(f, shift + vec2(0.4 * sin(2.4 * float(tap)), along) * blur);
+        float weight = 0.02 + smoothstep(-0.08 * depth, -0.03 * depth, seen.gap);
+        sum += vec4(seen.colour, 1.0) * (weight * seen.solid);
+        total += weight;
+    }
+    return vec4(sum.rgb / max(sum.a, 1e-4), smoothstep(0.0, 0.75, sum.a / total));
 }
 
 // The colour along the unit vector `ray`, and its share: the rest is the sky's. `blur` is a share
@@ -52,21 +60,24 @@ vec4 water_reflection(Fragment f, vec3 ray, float blur) {
         aim = ahead > 0.0 && aim > next ? aim : 1.0;
         lead = ahead < thickness ? ahead : 0.0;
         unhidden = seen.gap > 0.0 ? next : unhidden;
-        backed = ahead > 0.0 ? seen.solid : backed;
+        backed = ahead > 0.0 ? mix(backed, seen.solid, 0.6) : backed;
         at = next;
         depth = reached;
         if (at >= last) break;
     }
+    // Above the picture nothing is known. Its top, folded over, stands in for a little way, and
+    // then gives way to the sky. Rays beside it take its edge, as they seldom go far.
+    float over = (first.y + 2.0 * path.y) * sign(path.y) - 1.0;
+    float known = 1.0 - smoothstep(0.0, 1.2, over);
     // A ray that ends out of sight leaves no hole: it takes what lies furthest along it, unless it
     // was last seen against the sky.
-    if (!hit && backed < 0.5) return vec4(0.0, 0.0, 0.0, 0.0);
     vec2 shift = path * (hit ? at : unhidden);
-    vec2 spread = vec2(0.25, 1.0) * (blur * min(0.15 + 6.0 * abs(shift.y), 1.0));
-    vec4 found = water_found(look_behind(f, shift), start.z)
-        + water_found(look_behind(f, shift + spread), start.z)
-        + water_found(look_behind(f, shift + spread * vec2(-1.0, 0.5)), start.z)
-        + water_found(look_behind(f, shift - spread * 0.5), start.z);
-    // Nothing is known above the picture. Rays beside it take its edge, as they seldom go far.
-    float inside = smoothstep(0.0, 0.25, 1.0 - (first.y + 2.0 * shift.y) * sign(path.y));
-    return vec4(found.rgb / max(found.a, 1e-4), 0.25 * found.a * inside);
+    if (hit) {
+        known = max(known, smoothstep(0.0, 0.5, 1.0 - (first.y + 2.0 * shift.y) * sign(path.y)));
+    } else {
+        shift.y -= 0.15 * max(over, 0.0) * sign(path.y);
+        known *= smoothstep(0.02, 0.3, backed);
+    }
+    vec4 found = water_blurred(f, shift, blur * min(0.15 + 4.0 * abs(shift.y), 1.5), start.z);
+    return vec4(found.rgb, found.a * known);
 }

@@ -79,7 +79,7 @@ void water_surface(Fragment f, inout Surface s) {
         vec3 slope = normalize(f.normal);
         // Ribs that stay put part a fall into strands.
         float ribs = water_rafts(f.position.xz / (2.0 * u_water_foam_scale)) - mean_foam;
-        churn = water_churn(f.carried.zw, slope) * (1.0 + 1.5 * ribs * length(slope.xz));
+        churn = water_churn(f.carried.zw, slope) * (1.0 + 2.0 * ribs * length(slope.xz));
         churn = 1.0 - (1.0 - min(churn, 1.0)) * (1.0 - flow.z);
         float still = sqrt(1.0 - running * running);
         // A stream is shallow all over, so its ripples do not wait for deep water.
@@ -111,7 +111,8 @@ void water_surface(Fragment f, inout Surface s) {
     body = water_aerated(body, u_water_foam_colour, churn * running);
     body.a *= edge;
 
-    s.albedo = body.rgb * body.a;
+    // White water is lit from behind too, and so stands out in the shade.
+    s.albedo = body.rgb * (body.a * (1.0 + 0.7 * churn * foam));
     s.alpha = 1.0;
     s.emission = bed.colour * (water_bed_light(f, bed.position, heading) * (1.0 - body.a));
     s.roughness = 1.0 - u_water_smoothness;
@@ -119,7 +120,7 @@ void water_surface(Fragment f, inout Surface s) {
     if (u_water_reflection * u_water_smoothness * s.specular > 0.02) {
         // Waves and ripples at their full tilt would shatter the picture.
         vec3 ray = water_mirrored(normalize(mix(normalize(f.normal), s.normal, 0.25)), f.to_eye);
-        s.mirrored = water_reflection(f, ray, 0.004 + 0.04 * s.roughness * s.roughness);
+        s.mirrored = water_reflection(f, ray, 0.006 + 0.04 * s.roughness * s.roughness);
         s.mirrored.a *= u_water_reflection;
     }
     // Light spreads through foam, so a fall is as bright as level water.

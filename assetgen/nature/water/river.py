@@ -98,7 +98,7 @@ class River:
         breadths = np.maximum(breadth * share, _FEWEST_CELLS * cell)
         slope = steepness(level)
         # Water keeps the speed of a fall for a while, which whitens the pool below it.
-        kept = along / (0.8 * breadth)
+        kept = along / (0.9 * breadth)
         rush = np.exp(np.maximum.accumulate(np.log(np.tanh(slope) + 1e-9) + kept) - kept)
         speeds = speed * breadth / breadths * (1 + 2.6 * smoothed(rush, 0.5 * cell))
         self._afloat = smoothed(1.0 * ((under(plan) < 0) & (graded <= 0)), 0.4 * breadth)
@@ -138,7 +138,7 @@ class River:
         below = line[:, 1] - line[(places + 3 * span).clip(max=last), 1]
         merit = (drops - 0.5 * below).clip(0) * np.linspace(1, 2, len(line))
         foot = int(np.argmax(merit + 1e-3 * np.hanning(len(line))))
-        wanted = max(3 * self._breadth, 2.5 * drops[foot]) / self._spacing
+        wanted = max(2.2 * self._breadth, 2.5 * drops[foot]) / self._spacing
 
         def hidden(end: int) -> float:
             """How far the river strays from the line of sight."""
