@@ -47,12 +47,12 @@ def river(
         return valley(x, z) - under + smoothstep(70, 290, np.hypot(x, z)) * (34 + 22 * hills(x, z))
 
     z, x = np.mgrid[-48:48:193j, -48:48:193j]
-    land = geometry.Terrain(rng, valley(x, z), 96, size=size, segments=224)
+    land = geometry.Terrain(rng, valley(x, z), 96, size=size, segments=192)
     along = np.linspace(-45, 31, 20)
     course = geometry.River.parse(points) or np.c_[middle(along), along]
     stream = land.add_river(course, breadth, speed, fall or None)
     if rocks:
-        land.add_boulders(make("rock(tallness=1.5 wear=2 weathering=0.6)"), rocks)
+        land.add_boulders(make("rock(tallness=1.5 wear=2 weathering=0.6 tint=#e8e0d0)"), rocks)
     scene = land.model(
         cover="snow" if season == "winter" else textures.ground_layer(rng, "grass", size, turf),
         rock=textures.ground_layer(rng, "rock", size, "#78746c"),
@@ -101,11 +101,11 @@ def river(
         herb("ferns", "fern(size=256 triangles=200)", 1.3, 14, patches=4, scale=1.2),
         herb("reeds", "reeds(triangles=240)", 2, 0.4, depth=0.25, patches=4, scale=0.8),
         herb("lupins", "flower(kind=lupin size=256 triangles=200)", 0.8, 4, patches=3, scale=0.8),
-        herb("grass", grass, 130, 7, tilt=25),
+        herb("grass", grass, 100, 6, tilt=25),
     ]
     plants = geometry.plant(rng, scene, layers, season=season, size=size)
     country = geometry.Land(rng, beyond, segments=64)
-    plants.append(country.grow("far_spruces", make(spruce), 1 + round(700 * trees), far))
+    plants.append(country.grow("far_spruces", make(spruce), 1 + round(400 * trees), far))
     return scene.replace(
         parts=[*scene.parts, country.painted(turf).parts[0].replace(name="hills")],
         scatters=[*scene.scatters, *plants],

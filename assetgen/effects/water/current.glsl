@@ -25,9 +25,9 @@ vec4 water_carried_maps(Fragment f, vec2 flow, float copy, vec2 dx, vec2 dy, flo
     vec2 offset = vec2(current.w, 3.0 * current.w);
     float tile = u_water_refraction_scale;
     vec2 ripple = textureGrad(u_normal_map, xz / tile + offset, dx / tile, dy / tile).xy;
-    // Fast water draws its foam out into streaks.
+    // Fast and falling water draws its foam out into streaks.
     tile = 0.6 * u_water_foam_scale;
-    vec2 smear = 0.015 * flow;
+    vec2 smear = flow * (0.012 + 0.022 * length(normalize(f.normal).xz));
     float foam = 0.0;
     for (int tap = -2; tap <= 2; tap++) {
         vec2 uv = (xz + smear * float(tap)) / tile + offset;
