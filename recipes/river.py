@@ -92,7 +92,8 @@ def river(
     beech = "tree(species=beech height=13 spread=0.8 girth=0.8 triangles=4500)"
     birch = "tree(species=birch height=11 triangles=3500)"
     spruce = "tree(species=spruce height=14 triangles=2500)"
-    grass = f"grass_strand(height=0.34 width=0.026 segments=3 root_colour={turf} tip_colour={_TIPS[season]})"
+    colours = f"root_colour={turf} tip_colour={_TIPS[season]}"
+    grass = f"grass_strand(height=0.34 width=0.026 segments=3 {colours})"
     layers = [
         tree("beeches", beech, 0.016, clearance=3.5, footprint=2),
         tree("birches", birch, 0.02, clearance=1, footprint=1),

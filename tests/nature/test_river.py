@@ -117,6 +117,7 @@ def test_boulders_break_the_surface_of_a_long_river_and_get_a_fine_small_map():
     (_, feet, along), tops = copies["position"].T, copies["position"][:, 1] + copies["scale"]
     level = np.interp(along, *river.line.T[:0:-1])
     assert len(copies) == 100 and (feet < level).all() and (tops > level).all()
+    assert (feet <= land.height(*copies["position"].T[::2])).all(), "none floats"
     maps = model.parts[-1].material.maps
     metres_a_texel = 1000 / (31 * len(maps["flow_index"].pixels))
     assert metres_a_texel < 0.2 and len(maps["flow_map"].pixels) <= 1024

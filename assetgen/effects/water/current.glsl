@@ -25,14 +25,16 @@ vec4 water_carried_maps(Fragment f, vec2 flow, float copy, vec2 dx, vec2 dy, flo
     vec2 offset = vec2(current.w, 3.0 * current.w);
     float tile = u_water_refraction_scale;
     vec2 ripple = textureGrad(u_normal_map, xz / tile + offset, dx / tile, dy / tile).xy;
-    // Fast and falling water draws its foam out into streaks.
+    // Fast water draws its foam out into streaks, and falling water its rafts too.
     tile = 0.6 * u_water_foam_scale;
-    vec2 smear = flow * (0.012 + 0.022 * length(normalize(f.normal).xz));
-    float foam = 0.0;
+    float falling = smoothstep(0.1, 0.6, length(normalize(f.normal).xz));
+    vec2 foam = vec2(0.0, 0.0);
     for (int tap = -2; tap <= 2; tap++) {
-        vec2 uv = (xz + smear * float(tap)) / tile + offset;
-        foam += textureGrad(u_water_foam, uv, dx / tile, dy / tile).r - mean_foam;
+        vec2 smear = flow * float(tap);
+        vec2 uv = (xz + smear * (0.012 + 0.018 * falling)) / tile + offset;
+        foam.x += textureGrad(u_water_foam, uv, dx / tile, dy / tile).r - mean_foam;
+        uv = (xz + smear * (0.015 + 0.085 * falling)) / (2.8 * tile) + offset.yx;
+        foam.y += water_rafts(uv) - mean_foam;
     }
-    float rafts = water_rafts(xz / (1.7 * u_water_foam_scale) + offset.yx) - mean_foam;
-    return vec4(ripple.x - 0.5, ripple.y - 0.5, 0.27 * foam, rafts) * current.z;
+    return vec4(ripple - 0.5, foam * vec2(0.27, 0.21 + 0.1 * falling)) * current.z;
 }

@@ -111,12 +111,14 @@ void water_surface(Fragment f, inout Surface s) {
     body = water_aerated(body, u_water_foam_colour, churn * running);
     body.a *= edge;
 
-    // White water is lit from behind too, and so stands out in the shade.
-    s.albedo = body.rgb * (body.a * (1.0 + 0.7 * churn * foam));
+    // White water is heaped and hollowed, and its crests are lit from behind too.
+    float crest = smoothstep(-0.45, 0.45, 0.7 * pattern.x + pattern.y);
+    vec3 heaped = mix(vec3(0.42, 0.56, 0.64), vec3(1.4, 1.4, 1.4), crest);
+    s.albedo = body.rgb * body.a * mix(vec3(1.0, 1.0, 1.0), heaped, churn * foam);
     s.alpha = 1.0;
     s.emission = bed.colour * (water_bed_light(f, bed.position, heading) * (1.0 - body.a));
     s.roughness = 1.0 - u_water_smoothness;
-    s.specular = (1.0 - foam) * edge;
+    s.specular = (1.0 - foam) * (1.0 - churn * churn) * edge;
     if (u_water_reflection * u_water_smoothness * s.specular > 0.02) {
         // Waves and ripples at their full tilt would shatter the picture.
         vec3 ray = water_mirrored(normalize(mix(normalize(f.normal), s.normal, 0.25)), f.to_eye);

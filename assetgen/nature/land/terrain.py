@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.asset import Asset, Material, Part, Random, Scatter, Texture
+from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.asset.texture import HeightCopy
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
@@ -19,7 +19,7 @@ from assetgen.nature.land.layers import GroundLayer, ground_layer, ground_materi
 from assetgen.nature.land.paint import landscape
 from assetgen.nature.land.paths import Footpath
 from assetgen.nature.land.tiles import ground_tiles
-from assetgen.nature.water.boulders import boulders, places_in
+from assetgen.nature.water.boulders import Boulders, boulders_in
 from assetgen.nature.water.flow_map import flow_round
 from assetgen.nature.water.river import River
 
@@ -53,8 +53,7 @@ class Terrain:
         self.depth = depth or width * (len(given) - 1) / (given.shape[1] - 1)
         self.paths: list[Footpath] = []
         self.river: River | None = None
-        self._boulders: list[Scatter] = []
-        self._wakes = np.zeros((0, 3))
+        self._boulders: list[Boulders] = []
         self._rng, self._size, self._tiles = rng, size, tiles
         self._quads = -(-segments // tiles)
         self._span = span or (float(given.min()), max(float(given.max()), given.min() + 0.01))
@@ -109,15 +108,10 @@ class Terrain:
             raise AssetgenError("Boulders need a river. Call add_river first.")
         number = len(self._boulders)
         rng = self._rng.child(f"boulders {number}")
-        points, radii = places_in(rng, self.river, count)
-        inside = (np.abs(points[:, ::2]) + radii[:, None] < (self.width / 2, self.depth / 2)).all(1)
-        if inside.any():
-            points, radii = points[inside], radii[inside]
-            copies = boulders(rng, model, points, radii, self.height(*points[:, ::2].T))
-            self._boulders.append(
-                copies.replace(name=f"boulders_{number + 1}") if number else copies
-            )
-            self._wakes = np.r_[self._wakes, np.c_[points[:, ::2], radii]]
+        corner = np.array([self.width, self.depth]) / 2
+        added = boulders_in(rng, self.river, model, count, self.height, corner)
+        name = f"boulders_{number + 1}" if number else "boulders"
+        self._boulders.append(added._replace(copies=added.copies.replace(name=name)))
 
     def model(
         self,
@@ -182,15 +176,17 @@ class Terrain:
         if water and (surface := lakes(grid, *extent, basins, self.river)):
             pools.append(Part(surface, water, "water"))
             if self._boulders:
-                pools = [flow_round(pools[0], self._wakes[:, :2], self._wakes[:, 2])]
+                _, centres, radii = zip(*self._boulders, strict=True)
+                pools = [flow_round(pools[0], np.concatenate(centres), np.concatenate(radii))]
         copy = HeightCopy(height_file, (low, high)) if height_file else None
         shares = (self._mapped - low) / (high - low)
         height_map = Texture(shares, "height", name="height", bits=16, copy=copy)
+        rocks = (each.copies for each in self._boulders)
         finest, *coarser = ([*level, *sides, *pools] for level in levels)
         masks = maps.slope, maps.shore, maps.grass, maps.flow, maps.sediment, maps.path
         return Asset(
             *finest,
-            *self._boulders,
+            *rocks,
             height_map,
             *masks,
             lods=coarser,

@@ -1,5 +1,8 @@
 """Boulders that stand in a river."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from assetgen.asset import Asset, Random, Scatter
@@ -10,43 +13,74 @@ from assetgen.nature.planting.footing import upright
 from assetgen.nature.water.flow_map import MOST_ROCKS
 from assetgen.nature.water.river import River
 
-# The share of a boulder's height that is under water.
-_SUNK = 0.42
+# The least and the most of a boulder's height that is under the water's level.
+_SUNK = 0.3, 0.7
+# In breadths of the river.
+_LARGEST_RADIUS = 0.22
+_TRIES = 8
 
 
-def places_in(rng: Random, river: River, count: int) -> tuple[Array, Array]:
-    """Points on the surface, and radii. Most are in rapids, beside falls and by the banks."""
+class Boulders(NamedTuple):
+    copies: Scatter
+    centres: Array
+    """(n, 2) X and Z."""
+    radii: Array
+
+
+def boulders_in(
+    rng: Random,
+    river: River,
+    model: Asset,
+    count: int,
+    ground: Callable[[Array, Array], Array],
+    corner: Array,
+) -> Boulders:
+    """Up to `count` copies that stand on the bed and break the surface, within the XZ `corner`."""
     if not 1 <= count <= MOST_ROCKS:
         raise AssetgenError(f"A river takes 1 to {MOST_ROCKS} boulders, not {count}.")
-    chance, line = rng.stream("places"), river.line
-    pace = river.speeds / np.median(river.speeds[river.speeds > 0])
-    odds = smoothstep(0, 0.4, pace) * (1 + 5 * smoothstep(1.2, 2, pace))
-    at = chance.choice(len(line), 4 * count, p=odds / odds.sum())
-    across = chance.choice((-1, 1), len(at)) * chance.random(len(at)) ** 0.45
-    radii = river.breadths[at] * (0.05 + 0.2 * chance.random(len(at)) ** 2 * np.abs(across))
-    # One on the face of a fall would hang there, so those go to its sides, and are large.
-    rise = np.abs(np.gradient(line[:, 1])) / np.linalg.norm(line[1, ::2] - line[0, ::2])
-    falling = rise[at] > 0.35
-    across = np.where(falling, 1.2 * np.sign(across), across)
-    radii += 0.12 * river.breadths[at] * falling
-    x, z = unit(np.gradient(line[:, ::2], axis=0))[at].T
-    points = line[at] + np.c_[z, 0 * z, -x] * (0.5 * across * river.breadths[at])[:, None]
-    kept: list[int] = []
-    for index in range(len(at)):
-        gaps = np.linalg.norm(points[kept] - points[index], axis=1)
-        if len(kept) < count and (gaps > 0.8 * (radii[kept] + radii[index])).all():
-            kept.append(index)
-    return points[kept], radii[kept]
-
-
-def boulders(rng: Random, model: Asset, points: Array, radii: Array, beds: Array) -> Scatter:
-    """Copies of a model with those radii at the waterline, which reach down to the `beds`."""
     if not model.parts:
         raise AssetgenError("A boulder needs a model with a mesh, such as that of the rock recipe.")
     low, high = box(np.concatenate([part.mesh.positions + part.at for part in model.parts]))
-    scales = 2.15 * radii / (high - low)[::2].mean()
-    heights = scales * (high - low)[1]
-    feet = np.clip(beds, points[:, 1] - 0.65 * heights, points[:, 1] - _SUNK * heights)
-    at = np.c_[points[:, 0], feet - scales * low[1], points[:, 2]]
+    own_radius = (high - low)[::2].mean() / 2.15
+    tallness = (high - low)[1] / max(own_radius, 1e-9)
+    points, radii, breadths = _candidates(rng, river, _TRIES * count)
+
+    def lowest_under(radii: Array) -> Array:
+        rim = points[:, ::2] @ (1, 1j) + 0.9 * radii * np.exp(1j * np.arange(6)[:, None])
+        return np.asarray(ground(rim.real, rim.imag).min(axis=0))
+
+    # One in deep water must be larger to break the surface. One on a fall never does.
+    radii = np.maximum(
+        radii, 1.15 * (points[:, 1] - lowest_under(radii)) / (_SUNK[1] * tallness + 1e-9)
+    )
+    feet = np.minimum(lowest_under(radii), points[:, 1] - _SUNK[0] * tallness * radii)
+    fits = (points[:, 1] - feet <= _SUNK[1] * tallness * radii) & (
+        radii <= _LARGEST_RADIUS * breadths
+    )
+    fits &= (np.abs(points[:, ::2]) + radii[:, None] < corner).all(axis=1)
+    kept: list[int] = []
+    for index in np.flatnonzero(fits):
+        gaps = np.linalg.norm(points[kept] - points[index], axis=1)
+        if len(kept) < count and (gaps > 0.8 * (radii[kept] + radii[index])).all():
+            kept.append(int(index))
+    if not kept:
+        raise AssetgenError("No boulder would break the river's surface. Give a taller model.")
+    scales = radii[kept] / own_radius
+    at = np.c_[points[kept, 0], feet[kept] - scales * low[1], points[kept, 2]]
     turns = rng.stream("turns").uniform(0, 2 * np.pi, len(at))
-    return Scatter.of(model, upright(at, scales, turns), "boulders")
+    return Boulders(
+        Scatter.of(model, upright(at, scales, turns), "boulders"), at[:, ::2], radii[kept]
+    )
+
+
+def _candidates(rng: Random, river: River, count: int) -> tuple[Array, Array, Array]:
+    """Points on the surface, radii, and the breadth there. Most are in rapids and by the banks."""
+    chance, line = rng.stream("places"), river.line
+    pace = river.speeds / np.median(river.speeds[river.speeds > 0])
+    odds = smoothstep(0, 0.4, pace) * (1 + 4 * smoothstep(1.3, 2.5, pace))
+    at = chance.choice(len(line), count, p=odds / odds.sum())
+    across = 1.1 * chance.choice((-1, 1), count) * chance.random(count) ** 0.25
+    breadths = river.breadths[at]
+    x, z = unit(np.gradient(line[:, ::2], axis=0))[at].T
+    points = line[at] + np.c_[z, 0 * z, -x] * (0.5 * across * breadths)[:, None]
+    return points, breadths * (0.04 + 0.17 * chance.random(count) ** 3), breadths

@@ -12,7 +12,7 @@ from assetgen.nature.land.drainage import Drainage, drainage, grid_of, sampled
 from assetgen.nature.land.paths import Footpath, plan_of
 
 # Lengths are in breadths of the river.
-_DEPTH, _FREEBOARD, _FALL, _MOUTH = 0.2, 0.07, 0.4, 2.0
+_DEPTH, _FREEBOARD, _FALL, _MOUTH = 0.14, 0.07, 0.4, 2.0
 _FEWEST_CELLS = 3
 # Metres a second that a sheer drop adds.
 _FALLING_SPEED = 2.7
@@ -100,7 +100,7 @@ class River:
         breadths = np.maximum(breadth * share, _FEWEST_CELLS * cell)
         slope = steepness(level)
         # Water keeps the speed of a fall for a while, which whitens the pool below it.
-        kept = along / (0.9 * breadth)
+        kept = along / (0.7 * breadth)
         rush = np.exp(np.maximum.accumulate(np.log(np.tanh(slope) ** 1.3 + 1e-9) + kept) - kept)
         speeds = speed * breadth / breadths + _FALLING_SPEED * smoothed(rush, 0.5 * cell)
         self._afloat = smoothed(1.0 * ((under(plan) < 0) & (graded <= 0)), 0.4 * breadth)
