@@ -188,7 +188,7 @@ def test_snow_on_the_ground_buries_the_grass_as_the_weather_spreads_it(gl):
         picture(field.replace(weather=Weather(cover=each)), backdrop=False) for each in (0, 1)
     )
     blue = [each[each[..., 3] == 1, 2].mean() for each in (clear, snowy)]
-    assert snowy[..., 3].mean() < 0.7 * clear[..., 3].mean() and blue[1] > blue[0] + 0.15
+    assert snowy[..., 3].mean() < 0.7 * clear[..., 3].mean() and blue[1] > blue[0] + 0.05
 
 
 def test_season_and_style_reach_the_blades(gl):

@@ -94,6 +94,12 @@ bool meadow_unseen(Vertex v, vec3 centre, float radius) {
     return aside.x > room.x || aside.y > room.y;
 }
 
+// How much of the ground lies under its snow or sand.
+float meadow_buried() {
+    float amount = weather_covered(u_meadow_cover_amount, u_weather_cover);
+    return u_meadow_covered ? smoothstep(0.12, 0.45, amount) : 0.0;
+}
+
 // The cheapest reasons to leave a blade out come first.
 MeadowBlade meadow_blade(Vertex v) {
     MeadowBlade blade;
@@ -132,7 +138,8 @@ MeadowBlade meadow_blade(Vertex v) {
         blade.straight = u_meadow_faceted ? 1.0 : smoothstep(0.6, 1.0, blade.away / straightens);
         blade.thinned = clamp(1.65 * blade.away / reach, 1.0, exp2(u_meadow_pinned ? last : 9.0));
         float size = 2.0 * max(u_meadow_height, u_meadow_width) * length(v.axis_y);
-        bool drawn = (blade.away < straightens) == u_meadow_near && chances.w < blade.land.density
+        bool drawn = (blade.away < straightens) == u_meadow_near
+            && chances.w < blade.land.density * (1.0 - 0.8 * meadow_buried())
             && !meadow_unseen(v, v.origin + in_world(v, blade.root), size);
         blade.grown = drawn ? clamp(7.0 - 7.0 * blade.away / ends, 0.0, 1.0) : 0.0;
     }
@@ -169,20 +176,20 @@ void meadow_grow(inout Vertex v, MeadowBlade blade) {
     vec2 kind = mix(own.xy, vec2(dome, 0.7 * clump.y) * single + 1.7 * drifts.xy, u_meadow_clumping);
     kind = clamp(kind, -1.0, 1.0);
 
-    float buried = u_meadow_covered
-        ? smoothstep(0.12, 0.45, weather_covered(u_meadow_cover_amount, u_weather_cover)) : 0.0;
+    float buried = meadow_buried();
     // In lengths of a blade.
     float far = blade.away / u_meadow_height;
     vec3 up = normalize(vec3(-blade.land.slope.x, 1.0, -blade.land.slope.y));
     float steep = dot(up, blade.to_eye) / blade.away;
     float above = smoothstep(0.1, 0.55, steep) * smoothstep(8.0, 30.0, far);
     // How much of the ground shows between the blades, where they cast no shadows on it.
-    float exposed = smoothstep(0.2, 1.1, (max(steep, 0.0) + 0.1) * blade.thinned) * smoothstep(9.0, 20.0, far)
-        * mix(0.55, 1.0, smoothstep(1.5, 5.0, blade.thinned));
+    float sparse = smoothstep(1.5, 6.0, blade.thinned);
+    float exposed = smoothstep(0.2, 1.1, (max(steep, 0.0) + 0.1) * blade.thinned)
+        * smoothstep(9.0, 20.0, far) * mix(0.7, 1.0, sparse);
     // As they thin out, blades take on the ground's normal and colour, so no end shows.
-    float faded = smoothstep(0.4, 4.6, log2(blade.thinned) + 0.5 * above);
-    float tall = u_meadow_height * (1.0 + u_meadow_scale_variation * kind.x)
-        * mix(0.55, 1.0, blade.land.density) * (1.0 - 0.55 * buried);
+    float faded = smoothstep(0.4, 4.6, log2(blade.thinned) * (1.0 + buried) + 0.5 * above);
+    float tall = u_meadow_height * (1.0 + u_meadow_scale_variation * kind.x * (1.0 - 0.5 * above))
+        * mix(0.55, 1.0, blade.land.density) * (1.0 - 0.35 * buried);
     tall *= sqrt(blade.grown) * (u_meadow_pinned ? 1.0 : 1.0 - smoothstep(15.0, 26.0, blade.thinned));
 
     vec2 heading = vec2(sin(3.1415927 * own.z), cos(3.1415927 * own.z));
@@ -192,10 +199,13 @@ void meadow_grow(inout Vertex v, MeadowBlade blade) {
     vec2 lean = mix(heading * more.z, swept, u_meadow_clumping) * (u_meadow_tilt / 81.0);
     v.curl = heading * (u_meadow_curl * (0.6 + 1.1 * more.w * more.w)) + lean;
     // From above, a few upright blades would be specks. They become long strokes, combed flat.
-    vec2 combed = normalize(0.55 * heading + 1.2 * drifts.zx + meadow_own(v, blown).xz * length(v.axis_y));
-    float stroked = above * smoothstep(0.7, 2.5, blade.thinned);
-    v.curl = wind_limit(mix(v.curl, 0.75 * combed, stroked), 0.85);
-    float longer = mix(1.0, min(0.7 + 0.42 * blade.thinned, 6.0), stroked);
+    vec2 combed = normalize(0.8 * heading + 1.2 * drifts.zx + meadow_own(v, blown).xz * length(v.axis_y));
+    // One that pointed at the camera would be a dot.
+    vec2 to_eye = blade.to_eye.xz / blade.away;
+    combed -= to_eye * (2.0 * max(dot(combed, to_eye), 0.0));
+    float stroked = above * smoothstep(-0.5, 2.5, blade.thinned) * (1.0 - buried);
+    v.curl = wind_limit(mix(v.curl, 0.68 * combed, stroked), 0.85);
+    float longer = mix(1.0, min(0.8 + 0.42 * blade.thinned, 6.0), stroked);
     vec2 tip = (blade.place + combed * (tall * longer) - u_meadow_box.xy) / u_meadow_box.zw;
     // Not over a path, though.
     longer = mix(1.0, longer, textureLod(u_meadow_land, tip, 0.0).b);
@@ -206,14 +216,14 @@ void meadow_grow(inout Vertex v, MeadowBlade blade) {
     float angle = 1.5707963 * v.weight * length(v.curl);
     vec2 towards = v.curl / max(length(v.curl), 1e-6);
     vec3 spine = vec3(towards.x * sin(angle), cos(angle), towards.y * sin(angle)) * wind_sinc(angle);
-    vec2 face = normalize(heading * (1.0 - stroked) + 0.7 * towards + 0.4 * own.w * along * vec2(heading.y, -heading.x) * (1.0 - blade.straight));
+    vec2 face = normalize(heading * (1.0 - 0.9 * stroked) + 0.7 * towards + 0.4 * own.w * along * vec2(heading.y, -heading.x) * (1.0 - blade.straight));
     // The blades that remain widen to hide as much, and so do those that are seen edge-on.
     float facing = dot(face, blade.to_eye.xz) / max(length(blade.to_eye.xz), 1e-6);
     float wider = blade.thinned * mix(1.0, 0.8 / max(abs(facing), 0.5), blade.straight * (1.0 - above));
-    float wide = min(u_meadow_width * wider * (1.0 + 0.25 * own.w + 0.9 * stroked), max(0.9 * tall * longer, u_meadow_width));
+    float wide = min(u_meadow_width * wider * (1.0 + 0.25 * own.w + 0.45 * above + 0.9 * stroked), max(0.9 * tall * longer, u_meadow_width));
     float side = 2.0 * v.uv.x - 1.0;
     side = mix(side, sign(side) * 1.35 * (1.0 - along), blade.straight);
-    vec2 across = vec2(face.y, -face.x) * (0.5 * side * wide * blade.grown * (1.0 - 0.5 * buried));
+    vec2 across = vec2(face.y, -face.x) * (0.5 * side * wide * blade.grown * (1.0 - 0.4 * buried));
     v.stem = spine * vec3(longer, 1.0 - 0.7 * stroked * faded, longer) * (along * tall) + vec3(across.x, 0.0, across.y);
     v.stem.y += dot(mix(across, v.stem.xz, stroked), blade.land.slope);
 
@@ -236,11 +246,11 @@ void meadow_grow(inout Vertex v, MeadowBlade blade) {
     float straw = u_meadow_tint_variation * (0.45 * smoothstep(0.1, 1.0, kind.y) + step(0.975, more.x) * single);
     vec4 colour = mix(vec4(0.0, 0.0, 0.0, 1.0), vec4(0.5, 0.42, 0.13, 0.0), straw * shading);
     // A dark foot on bright ground would be a speck, so there it has the ground's own colour.
-    float owned = (1.0 - faded) * mix(0.7 * (1.0 - exposed), 0.9, shading) * (1.0 - 0.65 * buried);
+    float owned = (1.0 - faded) * mix(0.7 * (1.0 - sparse * exposed), 0.9, shading);
     colour = mix(vec4(soil, 0.0), colour, owned);
     // Neighbours shade a blade's foot, and all of a short blade.
     float open = mix(0.35, 1.15, shading * (1.0 + 0.25 * kind.x * u_meadow_scale_variation));
-    float shade = mix(open, mix(1.0, 1.2, shading * (1.0 - faded)), max(max(faded, buried), exposed));
+    float shade = mix(open, 1.0 + (1.0 - faded) * mix(0.35 * (1.0 - sparse), 0.2, shading), max(max(faded, buried), exposed));
     float varied = u_meadow_tint_variation * (0.3 * kind.y + 0.45 * own.y * single);
     float sheen = 0.55 * u_meadow_sheen * meadow_gust(v, v.origin.xz);
     float lively = mix(1.0 - 0.75 * exposed, 1.0 + 0.5 * exposed, shading) * (1.0 - 0.6 * faded) * (1.0 - buried);
