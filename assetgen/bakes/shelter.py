@@ -3,7 +3,7 @@
 The map is the model seen from above. A texel has 12 bits for the height of the highest surface,
 4 for how much drifts in under that, and 8 for the height at which it drifts. A vertex's `site` is
 two whole numbers of 22 bits, which the smallest encoding of a bundle still keeps exact: 13 bits for
-each of X and Z in the map's box, 14 for the depth below its top, and 4 for the normal's Y.
+each of X and Z in the model's box, 14 for the depth below its top, and 4 for the normal's Y.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,6 +23,9 @@ _TEXEL, _FEWEST, _MOST = 0.03, 512, 2048
 # In texels: the border, the gap that makes a surface a roof, and how far a drift climbs.
 _BORDER, _HEADROOM, _DRIFT_RISE = 3, (4.0, 6.0), (6.0, 8.0)
 _DRIFT_METRES, _DRIFT_STEPS = 0.45, 15
+# In metres: what is lower than this is no reason to map a place.
+_LOW_ROOF = 0.2
+_SITE_STEPS = 8191
 # The Y of the normal below which a face is a wall.
 _WALL = 0.3
 # A LOD's surface lies within this share of the model's size of the finest one's.
@@ -41,24 +44,39 @@ class Roofs:
     def over(cls, levels: Sequence[Sequence[Part]]) -> Self | None:
         """From the parts of each LOD. None if nothing that faces up is under a roof."""
         points = np.concatenate([part.mesh.positions + part.at for part in levels[0]])
-        low, extent = points.min(axis=0), np.ptp(points, axis=0)
-        span = float(extent.max())
-        texel = float(np.clip(_TEXEL, span / _MOST, span / _FEWEST))
-        sides = np.ceil(extent / texel).astype(int) + 2 * _BORDER
-        plan = _Plan(low - _BORDER * texel, texel, int(sides[0]), int(sides[2]))
-        top, wall_foot, wall_top = plan.survey(_solid(levels[0]))
+        low, high, solid = points.min(axis=0), points.max(axis=0), _solid(levels[0])
+        span = float((high - low).max())
+        whole = plan = _Plan.round(low, high, span)
+        if whole.texel > _TEXEL:
+            # A level's ground may reach far past its houses, and the texels are better spent there.
+            under = whole.floors_under(whole.survey(solid)[0], levels[0], _LOW_ROOF / whole.texel)
+            if not len(under):
+                return None
+            z, x = np.divmod(under, whole.columns)
+            ends = [(x.min() - 1, 0, z.min() - 1), (x.max() + 2, 0, z.max() + 2)]
+            first, last = whole.corner + whole.texel * np.array(ends)
+            first[1], last[1] = low[1], high[1]
+            plan = _Plan.round(first, last, span)
+        top, wall_foot, wall_top = plan.survey(solid)
+        texel = plan.texel
         for level in levels[1:]:
             # Each LOD's own top must be open to the sky.
             coarse = plan.survey(_solid(level))[0]
             top = np.where((coarse < top) & (coarse > top - _LOD_ERROR * span / texel), coarse, top)
-        if not any(plan.has_floor_under(top, part) for part in levels[0]):
+        if not len(plan.floors_under(top, levels[0], _HEADROOM[1])):
             return None
         drift, floor = plan.drifted(top, wall_foot, wall_top)
-        roof = np.rint(top.clip(0) / sides[1] * 4095).astype(np.uint16)
-        channels = roof >> 4, (roof & 15) << 4 | drift, np.rint(floor / sides[1] * 255)
+        roof = np.rint(top.clip(0) / plan.layers * 4095).astype(np.uint16)
+        channels = roof >> 4, (roof & 15) << 4 | drift, np.rint(floor / plan.layers * 255)
         pixels = np.stack(channels, axis=1).astype(np.uint8).reshape(plan.rows, plan.columns, 3)
-        corner, size = (tuple(each.tolist()) for each in (plan.corner, sides * texel))
-        return cls(Shelter(corner=corner, size=size), Texture(pixels, "mask", name="roofs"))
+        # The box has the map's heights, and the whole model's width and depth.
+        (left, _, back), (x, bottom, z) = whole.corner.tolist(), plan.corner.tolist()
+        effect = Shelter(
+            corner=(left, bottom, back),
+            size=(whole.columns * whole.texel, plan.layers * texel, whole.rows * whole.texel),
+            mapped=(x, z, texel),
+        )
+        return cls(effect, Texture(pixels, "mask", name="roofs"))
 
     @classmethod
     def of(cls, material: Material) -> Self | None:
@@ -69,7 +87,12 @@ class Roofs:
 
     @property
     def texel(self) -> float:
-        return self.effect.size[0] / int(self.map.pixels.shape[1])
+        return self.effect.mapped[2]
+
+    @property
+    def _map_corner(self) -> Array:
+        x, z, _ = self.effect.mapped
+        return np.array([x, self.effect.corner[1], z])
 
     def sites(self, part: Part) -> Array:
         """The attribute for each vertex."""
@@ -77,7 +100,7 @@ class Roofs:
         # A wall is judged by the air beside it, and not by its own top.
         points = part.mesh.positions + part.at + normals * (1.5, 0, 1.5) * self.texel
         inside = ((points - self.effect.corner) / self.effect.size).clip(0, 1)
-        x, z = np.rint(inside[:, ::2] * 8191).T
+        x, z = np.rint(inside[:, ::2] * _SITE_STEPS).T
         coarse, fine = np.divmod(np.rint((1 - inside[:, 1]) * 16383), 32)
         upright = np.rint(7 * (normals[:, 1] + 1))
         return np.stack([512 * x + coarse, 512 * z + 16 * fine + upright], axis=1)
@@ -85,14 +108,14 @@ class Roofs:
     def points(self, sites: Array) -> Array:
         plan, rest = np.divmod(sites.astype(float), 512)
         height = 1 - (32 * rest[:, 0] + rest[:, 1] // 16) / 16383
-        inside = np.stack([plan[:, 0] / 8191, height, plan[:, 1] / 8191], axis=1)
+        inside = np.stack([plan[:, 0] / _SITE_STEPS, height, plan[:, 1] / _SITE_STEPS], axis=1)
         return self.effect.corner + inside * self.effect.size
 
     def exposure(self, points: Array, drifts: bool = True) -> Array:
         """1 under the open sky, and 0 where nothing falls or drifts."""
         rows, columns = self.map.pixels.shape[:2]
         tallest = self.effect.size[1] / self.texel
-        x, height, z = ((points - self.effect.corner) / self.texel).astype(np.float32).T
+        x, height, z = ((points - self._map_corner) / self.texel).astype(np.float32).T
         x, z = (x - 0.5).clip(0, columns - 1.001), (z - 0.5).clip(0, rows - 1.001)
         first = z.astype(np.intp) * columns + x.astype(np.intp)
 
@@ -101,10 +124,11 @@ class Roofs:
             roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
             near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - blue * np.float32(tallest / 255)))
             drift = (green & 15) * np.float32(drifts / _DRIFT_STEPS) * near
-            return np.maximum(1 - smoothstep(*_HEADROOM, roof - height), drift)
+            reached = np.maximum(1 - smoothstep(*_HEADROOM, roof - height), drift)
+            return reached + smoothstep(0, 0.06, reached) - 1
 
         north, south = (mix(at(row), at(row + 1), x % 1) for row in (0, columns))
-        return 1 + self.effect.strength * (mix(north, south, z % 1) - 1)
+        return 1 + self.effect.strength * (mix(north, south, z % 1).clip(0) - 1)
 
     def thinned(
         self, points: Array, triangles: Array, share: Array, thickness: float
@@ -145,8 +169,8 @@ class Roofs:
         """Which of (n, 3, 3) triangles are partly sheltered, by samples `spacing` metres apart."""
         at_corners = self.exposure(corners.reshape(-1, 3), drifts).reshape(-1, 3)
         least, most = at_corners.min(axis=1), at_corners.max(axis=1)
-        size = np.array(self.effect.size)[::2]
-        flat = (corners - self.effect.corner)[..., ::2] / size
+        size = np.array(self.map.pixels.shape[1::-1]) * self.texel
+        flat = (corners - self._map_corner)[..., ::2] / size
         for fragments in rasterise(flat, *np.ceil(size / spacing).astype(int).tolist()):
             found = self.exposure(fragments.interpolated(corners).T, drifts).astype(least.dtype)
             np.minimum.at(least, fragments.triangle, found)
@@ -161,7 +185,16 @@ class _Plan:
     corner: Array
     texel: float
     columns: int
+    layers: int
     rows: int
+
+    @classmethod
+    def round(cls, low: Array, high: Array, span: float) -> Self:
+        """For a box in a model `span` long. No texel is finer than the steps between sites."""
+        longest = float((high - low).max())
+        texel = max(float(np.clip(_TEXEL, longest / _MOST, longest / _FEWEST)), span / _SITE_STEPS)
+        sides = np.ceil((high - low) / texel).astype(int) + 2 * _BORDER
+        return cls(low - _BORDER * texel, texel, *sides.tolist())
 
     def survey(self, corners: Array) -> tuple[Array, Array, Array]:
         """The highest of these triangles, and the lowest and the highest of their walls."""
@@ -179,15 +212,22 @@ class _Plan:
                 ends = height - rise[wall], height + rise[wall]
                 np.minimum.at(foot, pixel, np.maximum(ends[0], lowest[wall], dtype=np.float32))
                 np.maximum.at(head, pixel, np.minimum(ends[1], highest[wall], dtype=np.float32))
+        # What lies beyond the map reads its rim, which must be open.
+        grid = top.reshape(self.rows, self.columns)
+        grid[[0, -1]] = grid[:, [0, -1]] = -np.inf
         return top, foot, head
 
-    def has_floor_under(self, top: Array, part: Part) -> bool:
-        mesh = part.mesh
-        up = unit(mesh.face_vectors())[:, 1]
-        floors = mesh.triangles[(np.abs(up) if part.material.shader.two_sided else up) > _WALL]
-        corners = (mesh.positions[floors] + part.at - self.corner) / self.texel
-        found = self._under(corners)
-        return any((top[pixel] > height + _HEADROOM[1]).any() for pixel, _, height in found)
+    def floors_under(self, top: Array, parts: Iterable[Part], gap: float) -> Array:
+        """The texels in which something faces up, more than `gap` below the top."""
+        found = np.zeros(len(top), bool)
+        for part in parts:
+            mesh, two_sided = part.mesh, part.material.shader.two_sided
+            up = unit(mesh.face_vectors())[:, 1]
+            floors = mesh.triangles[(np.abs(up) if two_sided else up) > _WALL]
+            corners = (mesh.positions[floors] + part.at - self.corner) / self.texel
+            for pixel, _, height in self._under(corners):
+                found[pixel[top[pixel] > height + gap]] = True
+        return np.flatnonzero(found)
 
     def drifted(self, top: Array, wall_foot: Array, wall_top: Array) -> tuple[Array, Array]:
         """How much blows in under each roof from the open surfaces beside it, and at what height.
@@ -229,8 +269,8 @@ class _Plan:
             edge = np.arange(some.start, some.stop).repeat(counts[some])
             along = runs(np.zeros_like(counts[some]), counts[some]) / counts[edge]
             x, height, z = (starts[edge] + spans[edge] * along[:, None]).T
-            pixel = z.astype(np.intp).clip(1, self.rows - 2) * self.columns
-            pixel += x.astype(np.intp).clip(1, self.columns - 2)
+            pixel = z.astype(np.intp).clip(0, self.rows - 1) * self.columns
+            pixel += x.astype(np.intp).clip(0, self.columns - 1)
             yield pixel, edge // 3, height.astype(np.float32)
 
 

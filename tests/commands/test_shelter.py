@@ -91,7 +91,8 @@ def test_the_edge_is_soft_under_a_porch_and_none_drifts_through_a_wall():
         and porch[-1] == 0
         and -0.3 < np.diff(porch).min() <= np.diff(porch).max() <= 0
     )
-    assert not roofs.exposure(np.stack([inward - 4, 0 * inward, 0 * inward], axis=1)).any()
+    by_the_walls = [(x, 0, z) for x in (-3.999, -2, -0.001) for z in (-1.999, 0, 1.999)]
+    assert not roofs.exposure(np.array(by_the_walls)).any()
 
 
 def test_none_drifts_into_a_room_over_an_open_porch():
@@ -160,6 +161,15 @@ def test_a_steep_roof_and_its_coarser_lod_are_open_to_the_sky():
     shares = np.random.default_rng(0).dirichlet([1, 1, 1], 500)
     for mesh in (fine, coarse):
         assert roofs.exposure(shares @ mesh.positions[:3]).min() > 0.99
+
+
+def test_a_house_on_a_wide_plain_keeps_its_shelter(gl):
+    plain = quad((-300, -0.02, 300), (600, 0, 0), (0, 0, -600))
+    yard, *_, ground = parts("sand", mesh=cabin(meshes=pieces() | {"Plain": (plain, "Earth")}))
+    assert_sheltered(plan(yard))
+    roofs = Roofs.of(ground.material)
+    assert max(roofs.map.pixels.shape) < 200
+    assert roofs.exposure(np.array([(-250, -0.02, 0), (0, -0.02, 20)])).tolist() == [1, 1]
 
 
 def test_a_model_that_shelters_nothing_pays_nothing():

@@ -16,7 +16,12 @@ class Shelter(Effect, frozen=True, kw_only=True):
     slots: ClassVar = {"roofs": Slot((0.0, 0.0, 0.0))}
 
     strength: Annotated[float, param("0 lets snow and sand through roofs", 0, 1)] = 1.0
-    corner: Annotated[
-        tuple[_Place, _Place, _Place], param("Of the box that its map spans; apply sets it")
-    ] = (0.0, 0.0, 0.0)
+    corner: Annotated[tuple[_Place, _Place, _Place], param("Of the model's box; apply sets it")] = (
+        0.0,
+        0.0,
+        0.0,
+    )
     size: Annotated[tuple[_Length, _Length, _Length], param("Of that box")] = (1.0, 1.0, 1.0)
+    mapped: Annotated[
+        tuple[_Place, _Place, _Length], param("The X and Z of the map's corner, and a texel's side")
+    ] = (0.0, 0.0, 1.0)

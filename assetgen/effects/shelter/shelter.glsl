@@ -27,17 +27,19 @@ float shelter_at(vec2 texel, vec2 sides, float height, float tallest) {
     float roof = (16.0 * bytes.r + fine) / 4095.0 * tallest;
     float drift = (bytes.g - 16.0 * fine) / 15.0;
     drift *= 1.0 - smoothstep(6.0, 8.0, abs(height - bytes.b / 255.0 * tallest));
-    return max(1.0 - smoothstep(4.0, 6.0, roof - height), drift);
+    float open = max(1.0 - smoothstep(4.0, 6.0, roof - height), drift);
+    // Shut counts as -1, so that the blend ends at the texel's side and none seeps past a thin wall.
+    return open + smoothstep(0.0, 0.06, open) - 1.0;
 }
 
 void shelter_surface(Fragment f, inout Surface s) {
     vec2 sides = vec2(textureSize(u_shelter_roofs, 0));
-    vec3 inside = clamp((f.local - u_shelter_corner) / u_shelter_size, 0.0, 1.0);
-    vec2 at = clamp(inside.xz * sides - 0.5, vec2(0.0, 0.0), max(sides - 1.001, 0.0));
+    vec2 at = (f.local.xz - u_shelter_mapped.xy) / u_shelter_mapped.z - 0.5;
+    at = clamp(at, vec2(0.0, 0.0), max(sides - 1.001, 0.0));
     vec2 first = floor(at);
     vec2 t = at - first;
-    float tallest = u_shelter_size.y / u_shelter_size.x * sides.x;
-    float height = inside.y * tallest;
+    float tallest = u_shelter_size.y / u_shelter_mapped.z;
+    float height = (f.local.y - u_shelter_corner.y) / u_shelter_mapped.z;
     float north = mix(
         shelter_at(first, sides, height, tallest),
         shelter_at(first + vec2(1.0, 0.0), sides, height, tallest), t.x);
@@ -45,5 +47,5 @@ void shelter_surface(Fragment f, inout Surface s) {
         shelter_at(first + vec2(0.0, 1.0), sides, height, tallest),
         shelter_at(first + vec2(1.0, 1.0), sides, height, tallest), t.x);
     float upright = clamp(2.0 - length(f.local_normal), 0.0, 1.0);
-    s.exposure *= mix(1.0, mix(north, south, t.y), u_shelter_strength * upright);
+    s.exposure *= mix(1.0, max(mix(north, south, t.y), 0.0), u_shelter_strength * upright);
 }
