@@ -194,3 +194,12 @@ def test_every_stock_plant_takes_a_style_and_follows_the_season(name):
         for each in layer.mix:
             assert "style" in each.recipe.settings and "season" not in each.settings
             assert "season" in each.recipe.settings or layer.seasons
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RULES.within(RULES.stock))
+def test_stock_rules_come_in_low_poly(name):
+    Path("bank.obj").write_text("v -9 -1 -9\nv -9 -1 9\nv 15 2 9\nv 15 2 -9\nf 1 2 3 4\n")
+    settings = {"style": "lowpoly", "season": "winter", "water_level": 0}
+    planting = ag.load_bundle(dressed("bank.obj", name, settings=settings).folder)
+    assert not any(material.shader.cut_out for material in planting.materials)
