@@ -56,7 +56,7 @@ class Terrain:
         self._boulders: list[Boulders] = []
         self._rng, self._size, self._tiles = rng, size, tiles
         self._quads = -(-segments // tiles)
-        self._span = span or (float(given.min()), max(float(given.max()), given.min() + 0.01))
+        self._span = span or (float(given.min()), float(max(given.max(), given.min() + 0.01)))
         shares = np.array([self.depth, width]) / max(width, self.depth)
         self._mapped, self._meshed = (
             resample(given, tuple(max(round(n * each), 1) + 1 for each in shares)).clip(*self._span)
