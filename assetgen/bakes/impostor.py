@@ -21,6 +21,7 @@ from assetgen.meshes.edit import sway_by_height
 MIN_SIDE, MAX_SIDE = 64, 2048
 # The column and row of the picture from +Z.
 _FRONT = (VIEWS - 1, 0)
+_CONTRAST = 1.7
 # Leaf lighting keeps 85% of the light, and that of solids all of it.
 _WOOD_LIGHT = 1 / 0.85
 
@@ -46,7 +47,7 @@ def impostor(
     framing, width, height = framed(points, size // (VIEWS + 1) // step * step, step)
     # Snow on the leaves stays a layer, which the weather can change. On wood alone it is painted.
     layers = (layer for part in parts if _is_leaf(part) for layer in part.material.layers)
-    snow = [layer for layer in layers if isinstance(layer, Snow)][:1]
+    snow = [layer.replace(faceted=False) for layer in layers if isinstance(layer, Snow)][:1]
     bare = [part.replace(material=_without_snow(part.material)) for part in parts]
     samples = samples_of(bare if snow else parts, framing.cell[1] / height, height)
     pictures = splatted(samples, framing, width, height)
@@ -55,6 +56,7 @@ def impostor(
         raise AssetgenError(
             "The parts cover no pixel of the impostor. Are they wholly transparent?"
         )
+    alpha = _hardened(alpha)
     leaves = [part.material.surface for part in parts if _is_leaf(part)]
     swaying = next((part for part in parts if part.material.wind), parts[0])
     # Corners that felt different gusts would stretch the picture.
@@ -90,6 +92,14 @@ def _atlas(pictures: Array) -> Array:
     return pictures.swapaxes(1, 2).reshape(VIEWS * height, VIEWS * width, *channels)
 
 
+def _hardened(alpha: Array) -> Array:
+    """With more contrast and the same sum. Solid crowns hide what is behind from the depth test."""
+    counts, levels = np.bincount(alpha.ravel(), minlength=256), np.arange(256)
+    curves = (_CONTRAST * (levels - levels[:, None] / 2)).round().clip(0, 255)
+    errors = np.abs(((curves - levels) * counts).sum(axis=1))
+    return curves[errors.argmin()].astype(np.uint8).take(alpha)
+
+
 def _even_clip(alpha: Array) -> float:
     """The clip at which as many texels pass as the alphas add up to."""
     counts = np.bincount(alpha.ravel(), minlength=256)
@@ -101,7 +111,7 @@ def _even_clip(alpha: Array) -> float:
 def _colours(samples: Sequence[Samples], pictures: Pictures) -> Array:
     """The atlas's 8-bit sRGB: the mean of each texel's layers."""
     lit = [each.colours * (1 if _is_leaf(each.part) else _WOOD_LIGHT) for each in samples]
-    linear = np.hstack(lit).clip(0, 1)
+    linear = np.hstack(lit).clip(0, 1).reshape(3, -1)
     table = np.zeros((linear.shape[1] + 1, 4), np.uint16)
     table[:-1, :3], table[:-1, 3] = to_srgb(linear).T * 255 + 0.5, 1
     # A colour's channels, and a count, are added up at once in a 64-bit word.
@@ -124,7 +134,7 @@ def _maps(samples: Sequence[Samples], pictures: Pictures) -> dict[str, Array]:
     counts, depths = np.zeros(shape, np.uint16), np.zeros(shape, np.float32)
     sums = np.zeros((*shape, len(signed)), np.uint16)
     for layer, (y, x) in enumerate(np.ndindex(2, 2)):
-        layers = pictures.nearest[..., y::2, x::2]
+        layers = pictures.nearest[..., y::2, x::2] >> 1
         shown = np.where(layers[:, :, layer] < len(leaf), layers[:, :, layer], layers[:, :, 0])
         is_hit = shown < len(leaf)
         sums += table.take(shown, axis=0)

@@ -19,6 +19,8 @@ _DEPTH_BITS, _NUMBER_BITS = 9, 22
 _NOTHING = np.int32(2**31 - 1)
 # A sample is in the sun unless something is this many texels nearer to it.
 _SHADOW_BIAS = 2.5
+# Under this cosine, a card shows its blurred colours.
+_SLANTED = 0.45
 _DEPTH_JITTER = 2.0
 # Measured against the shaders. Twigs in one texel overlap a little, and the strongest of a texel's
 # samples of a card is stronger than the one at its middle.
@@ -31,7 +33,8 @@ class Pictures:
 
     alpha: Array
     nearest: Array
-    """For each layer, the number of the sample that shows, or one past the last for none."""
+    """For each layer, twice the number of the sample that shows, plus 1 if it is seen at a slant.
+    Where none does, the number is one past the last."""
     depth: Array
     """Of the first layer, from 0 at the back to 1 at the front, over the height of a picture."""
     sunlight: Array
@@ -48,8 +51,10 @@ def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int)
     scales = np.array([[height], [height], [-steps]], np.float32) / np.float32(framing.cell[1])
     # Otherwise the nearest sample in a texel is always a ridge or a tip, and those are brighter.
     jitter = (np.arange(count) * 0.7548777 % 1 - 0.5) * _DEPTH_JITTER * steps / height
+    chance = (np.arange(count) * 0.5698403 % 1).astype(np.float32)
     middle = (np.float32(width / 2), np.float32(height / 2), (steps / 2 + jitter).astype("f4"))
-    numbers, strength = np.arange(count, dtype=np.int32), np.empty(count, np.float32)
+    numbers, strength = 2 * np.arange(count, dtype=np.int32), np.empty(count, np.float32)
+    slanted = np.empty(count, bool)
     alpha = np.zeros((VIEWS, VIEWS, texels), np.float32)
     # Before the layers is one for samples that are too faint to hide anything.
     keys = np.full((VIEWS, VIEWS, 1 + LAYERS, texels), _NOTHING)
@@ -64,9 +69,15 @@ def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int)
         z.clip(0, steps - 1, out=z)
         texel = (y * width + x).astype(np.intp)
         for samples, span in zip(each, spans, strict=True):
-            strength[span] = _cover(alpha[row, column], samples, texel[span], axes[2], width)
+            facing = dot(samples.faces, axes[2])
+            two_sided = samples.part.material.shader.two_sided
+            facing = np.abs(facing) if two_sided else np.maximum(facing, 0)
+            covered = _cover(alpha[row, column], samples, texel[span], facing, width)
+            # Samples crowd together on what is seen at a slant, and would hide too much.
+            strength[span] = covered * (chance[span] < (2 * facing).repeat(samples.counts))
+            slanted[span] = (facing < _SLANTED).repeat(samples.counts)
         layer = (strength * LAYERS + 0.5).astype(np.int32)
-        key = z << _NUMBER_BITS | numbers
+        key = z << _NUMBER_BITS | numbers | slanted
         np.minimum.at(own.ravel(), layer * texels + texel, key)
         for deeper in range(LAYERS, 1, -1):
             np.minimum(own[deeper - 1], own[deeper], out=own[deeper - 1])
@@ -87,7 +98,7 @@ def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int)
             reached[:, span] = np.where(facing, reached[:, span], usual)
     return Pictures(
         alpha.reshape(VIEWS, VIEWS, height, width),
-        np.minimum(keys, count, out=keys),
+        np.minimum(keys, 2 * count, out=keys),
         depth,
         np.einsum("ks,sn->kn", np.linalg.pinv(sky), reached),
     )
@@ -99,11 +110,9 @@ def _is_sun(column: int, row: int) -> bool:
     return (column + row) % 2 == 0 if ring < VIEWS // 2 else column % 3 == row % 3 == 0
 
 
-def _cover(alpha: Array, samples: Samples, texel: Array, towards: Array, width: int) -> Array:
-    """Adds the samples to a picture's alpha, and returns how much each of them hides."""
+def _cover(alpha: Array, samples: Samples, texel: Array, facing: Array, width: int) -> Array:
+    """Adds the samples to a picture's alpha, and returns how much each of them covers."""
     shader, surface = samples.part.material.shader, samples.part.material.surface
-    facing = dot(samples.faces, towards)
-    facing = np.abs(facing) if shader.two_sided else np.maximum(facing, 0)
     if not shader.cut_out:
         area = np.bincount(texel, (facing * samples.area).repeat(samples.counts), len(alpha))
         # Chance leaves some texels inside a solid short of samples.
@@ -113,7 +122,7 @@ def _cover(alpha: Array, samples: Samples, texel: Array, towards: Array, width: 
         area *= _APART
         area[width:-width] += inside
         np.maximum(alpha, np.minimum(area, 1), out=alpha)
-        return samples.alpha * (facing > 0).repeat(samples.counts)
+        return samples.alpha
     # A sample fills its texel, but a card seen edge-on fills none.
     fade = _UNSPREAD * np.minimum(4 * facing, 1)
     if isinstance(surface, Foliage) and surface.edge_fade:

@@ -24,7 +24,7 @@ _CUT_OUT_BUDGET = 6
 _MOST_SAMPLES = 2_000_000
 _FAINTEST = 0.08
 # Most cards are seen at a slant, and so read a smaller mip.
-_SLANT = 1.4
+_SLANT, _FAR_SLANT = 1.4, 2.8
 _THIN_SNOW = np.array([[0.84], [0.9], [0.98]], np.float32)
 _GOLDEN = 0.618034
 
@@ -37,7 +37,7 @@ class Samples:
     positions: Array
     normals: Array
     colours: Array
-    """Linear."""
+    """(3, n, 2) linear: seen from in front, and at a slant, where a smaller mip is read."""
     alpha: Array
     """On a cut-out, the share of a texel that it covers. On a solid, its width in texels, to 1."""
     counts: Array
@@ -97,7 +97,10 @@ def _spread(part: Part, texel: float, density: float) -> Samples:
         widths = 3 * areas * texel / np.maximum(lengths.max(axis=1), 1e-30)
         alpha = np.minimum(widths, 1).repeat(counts)
     positions, normals = read(mesh.positions), normalised(read(mesh.normals))
-    colour = _colour(part, read, (positions, normals, uv), texel, footprint)
+    colour = slanted = _colour(part, read, (positions, normals, uv), texel, footprint)
+    if material.shader.cut_out:
+        slanted = _colour(part, read, (positions, normals, uv), texel, _FAR_SLANT * footprint)
+    colour = np.stack([colour, slanted], axis=-1)
     positions += np.array(part.at, np.float32)[:, None]
     faces, alpha = normalised(faces.T.copy()), alpha.astype(np.float32)
     return Samples(part, positions, normals, colour, alpha, counts, faces, 1 / density)

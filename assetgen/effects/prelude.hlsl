@@ -5,6 +5,7 @@
 #define vec3 float3
 #define vec4 float4
 #define fract frac
+#define inversesqrt rsqrt
 #define mix lerp
 #define dFdx ddx
 #define dFdy ddy

@@ -78,6 +78,8 @@ def assert_alike(whole, flat):
         ("birch", "autumn"),
         ("willow", "summer"),
         ("palm", "summer"),
+        ("oak", "winter"),
+        ("spruce", "winter"),
     ],
 )
 @pytest.mark.slow

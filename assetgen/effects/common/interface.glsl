@@ -21,7 +21,7 @@ struct Vertex {
     vec4 clip_y;
     vec4 clip_w;
     bool culled;        // set by a stage that has shrunk its shape to a point, to skip the rest
-    bool whole;         // set before the wind, which then only bends the trunk, up to `rise`
+    bool whole;         // set before the wind, which then keeps the normal and bends only a trunk
     vec3 tint;          // the vertex's, times its copy's in a field; changing it does nothing
     float seconds;
     float period;       // all motion should repeat after this long

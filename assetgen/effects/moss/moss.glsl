@@ -1,11 +1,11 @@
 void moss_vertex(inout Vertex v) {
     if (u_moss_space == 1) {
-        v.carried = vec4(v.local * length(v.axis_x), 0.0);
+        v.carried.w = length(v.axis_x);
     }
 }
 
 void moss_surface(Fragment f, inout Surface s) {
-    vec3 at = (u_moss_space == 1 ? f.carried.xyz : f.position) / u_moss_size;
+    vec3 at = (u_moss_space == 1 ? f.local * f.carried.w : f.position) / u_moss_size;
     float pixel = max(length(dFdx(at)), length(dFdy(at)));
     float cushions = cover_detail(at, 13.0, pixel);
     float tufts = cover_detail(at, 37.0, pixel);

@@ -1,11 +1,11 @@
 void sand_vertex(inout Vertex v) {
     if (u_sand_space == 1) {
-        v.carried = vec4(v.local * length(v.axis_x), 0.0);
+        v.carried.w = length(v.axis_x);
     }
 }
 
 void sand_surface(Fragment f, inout Surface s) {
-    vec3 at = (u_sand_space == 1 ? f.carried.xyz : f.position) / u_sand_size + 67.0;
+    vec3 at = (u_sand_space == 1 ? f.local * f.carried.w : f.position) / u_sand_size + 67.0;
     float pixel = max(length(dFdx(at)), length(dFdy(at)));
     float patches = cover_patches(at, pixel);
     float grains = cover_detail(at, 120.0, pixel);

@@ -8,5 +8,5 @@ void wind_vertex(inout Vertex v) {
         v.position, v.normal, v.axis_x, v.axis_y, v.axis_z, v.origin,
         v.weight, v.stem, v.hanging, v.curl, v.limb, v.rise, v.layered, v.seconds, v.period);
     v.position = bent.position;
-    v.normal = bent.normal;
+    v.normal = v.whole ? v.normal : bent.normal;
 }
