@@ -45,18 +45,19 @@ def boulders_in(
     tallness = (high - low)[1] / max(own_radius, 1e-9)
     points, radii, breadths = _candidates(rng, river, _TRIES * count)
 
-    def lowest_under(radii: Array) -> Array:
+    def under(radii: Array) -> Array:
         rim = points[:, ::2] @ (1, 1j) + 0.9 * radii * np.exp(1j * np.arange(6)[:, None])
-        return np.asarray(ground(rim.real, rim.imag).min(axis=0))
+        return np.asarray(ground(rim.real, rim.imag))
 
     # One in deep water must be larger to break the surface. One on a fall never does.
     radii = np.maximum(
-        radii, 1.15 * (points[:, 1] - lowest_under(radii)) / (_SUNK[1] * tallness + 1e-9)
+        radii, 1.15 * (points[:, 1] - under(radii).min(axis=0)) / (_SUNK[1] * tallness + 1e-9)
     )
-    feet = np.minimum(lowest_under(radii), points[:, 1] - _SUNK[0] * tallness * radii)
+    feet = np.minimum(under(radii).min(axis=0), points[:, 1] - _SUNK[0] * tallness * radii)
     fits = (points[:, 1] - feet <= _SUNK[1] * tallness * radii) & (
         radii <= _LARGEST_RADIUS * breadths
     )
+    fits &= np.ptp(under(radii), axis=0) < 0.8 * tallness * radii
     fits &= (np.abs(points[:, ::2]) + radii[:, None] < corner).all(axis=1)
     kept: list[int] = []
     for index in np.flatnonzero(fits):
