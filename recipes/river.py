@@ -43,7 +43,7 @@ def river(
 
     def beyond(x: Array, z: Array) -> Array:
         """Hills out to the horizon, which pass under the valley."""
-        under = 3 * smoothstep(47, 38, np.maximum(np.abs(x), np.abs(z)))
+        under = 3 * smoothstep(48, 38, np.maximum(np.abs(x), np.abs(z)))
         return valley(x, z) - under + smoothstep(70, 290, np.hypot(x, z)) * (34 + 22 * hills(x, z))
 
     z, x = np.mgrid[-48:48:193j, -48:48:193j]
@@ -59,6 +59,7 @@ def river(
         sand="mud",
         beach=0.12,
         rock_slope=48,
+        walls=False,
         water=make("water", calm=True, colour=water_colour, size=256).parts[0].material,
     )
     shot = stream.shot()
@@ -71,10 +72,10 @@ def river(
     def wood(x: Array, y: Array, z: Array) -> Array:
         """Clear of the camera, and of a ride down which the sun reaches it."""
         ride = np.abs((x - eye[0]) * np.cos(sun) - (z - eye[1]) * np.sin(sun))
-        return (away(x, y, z) > 8) * (ride > 4.5) * (1 - 0.6 * smoothstep(25, 50, away(x, y, z)))
+        return (away(x, y, z) > 10) * (ride > 4.5) * (1 - 0.6 * smoothstep(25, 50, away(x, y, z)))
 
     def in_sight(*place: Array) -> Array:
-        return smoothstep(48, 5, away(*place)) ** 2
+        return smoothstep(36, 12, away(*place))
 
     def far(x: Array, y: Array, z: Array) -> Array:
         return (np.maximum(np.abs(x), np.abs(z)) > 50) * smoothstep(260, 30, np.hypot(x, z + 40))
@@ -101,8 +102,16 @@ def river(
         tree("bushes", "bush(triangles=1200)", 0.03, clearance=1.2),
         herb("ferns", "fern(size=256 triangles=200)", 1.3, 14, patches=4, scale=1.2),
         herb("reeds", "reeds(triangles=240)", 2, 0.4, depth=0.25, patches=4, scale=0.8),
-        herb("lupins", "flower(kind=lupin size=256 triangles=200)", 0.8, 4, patches=3, scale=0.8),
-        herb("grass", grass, 100, 6, tilt=25),
+        herb(
+            "lupins",
+            "flower(kind=lupin size=256 triangles=200)",
+            0.8,
+            4,
+            patches=3,
+            scale=0.8,
+            seasons=("spring", "summer"),
+        ),
+        herb("grass", grass, 85, 6, tilt=25),
     ]
     plants = geometry.plant(rng, scene, layers, season=season, size=size)
     country = geometry.Land(rng, beyond, segments=64)

@@ -36,9 +36,9 @@ vec4 water_reflection(Fragment f, vec3 ray, float blur) {
     float unhidden = 0.0;
     float backed = 1.0;
     bool hit = false;
-    for (int left = 24; left > 0; left--) {
+    for (int left = 16; left > 0; left--) {
         // Steps begin short, for banks and stones, and the last always reaches the end.
-        float usual = (last - at) / max(float(left) - 8.0, 1.0) * min(float(25 - left) / 4.0, 1.0);
+        float usual = (last - at) / max(float(left) - 5.0, 1.0) * min(float(17 - left) / 4.0, 1.0);
         float next = at + (left > 1 ? clamp(aim - at, 0.1 * usual, usual) : usual);
         vec2 here = near + change * next;
         float reached = here.x / here.y;

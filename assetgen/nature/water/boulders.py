@@ -14,9 +14,9 @@ from assetgen.nature.water.flow_map import MOST_ROCKS
 from assetgen.nature.water.river import River
 
 # The least and the most of a boulder's height that is under the water's level.
-_SUNK = 0.3, 0.7
-# In breadths of the river.
-_LARGEST_RADIUS = 0.22
+_SUNK = 0.4, 0.8
+# The largest radius in midstream and by a bank, in breadths of the river.
+_LARGEST = 0.09, 0.2
 _TRIES = 8
 
 
@@ -43,7 +43,7 @@ def boulders_in(
     low, high = box(np.concatenate([part.mesh.positions + part.at for part in model.parts]))
     own_radius = (high - low)[::2].mean() / 2.15
     tallness = (high - low)[1] / max(own_radius, 1e-9)
-    points, radii, breadths = _candidates(rng, river, _TRIES * count)
+    points, radii, largest = _candidates(rng, river, _TRIES * count)
 
     def under(radii: Array) -> Array:
         rim = points[:, ::2] @ (1, 1j) + 0.9 * radii * np.exp(1j * np.arange(6)[:, None])
@@ -54,9 +54,7 @@ def boulders_in(
         radii, 1.15 * (points[:, 1] - under(radii).min(axis=0)) / (_SUNK[1] * tallness + 1e-9)
     )
     feet = np.minimum(under(radii).min(axis=0), points[:, 1] - _SUNK[0] * tallness * radii)
-    fits = (points[:, 1] - feet <= _SUNK[1] * tallness * radii) & (
-        radii <= _LARGEST_RADIUS * breadths
-    )
+    fits = (points[:, 1] - feet <= _SUNK[1] * tallness * radii) & (radii <= largest)
     fits &= np.ptp(under(radii), axis=0) < 0.8 * tallness * radii
     fits &= (np.abs(points[:, ::2]) + radii[:, None] < corner).all(axis=1)
     kept: list[int] = []
@@ -75,7 +73,7 @@ def boulders_in(
 
 
 def _candidates(rng: Random, river: River, count: int) -> tuple[Array, Array, Array]:
-    """Points on the surface, radii, and the breadth there. Most are in rapids and by the banks."""
+    """Points on the surface, radii, and their limits. Most are in rapids and by the banks."""
     chance, line = rng.stream("places"), river.line
     pace = river.speeds / np.median(river.speeds[river.speeds > 0])
     odds = smoothstep(0, 0.4, pace) * (1 + 4 * smoothstep(1.3, 2.5, pace))
@@ -84,4 +82,5 @@ def _candidates(rng: Random, river: River, count: int) -> tuple[Array, Array, Ar
     breadths = river.breadths[at]
     x, z = unit(np.gradient(line[:, ::2], axis=0))[at].T
     points = line[at] + np.c_[z, 0 * z, -x] * (0.5 * across * breadths)[:, None]
-    return points, breadths * (0.04 + 0.17 * chance.random(count) ** 3), breadths
+    largest = breadths * np.interp(np.abs(across), (0.6, 1.1), _LARGEST)
+    return points, largest * (0.25 + 0.75 * chance.random(count) ** 2), largest

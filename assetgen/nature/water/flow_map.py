@@ -58,7 +58,9 @@ def flow_round(water: Part, centres: ArrayLike, radii: ArrayLike) -> Part:
                 texels = corner + (column + across) * steps[0] + (row + down) * steps[1]
                 change = _disturbance((texels - centre) / onward, abs(flow))
                 if np.abs(change).max() > 1 / 255:
-                    pages[row, column] = pages.get((row, column), 0) + change
+                    page = pages.setdefault((row, column), np.zeros_like(change))
+                    page[..., :2] += change[..., :2]
+                    page[..., 2] = np.maximum(page[..., 2], change[..., 2])
         if len(pages) > _MOST_PAGES_ACROSS**2:
             raise AssetgenError("These rocks differ too much in size. Leave out the smallest.")
     maps = {**water.material.maps, **_paged(pages, counts)} if pages else water.material.maps
