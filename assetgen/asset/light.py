@@ -12,7 +12,7 @@ _Level: TypeAlias = Annotated[
 
 _PRESETS: dict[Preset, dict[str, Any]] = {
     "noon": {},
-    "morning": {"sun_azimuth": 98, "sun_elevation": 20, "clouds": 0.25, "fog": 2, "mist": 0.07},
+    "morning": {"sun_azimuth": 98, "sun_elevation": 17, "clouds": 0.25, "fog": 2, "mist": 0.07},
     "dusk": {
         "sun_azimuth": -148,
         "sun_elevation": 10,
@@ -30,7 +30,7 @@ _PRESETS: dict[Preset, dict[str, Any]] = {
         "mist": 0.7,
         "mist_height": 2.2,
     },
-    "night": {"sun_azimuth": -160, "sun_elevation": 16, "night": 1, "fog": 4, "mist": 0.15},
+    "night": {"sun_azimuth": -160, "sun_elevation": 12, "night": 1, "fog": 4, "mist": 0.15},
 }
 
 

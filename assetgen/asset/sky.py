@@ -77,6 +77,8 @@ class Sky:
     clearness: float
     """1 while the sun's disc is bare, and 0 under full cloud."""
     night: float
+    lowness: float
+    """1 while the sun is near the horizon, and 0 from a third of the way up."""
     haze_density: float
     """Per metre at `fog_level` and below. It falls by a factor of e with each `haze_height`."""
     haze_height: float
@@ -110,6 +112,7 @@ def sky_of(light: Light, low_ground: float = 0.0) -> Sky:
         clouds=light.clouds,
         clearness=1 - veiled,
         night=light.night,
+        lowness=float(np.interp(light.sun_elevation, (14, 33), (1, 0))),
         haze_density=light.fog * math.log(2) / _HAZE_HALVES,
         haze_height=_HAZE_HEIGHT,
         mist_density=light.mist * math.log(2) / _MIST_HALVES,

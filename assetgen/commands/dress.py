@@ -156,7 +156,7 @@ class Dressing:
                 grown = planting.grow_all([*map(_with_mask_loaded, rules.layers)])
             notes += _blank_note(planting) if opened.model else []
             shot = opened.asset.shot or viewpoint(planting.site(), grown)
-            asset = adjusted(Asset(*grown, shot=shot), others)
+            asset = adjusted(Asset(*grown, shot=shot, light=opened.asset.light), others)
         windmap_set = parsed.get(WINDMAP_SET.name, WINDMAP_SET.default)
         packed = pack(asset, self.name, self._origin(parsed), windmap_set)
         notes += planting.notes

@@ -80,7 +80,10 @@ def frame_milliseconds(layout: Layout) -> int:
     animated = any(part.material.shader.is_animated for part in layout.parts)
     busy = layout.swatch or layout.scatters or animated
     busy = busy or sum(len(part.mesh.triangles) for part in layout.parts if part.mesh.sway) > 1000
-    return 80 if busy and context().device.software else 50
+    if not (busy and context().device.software):
+        return 50
+    # Each frame of a planted scene takes it seconds.
+    return 160 if layout.shot and layout.scatters else 80
 
 
 def loop(layout: Layout, view: View) -> Iterator[Array]:

@@ -246,7 +246,7 @@ class Renderer(BaseRenderer):
             target.bind()
             self._draw_all(scene, scene.fields.front_to_back(opaque), state)
             if scene.view.backdrop:
-                self._fill("backdrop.frag", state, "DRAWN_LAST", *scene.defines)
+                self._backdrop(scene, state, target, "DRAWN_LAST")
             return True
         kept = None
         # Only loops keep a copy: a supersampled still's would be large, and never read.
@@ -255,13 +255,26 @@ class Renderer(BaseRenderer):
         if fresh or not kept:
             (kept or target).clear()
             if scene.view.backdrop:
-                self._fill("backdrop.frag", state, *scene.defines)
+                self._backdrop(scene, state, target)
             self._draw_all(scene, unmoving, state)
         if kept:
             kept.resolve_into(target, _COLOUR_AND_DEPTH)
         target.bind()
         self._draw_all(scene, moving, state)
         return fresh or not kept or bool(moving)
+
+    def _backdrop(self, scene: Scene, state: DrawState, target: Target, *defines: str) -> None:
+        """Ground and sky are drawn apart, as software GL would work out both for every pixel."""
+        width, height = target.size
+        row = round(scene.horizon * height)
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        try:
+            for half, bottom, rows in (("GROUND", 0, row), ("ABOVE", row, height - row)):
+                if rows:
+                    GL.glScissor(0, bottom, width, rows)
+                    self._fill("backdrop.frag", state, half, *defines, *scene.defines)
+        finally:
+            GL.glDisable(GL.GL_SCISSOR_TEST)
 
     def _behind(self, state: DrawState, opaque: Target, changed: bool) -> GpuTexture:
         target = self._target("behind", opaque.size, GL.GL_RGBA32F, None)

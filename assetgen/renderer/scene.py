@@ -18,9 +18,6 @@ from assetgen.renderer.primitive import Primitive
 from assetgen.renderer.shadows import Frustum, Shadows, fitted
 from assetgen.renderer.view import GENERAL_MODES, View
 
-# Shafts show in full under a sun lower than the first elevation, and not above the second.
-_SHAFT_ELEVATIONS = (24, 34)
-
 
 class Scene(BaseScene):
     def __init__(
@@ -137,6 +134,7 @@ class Scene(BaseScene):
             "NO_SHADOWS": not self.casters,
             "AMONG_PLANTS": self.fields,
             "CASCADES": self._is_scene or len(self.shadows.maps) > 1,
+            "BROAD_DAY": not (self.sky.night or self.sky.lowness or self.sky.mist_density),
             "SHAFTS": self.shaft_strength,
         }
         return [name for name, on in switches.items() if on]
@@ -151,8 +149,7 @@ class Scene(BaseScene):
         light = self.layout.light
         if not (self.casters and self.view.backdrop and self.view.mode == "shaded"):
             return 0.0
-        low = float(np.interp(light.sun_elevation, _SHAFT_ELEVATIONS, (1, 0)))
-        return low * math.sqrt(self.sky.clearness * min(light.sun_strength, 1))
+        return math.sqrt(self.sky.lowness * self.sky.clearness * min(light.sun_strength, 1))
 
     @property
     def has_contact_shading(self) -> bool:
@@ -167,6 +164,14 @@ class Scene(BaseScene):
         # A shot's water lies on the scene's own bed.
         needed = self._is_read and not self.layout.shot
         return bool(self.fields and self.layout.placements) and not needed
+
+    @property
+    def horizon(self) -> float:
+        """Its place in the picture, from 0 at the bottom to 1 at the top."""
+        pose, projection = self._pose_and_projection()
+        return float(
+            np.clip(0.5 + 0.5 * projection[1, 1] * pose[1, 2] / max(pose[1, 1], 1e-9), 0, 1)
+        )
 
     @property
     def is_lean(self) -> bool:

@@ -19,7 +19,8 @@ FOLDER = Path(__file__).with_name("shaders")
 
 _INCLUDE = re.compile(r'^#include (?:"(.+)"|<(\w+)>)$', re.MULTILINE)
 _BLOCKS = {"frame": blocks.FRAME, "field": blocks.FIELD, "footprints": blocks.FOOTPRINTS}
-_CONSTANTS = (f"SKY {SKY_OF_UNIFORMS}", f"MOST_CASCADES {blocks.MOST_CASCADES}")
+# Software GL runs both sides of a branch, so the usual light's shaders are made without these.
+_BROAD_DAY = re.sub(r"u_light_(night|lowness|mist_density)", "0.0", SKY_OF_UNIFORMS)
 
 Piece = tuple[Source, int]
 """A run of a file's lines, and the number of the first of them."""
@@ -40,7 +41,9 @@ def assembled(template: str, defines: tuple[str, ...], shader: Shader | None) ->
     if shader:
         lit_by_vertex = "LIT_BY_VERTEX" in defines or "CROWN" in defines
         generated |= _effects(shader, template.endswith(".vert"), lit_by_vertex)
-    (header,) = _generated("".join(f"#define {each}\n" for each in (*modes, *_CONSTANTS, *defines)))
+    sky = _BROAD_DAY if "BROAD_DAY" in defines else SKY_OF_UNIFORMS
+    constants = (f"SKY {sky}", f"MOST_CASCADES {blocks.MOST_CASCADES}")
+    (header,) = _generated("".join(f"#define {each}\n" for each in (*modes, *constants, *defines)))
     return [(header, 1), *_expanded(template, generated, set())]
 
 

@@ -14,6 +14,7 @@ struct Sky {
     float clouds;
     float clearness;
     float night;
+    float lowness;
     float haze_density;
     float haze_height;
     float mist_density;
@@ -22,14 +23,9 @@ struct Sky {
     float exposure;
 };
 
-// 1 while the sun is near the horizon, and 0 from a third of the way up.
-float sky_sun_lowness(Sky s) {
-    return 1.0 - smoothstep(0.2, 0.55, s.to_sun.y);
-}
-
 // Sky from above and ground from below. A low sun's glow also warms what faces it, in any shade.
 vec3 sky_ambient(Sky s, vec3 normal) {
-    float facing = max(dot(normal, s.to_sun) + 0.3, 0.0) * sky_sun_lowness(s) * s.clearness;
+    float facing = max(dot(normal, s.to_sun) + 0.3, 0.0) * s.lowness * s.clearness;
     vec3 warmth = s.glow * (0.8 * s.ambient_above.g / max(s.glow.r, s.glow.b + 0.001));
     return mix(s.ambient_below, s.ambient_above, 0.5 + 0.5 * normal.y) + warmth * (facing * facing);
 }
@@ -47,7 +43,7 @@ vec3 sky_fog_colour(Sky s, vec3 ray) {
 
 // The light that a low sun sends on through a fully translucent leaf, to an eye behind it.
 vec3 sky_through_leaf(Sky s, vec3 ray) {
-    float through = 1.8 * sky_sun_lowness(s) * sky_near_sun(s, ray, 0.16);
+    float through = 1.8 * s.lowness * sky_near_sun(s, ray, 0.16);
     return s.sunlight * vec3(1.15, 1.1, 0.5) * through;
 }
 
@@ -90,9 +86,11 @@ vec3 sky_gradient(Sky s, vec3 ray) {
     return root * root;
 }
 
+// In whole numbers, since a GPU may round the same corner differently for two cells.
 float sky_hash(vec2 cell) {
-    vec2 p = fract(cell * vec2(0.3183099, 0.3678794) + vec2(0.71, 0.113)) * 47.0;
-    return fract(p.x * p.y * (p.x + p.y));
+    uint bits = (uint(int(cell.x) + 4099) * 374761393u) ^ (uint(int(cell.y) + 4111) * 668265263u);
+    bits = (bits ^ (bits >> 13u)) * 1274126177u;
+    return float(int(bits >> 8u)) / 16777216.0;
 }
 
 float sky_noise(vec2 at) {
@@ -134,13 +132,13 @@ float sky_stars(vec3 ray) {
 // The sun or the moon, with its halo.
 vec3 sky_disc(Sky s, vec3 ray) {
     float away = distance(ray, s.to_sun);
-    float disc = 1.0 - smoothstep(mix(0.011, 0.018, s.night), 0.02, away);
-    vec3 face = s.sunlight * 3.0;
+    float disc = 1.0 - smoothstep(mix(0.006, 0.018, s.night), 0.02, away);
+    vec3 face = s.sunlight * 12.0;
     if (s.night > 0.0) {
         float seas = smoothstep(0.35, 0.7, sky_noise((ray.xy + ray.zz * vec2(0.7, 0.0)) * 95.0));
         face = mix(face, vec3(0.95, 1.0, 1.1) * (1.0 - 0.3 * seas), s.night);
     }
-    return (face * disc + s.glow * (1.6 * sky_near_sun(s, ray, 0.0008))) * s.clearness;
+    return (face * (disc * disc) + s.glow * (1.6 * sky_near_sun(s, ray, 0.0008))) * s.clearness;
 }
 
 // The whole sky. Below the horizon it is the fog's colour.
@@ -171,5 +169,5 @@ vec3 sky_tone(vec3 colour, float exposure) {
     vec3 kept = exposed / peak;
     // By way of yellow rather than pink, as a sunset does.
     vec3 rest = 1.0 - kept;
-    return rolled * mix(kept, 1.0 - 0.6 * rest * rest * rest, over / (over + 2.0));
+    return rolled * mix(kept, 1.0 - 0.4 * rest * rest * rest, over / (over + 1.5));
 }
