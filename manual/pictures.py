@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from PIL import Image
 
 from assetgen import Asset, Recipe, doctor, dress, make, render
+from assetgen.asset.light import Preset
 from manual import DOCS, IMAGES
 from manual.low_poly_sheet import low_poly_sheet
 from manual.opening_loop import opening_loop
@@ -28,6 +29,7 @@ _SHEETS: dict[str, list[dict[str, Any]]] = {
     "trees": [{"species": each, "season": _BEST_SEASONS.get(each, "summer")} for each in _SPECIES],
     "tree_ages": [{"age": 0}, {}, {"age": 1}, {"health": 0.4}, {"health": 0}],
 }
+_LIT_SIZE = 480, 270
 _DRESSED_SIZE = 560, 315
 _DRESSINGS = {"meadow": "", "forest": "", "marsh": "", "desert": "cover=sand water_level=0"}
 # Recipes that are shown as a row: the parameter that differs, and its values.
@@ -53,6 +55,7 @@ def update() -> None:
             _trees(Path(folder), settings).save(IMAGES / f"{name}.jpg", quality=80)
         low_poly_sheet(Path(folder)).save(IMAGES / "low_poly.jpg", quality=78, optimize=True)
         _dressed(Path(folder)).save(IMAGES / "dressing.jpg", quality=74, optimize=True)
+        _lit(Path(folder)).save(IMAGES / "light.jpg", quality=76, optimize=True)
     if doctor().software:
         print("Kept pond.webp: only a GPU draws loops smoothly and supersampled.")
     else:
@@ -86,6 +89,17 @@ def _dressed(scratch: Path) -> Image.Image:
             render(bundle.folder, scratch / "level.png", size=_DRESSED_SIZE)
         ) as picture:
             sheet.paste(picture, (index % 2 * width, index // 2 * height))
+    return sheet
+
+
+def _lit(scratch: Path) -> Image.Image:
+    """The pond under each preset."""
+    (width, height), pond = _LIT_SIZE, make("pond")
+    sheet = Image.new("RGB", (3 * width, 2 * height))
+    for index, name in enumerate(get_args(Preset)):
+        file = render(pond, scratch / "lit.png", size=_LIT_SIZE, settings={"light": name})
+        with Image.open(file) as picture:
+            sheet.paste(picture, (index % 3 * width, index // 3 * height))
     return sheet
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from assetgen import load_recipe
+from assetgen import Light, load_recipe
 from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import PALETTE
@@ -14,7 +14,7 @@ from assetgen.nature.planting.layer import LAYER_KEYS
 from assetgen.renderer.view import Camera
 
 RECIPES = {name: load_recipe(file) for name, file in files_in(STOCK).items()}
-CONTROLS = by_key(*STOCK_CONTROLS, Camera)
+CONTROLS = by_key(*STOCK_CONTROLS, Camera, Light)
 # `assetgen recipes` speaks in sentences, which would crowd a table.
 _SHORTER = {
     "a number from ": "",

@@ -21,7 +21,8 @@ _CALM_RISE = 0.2
 _HORIZON = 2500.0
 # A level field wider than this many of its plants' heights is seen from within.
 _FIELD_WINDOW = 22
-# Half the side of a shot's subject, over its distance. Haze is half at 22 diagonals.
+_UNDER_GROUND = 0.5
+# Half the side of a shot's subject, over its distance.
 _SHOT_SUBJECT = 0.15
 
 
@@ -87,6 +88,9 @@ def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: S
     azimuth, elevation = np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
     subject = _around((-1, -1, -1), (1, 1, 1)) * _SHOT_SUBJECT * shot.distance + shot.target
     floor = min([0.0, *(float(_above_ground(part)[:, 1].min()) for part in parts)])
+    if any(part.name == "ground" for part in parts):
+        # Or the endless ground would show through a level one, towards the horizon.
+        floor -= _UNDER_GROUND
     lens = shot.field_of_view
     return Layout(
         placements, subject, azimuth, elevation, lens, floor, scatters=scatters, shot=shot

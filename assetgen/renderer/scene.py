@@ -18,6 +18,9 @@ from assetgen.renderer.primitive import Primitive
 from assetgen.renderer.shadows import Frustum, Shadows, fitted
 from assetgen.renderer.view import GENERAL_MODES, View
 
+# The endless ground's grain scales with the subject, and a shot has none.
+_SHOT_SPAN = 12.0
+
 
 class Scene(BaseScene):
     def __init__(
@@ -219,8 +222,8 @@ class Scene(BaseScene):
             "u_clip": (camera.camera.znear, camera.camera.zfar),
             "u_contact": self.layout.light.contact,
             "u_shaft_strength": self.shaft_strength,
-            "u_span": self._span,
-            "u_centre": self._centre,
+            "u_span": _SHOT_SPAN if self.layout.shot else self._span,
+            "u_centre": 0 if self.layout.shot else self._centre,
             "u_floor": self._floor,
             **self.view.steered,
         }
