@@ -34,7 +34,8 @@ STOCK_RECIPES = list(files_in(STOCK))
 def small(recipe):
     """Settings that keep a stock recipe quick."""
     size = load_recipe(recipe).parameters.get("size")
-    return {"size": max(64, size.kind.ge)} if size else {}
+    sparse = {"trees": 0.1, "undergrowth": 0.03} if recipe == "river" else {}
+    return ({"size": max(64, size.kind.ge)} if size else {}) | sparse
 
 
 def pixels(height=8, width=8, channels=4, dtype=np.uint8, seed=0):

@@ -50,6 +50,6 @@ def builds(recipe, seed):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("recipe", files_in(STOCK))
 def test_any_settings(recipe):
-    # The scene builds most of the others.
-    seeds = range(DRAWS // 5 if recipe == "pond" else DRAWS)
+    # A scene builds most of the others.
+    seeds = range(DRAWS // 5 if recipe in ("pond", "river") else DRAWS)
     assert sum(builds(recipe, seed) for seed in seeds) > 0

@@ -61,6 +61,13 @@ Behind look_behind(Fragment f, vec2 shift) {
     vec3 position = (u_camera_pose * vec4(seen, 1.0)).xyz;
     float depth = texelFetch(u_behind_depth, pixel, 0).r;
     float solid = float(depth > 0.0 && depth < 1.0);
-    return Behind(texelFetch(u_behind, pixel, 0).rgb, own_view_z() - seen.z, position, solid);
+    vec3 colour = texelFetch(u_behind, pixel, 0).rgb;
+#ifdef ASSETGEN_HAZE
+    // It was drawn without fog, and the surface adds only what lies before itself.
+    if (assetgenLight.fog_density == fogDensity && solid > 0.0 && position != f.position) {
+        colour = assetgen_sky_fogged(assetgenLight.sky, colour, f.position, position);
+    }
+#endif
+    return Behind(colour, own_view_z() - seen.z, position, solid);
 #endif
 }
