@@ -355,3 +355,16 @@ def test_the_users_species_travels_and_hides_a_stock_one(cluster):
     build_library("client/wood.toml", "local", preview=False)
     far, near = ([f.read_bytes() for f in sorted(Path(d).rglob("*.glb"))] for d in (OUT, "local"))
     assert far and far == near
+
+
+def test_a_level_and_its_rules_travel(cluster):
+    write("art/lawn.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n")
+    Image.new("L", (2, 2), 255).save("art/mask.png")
+    layer = "[[layer]]\nname = 'a'\nplants = 'grass_strand'\ndensity = 2\nmask = 'mask.png'\n"
+    write("art/lawn.toml", layer)
+    library = write("art/l.toml", "[[assets]]\nmodels = 'lawn.obj'\ndress = 'lawn.toml'\n")
+    assert on(cluster, library).failures == []
+    assert build_library(library, "local", preview=False, jobs=1).ok
+    assert files_of(OUT / "lawn") == files_of("local/lawn")
+    Image.new("L", (2, 2), 128).save("art/mask.png")
+    assert list(pending(library)) == ["lawn"]
