@@ -46,6 +46,15 @@ def test_a_recipe_its_bundle_and_its_still_look_the_same(view, tuft):
     assert len(list(Path("outputs/screenshots").iterdir())) == 2
 
 
+def test_it_shows_the_light_that_is_set(view, tuft):
+    shown = view(tuft, "--set", "light=dusk").pause_at_zero()
+    for name, alike in (("dusk", True), ("noon", False)):
+        still = assetgen.render(
+            tuft, "still.png", size=shown.shape[1::-1], settings={"light": name}
+        )
+        assert (difference(shown, np.asarray(Image.open(still))) < 0.02) == alike
+
+
 def test_the_mouse_and_keys_move_the_camera_the_clock_and_the_capsule(view, tuft):
     screen = view(tuft)
     first = screen.picture()
