@@ -9,7 +9,7 @@ from assetgen.authoring.palette import PALETTE
 from assetgen.authoring.settings import by_key
 from assetgen.authoring.species import KEYS
 from assetgen.core.parameters import Parameter, as_typed
-from assetgen.effects import STOCK_CONTROLS
+from assetgen.effects import STOCK_CONTROLS, Impostor
 from assetgen.nature.planting.layer import LAYER_KEYS
 from assetgen.renderer.view import Camera
 
