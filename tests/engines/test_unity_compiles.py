@@ -15,6 +15,7 @@ import pytest
 import assetgen as ag
 from assetgen.engines import unity
 from assetgen.engines.unity.shaders import INSTALLED, shader_for
+from tests.engines.covered import sheltered
 from tests.test_shipped_files import shader_lab
 from tests.tools import program
 
@@ -130,6 +131,12 @@ def test_the_new_effect_compiles_in_its_bundle(errors_in):
     ag.new("bands", effect=True)
     folder = ag.build("bands", engines="unity", preview=False).folder
     assert len(compiled_passes(errors_in, folder / "unity_shaders/Bands.shader")) == 4
+
+
+def test_a_users_material_under_sheltered_snow_compiles(errors_in):
+    folder = sheltered("outputs", "cabin", "unity")
+    shader = folder / "unity_shaders/Plain__shelter__pbr__snow.shader"
+    assert len(compiled_passes(errors_in, shader)) == 4
 
 
 @pytest.mark.parametrize("alone", [False, True], ids=["on foliage", "reading the scene"])
