@@ -14,7 +14,8 @@ from assetgen.nature.planting.layer import LAYER_KEYS
 from assetgen.renderer.view import Camera
 
 RECIPES = {name: load_recipe(file) for name, file in files_in(STOCK).items()}
-CONTROLS = by_key(*STOCK_CONTROLS, Camera, Light)
+# Those of an impostor are measured, and cannot be set.
+CONTROLS = by_key(*(each for each in STOCK_CONTROLS if each is not Impostor), Camera, Light)
 # `assetgen recipes` speaks in sentences, which would crowd a table.
 _SHORTER = {
     "a number from ": "",
