@@ -56,7 +56,7 @@ class Pair:
             "pose": seen["u_camera_pose"].ravel().tolist(),
             "fov": scene.layout.field_of_view,
             "clip": seen["u_clip"],
-            "centre": seen["u_centre"].tolist(),
+            "centre": (np.zeros(3) + seen["u_centre"]).tolist(),
             "reach": seen["u_span"],
         }
         return self.browser.run(script, data)
