@@ -38,13 +38,13 @@ _COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
 _SHADOW_TEXELS_WIDE = 1.5
 # With this many vertices in a field, and a batch for each copy, choosing copies one by one saves
 # the GPU more than it costs NumPy.
-_HEAVY_FIELD = 1_000_000
+_HEAVY_FIELD = 200_000
 _HEAVY_CHUNK, _MOST_HEAVY_CHUNKS = 96, 4096
 # In sizes of a copy. A wider chunk spans many levels, and most of it casts no shadow.
 _WIDEST_CHUNK = 64
 # Grass that is not stored has a prototype as large as the level, and shadows as fine as this.
 _PLACED_BLADE = 0.06
-_FIRST_BAND, _LAST_BAND = 12.0, 2000.0
+_FIRST_BAND, _LAST_BAND, _KINDS_A_DOUBLING = 12.0, 1500.0, 14
 _LOWEST_SUN = 0.02
 # All but the near one, since what lies between a cascade and the sun casts into it too.
 _CASCADE_SIDES = [0, 1, 3, 4, 5]
@@ -223,7 +223,8 @@ class Fields:
         """The finest first, as they are the nearest."""
         # Each band costs a draw for every kind, so more kinds get wider ones.
         kinds = sum(field.is_heavy for field in self._fields)
-        doublings = np.arange(0, math.log2(_LAST_BAND / _FIRST_BAND), max(kinds, 1) ** 0.5 / 4)
+        step = min(max(kinds, 1) / _KINDS_A_DOUBLING, 1.25)
+        doublings = np.arange(0, math.log2(_LAST_BAND / _FIRST_BAND), step)
         self._band_ends = _FIRST_BAND * 2 ** doublings[: None if kinds > 1 else 0]
         if scatters:
             self._take_bounds(scatters)
@@ -282,7 +283,11 @@ class Fields:
 
     def _take_bounds(self, scatters: Sequence[Scatter]) -> None:
         pairs = zip(scatters, self._fields, strict=True)
-        cut = [replace(scatter, instances=field.instances) for scatter, field in pairs]
+        # An impostor's quad reaches further than anything that it shows.
+        cut = [
+            Scatter(scatter.levels[: -1 if field.plant.fades else None], field.instances)
+            for scatter, field in pairs
+        ]
         self._chunks = Chunks(cut, [field.is_heavy for field in self._fields])
         self._casts = np.array([field.casts() for field in self._fields])
         self._tuned: dict[int, tuple[object, Choice, Array]] = {}

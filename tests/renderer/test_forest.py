@@ -1,11 +1,13 @@
 """Fields of heavy copies, which are chosen one by one."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
 
-from assetgen import Asset, Material, Part, Plain, Random, Scatter, Shot, geometry
+from assetgen import Asset, Material, Part, Plain, Random, Scatter, Shot, geometry, make
+from assetgen.asset import Instances
 from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import View
 
@@ -60,3 +62,89 @@ def test_choosing_copies_one_by_one_sends_far_fewer_and_changes_no_pixel(shot, m
         others = np.delete(picture[..., :3], channel, axis=2).max(axis=2)
         assert (picture[..., channel] > others + 90).any()
     assert (np.abs(picture - by_chunk).max(axis=2) > 2).mean() < 1e-4
+
+
+@cache
+def grove():
+    """Two kinds of tree, whose last levels are impostors."""
+    ground = geometry.heightfield(np.zeros((2, 2)), 90, 90)
+    places = geometry.scatter_mix(Random(), ground, [1, 1], count=120)
+    trees = [make("tree", settings={"species": each, "size": 128}) for each in ("oak", "pine")]
+    scatters = map(Scatter.of, trees, places, ("oak", "pine"))
+    return Asset(
+        Part(ground, Material(Plain()), "ground"), *scatters, shot=Shot((0, 14, 45), (0, 0, 0))
+    )
+
+
+def grove_scene(**view):
+    from assetgen.renderer.scene import Scene
+
+    return Scene(layout_for(grove()), View((160, 120), supersample=False, **view), repeats=True)
+
+
+def frame_of(scene):
+    from assetgen.renderer.context import context
+
+    return context().current_renderer().frame(scene).astype(int)
+
+
+def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
+    scene = grove_scene()
+    quick, drawn = frame_of(scene), list(scene.fields.front_to_back(scene.primitives))
+    assert len(drawn) > 2 * len(set(drawn))
+    monkeypatch.setattr("assetgen.renderer.field._is_plain_tuft", lambda _: False)
+    monkeypatch.setattr("assetgen.renderer.field.Fields.front_to_back", lambda _, all_: all_)
+    gaps = (quick - frame_of(grove_scene()))[..., :3]
+    # A pixel at a card's edge reads its texture elsewhere, so compare blocks of them.
+    assert 0 < np.abs(gaps.reshape(15, 8, 20, 8, 3).mean(axis=(1, 3))).mean() < 1.2
+
+
+def test_a_tree_turns_into_its_impostor_without_a_pop(monkeypatch):
+    from assetgen.renderer.field import Field
+    from assetgen.renderer.scene import Scene
+
+    monkeypatch.setattr("assetgen.renderer.field._HEAVY_FIELD", 0)
+    oak = grove().scatters[0]
+    records = oak.instances.records[:1].copy()
+    records["position"] = 0
+    alone = Scatter(oak.levels, Instances(records, np.array([0, 1])))
+    layout = layout_for(Asset(alone, shot=Shot((0, 5, 25), (0, 5, 0))))
+    scene = Scene(layout, View((64, 64), "unlit", supersample=False, backdrop=False))
+    usual, pictures, shown = Field.detail, [], []
+    # From just before the last mesh starts to fade until just after it has gone.
+    for position in np.linspace(2.97, 3.28, 11):
+        distance = np.hypot(5, 25) / 2 ** ((position - 0.5) / 3)
+        monkeypatch.setattr(
+            Field, "detail", lambda *given, d=distance: replace(usual(*given), detail_distance=d)
+        )
+        scene.retune(layout)
+        pictures.append(frame_of(scene))
+        shown.append({each.level for each in scene.fields.primitives if each.copies(0)})
+    assert (shown[0], shown[5], shown[-1]) == ({2}, {2, 3}, {3})
+    steps = np.abs(np.diff(pictures, axis=0)).mean(axis=(1, 2, 3))
+    assert steps.max() < 0.35 * np.abs(pictures[-1] - pictures[0]).mean()
+    areas = np.array(pictures)[..., 3].sum(axis=(1, 2))
+    assert 0.93 * min(areas[[0, -1]]) < areas.min() and areas.max() < 1.07 * max(areas[[0, -1]])
+
+
+def test_far_shadows_outlast_a_step_of_the_camera_but_not_a_journey(monkeypatch):
+    from assetgen.renderer.field import FieldPrimitive
+
+    scene, passes, usual = grove_scene(), set(), FieldPrimitive.draw
+    monkeypatch.setattr(FieldPrimitive, "draw", lambda one, n: (passes.add(n), usual(one, n)))
+
+    def moved(scene, metres):
+        pose = scene.main_camera_node.matrix.copy()
+        pose[0, 3] += metres
+        scene.set_pose(scene.main_camera_node, pose)
+        passes.clear()
+        return frame_of(scene)
+
+    moved(scene, 1)
+    furthest = len(scene.shadows.maps)
+    assert furthest in passes
+    kept = moved(scene, 0.05)
+    assert furthest not in passes
+    moved(scene, 60)
+    assert furthest in passes
+    assert np.abs(kept - moved(grove_scene(), 1.05)).mean() < 0.05

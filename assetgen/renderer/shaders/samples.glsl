@@ -27,7 +27,8 @@ int sample_mask(Fragment f, Surface s) {
     samples = clamp(int(4.0 * s.alpha + 0.001 + 0.998 * noise), 0, samples);
 #endif
 #ifdef FADES
-    samples = faded_samples(samples);
+    // One open sample in a crown would speckle it, and have all that lies behind it shaded.
+    samples = faded_samples(samples == 3 ? 4 : samples);
     int mask = (v_fade & 4) != 0 ? (0xF0 >> samples) & 15 : (1 << samples) - 1;
     // Each copy starts at a sample of its own, or no number of thin crowns would fill a pixel.
     return ((mask * 0x11) >> (v_fade & 3)) & 15;

@@ -3,8 +3,8 @@
 import pytest
 
 from assetgen import Asset, Shot
-from tests.engines.three.pair import picture
-from tests.renderer.test_forest import wood
+from tests.engines.three.pair import colour_gap, overlap, picture
+from tests.renderer.test_forest import grove, wood
 
 pytestmark = pytest.mark.slow
 
@@ -35,3 +35,15 @@ def test_only_copies_in_or_near_the_picture_are_sent_at_the_finest_level(spires)
     assert picture(shot)[..., 3].any()
     # A chunk has 250.
     assert 0 < seen < 30 and 0 < casting < 30
+
+
+def test_trees_fade_into_their_impostors_as_in_the_preview(pair, monkeypatch):
+    monkeypatch.setattr("assetgen.renderer.field._HEAVY_CHUNK", 250)
+    trees = pair(Asset(*grove().scatters, shot=grove().shot))
+    script = """const shot = shoot();
+        const { children } = bundle.getObjectByProperty("isField", true);
+        return [shot, children.map((each) => each.seen.length)];
+    """
+    shot, sent = trees.run(script, size=(200, 150))
+    ours, wanted = picture(shot), trees.preview(size=(200, 150))
+    assert all(sent) and overlap(ours, wanted) > 0.92 and colour_gap(ours, wanted) < 9

@@ -18,6 +18,10 @@ float covered() {
         float texels = min(length(fragment.uv_dx * size), length(fragment.uv_dy * size));
         float dither = (fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403))) - 0.5) / 4.0;
         float share = cut_out_coverage(fragment, surface, log2(max(texels, 1.0)), dither);
+#ifdef FADES
+        // One open sample in a crown would speckle it, and have all that lies behind it shaded.
+        if (share >= 0.625) return 1.0;
+#endif
         // Whole samples, because drivers round differently.
         return min(floor(4.0 * share + 0.5) / 4.0, 1.0);
     }
