@@ -217,7 +217,9 @@ class Fields:
         )
         firsts = np.cumsum([0, *(len(each.levels) for each in scatters)]).tolist()
         self._fields = [Field(each, self._passes, firsts[n]) for n, each in enumerate(scatters)]
-        self._batch_sizes = np.array([n for field in self._fields for n in field.batch_sizes])
+        self._batch_sizes: Array = np.array(
+            [n for field in self._fields for n in field.batch_sizes]
+        )
         primitives = (each for field in self._fields for each in field.primitives)
         self.primitives = sorted(primitives, key=lambda each: each.level)
         """The finest first, as they are the nearest."""
@@ -225,7 +227,7 @@ class Fields:
         kinds = sum(field.is_heavy for field in self._fields)
         step = min(max(kinds, 1) / _KINDS_A_DOUBLING, 1.25)
         doublings = np.arange(0, math.log2(_LAST_BAND / _FIRST_BAND), step)
-        self._band_ends = _FIRST_BAND * 2 ** doublings[: None if kinds > 1 else 0]
+        self._band_ends: Array = _FIRST_BAND * 2 ** doublings[: None if kinds > 1 else 0]
         if scatters:
             self._take_bounds(scatters)
 

@@ -184,7 +184,8 @@ class Renderer(BaseRenderer):
         GL.glEnable(GL.GL_SCISSOR_TEST)
         shadows, eye = scene.shadows, scene.main_camera_node.matrix[:3, 3]
         shown = (scene, scene.layout, scene.view.camera, scene.view.size, target)
-        before, self._kept_shadows, kept = self._kept_shadows, {}, {}
+        before, self._kept_shadows = self._kept_shadows, {}
+        kept: dict[int, object] = {}
         try:
             for index, each in enumerate(shadows.maps):
                 square = (shadows.lefts[index], 0, each.side, each.side)
