@@ -71,14 +71,17 @@ def river(
 
     def wood(x: Array, y: Array, z: Array) -> Array:
         """Clear of the camera, and of a ride down which the sun reaches it."""
-        ride = np.abs((x - eye[0]) * np.cos(sun) - (z - eye[1]) * np.sin(sun))
-        return (away(x, y, z) > 10) * (ride > 4.5) * (1 - 0.6 * smoothstep(25, 50, away(x, y, z)))
+        ride = np.abs((x - eye[0]) * np.cos(sun) - (z - eye[1]) * np.sin(sun) - 1)
+        distance = away(x, y, z)
+        clear = (distance < 10) | ((ride < 5.5) & (distance < 85))
+        return ~clear * (1 - 0.6 * smoothstep(25, 50, distance))
 
     def in_sight(*place: Array) -> Array:
         return smoothstep(36, 12, away(*place))
 
     def far(x: Array, y: Array, z: Array) -> Array:
-        return (np.maximum(np.abs(x), np.abs(z)) > 50) * smoothstep(260, 30, np.hypot(x, z + 40))
+        outside = np.maximum(np.abs(x), np.abs(z)) > 50
+        return outside * wood(x, y, z) * smoothstep(260, 30, np.hypot(x, z + 40))
 
     def tree(name: str, plant: str, density: float, **rules: Any) -> geometry.Layer:
         rules |= {"where": wood, "clear_of": ["water"], "tilt": 4, "margin": 0.5}

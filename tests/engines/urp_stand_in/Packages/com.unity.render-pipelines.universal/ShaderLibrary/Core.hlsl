@@ -22,6 +22,7 @@
 #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
 
 float4 _Time;
+float4 _ProjectionParams;
 float4 _MainLightPosition;
 float4x4 UNITY_MATRIX_I_VP;
 
