@@ -57,9 +57,11 @@ class Terrain:
         self._rng, self._size, self._tiles = rng, size, tiles
         self._quads = -(-segments // tiles)
         self._span = span or (float(given.min()), float(max(given.max(), given.min() + 0.01)))
-        shares = np.array([self.depth, width]) / max(width, self.depth)
+        down, across = (each / max(width, self.depth) for each in (self.depth, width))
         self._mapped, self._meshed = (
-            resample(given, tuple(max(round(n * each), 1) + 1 for each in shares)).clip(*self._span)
+            resample(given, (max(round(n * down), 1) + 1, max(round(n * across), 1) + 1)).clip(
+                *self._span
+            )
             for n in (size - 1, self._quads * tiles)
         )
 
