@@ -58,6 +58,6 @@ class Meadow(Effect, frozen=True, kw_only=True):
     def reach(self) -> tuple[float, float, float]:
         if self.stand_in:
             return 0.0, 0.0, 0.0
-        # A blade may go anywhere on the maps.
-        spare = 4 * max(self.height, self.width)
+        # A blade may go anywhere on the maps, and far ones are drawn long.
+        spare = 12 * max(self.height, self.width)
         return self.box[2] + spare, self.rise + spare, self.box[3] + spare

@@ -100,6 +100,11 @@ float meadow_buried() {
     return u_meadow_covered ? smoothstep(0.12, 0.45, amount) : 0.0;
 }
 
+// How many times longer a blade may be drawn from above.
+float meadow_stroke(float thinned) {
+    return min(0.8 + 0.42 * thinned, 6.0);
+}
+
 // The cheapest reasons to leave a blade out come first.
 MeadowBlade meadow_blade(Vertex v) {
     MeadowBlade blade;
@@ -137,7 +142,8 @@ MeadowBlade meadow_blade(Vertex v) {
         blade.away = length(blade.to_eye);
         blade.straight = u_meadow_faceted ? 1.0 : smoothstep(0.6, 1.0, blade.away / straightens);
         blade.thinned = clamp(1.65 * blade.away / reach, 1.0, exp2(u_meadow_pinned ? last : 9.0));
-        float size = 2.0 * max(u_meadow_height, u_meadow_width) * length(v.axis_y);
+        float size = 2.0 * max(u_meadow_height, u_meadow_width) * length(v.axis_y)
+            * meadow_stroke(blade.thinned);
         bool drawn = (blade.away < straightens) == u_meadow_near
             && chances.w < blade.land.density * (1.0 - 0.8 * meadow_buried())
             && !meadow_unseen(v, v.origin + in_world(v, blade.root), size);
@@ -205,7 +211,7 @@ void meadow_grow(inout Vertex v, MeadowBlade blade) {
     combed -= to_eye * (2.0 * max(dot(combed, to_eye), 0.0));
     float stroked = above * smoothstep(-0.5, 2.5, blade.thinned) * (1.0 - buried);
     v.curl = wind_limit(mix(v.curl, 0.68 * combed, stroked), 0.85);
-    float longer = mix(1.0, min(0.8 + 0.42 * blade.thinned, 6.0), stroked);
+    float longer = mix(1.0, meadow_stroke(blade.thinned), stroked);
     vec2 tip = (blade.place + combed * (tall * longer) - u_meadow_box.xy) / u_meadow_box.zw;
     // Not over a path, though.
     longer = mix(1.0, longer, textureLod(u_meadow_land, tip, 0.0).b);
