@@ -14,7 +14,7 @@ from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, configured
 from assetgen.bakes.shelter import Roofs
 from assetgen.core.parameters import ImageFile, Parameter, param
-from assetgen.effects import Effect, Ground, Moss, Sand, Snow
+from assetgen.effects import Effect, Ground, Impostor, Moss, Sand, Snow
 from assetgen.effects.pbr.effect import Pbr
 from assetgen.formats.images import load_image
 from assetgen.meshes.caps import cap
@@ -87,6 +87,9 @@ class Wearing:
             effect = effect.replace(patchiness=2.5, size=min(max(self.span / 25, 0.01), 100))
         if effect.traits.lighting == "solid":
             return material.replace(layers=(*material.layers, effect), maps=maps)
+        if isinstance(material.surface, Impostor):
+            # Under any other surface it would be a flat card.
+            return material
         # The old surface's metal and glow go with it.
         layers = [each for each in material.layers if not isinstance(each, Pbr)]
         slots = {slot for each in (effect, *layers) for slot in each.slots}
@@ -127,7 +130,12 @@ def sited(part: Part, material: Material) -> Part:
 
 
 def has_room_for_sites(part: Part) -> bool:
-    """Blades, and meshes with a user's own attribute, use the same channels."""
+    """Blades, and meshes with a user's own attribute, use the same channels.
+
+    An impostor passes on numbers of its own where the shelter would put a place.
+    """
+    if isinstance(part.material.surface, Impostor):
+        return False
     return not {"across", "custom"} & part.mesh.attributes.keys()
 
 
