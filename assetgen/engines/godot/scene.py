@@ -109,6 +109,7 @@ class _Scene:
             "size": round(measures.size, 5),
             "height": round(measures.height, 5),
             "pace": measures.pace,
+            "fades": measures.fades,
             "leaf_area": round(measures.leaf_area, 5),
             "blade_width": round(measures.width * measures.thins, 6),
             "shadow_distance": round(shadow_distance(measures.size, field.shadow_distance), 3)

@@ -17,6 +17,7 @@ from assetgen.formats.contents import joined
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.covered import covered, sheltered
+from tests.engines.impostors import copse, twins
 from tests.engines.three.scenes import pond, whirlpool
 from tests.engines.three.test_matches_preview import GALE, plant
 from tests.engines.waterside import matte_pond, mirror
@@ -160,6 +161,8 @@ SUBJECTS = STOCK | {
     "field": made(lambda: plant("field", Push(recovery=4))),
     "field_set_2": made(lambda: plant("field"), windmap_set=2),
     "tree": made(lambda: make("tree", settings=_STORM)),
+    "twins": made(twins),
+    "copse": made(copse),
     "willow_set_2": made(lambda: make("willow", settings=_STORM), windmap_set=2),
     "rock": made(lambda: make("rock", settings={"size": 256})),
     "green_down": made(lambda: ledges("down")),

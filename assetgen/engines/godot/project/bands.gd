@@ -39,6 +39,8 @@ var _meshes: Array[Mesh]
 var _for_shadows: bool
 ## The levels for each doubling of the distance. Above 1, the last is an impostor.
 var _pace: int
+## The first and the last level that it draws.
+var _levels: Vector2i
 var _bands := []
 var _top: Cell
 # Distances are in the field's own space.
@@ -47,10 +49,13 @@ var _end: float
 var _node_scale: float
 
 
-func _init(field: Dictionary, copies: Copies, meshes: Array[Mesh], for_shadows: bool) -> void:
+func _init(
+	field: Dictionary, copies: Copies, meshes: Array[Mesh], levels: Vector2i, for_shadows := false
+) -> void:
 	_field = field
 	_copies = copies
 	_meshes = meshes
+	_levels = levels
 	_for_shadows = for_shadows
 	_pace = field.get("pace", 1)
 
@@ -81,11 +86,11 @@ func _plan(fine: float) -> Array:
 	# The finest level never casts.
 	var step := int(_for_shadows)
 	while _end > 0.0 and (bands.is_empty() or Rules.lod_start(step, _detail, _pace) < _end):
-		var level := mini(step, _meshes.size() - 1)
+		var level := clampi(step, _levels.x, _levels.y)
 		var kept := Rules.share_kept(Rules.lod_start(step, _detail), fine, least) if bands else 1.0
 		var share := 2.0 ** (ceilf(log(kept) / log(2.0) * SHARE_STEPS - 0.001) / SHARE_STEPS)
-		# Impostors get a band for each doubling, so that their cells grow with the distance.
-		var regroups := _pace > 1 and (step - level) % _pace == 0
+		# Impostors get two more bands, so that their cells grow with the distance.
+		var regroups := _pace > 1 and (step - level) in [1, 3 * _pace]
 		if bands.is_empty() or regroups or level != bands[-1]["level"] or share != bands[-1]["share"]:
 			bands.append({"step": step, "level": level, "share": share})
 		step += 1
@@ -105,8 +110,10 @@ func _start(band: int) -> float:
 
 
 ## How far away a cell's centre is when the cell counts as this far.
-static func _to_centre(cell: Cell, away: float) -> float:
-	return away + maxf(cell.radius - SLACK * away, 0.0)
+func _to_centre(cell: Cell, away: float) -> float:
+	# Meshes that hand over to an impostor stay until the last of them has faded.
+	var hands_over := away >= _end and _levels.y < _meshes.size() - 1
+	return away + maxf(cell.radius - (0.0 if hands_over else SLACK * away), 0.0)
 
 
 func _follow(cell: Cell, eyes: PackedVector3Array) -> void:

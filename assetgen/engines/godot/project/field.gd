@@ -15,9 +15,12 @@ const STRIDE = 0.25
 
 var _field: Dictionary
 var _seen: Bands
+## Null unless the last level is an impostor. The shader then chooses between it and a mesh.
+var _impostors: Bands
 var _shadows: Bands
+var _impostor: Material
 var _followed := []
-# Blades widen by their level and their field, so each level wears copies of the bundle's
+# Blades widen and trees fade by their level and their field, so each level wears copies of the bundle's
 # materials. By a copy: its original, and the values that were last taken from it.
 var _originals := {}
 var _taken := {}
@@ -27,10 +30,18 @@ func plant(field: Dictionary, solid_within: float, solid_layers: int) -> void:
 	_field = field
 	var copies := Copies.new(field["copies"])
 	var meshes: Array[Mesh] = []
+	var casters: Array[Mesh] = []
+	var last: int = field["levels"].size() - 1
+	var fades: bool = field.get("fades", false)
 	for level in field["levels"]:
-		meshes.append(_thinning(level) if field["blade_width"] > 0.0 else level["mesh"])
-	_seen = Bands.new(field, copies, meshes, false)
-	_shadows = Bands.new(field, copies, meshes, true)
+		meshes.append(_own_copy(level) if fades or field["blade_width"] > 0.0 else level["mesh"])
+		casters.append(level["mesh"] if fades else meshes[-1])
+	_seen = Bands.new(field, copies, meshes, Vector2i(0, last - int(fades)))
+	_shadows = Bands.new(field, copies, casters, Vector2i(0, last), true)
+	if fades:
+		_impostors = Bands.new(field, copies, meshes, Vector2i(last, last))
+		_impostor = meshes[last].surface_get_material(0)
+		add_child(_impostors)
 	add_child(_seen)
 	add_child(_shadows)
 	if field["shape"] and not Engine.is_editor_hint():
@@ -43,9 +54,17 @@ func fit(sight: Vector2, lod_scale: float, shadow_scale: float, node_scale: floa
 	var fine := Rules.fine_distance(_field["blade_width"], sight) * lod_scale
 	var end := Rules.lod_end(detail)
 	var shadow_end := minf(_field["shadow_distance"] * shadow_scale, end)
-	_seen.fit(detail, fine, end, node_scale)
+	var last: int = _field["levels"].size() - 1
+	if _impostors:
+		_seen.fit(detail, fine, detail * 2.0 ** (1.0 + Policy.FADE / last), node_scale)
+		_impostors.fit(detail, fine, end, node_scale)
+	else:
+		_seen.fit(detail, fine, end, node_scale)
 	_shadows.fit(detail * Policy.SHADOW_DETAIL, fine, shadow_end, node_scale)
 	for material in _originals:
+		if _impostors:
+			var fade := Vector3(detail * node_scale, last, float(material == _impostor))
+			material.set_shader_parameter(&"u_fade", fade)
 		material.set_shader_parameter(&"u_fine_distance", fine * node_scale)
 		material.set_shader_parameter(&"u_shadow_distance", maxf(shadow_end * node_scale, 0.001))
 	_followed = []
@@ -72,6 +91,8 @@ func _follow_cameras() -> void:
 		_followed = places
 		_seen.follow(eyes)
 		_shadows.follow(eyes)
+		if _impostors:
+			_impostors.follow(eyes)
 
 
 # Godot has no signal for a uniform that changes.
@@ -89,7 +110,7 @@ func _follow_materials() -> void:
 			material.set_shader_parameter(&"u_leaf_area", leaf_area)
 
 
-func _thinning(level: Dictionary) -> Mesh:
+func _own_copy(level: Dictionary) -> Mesh:
 	var mesh: ArrayMesh = level["mesh"].duplicate()
 	for surface in mesh.get_surface_count():
 		var original: ShaderMaterial = mesh.surface_get_material(surface)

@@ -20,6 +20,11 @@
 	f.screen = Screen(SCREEN_UV, VERTEX.z, PROJECTION_MATRIX, VIEW_MATRIX, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
 #endif
 	Surface s = shade_surface(f);
+#ifdef CUT_OUT
+	// Wood is not dithered, since a shader that can discard is slower everywhere.
+	float turn = fract(dot(floor(0.5 * FRAGCOORD.xy), vec2(0.7548777, 0.5698403)));
+	bool faded = turn < v_fade.x || turn >= v_fade.y;
+#endif
 #if defined(SMOOTH_EDGES)
 	vec2 size = vec2(textureSize(u_texture, 0));
 	float texels = min(length(f.uv_dx * size), length(f.uv_dy * size));
@@ -27,11 +32,11 @@
 	// Quarters, because drivers round differently. A shadow map has one sample.
 	float covered = floor(4.0 * cut_out_coverage(f, s, log2(max(texels, 1.0)), dither) + 0.5) / 4.0;
 	ALPHA = IN_SHADOW_PASS ? float(!is_cut_away(f, s)) : min(covered, 1.0);
-	if (ALPHA <= 0.0) {
+	if (faded || ALPHA <= 0.0) {
 		discard;
 	}
 #elif defined(CUT_OUT)
-	if (is_cut_away(f, s)) {
+	if (faded || is_cut_away(f, s)) {
 		discard;
 	}
 #endif

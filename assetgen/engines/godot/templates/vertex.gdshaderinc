@@ -13,6 +13,8 @@ uniform float u_least_kept = 1.0;
 uniform float u_shadow_distance = 1.0;
 uniform float u_leaf_area = 0.0;  // 0 unless a sun casts shadows
 uniform float u_plant_height = 1.0;
+// For a plant with an impostor: the detail distance, the last level, and 1 on that level.
+uniform vec3 u_fade = vec3(0.0);
 group_uniforms;
 
 varying vec3 v_world;
@@ -23,6 +25,9 @@ varying vec4 v_tint_and_weight;
 varying vec4 v_calm;
 varying vec4 v_carried;
 varying float v_sunlight;
+#ifdef CUT_OUT
+varying flat vec2 v_fade;
+#endif
 
 // Two UV sets, with zeros for those that the mesh lacks.
 vec4 stored_sets(vec4 both, int first) {
@@ -67,7 +72,20 @@ void vertex() {
 		calm = shape.calm;
 		field_widen(v, shape.widening);
 	}
-	move_vertex(v);
+	vec2 fade = vec2(0.0, 1.0);
+	if (u_fade.x > 0.0) {
+		// Whichever mesh the cell has, it fades out as the last mesh does.
+		float level = u_fade.y - 1.0 + u_fade.z;
+		fade = field_fade(distance(v.origin, camera), u_fade.x, COLOR.a, level, u_fade.y);
+		fade.y = u_fade.z > 0.5 ? fade.y : 1.0;
+		drawn = fade.x < fade.y;
+	}
+#ifdef CUT_OUT
+	v_fade = fade;
+#endif
+	if (drawn) {
+		move_vertex(v);
+	}
 	if (u_fine_distance > 0.0) {
 		field_face(v, camera);
 	}
@@ -79,6 +97,7 @@ void vertex() {
 	v_tint_and_weight = vec4(u_tinted ? COLOR.rgb : vec3(1.0), v.weight);
 	v_calm = vec4(normalize(v.axis_y), calm);
 	v_carried = v.carried;
+	UV = v.uv;
 	VERTEX = (VIEW_MATRIX * vec4(world, 1.0)).xyz;
 	NORMAL = mat3(VIEW_MATRIX) * v.normal;
 }
