@@ -46,7 +46,7 @@ class Renderer(BaseRenderer):
         """The triangles sent for the last picture, not counting its shadows."""
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
-        self._kept_shadows: dict[int, object] = {}
+        self._kept_shadows: dict[int, Any] = {}
         """What each shadow map that does not move was drawn for."""
         self._trail, self._capsules = TrailMap(), Capsules()
         self.downloads = Downloads()
@@ -95,9 +95,10 @@ class Renderer(BaseRenderer):
         GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glDisable(GL.GL_DEPTH_TEST)
         creases = self._creases(scene, state, sampled) if scene.has_contact_shading else {}
+        rays = self._rays(scene, state, resolved) if scene.shaft_strength else {}
         finished.bind()
-        switches = ["CONTACT"] * bool(creases)
-        self._fill("finish.frag", state, *switches, u_picture=resolved.colour, **creases)
+        switches = ["CONTACT"] * bool(creases) + ["RAYS"] * bool(rays)
+        self._fill("finish.frag", state, *switches, u_picture=resolved.colour, **creases, **rays)
         self._kept = shown
         self.triangles_drawn = sum(
             len(each.placement.part.mesh.triangles) * each.copies(False)
@@ -220,6 +221,13 @@ class Renderer(BaseRenderer):
             sums.bind()
             self._fill("shafts.frag", state, "SUM", u_slices=slices.colour)
         return sums.colour
+
+    def _rays(self, scene: Scene, state: DrawState, picture: Target) -> dict[str, GpuTexture]:
+        width, height = scene.view.size
+        rays = self._target("rays", (width // 4 + 1, height // 4 + 1), GL.GL_R16F, None)
+        rays.bind()
+        self._fill("rays.frag", state, u_picture=picture.colour)
+        return {"u_rays": rays.colour}
 
     def _creases(self, scene: Scene, state: DrawState, drawn: Target) -> dict[str, GpuTexture]:
         """The textures from which the last pass takes its contact shading."""

@@ -134,6 +134,14 @@ def test_fog_in_the_shadow_of_a_low_sun_is_darker():
     assert shaded[0] < 0.5 * lit[0]
 
 
+def test_rays_spill_over_the_edge_beside_a_low_sun_but_not_when_it_is_hidden():
+    def spill(top):
+        light, screen = CLEAR.replace(sun_elevation=8), wall(0, -10, 40, top, material=BLACK)
+        return middle(seen(light, (0, 2, 0), (0, 2.8, -10), screen))[0]
+
+    assert spill(3.1) > 0.1 > 0.03 > spill(9)
+
+
 def contact_shade(*parts):
     off, on = (
         seen(CLEAR.replace(contact=each), (0, 2, 4), (0, 0, 0), *parts, size=320) for each in (0, 1)

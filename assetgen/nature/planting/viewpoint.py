@@ -81,8 +81,7 @@ def viewpoint(site: Site, scatters: Sequence[Scatter]) -> Shot | None:
     target = eye + 15 * ahead
     # The sun stands behind the left shoulder, as it does in other previews.
     sun = (-38 - np.degrees(turn) + 180) % 360 - 180, 42
-    walk = (eye + 9 * ahead)[::2]
-    return Shot(tuple(eye), tuple(target), 2 * _HALF_HEIGHT, sun, tuple(walk))
+    return Shot(tuple(eye), tuple(target), 2 * _HALF_HEIGHT, sun)
 
 
 def _stamp(grid: PlanGrid, scatter: Scatter, at: Array, tops: Array, interest: Array) -> None:

@@ -1,4 +1,4 @@
-// Contact shading, the tone curve, and the turn from linear light to sRGB.
+// Contact shading, the sun's rays, the tone curve, and the turn from linear light to sRGB.
 
 #include "scene.glsl"
 
@@ -6,6 +6,10 @@ uniform sampler2D u_picture;
 
 in vec2 v_screen;
 out vec4 o_colour;
+
+#ifdef RAYS
+uniform sampler2D u_rays;
+#endif
 
 #ifdef CONTACT
 uniform sampler2DMS u_sample_depths;
@@ -31,6 +35,14 @@ void main() {
     vec3 c = max(picture.rgb / max(picture.a, 1e-4), 0.0);
 #ifdef CONTACT
     c *= contact_shade(uv);
+#endif
+#ifdef RAYS
+    vec2 aside = 0.5 / vec2(textureSize(u_rays, 0));
+    float rays = 0.0;
+    for (int corner = 0; corner < 4; corner++) {
+        rays += texture(u_rays, uv + aside * (2.0 * vec2(corner & 1, corner >> 1) - 1.0)).r;
+    }
+    c += u_light_glow * (0.28 * u_shaft_strength * rays);
 #endif
     if (u_mode == MODE_SHADED) c = sky_tone(sky_graded(SKY, c), u_light_exposure);
     c = mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));

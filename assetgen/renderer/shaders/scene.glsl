@@ -29,6 +29,12 @@ vec3 srgb_to_linear(vec3 c) {
     return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
 }
 
+// Any 2x2 block of pixels has four evenly spaced values, so a filtered lookup can average it away.
+float ordered_noise(vec2 pixel) {
+    ivec2 odd = ivec2(pixel) & 1;
+    return (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0;
+}
+
 // Evenly spread over any small block of pixels, for dithering.
 float pixel_noise(vec2 pixel) {
     return fract(dot(floor(pixel), vec2(0.7548777, 0.5698403)));

@@ -24,9 +24,7 @@ void main() {
     const int STEPS = 4;
     vec3 ray = normalize(view_ray(2.0 * uv - 1.0));
     float from = shaft_distance(float(slice - 1)), to = shaft_distance(float(slice));
-    // Any 2x2 block of texels takes four evenly spaced sets of steps.
-    ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
-    float start = (float(2 * (odd.x ^ odd.y) + odd.y) + 0.5) / 4.0;
+    float start = ordered_noise(gl_FragCoord.xy);
     float shaded = 0.0;
     for (int index = 0; index < STEPS; index++) {
         float away = mix(from, to, (float(index) + start) / float(STEPS));
