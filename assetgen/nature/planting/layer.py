@@ -19,8 +19,6 @@ from assetgen.nature.plants.leaves.atlas import Season
 Names: TypeAlias = Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=1000)]
 Span: TypeAlias = tuple[float, float]
 Seasons: TypeAlias = Annotated[tuple[Season, ...], msgspec.Meta(min_length=1, max_length=4)]
-Channel: TypeAlias = Literal["red", "green", "blue"]
-Plant: TypeAlias = str | Ingredient | Asset
 Degrees: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=180)]
 
 _NEEDS = {"distance": "near", "row_angle": "rows", "patch_cover": "patches"}
@@ -42,7 +40,7 @@ class Layer(Controls, frozen=True):
     group = "layer"
 
     name: Annotated[str, param("Names its scatters, and lets later layers refer to it")] = ""
-    plants: Plant | Sequence[Plant] = ""
+    plants: str | Ingredient | Asset | Sequence[str | Ingredient | Asset] = ""
     variants: Annotated[int, param("Different models of each plant", 1, 16)] = 1
     density: Annotated[float | None, param("Seen from above", 1e-6, 100_000, "per m2")] = None
     count: Annotated[int | None, param("Exactly this many, instead", 1, MAX_INSTANCES)] = None
@@ -63,8 +61,12 @@ class Layer(Controls, frozen=True):
     min_height: Annotated[float | None, param("Nothing grows lower", -1e5, 1e5, "m")] = None
     max_height: Annotated[float | None, param("Nothing grows higher", -1e5, 1e5, "m")] = None
     mask: Annotated[str, param("Density from above: an image, a map of the level, or `none`")] = ""
-    painted: Annotated[Channel | None, param("Density from this vertex colour")] = None
-    unpainted: Annotated[Channel | None, param("Bare where this vertex colour is bright")] = None
+    painted: Annotated[
+        Literal["red", "green", "blue"] | None, param("Density from this vertex colour")
+    ] = None
+    unpainted: Annotated[
+        Literal["red", "green", "blue"] | None, param("Bare where this vertex colour is bright")
+    ] = None
     colour: Annotated[Colour | None, param("Only where the surface has this colour")] = None
     colour_tolerance: Annotated[float, param("How far it may differ, in sRGB", 0.01, 2)] = 0.2
     near: Annotated[Names | None, param("`water`, earlier layers, maps or surfaces to grow by")] = (
@@ -152,7 +154,7 @@ class Layer(Controls, frozen=True):
         return Variety(**{each.name: getattr(self, each.name) for each in fields(Variety)})
 
 
-def _plants(given: object) -> Plant | Sequence[Plant]:
+def _plants(given: object) -> str | Ingredient | Asset | Sequence[str | Ingredient | Asset]:
     if isinstance(given, str | Ingredient | Asset):
         return given
     if isinstance(given, list | tuple):
