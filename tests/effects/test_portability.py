@@ -16,7 +16,7 @@ LANGUAGES = ["330 core", "300 es", "hlsl"]
 PRELUDE = (STOCK_FOLDER / "prelude.hlsl").read_text()
 SIGNATURE = re.compile(r"^(\w+) (\w+)\(([^)]*)\)\s*\{", re.MULTILINE)
 STRUCT = re.compile(r"struct (\w+) \{([^}]*)\}")
-SAMPLES = {"bool": "true", "int": "1", "float": "x"} | {
+SAMPLES = {"bool": "true", "int": "1", "uint": "1u", "float": "x"} | {
     f"vec{n}": f"vec{n}({', '.join('x' * n)})" for n in (2, 3, 4)
 }
 SCREEN = "struct Screen { vec2 uv; };\n"

@@ -265,7 +265,7 @@ void meadow_grow(inout Vertex v, MeadowBlade blade) {
 
 void meadow_vertex(inout Vertex v) {
     MeadowBlade blade = meadow_blade(v);
-    v.culled = blade.grown <= 0.0;
+    v.culled = u_meadow_stand_in || blade.grown <= 0.0;
     v.position = v.origin;
     if (!v.culled) meadow_grow(v, blade);
 }
