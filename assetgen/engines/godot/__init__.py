@@ -2,7 +2,7 @@
 
 from assetgen.bundle.compact import ANIMATION, MESHOPT, NO_VERTEX_COLOURS, POOLED, WEBP
 from assetgen.bundle.pack import Packed
-from assetgen.engines.godot.environment import environment_files, sky_shader
+from assetgen.engines.godot.environment import environment_files
 from assetgen.engines.godot.materials import import_settings, material_files
 from assetgen.engines.godot.scene import scene_files
 from assetgen.engines.godot.scripts import shared_scripts
@@ -13,7 +13,7 @@ ACCEPTS = {WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS, ANIMATION}
 
 
 def shared_files() -> dict[str, bytes]:
-    return shared_scripts() | shared_shaders() | sky_shader()
+    return shared_scripts() | shared_shaders()
 
 
 def asset_files(packed: Packed, shared_path: str) -> dict[str, bytes]:

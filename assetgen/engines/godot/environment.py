@@ -1,19 +1,15 @@
 """A bundle's light as a scene that a level may take: sky, fog, ambient light and a sun."""
 
-from pathlib import Path
-from string import Template
 from typing import Any
 
 import numpy as np
 
-from assetgen.asset.sky import SKY_OF_UNIFORMS, SKY_UNIFORMS, Sky
+from assetgen.asset.sky import Sky
 from assetgen.bundle.pack import Packed
-from assetgen.effects.shader import common
 from assetgen.engines.godot.scripts import needed_by
+from assetgen.engines.godot.shaders import SKY_INCLUDES, SKY_SHADER
 from assetgen.engines.godot.text import Document, Verbatim, as_picked, built, section
 
-_SHADER = "shaders/sky.gdshader"
-_COLOUR_INCLUDE = "include/godot/colour.gdshaderinc"
 # Godot's ambient light has no direction. Most of what is seen faces more up than sideways.
 _AMBIENT_FROM_ABOVE = 0.85
 # Godot's glow is narrower than ours, so this share of ours goes into the fog all round.
@@ -23,23 +19,11 @@ _SHADOW_DISTANCES = 60.0, 400.0
 _SHARPEST_SHADOWS = 8.0
 
 
-def sky_shader() -> dict[str, bytes]:
-    """By its path in the shared folder."""
-    template = Path(__file__).with_name("templates") / "sky.gdshader"
-    code = Template(template.read_text("utf-8")).substitute(
-        uniforms="\n".join(f"uniform {kind} {name};" for name, kind in SKY_UNIFORMS.items()),
-        colour=f"../{_COLOUR_INCLUDE}",
-        functions=common("sky").text,
-        sky=SKY_OF_UNIFORMS,
-    )
-    return {_SHADER: code.encode()}
-
-
 def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     manifest, sky, up = packed.manifest, packed.runtime.sky, f"../{shared_path}"
     assert manifest.model
     material = Document("gd_resource", type="ShaderMaterial")
-    values = {"shader": material.external("Shader", f"{up}/{_SHADER}")}
+    values = {"shader": material.external("Shader", f"{up}/{SKY_SHADER}")}
     values |= {f"shader_parameter/{name}": value for name, value in sky.uniforms.items()}
     dome = Document("gd_resource", type="Sky")
     dome_values = {"sky_material": dome.external("Material", "sky_material.tres")}
@@ -50,9 +34,9 @@ def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     root = {
         "environment": scene.external("Environment", "environment/environment.tres"),
         "script": scene.external("Script", f"{shared_path}/environment.gd"),
-    } | scene.needing(shared_path, [*needed_by("sun.gd"), _COLOUR_INCLUDE])
+    } | scene.needing(shared_path, sorted({*needed_by("sun.gd"), *needed_by("environment.gd"), *SKY_INCLUDES}))
     size = float(np.linalg.norm(np.ptp(manifest.model.bounds, axis=0)))
-    sun = _sun(sky, size) | {"script": scene.external("Script", f"{shared_path}/sun.gd")}
+    sun = {"script": scene.external("Script", f"{shared_path}/sun.gd")} | _sun(sky, size)
     # The bundle's own scene has its name.
     name = "environment_light" if manifest.name.lower() == "environment" else "environment"
     return {
@@ -74,22 +58,27 @@ def _environment(sky: Sky) -> dict[str, Any]:
     # Godot's glow has the sun's colour, and its light is pi times ours.
     sunlight = np.pi * np.array(sky.sunlight)
     scatter = (1 - _GLOW_ALL_ROUND) * glow.dot(sunlight) / max(sunlight.dot(sunlight), 1e-6)
-    return {
-        "background_mode": 2,  # The sky
+    air = {
         "ambient_light_source": 2,  # A colour
         "ambient_light_color": ambient,
         "ambient_light_energy": ambient_energy,
-        "tonemap_exposure": sky.exposure,
-        # environment.gd turns it on where the renderer has it. The others would log a warning.
-        "ssao_radius": 0.7,
-        "ssao_intensity": 1.2,
         "fog_enabled": True,
         "fog_light_color": fog,
         "fog_light_energy": fog_energy,
         "fog_sun_scatter": round(max(float(scatter), 0.0), 5),
         # For the editor. In a game, environment.gd follows the camera's height.
         "fog_density": round(sky.haze_density + sky.mist_density / 2, 7),
+    }
+    unused = {"fog_mode": 0, "fog_height_density": 0.0, "volumetric_fog_enabled": False}
+    return air | {
+        "background_mode": 2,  # The sky
         "fog_sky_affect": 0.0,
+        "tonemap_exposure": sky.exposure,
+        # environment.gd turns it on where the renderer has it. The others would log a warning.
+        "ssao_radius": 0.7,
+        "ssao_intensity": 1.2,
+        # Once a user changes any of these, our materials obey the Environment as others do.
+        "metadata/_as_built": air | unused,
     }
 
 
@@ -101,7 +90,7 @@ def _sun(sky: Sky, size: float) -> dict[str, Any]:
     return {
         "rotation": built("Vector3", [-np.arcsin(min(y, 1)), np.arctan2(x, z), 0]),
         "light_color": colour,
-        "light_energy": energy,
+        "energy": energy,
         "shadow_enabled": True,
         "directional_shadow_max_distance": round(reach, 1),
         **{

@@ -7,6 +7,7 @@ from pathlib import Path
 from string import Template
 
 from assetgen.asset.detail import POLICY
+from assetgen.asset.sky import SKY_UNIFORMS
 from assetgen.effects import Push
 from assetgen.effects.push.effect import Interactor
 from assetgen.effects.uniforms import SCENE_UNIFORMS, Uniform
@@ -54,4 +55,5 @@ def _policy() -> bytes:
     lines += [f"const {name.upper()} = {written(value)}" for name, value in asdict(POLICY).items()]
     usual = {each.name: uniform_value(each, each.default) for each in SCENE_UNIFORMS}
     lines += ["const USUAL_WEATHER = " + written(usual)]
+    lines += ["const SKY_UNIFORMS = " + written([*SKY_UNIFORMS])]
     return "\n".join([*lines, ""]).encode()

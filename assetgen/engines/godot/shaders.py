@@ -8,12 +8,16 @@ from itertools import product
 from pathlib import Path
 from string import Template
 
+from assetgen.asset.sky import SKY_OF_UNIFORMS, SKY_UNIFORMS
 from assetgen.effects import ENGINE_LOOP_SECONDS, STOCK_EFFECTS, Effect, Wind
 from assetgen.effects.effect import Source
 from assetgen.effects.shader import Shader
 from assetgen.effects.uniforms import Sampler, Uniform
 from assetgen.engines.godot.text import as_picked
+from assetgen.engines.sky import prefixed, sky_functions
 
+SKY_SHADER = "shaders/sky.gdshader"
+SKY_INCLUDES = "include/godot/colour.gdshaderinc", "include/godot/sky.gdshaderinc"
 _TEMPLATES = Path(__file__).with_name("templates")
 _SMOOTH_MODES = "alpha_to_coverage_and_one, depth_prepass_alpha, depth_draw_always"
 _LIGHTING_MODES = {"leaf": ["specular_disabled"], "unlit": ["unshaded"]}
@@ -44,6 +48,7 @@ def shared_shaders() -> dict[str, bytes]:
     """By their paths in the shared folder, with their includes."""
     files = {path: source.text for source, path in _includes().items()}
     files |= {f"shaders/{each.file}": shader_code(each, "..") for each in stock_variants()}
+    files[SKY_SHADER] = (_TEMPLATES / "sky.gdshader").read_text("utf-8")
     return {path: text.encode() for path, text in files.items()}
 
 
@@ -128,9 +133,18 @@ def _sources(shader: Shader) -> Iterator[Source]:
     yield from map(_template, ["behind"] * shader.reads_scene)
     for source in shader.after_hooks():
         yield Source(source.name, _reading_linear(source.text, shader.uniforms))
-    yield from map(_template, ("vertex", "lights"))
+    yield from (_template("vertex"), _sky(), _template("lights"))
     lighting, surface = _template(shader.lighting), _template("fragment").text
+    surface += _template("own_light").text
     yield Source(lighting.name, Template(lighting.text).substitute(surface=surface))
+
+
+@cache
+def _sky() -> Source:
+    """views.gd defines OWN_LIGHT while a level has our environment."""
+    uniforms = "".join(f"uniform {kind} {name};\n" for name, kind in SKY_UNIFORMS.items())
+    code = f"{uniforms}#define SKY {prefixed(SKY_OF_UNIFORMS)}\n{sky_functions()}"
+    return Source("godot/sky", f"#ifdef OWN_LIGHT\n{code}#endif\n")
 
 
 @cache

@@ -6,8 +6,9 @@ from typing import Any
 
 from assetgen.effects.effect import STOCK_FOLDER, Source, stock_sources
 from assetgen.effects.push.effect import MAX_INTERACTORS
-from assetgen.effects.shader import Shader, Stage, code_of, common, interface
+from assetgen.effects.shader import Shader, Stage, code_of, interface
 from assetgen.effects.uniforms import glsl_declarations
+from assetgen.engines.sky import sky_functions
 
 _FOLDER = Path(__file__).with_name("glsl")
 
@@ -19,7 +20,8 @@ def chunks_literal() -> str:
         for file in _FOLDER.rglob("*.glsl")
     }
     chunks["push_hooks"] = f"#define MAX_INTERACTORS {MAX_INTERACTORS}\n{chunks['push_hooks']}"
-    chunks["light/sky"] = _sky_chunk()
+    # Two of three's chunks come to hold it.
+    chunks["light/sky"] = f"#ifndef ASSETGEN_SKY\n#define ASSETGEN_SKY\n{sky_functions()}#endif\n"
     chunks |= {f"effects/{name}": text for name, text in _stock_texts().items()}
     lines = (f'"assetgen/{name}": {_literal(chunks[name])},\n' for name in sorted(chunks))
     return f"{{\n{''.join(lines)}}}"
@@ -50,12 +52,6 @@ def described_shader(shader: Shader) -> dict[str, Any]:
         "vertex": stage("vertex"),
         "fragment": stage("fragment"),
     }
-
-
-def _sky_chunk() -> str:
-    """For three's own shaders: with names that a user's has not, and a guard against repeats."""
-    code = re.sub(r"\bsky_", "assetgen_sky_", re.sub(r"\bSky\b", "AssetgenSky", common("sky").text))
-    return f"#ifndef ASSETGEN_SKY\n#define ASSETGEN_SKY\n{code}#endif\n"
 
 
 def _stock_texts() -> dict[str, str]:

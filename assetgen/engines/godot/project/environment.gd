@@ -1,11 +1,10 @@
 extends WorldEnvironment
 ## A bundle's light. Nothing else in a bundle needs it.
 
+const OwnLight = preload("own_light.gd")
+
 ## Shades creases and corners, in Forward+.
 @export var contact_shading := true
-## Keeps the fog's density at the mean of haze and mist between the camera and the low ground.
-## Turn it off to set the density yourself.
-@export var fog_follows_camera := true
 
 
 func _ready() -> void:
@@ -13,12 +12,11 @@ func _ready() -> void:
 		environment.ssao_enabled = true
 
 
+# Godot's fog has one density. It is kept at the mean of ours between the camera and the low ground.
 func _process(_delta: float) -> void:
 	var camera := get_viewport().get_camera_3d()
-	if not (fog_follows_camera and camera and environment and environment.sky):
-		return
-	var sky := environment.sky.sky_material as ShaderMaterial
-	if sky == null or sky.get_shader_parameter(&"u_light_fog_level") == null:
+	var sky := OwnLight.sky_of(environment)
+	if camera == null or sky == null:
 		return
 	var above: float = camera.global_position.y - sky.get_shader_parameter(&"u_light_fog_level")
 	var density := 0.0
@@ -26,3 +24,4 @@ func _process(_delta: float) -> void:
 		var rise := maxf(above / sky.get_shader_parameter(layer + "_height"), 0.001)
 		density += sky.get_shader_parameter(layer + "_density") * (1.0 - exp(-rise)) / rise
 	environment.fog_density = density
+	environment.get_meta(&"_as_built")["fog_density"] = environment.fog_density

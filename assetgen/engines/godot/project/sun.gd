@@ -11,6 +11,12 @@ const Lights = preload("lights.gd")
 const USUAL_ALBEDO = 0.25
 const USUAL_FACING = 0.57
 
+## Set this in place of `light_energy`.
+@export_range(0, 16, 0.001, "or_greater") var energy := 1.0:
+	set(value):
+		energy = value
+		light_energy = energy * dimmed_to
+
 var dimmed_to := 1.0
 
 
@@ -21,10 +27,14 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	var ambient := Lights.ambient_light(Lights.environment_of(get_viewport()), Lights.USUAL_SKY)
 	var shade := USUAL_ALBEDO * Color(ambient.x, ambient.y, ambient.z).get_luminance()
-	var sun := USUAL_ALBEDO * USUAL_FACING * light_energy * light_color.srgb_to_linear().get_luminance()
+	var sun := USUAL_ALBEDO * USUAL_FACING * energy * light_color.srgb_to_linear().get_luminance()
 	dimmed_to = 1.0
 	if shadow_enabled and sun > 0.0:
 		var rise := 1.055 * (pow(shade + sun, 1.0 / 2.4) - pow(shade, 1.0 / 2.4))
 		dimmed_to = clampf(pow((rise + 0.055) / 1.055, 2.4) / sun, 0.01, 1.0)
-	# Straight to the renderer, so that the editor saves none of it.
-	RenderingServer.light_set_param(get_base(), RenderingServer.LIGHT_PARAM_ENERGY, light_energy * dimmed_to)
+	light_energy = energy * dimmed_to
+
+
+func _validate_property(property: Dictionary) -> void:
+	if property.name == "light_energy":
+		property.usage = PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY

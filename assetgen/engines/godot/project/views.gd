@@ -1,6 +1,9 @@
 @tool
 extends Node
-## One hidden node watches how the game is drawn: its cameras, MSAA, and the sun's shadows.
+## One hidden node watches how the game is drawn: its cameras, MSAA, and its light.
+
+const Lights = preload("lights.gd")
+const OwnLight = preload("own_light.gd")
 
 ## Without a perspective camera, as in the editor: Godot's default lens, at 1,080 rows.
 const USUAL_SIGHT = Vector2(1.5347, 1080.0)
@@ -12,11 +15,12 @@ var _sights := {}
 # Sets of ids, so that nothing is kept alive.
 var _cameras := {}
 var _suns := {}
-var _cut_outs := {}
+var _materials := {}
 var _readers := {}
 var _smoothing := false
-# By a shader's code: the same shader with alpha to coverage.
-var _smooth := {}
+var _has_own_light := false
+# By their code: the shaders that have SMOOTH_EDGES or OWN_LIGHT defined.
+var _variants := {}
 
 
 func _ready() -> void:
@@ -33,13 +37,13 @@ func follow(bundle: Node3D) -> void:
 
 
 ## Smooths the edges of a cut-out material for as long as MSAA is on, and no water is loaded.
+## Gives any material our own haze for as long as the level has our environment.
 func watch(material: ShaderMaterial) -> void:
 	if material.shader and material.shader.code.contains("#define READS_SCENE"):
 		_readers[material.get_instance_id()] = true
-	if material.shader and material.shader.code.contains("#ifdef SMOOTH_EDGES"):
-		_cut_outs[material.get_instance_id()] = true
-		if _smoothing:
-			_choose_shader(material)
+	_materials[material.get_instance_id()] = true
+	if _smoothing or _has_own_light:
+		_choose_shader(material)
 
 
 ## Where each camera is that draws this node's world.
@@ -86,9 +90,12 @@ func _process(_delta: float) -> void:
 	# Water cannot see the transparent pass, and so would mirror bare trunks.
 	smoothing = smoothing and _living(_readers).is_empty()
 	# Compatibility has no alpha to coverage.
-	if smoothing != _smoothing and RenderingServer.get_rendering_device():
+	smoothing = smoothing and RenderingServer.get_rendering_device() != null
+	var has_own_light := OwnLight.sky_of(Lights.environment_of(latest_viewport())) != null
+	if smoothing != _smoothing or has_own_light != _has_own_light:
 		_smoothing = smoothing
-		for material in _living(_cut_outs):
+		_has_own_light = has_own_light
+		for material in _living(_materials):
 			_choose_shader(material)
 
 
@@ -105,13 +112,16 @@ func _choose_shader(material: ShaderMaterial) -> void:
 	var shader := material.shader
 	if shader == null:
 		return
-	if _smoothing:
+	var defines := "#define OWN_LIGHT\n" if _has_own_light else ""
+	if _smoothing and shader.code.contains("#ifdef SMOOTH_EDGES"):
+		defines += "#define SMOOTH_EDGES\n"
+	if defines:
 		var folder := shader.resource_path.get_base_dir()
-		var code := shader.code.replace('#include "..', '#include "%s/..' % folder)
-		if not _smooth.has(code):
-			_smooth[code] = Shader.new()
-			_smooth[code].code = "#define SMOOTH_EDGES\n" + code
-		shader = _smooth[code]
+		var code := defines + shader.code.replace('#include "..', '#include "%s/..' % folder)
+		if not _variants.has(code):
+			_variants[code] = Shader.new()
+			_variants[code].code = code
+		shader = _variants[code]
 	RenderingServer.material_set_shader(material.get_rid(), shader.get_rid())
 
 

@@ -5,6 +5,7 @@ extends Node
 
 const Hidden = preload("hidden.gd")
 const Lights = preload("lights.gd")
+const OwnLight = preload("own_light.gd")
 const Policy = preload("policy.gd")
 const Rules = preload("rules.gd")
 const Steering = preload("steering.gd")
@@ -46,7 +47,9 @@ func _process(delta: float) -> void:
 	values.merge(_steering.step(_clock, values), true)
 	var views := Hidden.node(Views)
 	var view: Viewport = views.latest_viewport()
-	values.merge(Lights.uniforms(view, views.shadowing_sun(view.find_world_3d())))
+	var sun: DirectionalLight3D = views.shadowing_sun(view.find_world_3d())
+	values.merge(Lights.uniforms(view, sun))
+	values.merge(OwnLight.uniforms(Lights.environment_of(view), sun))
 	_send(values)
 	if plant or _pushed or get_tree().has_group(&"assetgen_interactors"):
 		_push(values)

@@ -1,24 +1,24 @@
 shader_type sky;
 render_mode use_debanding;
 
-// Colours are linear.
-$uniforms
+#define OWN_LIGHT
+#include "../include/godot/colour.gdshaderinc"
+#include "../include/godot/sky.gdshaderinc"
 
-#include "$colour"
-
-$functions
 void sky() {
-	Sky s = $sky;
+	AssetgenSky s = SKY;
 	// So that the sky turns with the sun's node.
 	if (LIGHT0_ENABLED) {
 		s.to_sun = LIGHT0_DIRECTION;
 	}
 	if (AT_CUBEMAP_PASS) {
 		// This is what is mirrored, and the sun makes its own glints.
-		vec4 cloud = sky_clouds(s, EYEDIR);
-		COLOR = to_godot(mix(sky_gradient(s, EYEDIR), cloud.rgb, cloud.a * (1.0 - sky_veil(s, EYEDIR))));
+		vec4 cloud = assetgen_sky_clouds(s, EYEDIR);
+		float cover = cloud.a * (1.0 - assetgen_sky_veil(s, EYEDIR));
+		COLOR = to_godot(mix(assetgen_sky_gradient(s, EYEDIR), cloud.rgb, cover));
 	} else {
 		// Godot applies the exposure, but has no tone curve like ours.
-		COLOR = to_godot(sky_tone(sky_colour(s, EYEDIR), s.exposure) / s.exposure);
+		vec3 colour = assetgen_sky_graded(s, assetgen_sky_colour(s, EYEDIR));
+		COLOR = to_godot(assetgen_sky_tone(colour, s.exposure) / s.exposure);
 	}
 }

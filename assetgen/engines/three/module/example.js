@@ -3,6 +3,7 @@
 import * as THREE from "three";
 import { World } from "./assetgen.js";
 import { Ball } from "./ball.js";
+import { levelOf } from "./level.js";
 import { addLight } from "./light.js";
 import { Orbit } from "./orbit.js";
 
@@ -19,7 +20,10 @@ export async function show(folder, fail) {
   const bundle = await world.load(folder);
 
   const bounds = new THREE.Box3().setFromArray(bundle.userData.restBounds.flat());
+  const planted = await levelOf(world, folder, bundle);
+  if (planted.object) bounds.min.y = Math.min(bounds.min.y, planted.lowest);
   const ground = groundFor(bundle, bounds);
+  if (planted.object) bundle.add(planted.object);
   const scene = new THREE.Scene().add(bundle, ground);
   scene.updateMatrixWorld();
   const orbit = new Orbit(canvas, bundle, bounds, ground);
@@ -70,6 +74,7 @@ export async function show(folder, fail) {
   if (world.push.power && !ball) {
     help.append(", or ", Object.assign(document.createElement("a"), { href: "?ball", text: "push plants" }));
   }
+  if (planted.note) help.prepend(planted.note, document.createElement("br"));
   document.body.replaceChildren(canvas, help);
   return { renderer, world, scene, camera, bundle, light, ball: ball?.mesh };
 }

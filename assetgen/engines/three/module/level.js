@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { Folder } from "./files.js";
 
-/** `object` is the level, if the bundle has one and it loads. If it does not, `note` says why. */
+/** The level as `object`, with its `lowest` height, if the bundle has one. Or a `note` on why not. */
 export async function levelOf(world, folder, bundle) {
   const { level } = bundle.userData;
   if (!level) return {};
@@ -15,7 +15,7 @@ export async function levelOf(world, folder, bundle) {
     const object = await (level.kind === "bundle" ? ofBundle(world, url) : ofGltf(url));
     object.scale.setScalar(level.scale);
     if (level.up === "z") object.rotation.x = -Math.PI / 2;
-    return { object };
+    return { object, lowest: new THREE.Box3().setFromObject(object).min.y };
   } catch {
     return { note: `${alone}, which did not load. Serve a folder that holds it too.` };
   }

@@ -9,7 +9,7 @@ const SHADOW_TEXELS = 2048;
 const shared = { sky: null, fog_density: 0 };
 
 /**
- * Lights `scene` as the previews of `bundle` are lit, and returns the group that it adds.
+ * Lights `scene` as the previews of `bundle` are lit, and returns the object that it adds.
  * `ground` is a `{ colour, level }` for the sky to show below the horizon, out to any distance.
  */
 export async function addLight(world, scene, bundle, { shadowDistance = 100, ground } = {}) {
@@ -29,7 +29,7 @@ async function newSun() {
   return new SunLight();
 }
 
-class Light extends THREE.Group {
+class Light extends THREE.Object3D {
   /** Where shadows end, in metres from the camera. */
   shadowDistance;
   sun;
@@ -136,6 +136,7 @@ function addToShaders() {
   ShaderChunk.fog_vertex += whenHazy("vAssetgenView = mvPosition.xyz;");
   ShaderChunk.fog_pars_fragment += whenHazy(`
     #define ASSETGEN_HAZE
+    #define ASSETGEN_LIGHTS_THIS (assetgenLight.fog_density == fogDensity && fogDensity > 0.0)
     #include <assetgen/light/declarations>
     varying vec3 vAssetgenView;
     bool assetgenIsHazed = false;`);

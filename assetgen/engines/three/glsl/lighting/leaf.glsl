@@ -1,6 +1,7 @@
 // three adds the ambient light last, so what gets through other leaves waits for it.
 vec3 direct_light = vec3(0.0);
 vec3 through_leaves = vec3(0.0);
+vec3 backlit = vec3(0.0);
 
 #if defined(USE_SHADOWMAP) && NUM_DIR_LIGHT_SHADOWS > 0
 uniform mat4 directionalShadowMatrix[NUM_DIR_LIGHT_SHADOWS];
@@ -23,6 +24,11 @@ void light_leaf(
     reflected.directDiffuse += light.color * BRDF_Lambert(material.diffuseColor) * indoors;
     direct_light += light.color;
     through_leaves += light.color * (outdoors - indoors);
+#ifdef ASSETGEN_HAZE
+    if (ASSETGEN_LIGHTS_THIS && dot(from_view(light.direction), assetgenLight.sky.to_sun) > 0.9999) {
+        backlit = assetgen_sky_through_leaf(assetgenLight.sky, -fragment.to_eye) * visible;
+    }
+#endif
 }
 
 void light_leaf_all_round(
@@ -39,5 +45,5 @@ void light_leaf_all_round(
 #define RE_IndirectDiffuse light_leaf_all_round
 
 vec3 finished(vec3 lit) {
-    return 0.85 * lit + surface.emission;
+    return 0.85 * lit + backlit * surface.albedo * surface.translucency + surface.emission;
 }

@@ -31,7 +31,12 @@ vec3 finished(vec3 falling) {
 #else
     vec3 sky = mix(u_horizon, u_zenith, ray.y / (ray.y + 0.2));
 #ifdef ASSETGEN_HAZE
-    if (assetgenLight.fog_density == fogDensity) sky = assetgen_sky_gradient(assetgenLight.sky, normalize(ray));
+    if (ASSETGEN_LIGHTS_THIS) {
+        AssetgenSky above = assetgenLight.sky;
+        ray = water_mirrored(normalize(surface.normal + normalize(fragment.normal)), fragment.to_eye);
+        vec4 cloud = assetgen_sky_clouds(above, ray);
+        sky = mix(assetgen_sky_gradient(above, ray), cloud.rgb, cloud.a * (1.0 - assetgen_sky_veil(above, ray)));
+    }
 #endif
 #endif
     return water_lit(surface, fragment.to_eye, falling, sky) + glints;

@@ -1,0 +1,66 @@
+"""A bundle under its own light, with the sky behind it, in the preview and in each engine."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from assetgen import Asset, Light, Material, Part, Plain, Shot, geometry
+from tests.engines.three.browser import decoded
+
+SIZE = (240, 136)
+# Rows and columns of the yard's picture.
+SKY, NEAR_GROUND, FAR_GROUND = np.s_[:55, :80], np.s_[110:, :40], np.s_[70:74, :80]
+
+
+def yard(preset, **changes):
+    """A wall near the camera and a tower far off, on wide ground, a little off the sun's side."""
+    light, grey = Light.preset(preset, **changes), Material(Plain(tint="#909080"))
+    ground = geometry.heightfield(np.zeros((9, 9)), 600, 600)
+    parts = Part(ground, grey), Part(geometry.box(2, 2, 0.2), grey, at=(1, 0, -8))
+    tower = Part(geometry.box(12, 20, 6), grey, at=(30, 0, -90))
+    return Asset(*parts, tower, light=light, shot=Shot((0, 3, 0), (0, 3, -10)))
+
+
+def previewed(pair, **view):
+    from assetgen.renderer.context import context
+    from assetgen.renderer.scene import Scene
+
+    bare = pair._scene({"size": SIZE, "mode": "shaded"} | view)
+    scene = Scene(bare.layout, replace(bare.view, backdrop=True))
+    return context().current_renderer().frame(scene)[..., :3].astype(float)
+
+
+def in_three(pair, before="", after="", **view):
+    """`before` and `after` are scripts, round the call that makes `light`."""
+    script = f"""
+        scene.remove(...scene.children.filter((each) => each.isLight));
+        const {{ addLight }} = await import("/module/light.js");
+        {before};
+        const light = await addLight(world, scene, bundle);
+        try {{
+          {after};
+          renderer.render(scene, camera);
+          return renderer.domElement.toDataURL().split(",")[1];
+        }} finally {{
+          light.dispose();
+        }}
+    """
+    return decoded(pair.run(script, **{"size": SIZE, "mode": "shaded"} | view))
+
+
+def in_godot(pair, renderer, after="", scene="environment.tscn", **view):
+    """`after` is a script of one line, which sees the scene as `light`."""
+    script = f"""
+        view.transparent_bg = false
+        view.get_camera_3d().environment = null
+        var light: Node = load({json.dumps(pair.project.address(pair.folder / scene))}).instantiate()
+        view.add_child(light)
+        {after}
+    """
+    return pair.godot(renderer, script=script, **{"size": SIZE} | view)[..., :3]
+
+
+def gap(first, second, region=np.s_[:]):
+    """The mean difference there, out of 255, in each pixel's worst channel."""
+    return np.abs(first - second)[region].max(axis=2).mean()
