@@ -27,7 +27,9 @@ def previewed(pair, **view):
     from assetgen.renderer.scene import Scene
 
     bare = pair._scene({"size": SIZE, "mode": "shaded"} | view)
-    scene = Scene(bare.layout, replace(bare.view, backdrop=True))
+    # Well below any ground of the bundle's, since the engines have none of their own.
+    layout = replace(bare.layout, floor=bare.layout.subject[:, 1].min() - 1)
+    scene = Scene(layout, replace(bare.view, backdrop=True))
     return context().current_renderer().frame(scene)[..., :3].astype(float)
 
 

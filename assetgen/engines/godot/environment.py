@@ -34,7 +34,9 @@ def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     root = {
         "environment": scene.external("Environment", "environment/environment.tres"),
         "script": scene.external("Script", f"{shared_path}/environment.gd"),
-    } | scene.needing(shared_path, sorted({*needed_by("sun.gd"), *needed_by("environment.gd"), *SKY_INCLUDES}))
+    } | scene.needing(
+        shared_path, sorted({*needed_by("sun.gd"), *needed_by("environment.gd"), *SKY_INCLUDES})
+    )
     size = float(np.linalg.norm(np.ptp(manifest.model.bounds, axis=0)))
     sun = {"script": scene.external("Script", f"{shared_path}/sun.gd")} | _sun(sky, size)
     # The bundle's own scene has its name.

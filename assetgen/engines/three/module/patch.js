@@ -27,7 +27,17 @@ const VERTEX = {
   project_vertex: "vec4 mvPosition = in_view();\ngl_Position = projectionMatrix * mvPosition;",
   worldpos_vertex: "vec4 worldPosition = vec4(v_world, 1.0);",
 };
+// In the preview, rough ground is matt even against a low sun.
+const MATT = {
+  lights_physical_fragment: `$&
+    #ifdef ASSETGEN_HAZE
+    if (ASSETGEN_LIGHTS_THIS) {
+      material.specularF90 *= max(mix(1.0, 0.06, smoothstep(0.3, 0.7, roughnessFactor)), metalnessFactor);
+    }
+    #endif`,
+};
 const STANDARD = {
+  ...MATT,
   map_fragment: "$&\ndiffuseColor.rgb *= v_tint;",
   opaque_fragment: `
     #ifdef UNLIT
@@ -37,6 +47,7 @@ const STANDARD = {
 };
 const CUT_SHADOW = { map_fragment: "shade_here();" };
 const SURFACE = {
+  ...MATT,
   map_fragment: "$&\ndiffuseColor.a *= shade_here();\ndiffuseColor.rgb *= colour_to_light();",
   normal_fragment_maps: "normal = mat3(viewMatrix) * surface.normal;",
   roughnessmap_fragment: "$&\nroughnessFactor *= surface.roughness;",
