@@ -10,25 +10,27 @@ from tests.engines.three.browser import decoded
 
 SIZE = (240, 136)
 # Rows and columns of the yard's picture.
-SKY, NEAR_GROUND, FAR_GROUND = np.s_[:55, :80], np.s_[110:, :40], np.s_[70:74, :80]
+SKY, NEAR_GROUND, FAR_GROUND = np.s_[:55, :80], np.s_[110:, :40], np.s_[73:77, :80]
 
 
 def yard(preset, **changes):
     """A wall near the camera and a tower far off, on wide ground, a little off the sun's side."""
     light, grey = Light.preset(preset, **changes), Material(Plain(tint="#909080"))
     ground = geometry.heightfield(np.zeros((9, 9)), 600, 600)
-    parts = Part(ground, grey), Part(geometry.box(2, 2, 0.2), grey, at=(1, 0, -8))
+    parts = Part(ground, grey), Part(geometry.box(2, 2, 0.2), grey, at=(1, 0, -12))
     tower = Part(geometry.box(12, 20, 6), grey, at=(30, 0, -90))
     return Asset(*parts, tower, light=light, shot=Shot((0, 3, 0), (0, 3, -10)))
 
 
-def previewed(pair, **view):
+def previewed(pair, asset=None, **view):
+    """Another `asset` lends its light."""
     from assetgen.renderer.context import context
     from assetgen.renderer.scene import Scene
 
     bare = pair._scene({"size": SIZE, "mode": "shaded"} | view)
     # Well below any ground of the bundle's, since the engines have none of their own.
-    layout = replace(bare.layout, floor=bare.layout.subject[:, 1].min() - 1)
+    layout = replace(bare.layout, floor=-20.0)
+    layout = replace(layout, light=(asset or pair.asset).lit_by)
     scene = Scene(layout, replace(bare.view, backdrop=True))
     return context().current_renderer().frame(scene)[..., :3].astype(float)
 
@@ -53,10 +55,11 @@ def in_three(pair, before="", after="", **view):
 
 def in_godot(pair, renderer, after="", scene="environment.tscn", **view):
     """`after` is a script of one line, which sees the scene as `light`."""
+    address = json.dumps(pair.project.address(pair.folder / scene))
     script = f"""
         view.transparent_bg = false
         view.get_camera_3d().environment = null
-        var light: Node = load({json.dumps(pair.project.address(pair.folder / scene))}).instantiate()
+        var light: Node = load({address}).instantiate()
         view.add_child(light)
         {after}
     """

@@ -31,12 +31,11 @@ def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     around_values = {"sky": around.external("Sky", "sky.tres")} | _environment(sky)
 
     scene = Document("gd_scene")
+    needed = sorted({*needed_by("sun.gd"), *needed_by("environment.gd"), *SKY_INCLUDES})
     root = {
         "environment": scene.external("Environment", "environment/environment.tres"),
         "script": scene.external("Script", f"{shared_path}/environment.gd"),
-    } | scene.needing(
-        shared_path, sorted({*needed_by("sun.gd"), *needed_by("environment.gd"), *SKY_INCLUDES})
-    )
+    } | scene.needing(shared_path, needed)
     size = float(np.linalg.norm(np.ptp(manifest.model.bounds, axis=0)))
     sun = {"script": scene.external("Script", f"{shared_path}/sun.gd")} | _sun(sky, size)
     # The bundle's own scene has its name.

@@ -18,6 +18,7 @@ from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from tests.bundle.samples import STOCK_RECIPES, bumps, packed, small
 from tests.engines.covered import covered, sheltered
 from tests.engines.impostors import copse, twins
+from tests.engines.lit import yard
 from tests.engines.three.scenes import pond, whirlpool
 from tests.engines.three.test_matches_preview import GALE, plant
 from tests.engines.waterside import matte_pond, mirror
@@ -170,6 +171,8 @@ SUBJECTS = STOCK | {
     "matte_water": made(matte_pond),
     "mirror": made(mirror),
     "whirlpool": made(whirlpool),
+    "noon": made(partial(yard, "noon")),
+    "dusk": made(partial(yard, "dusk", exposure=0.3)),
     "grid": made(lambda: make("grid")),
     "bands": made(banded),
     "bands_on_card": made(partial(banded, layered=True)),

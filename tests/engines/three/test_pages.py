@@ -200,6 +200,13 @@ def test_the_view_fits_a_phone_either_way_up(browser, shot):
         assert len(columns) > 0.45 * width
 
 
+def test_a_single_plant_has_no_ball_until_it_is_asked_for(browser, tuft):
+    link = "read", "document.querySelector('footer a').getAttribute('href')"
+    picture, address = browser.visit(tuft, ("move", (320, 240)), LOOK, link)
+    assert orange(picture) == 0
+    assert address == "?ball"
+
+
 def test_a_finger_pushes_the_plants_and_still_orbits(browser, tuft):
     material = "example.bundle.getObjectByProperty('isMesh', true).material"
     uniforms = f"example.renderer.properties.get({material}).uniforms"

@@ -12,10 +12,18 @@ uniform vec3 u_light_before_sun = vec3(0.0);
 uniform vec4 u_fog = vec4(0.0);  // Colour and density
 
 // The pixel as the first pass leaves it, and the share of it that the fog lets through.
-vec4 before_sun(Surface s, float away) {
-	float clear = exp(-away * u_fog.a);
-	vec3 lit = s.emission + s.albedo * u_light_before_sun * s.occlusion;
-	return vec4(mix(u_fog.rgb, lit, clear), max(clear, 1e-3));
+vec4 before_sun(Surface s, vec3 eye, vec3 point) {
+#ifdef OWN_LIGHT
+	AssetgenSky now = SKY;
+	float clear = 1.0 - assetgen_sky_fog(now, eye, point);
+	vec3 fog = assetgen_sky_fog_colour(now, normalize(point - eye));
+	vec3 ambient = assetgen_sky_ambient(now, s.normal);
+#else
+	float clear = exp(-distance(eye, point) * u_fog.a);
+	vec3 fog = u_fog.rgb;
+	vec3 ambient = u_light_before_sun;
+#endif
+	return vec4(mix(fog, s.emission + s.albedo * ambient * s.occlusion, clear), max(clear, 1e-3));
 }
 
 // `to_light` is in the world, and `reflected` is what the pixel should gain from it.

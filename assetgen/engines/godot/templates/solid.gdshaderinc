@@ -22,7 +22,7 @@ $surface
 	SPECULAR = sqrt(sheen(s.roughness) / 8.0);
 #endif
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	v_before_sun = before_sun(s, length(VERTEX));
+	v_before_sun = before_sun(s, CAMERA_POSITION_WORLD, f.position);
 #endif
 }
 

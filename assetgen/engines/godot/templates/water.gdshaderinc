@@ -16,7 +16,7 @@ $surface
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	s.albedo = from_godot(vec4(ALBEDO, 1.0)).rgb;
 	s.emission = emitted;
-	v_before_sun = before_sun(s, length(VERTEX));
+	v_before_sun = before_sun(s, CAMERA_POSITION_WORLD, f.position);
 #endif
 }
 

@@ -11,6 +11,7 @@ import { Orbit } from "./orbit.js";
 const EARTH = new THREE.Color(0.42, 0.335, 0.21);
 // In metres. Beyond it a shadow is too small to miss, unless the camera is far out too.
 const LONGEST_SHADOWS = 160;
+const TALLEST_TRODDEN = 2.5;
 
 /** Fills the page with a bundle. `fail` is told of anything that stops the drawing later. */
 export async function show(folder, fail) {
@@ -79,9 +80,10 @@ export async function show(folder, fail) {
   return { renderer, world, scene, camera, bundle, light, ball: ball?.mesh };
 }
 
-/** A field on its own, or a scene whose shot has a walk. */
-function isAboutPushing({ children, userData: { shot } }) {
-  return shot ? Boolean(shot.walk) : children.some((child) => child.isField);
+/** A bare field of low plants, or a scene whose shot has a walk. */
+function isAboutPushing({ children, userData: { shot, restBounds: [low, high] } }) {
+  if (shot) return Boolean(shot.walk);
+  return children.some((child) => child.isField) && high[1] - low[1] < TALLEST_TRODDEN;
 }
 
 /** No further than the bundle's shadows fall, so that they are as sharp as they can be. */
