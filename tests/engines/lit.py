@@ -14,12 +14,14 @@ SKY, NEAR_GROUND, FAR_GROUND = np.s_[:55, :80], np.s_[110:, :40], np.s_[73:77, :
 
 
 def yard(preset, **changes):
-    """A wall near the camera and a tower far off, on wide ground, a little off the sun's side."""
-    light, grey = Light.preset(preset, **changes), Material(Plain(tint="#909080"))
+    """A wall near the camera and a tower far off, on wide ground."""
+    # Without contact shading, the preview draws no shafts either.
+    light, grey = Light.preset(preset, contact=0, **changes), Material(Plain(tint="#909080"))
     ground = geometry.heightfield(np.zeros((9, 9)), 600, 600)
     parts = Part(ground, grey), Part(geometry.box(2, 2, 0.2), grey, at=(1, 0, -12))
     tower = Part(geometry.box(12, 20, 6), grey, at=(30, 0, -90))
-    return Asset(*parts, tower, light=light, shot=Shot((0, 3, 0), (0, 3, -10)))
+    # Software GL misdraws a triangle that has a corner in the camera's own plane.
+    return Asset(*parts, tower, light=light, shot=Shot((0, 3, -0.7), (0, 3, -10)))
 
 
 def previewed(pair, asset=None, **view):

@@ -13,7 +13,7 @@ QUICK = "gl_compatibility"
 @subjects("noon", "dusk")
 def test_sky_and_ground_are_as_in_the_preview(both, renderer):
     drawn, expected = in_godot(both, renderer), previewed(both)
-    wrong = previewed(both, asset=yard("morning"))
+    wrong = previewed(both, asset=yard("morning", mist=0.3))
     for region in (SKY, NEAR_GROUND, FAR_GROUND):
         print("GAP", renderer, gap(drawn, expected, region), gap(drawn, wrong, region))
     for region in (SKY, NEAR_GROUND, FAR_GROUND):
@@ -34,10 +34,12 @@ def test_our_materials_obey_a_fog_that_the_user_has_changed(both):
 def test_a_standard_material_is_about_as_bright_as_ours(both, renderer):
     script = (
         'var paint := StandardMaterial3D.new(); paint.albedo_color = Color("#909080"); '
+        "paint.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT; "
         'bundle.propagate_call("set", ["material_override", paint])'
     )
-    print("STD", gap(in_godot(both, renderer, script), previewed(both), NEAR_GROUND))
-    assert gap(in_godot(both, renderer, script), previewed(both), NEAR_GROUND) < 10
+    drawn = in_godot(both, renderer, script)
+    print("GAP std", gap(drawn, previewed(both), NEAR_GROUND))
+    assert gap(drawn, previewed(both), NEAR_GROUND) < 10
 
 
 @subjects("dusk")

@@ -17,7 +17,7 @@ def dusk(pair):
 def test_sky_and_ground_are_as_in_the_preview(pair, preset):
     both = pair(yard(preset, exposure=0.3))
     drawn, expected = in_three(both), previewed(both)
-    wrong = previewed(both, asset=yard("morning"))
+    wrong = previewed(both, asset=yard("morning", mist=0.3))
     for region in REGIONS:
         print("GAP", preset, gap(drawn, expected, region), gap(drawn, wrong, region))
     for region in REGIONS:

@@ -36,10 +36,9 @@ void light() {
 	float spread = max(ROUGHNESS * ROUGHNESS, 2e-3);
 	float lobe = spread / (1.0 + aligned * aligned * (spread * spread - 1.0));
 	float unhidden = 0.5 / mix(2.0 * facing * seen, facing + seen, spread);
-	float slant = pow(1.0 - clamp(dot(LIGHT, halfway), 0.0, 1.0), 5.0);
 	vec3 head_on = mix(vec3(0.04), ALBEDO, METALLIC);
-	vec3 fresnel = mix(head_on, vec3(max(sheen(ROUGHNESS), METALLIC)), slant);
-	vec3 highlight = lobe * lobe * unhidden * fresnel * SPECULAR_AMOUNT;
+	vec3 fresnel = mix(head_on, vec3(1.0), pow(1.0 - clamp(dot(LIGHT, halfway), 0.0, 1.0), 5.0));
+	vec3 highlight = lobe * lobe * unhidden * fresnel * max(sheen(ROUGHNESS), METALLIC) * SPECULAR_AMOUNT;
 	vec3 reflected = LIGHT_COLOR / PI * facing * ATTENUATION * (ALBEDO * (1.0 - METALLIC) + highlight);
 	vec3 to_sun = LIGHT_IS_DIRECTIONAL ? mat3(INV_VIEW_MATRIX) * LIGHT : vec3(0.0);
 	SPECULAR_LIGHT += light_to_add(reflected, to_sun, v_before_sun);

@@ -29,10 +29,10 @@ const VERTEX = {
 };
 // In the preview, rough ground is matt even against a low sun.
 const MATT = {
-  lights_physical_fragment: `$&
-    #ifdef ASSETGEN_HAZE
+  lights_fragment_end: `$&
+    #if defined(ASSETGEN_HAZE) && defined(STANDARD)
     if (ASSETGEN_LIGHTS_THIS) {
-      material.specularF90 *= max(mix(1.0, 0.06, smoothstep(0.3, 0.7, roughnessFactor)), metalnessFactor);
+      reflectedLight.directSpecular *= max(1.0 - 0.94 * smoothstep(0.3, 0.7, roughnessFactor), metalnessFactor);
     }
     #endif`,
 };
