@@ -3,7 +3,7 @@ varying vec4 v_before_sun;
 // How much it mirrors at a slant. In the preview, rough ground is matt even against a low sun.
 float sheen(float roughness) {
 #ifdef OWN_LIGHT
-	return mix(1.0, 0.06, smoothstep(0.3, 0.7, roughness));
+	return mix(1.0, 0.05, smoothstep(0.3, 0.7, roughness));
 #else
 	return 1.0;
 #endif

@@ -29,10 +29,14 @@ const VERTEX = {
 };
 // In the preview, rough ground is matt even against a low sun.
 const MATT = {
-  lights_fragment_end: `$&
-    #if defined(ASSETGEN_HAZE) && defined(STANDARD)
+  lights_physical_fragment: `$&
+    #ifdef ASSETGEN_HAZE
     if (ASSETGEN_LIGHTS_THIS) {
-      reflectedLight.directSpecular *= max(1.0 - 0.94 * smoothstep(0.3, 0.7, roughnessFactor), metalnessFactor);
+      float sheen_left = max(1.0 - 0.95 * smoothstep(0.3, 0.7, roughnessFactor), metalnessFactor);
+      ${["specularF90", "specularColor", "specularColorBlended"]
+        .filter((member) => ShaderChunk.lights_physical_fragment.includes(member))
+        .map((member) => `material.${member} *= sheen_left;`)
+        .join(" ")}
     }
     #endif`,
 };
