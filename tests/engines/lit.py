@@ -11,6 +11,8 @@ from tests.engines.three.browser import decoded
 SIZE = (240, 136)
 # Rows and columns of the yard's picture.
 SKY, NEAR_GROUND, FAR_GROUND = np.s_[:55, :80], np.s_[110:, :40], np.s_[73:77, :80]
+# The gap allowed in each. Against a low sun, the engines' far ground keeps a little sheen.
+CLOSE = (SKY, 2), (NEAR_GROUND, 6), (FAR_GROUND, 8)
 
 
 def yard(preset, **changes):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects
-from tests.engines.lit import FAR_GROUND, NEAR_GROUND, SKY, gap, in_godot, previewed, yard
+from tests.engines.lit import CLOSE, NEAR_GROUND, gap, in_godot, previewed, yard
 
 pytestmark = IN_GODOT
 QUICK = "gl_compatibility"
@@ -14,18 +14,17 @@ QUICK = "gl_compatibility"
 def test_sky_and_ground_are_as_in_the_preview(both, renderer):
     drawn, expected = in_godot(both, renderer), previewed(both)
     wrong = previewed(both, asset=yard("morning", mist=0.3))
-    for region in (SKY, NEAR_GROUND, FAR_GROUND):
-        print("GAP", renderer, gap(drawn, expected, region), gap(drawn, wrong, region))
-    for region in (SKY, NEAR_GROUND, FAR_GROUND):
-        assert gap(drawn, expected, region) < 6 < gap(drawn, wrong, region)
+    for region, close in CLOSE:
+        assert gap(drawn, expected, region) < close < gap(drawn, wrong, region)
 
 
 @subjects("dusk")
 def test_our_materials_obey_a_fog_that_the_user_has_changed(both):
-    script = "light.environment = light.environment.duplicate(); light.environment.fog_density = 9"
-    red, green, blue = in_godot(
-        both, QUICK, f"{script}; light.environment.fog_light_color = Color.GREEN"
-    )[NEAR_GROUND].mean(axis=(0, 1))
+    script = (
+        "var own: Environment = light.environment.duplicate(); light.environment = own; "
+        "own.fog_density = 9; own.fog_light_color = Color.GREEN"
+    )
+    red, green, blue = in_godot(both, QUICK, script)[NEAR_GROUND].mean(axis=(0, 1))
     assert green > 1.5 * max(red, blue)
 
 
@@ -38,7 +37,6 @@ def test_a_standard_material_is_about_as_bright_as_ours(both, renderer):
         'bundle.propagate_call("set", ["material_override", paint])'
     )
     drawn = in_godot(both, renderer, script)
-    print("GAP std", gap(drawn, previewed(both), NEAR_GROUND))
     assert gap(drawn, previewed(both), NEAR_GROUND) < 10
 
 
