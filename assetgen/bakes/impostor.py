@@ -141,6 +141,8 @@ def _maps(samples: Sequence[Samples], pictures: Pictures) -> dict[str, Array]:
         counts += is_hit
         depths += is_hit * pictures.depth[..., y::2, x::2]
     means = _atlas((sums // np.maximum(counts, 1)[..., None]).astype(np.uint8))
+    # Six bits are enough for light, and compress far better.
+    means = means & 0xFC | means >> 6
     seen = _atlas(counts > 0) * np.uint8(255)
     # `bleed` fills three channels at a time.
     for first in (0, 3, 5):

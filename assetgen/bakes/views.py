@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assetgen.asset import Mesh
-from assetgen.core.arrays import Array, mix, unit
+from assetgen.core.arrays import Array, mix
 from assetgen.effects.impostor.effect import VIEWS
 
 # Room round the plant for filtering, as a share of its size.
@@ -56,13 +56,13 @@ def framed(points: Array, longest: int, step: int) -> tuple[Framing, int, int]:
 
 
 def card(framing: Framing, cell: tuple[int, int]) -> Mesh:
-    """An upright quad with a picture from the horizon. Its normals fan out as a crown's do."""
-    right, down, towards = axes_of(*cell)
+    """An upright quad with a picture from the horizon. Its normals are the plant's Y axis."""
+    right, down, _ = axes_of(*cell)
     signs = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)])
     corners = signs * framing.extent
     return Mesh(
         corners @ (right, down) + framing.centre,
         [(0, 1, 2), (0, 2, 3)],
-        unit(0.4 * signs @ (right, down) + 0.4 * towards - down),
+        np.tile(-down, (4, 1)),
         (corners / framing.cell + 0.5 + cell) / VIEWS,
     )

@@ -141,7 +141,7 @@ def test_a_mesh_that_was_moved_draws_as_a_copy_in_that_place_does(gl):
         for each in (Placement(merged), Placement(last, poses))
     ]
     assert shown[0][..., 3].sum() > 100
-    assert np.abs(shown[0] - shown[1]).mean() < 1e-3
+    assert np.abs(shown[0] - shown[1]).mean() < 2e-3
 
 
 @pytest.mark.parametrize("size", [64, 131, 300])

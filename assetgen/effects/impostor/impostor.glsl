@@ -43,23 +43,23 @@ vec3 impostor_to_viewer(Vertex v, vec4 place, bool perspective) {
 }
 
 // The mesh may have been moved, turned and scaled since the bake, as merged copies are. This gives
-// the vertex the plant's own origin and axes. `corner` is -1 or 1 along X and Y.
-void impostor_find_plant(inout Vertex v, vec2 corner) {
+// the vertex the plant's own origin and axes, and returns its centre. `corner` is -1 or 1.
+vec3 impostor_find_plant(inout Vertex v, vec2 corner) {
     vec3 x = v.limb / (0.1 * u_impostor_extent.x);
-    float inverse_scale = inversesqrt(dot(x, x));
-    vec3 along = x * inverse_scale;
-    // The normal gives the tilt. `card` in bakes/views.py says where it points at rest.
-    vec3 side = normalize(v.local_normal - along * dot(v.local_normal, along)) / inverse_scale;
-    vec2 tilt = corner.y > 0.0 ? normalize(vec2(1.4, 0.4)) : normalize(vec2(0.6, 0.4));
-    vec3 y = side * tilt.x - cross(along, side) * tilt.y;
-    vec3 z = cross(along, y);
+    vec3 y = v.local_normal * length(x);
+    vec3 z = cross(x, v.local_normal);
     vec3 rest = u_impostor_centre + vec3(corner * u_impostor_extent, 0.0);
-    v.origin += in_world(v, v.local - x * rest.x - y * rest.y - z * rest.z);
+    vec3 moved = v.local - x * rest.x - y * rest.y - z * rest.z;
+    // All four corners must choose the same pictures, so their rounding errors are snapped away.
+    float unit = u_impostor_extent.x / 16.0;
+    vec3 snapped = v.origin + in_world(v, floor(moved / unit + 0.5) * unit);
+    v.origin += in_world(v, moved);
     x = in_world(v, x);
     y = in_world(v, y);
     v.axis_z = in_world(v, z);
     v.axis_x = x;
     v.axis_y = y;
+    return snapped + in_world(v, u_impostor_centre);
 }
 
 struct ImpostorChoice {
@@ -115,8 +115,7 @@ vec4 impostor_place(vec3 at, vec3 taken, vec3 right, vec3 towards, float height,
 void impostor_vertex(inout Vertex v) {
     // At rest the quad wears the picture in column 6 of row 0.
     vec2 corner = sign(7.0 * v.uv - vec2(6.5, 0.5)) * vec2(1.0, -1.0);
-    impostor_find_plant(v, corner);
-    vec4 centre = vec4(v.origin + in_world(v, u_impostor_centre), 1.0);
+    vec4 centre = vec4(impostor_find_plant(v, corner), 1.0);
     bool perspective = dot(v.clip_w.xyz, v.clip_w.xyz) > 0.0;
     vec3 away = impostor_to_viewer(v, centre, perspective);
     vec3 towards = normalize(vec3(
