@@ -98,7 +98,8 @@ def test_it_has_the_trees_area_and_colour_from_any_side_or_above(gl, species, se
 def test_it_follows_the_sun(gl):
     made, brightness = tree(season="summer"), []
     for light in (Light.preset("noon"), Light.preset("dusk"), Light.preset("overcast")):
-        for azimuth in (0, 90, 180, 270):
+        # With the sun behind the camera, and ahead of it.
+        for azimuth in (light.sun_azimuth, light.sun_azimuth + 180):
             whole, flat = from_afar(made.parts, made.lods[-1], azimuth=azimuth, light=light)
             assert_alike(whole, flat)
             brightness.append(mean_colour(whole)[1])
