@@ -27,7 +27,7 @@ class Policy:
     """A thing keeps its finest level while it spans that share of the rows, or this many."""
     single_rank: float = 0.5
     """The rank of a model that is not a copy in a field."""
-    fade: float = 0.25
+    fade: float = 0.125
     """The share of a level for which a plant that has an impostor still shows the one before."""
     fine_share: float = 1 / 216
     fine_pixels_least: float = 1.5

@@ -14,6 +14,7 @@ from assetgen.asset import Scatter
 from assetgen.asset.bounds import chunk_bounds
 from assetgen.asset.detail import Detail, chunk_spans, field_position
 from assetgen.core.arrays import Array
+from assetgen.renderer.spheres import copy_spheres
 
 # In levels. The GPU rounds otherwise, so a copy this near a change is sent at both.
 _LEVEL_SLACK = 1e-3
@@ -68,6 +69,8 @@ class Chunks:
         self._lowest = float(self._boxes[1].min())
         kept = [c.records["position"][: len(c) * h] for c, h in zip(copies, heavy, strict=True)]
         self._roots = np.concatenate(kept)
+        spheres = [copy_spheres(s) for s, h in zip(scatters, heavy, strict=True) if h]
+        self._spheres = np.concatenate([np.empty((0, 4), np.float32), *spheres])
         self._first_roots = self.starts + np.cumsum([0, *map(len, kept)])[self.fields]
         self._measured = (b"", np.empty(0))
 
@@ -127,12 +130,15 @@ class Chunks:
         """
         counts = self.counts[chunks]
         places, owners = _counted(counts), np.arange(len(chunks)).repeat(counts)
-        roots = self._roots.take(self._first_roots[chunks][owners] + places, axis=0).T
-        reach = self._bounds.take(chunks, axis=1) - self._boxes.take(chunks, axis=1)
-        margins = _inmost(volume, reach, self._falls(chunks, floor))
-        inside = volume.planes[:, :3] @ roots + margins.repeat(counts, axis=1)
-        seen = np.flatnonzero(inside.min(axis=0) >= 0)
-        places, chunks, gaps = places[seen], chunks[owners[seen]], roots[:, seen] - eye[:, None]
+        copies = self._first_roots[chunks][owners] + places
+        spheres, normals = self._spheres.take(copies, axis=0).T, volume.planes[:, :3]
+        weights = np.column_stack([normals, np.linalg.norm(normals, axis=1) + volume.gains])
+        # A shadow falls from the top of the sphere to the lowest ground.
+        weights[:, 1] += volume.gains
+        offsets = volume.planes[:, 3] - volume.gains * min(floor, self._lowest)
+        seen = np.flatnonzero((weights @ spheres + offsets[:, None]).min(axis=0) >= 0)
+        places, chunks = places[seen], chunks[owners[seen]]
+        gaps = self._roots.take(copies[seen], axis=0).T - eye[:, None]
         fields, starts, counts = self.fields[chunks], self.starts[chunks], self.counts[chunks]
         away, rank = np.sqrt((gaps * gaps).sum(axis=0)), (places + 0.5) / counts
         detail = Detail(*choice.details.take(fields, axis=1))

@@ -34,6 +34,8 @@ from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.renderer.view import Camera
 
 _BATCH_VERTICES = 192
+# Nearby impostors are chosen one by one, and each then leaves the rest of a batch empty.
+_IMPOSTOR_BATCH_VERTICES = 48
 _COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
 _SHADOW_TEXELS_WIDE = 1.5
 # With this many vertices in a field, and a batch for each copy, choosing copies one by one saves
@@ -110,6 +112,8 @@ class FieldPrimitive(Primitive):
             return "blade.frag", (*self.defines, "LIT_BY_VERTEX")
         if self._is_crown and mode == "shaded":
             return "crown.frag", (*self.defines, "SHADOW_PASS" if shadows else "CROWN")
+        if self._fades and mode == "shaded" and not shadows:
+            return "mesh.frag", (*self.defines, "ONLY_SHADED")
         return super().templates(mode, shadows)
 
     def fill_vertex_array(self) -> None:
@@ -144,7 +148,8 @@ class Field:
         self.passes, self.first_slot = passes, first_slot
         self.plant, self.instances = prototype.measures_of(scatter), scatter.instances
         vertices = [max(len(part.mesh.positions) for part in level) for level in scatter.levels]
-        self.batch_sizes = [max(1, _BATCH_VERTICES // each) for each in vertices]
+        most = _IMPOSTOR_BATCH_VERTICES if self.plant.fades else _BATCH_VERTICES
+        self.batch_sizes = [max(1, most // each) for each in vertices]
         finest = sum(len(part.mesh.positions) for part in scatter.levels[0])
         self._places_blades = scatter.levels[0][0].material.surface.traits.places_blades
         is_large = finest * len(self.instances) >= _HEAVY_FIELD and not self._places_blades

@@ -112,7 +112,7 @@ def test_a_tree_turns_into_its_impostor_without_a_pop(monkeypatch):
     scene = Scene(layout, View((64, 64), "unlit", supersample=False, backdrop=False))
     usual, pictures, shown = Field.detail, [], []
     # From just before the last mesh starts to fade until just after it has gone.
-    for position in np.linspace(2.97, 3.28, 11):
+    for position in np.linspace(2.985, 3.14, 11):
         distance = np.hypot(5, 25) / 2 ** ((position - 0.5) / 3)
         monkeypatch.setattr(
             Field, "detail", lambda *given, d=distance: replace(usual(*given), detail_distance=d)
@@ -148,3 +148,15 @@ def test_far_shadows_outlast_a_step_of_the_camera_but_not_a_journey(monkeypatch)
     moved(scene, 60)
     assert furthest in passes
     assert np.abs(kept - moved(grove_scene(), 1.05)).mean() < 0.05
+
+
+def test_a_sphere_holds_its_copy_at_any_size_and_lean():
+    from assetgen.renderer.spheres import copy_spheres
+
+    for scatter in (wood()[1], *grove().scatters):
+        meshes = scatter.replace(levels=scatter.levels[:-1])
+        points = np.concatenate([part.mesh.positions for part in scatter.levels[0]])
+        poses, spheres = scatter.instances.matrices()[:40], copy_spheres(meshes)[:40]
+        placed = points @ poses[:, :3, :3].swapaxes(1, 2) + poses[:, None, :3, 3]
+        filled = np.linalg.norm(placed - spheres[:, None, :3], axis=2).max(axis=1) / spheres[:, 3]
+        assert filled.min() > 0.5 and filled.max() < 1.001

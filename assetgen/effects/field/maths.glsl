@@ -24,7 +24,8 @@ float field_level(float away, float detail_distance, float rank, float last_leve
 // is dithered into the next. `level` shows in the pixels whose noise, 0 to 1, is from x up to y.
 vec2 field_fade(float away, float detail_distance, float rank, float level, float last_level) {
     float past = last_level * log2(max(away / detail_distance, 1.0)) + rank - level;
-    return clamp(vec2(level < last_level ? past - 1.0 : 0.0, level > 0.0 ? past : 1.0) / 0.25, 0.0, 1.0);
+    vec2 ends = vec2(level < last_level ? past - 1.0 : 0.0, level > 0.0 ? past : 1.0);
+    return clamp(ends / 0.125, 0.0, 1.0);
 }
 
 // The rank at which drawing stops. With `fine_distance` where a blade is a few pixels wide,

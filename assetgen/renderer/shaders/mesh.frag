@@ -21,6 +21,9 @@ vec3 weight_colour(float weight) {
 vec3 colour_in_mode(vec3 shaded, Surface s) {
 #ifdef FADES
     vec3 colour = shaded * (1.0 - v_far_air.a) + v_far_air.rgb;
+#ifdef ONLY_SHADED
+    return colour;
+#endif
 #else
     vec3 colour = hazed(shaded, v_position);
 #endif

@@ -43,6 +43,9 @@ vec2 side_light(bool front) {
 
 #ifdef CROWN
 #include "leaf_light.glsl"
+// The soft filter, which this stage does not call, reads the pixel's place.
+#define pixel_noise(pixel) 0.0
+#include "shadow.glsl"
 
 // The compiler drops the surface stage's texture, which crown.frag reads.
 void light_crown() {
@@ -52,6 +55,10 @@ void light_crown() {
     vec3 seen = f.tint * (1.0 - v_far_air.a), shade = leaf_light(s, f.to_eye, 0.0);
     v_in_shade = seen * shade;
     v_in_sun = seen * (leaf_light(s, f.to_eye, v_sunlight) - shade);
+    // The wide rim leaves room for the rest of the card. A leaf must not shadow itself.
+    v_sunward = in_sun_space(v_position);
+    v_cascade = cascade_of(v_sunward, 0.1);
+    v_sunward.z += 0.006 / u_cascade_scales[v_cascade].x;
 }
 #endif
 

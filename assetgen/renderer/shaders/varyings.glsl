@@ -24,6 +24,8 @@ VARYING vec4 v_far_air;
 #ifdef CROWN
 VARYING vec3 v_in_shade;  // the factor on the texture, and what full sun adds to it
 VARYING vec3 v_in_sun;
+VARYING vec3 v_sunward;
+flat VARYING int v_cascade;
 #endif
 #ifdef LIT_BY_VERTEX
 centroid VARYING vec4 v_sides;  // sunlight and the normal's Y, for the front and then the back
