@@ -15,6 +15,7 @@ from .asset import (
     Use as Use,
 )
 from .asset.instances import Spread as Spread
+from .asset.light import Preset as Preset
 from .asset.texture import HeightCopy as HeightCopy
 from .authoring.discovery import RecipeLike as RecipeLike, load_recipe as load_recipe
 from .authoring.effects import load_effect as load_effect

@@ -48,6 +48,11 @@ def _described(value: Any) -> str:
         group = value.group
         if value.__module__.endswith(".species"):
             return f"A species' [`[{group}]` table](species.md#keys), whose keys are its keywords."
+        if group == "light":
+            return (
+                "Takes the [`light.*` controls](light.md#controls) as keywords. "
+                "`Light.preset(name, **changes)` starts from a `Preset`."
+            )
         if group == "layer":
             return "A [layer of planting rules](dressing.md#rules), whose keys are its keywords."
         return f"Takes the [`{group}.*` controls](effects.md#{group}) as keywords."

@@ -125,7 +125,7 @@ def test_the_catalogue_has_a_picture_a_table_and_settings_that_exist(name):
 
 
 def test_every_control_and_public_name_is_documented():
-    tables = text_of(DOCS / "effects.md") + text_of(DOCS / "previews.md")
+    tables = "".join(text_of(DOCS / f"{page}.md") for page in ("effects", "previews", "light"))
     assert [key for key in CONTROLS if f"| `{key}` |" not in tables] == []
     pages = text_of(DOCS / "api.md") + text_of(DOCS / "writing-recipes.md")
     for module in (assetgen, assetgen.geometry, assetgen.textures):
