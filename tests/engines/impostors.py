@@ -45,7 +45,8 @@ def assert_twins_alike(picture):
     mesh, flat = map(measured, np.hsplit(picture, 2))
     assert mesh[0] > 2000, mesh
     assert mesh[2] > 500, mesh
-    assert flat[0] == pytest.approx(mesh[0], rel=0.1), (mesh, flat)
+    # These are only the pixels that it mostly covers. tests/bakes measures the true area.
+    assert flat[0] == pytest.approx(mesh[0], rel=0.2), (mesh, flat)
     assert flat[1] == pytest.approx(mesh[1], abs=8), (mesh, flat)
     # Each tree hides some of its shadow, and the camera sees the two from different sides.
     assert 0.6 < flat[2] / mesh[2] < 1.2, (mesh, flat)

@@ -11,7 +11,8 @@ pytestmark = IN_GODOT
 @pytest.mark.parametrize("renderer", ["forward_plus", "gl_compatibility"])
 @subjects("twins")
 def test_an_impostor_is_lit_and_casts_a_shadow_as_its_tree_does(both, renderer):
-    assert_twins_alike(both.godot(renderer, size=SIZE, mode="shaded"))
+    # Twice the usual reach, since Godot fades shadows towards their end.
+    assert_twins_alike(both.godot(renderer, size=SIZE, mode="shaded", shadows=2))
 
 
 @subjects("twins")
