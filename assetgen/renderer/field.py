@@ -148,8 +148,8 @@ class Field:
         self.passes, self.first_slot = passes, first_slot
         self.plant, self.instances = prototype.measures_of(scatter), scatter.instances
         vertices = [max(len(part.mesh.positions) for part in level) for level in scatter.levels]
-        most = _IMPOSTOR_BATCH_VERTICES if self.plant.fades else _BATCH_VERTICES
-        self.batch_sizes = [max(1, most // each) for each in vertices]
+        room = _IMPOSTOR_BATCH_VERTICES if self.plant.fades else _BATCH_VERTICES
+        self.batch_sizes = [max(1, room // each) for each in vertices]
         finest = sum(len(part.mesh.positions) for part in scatter.levels[0])
         self._places_blades = scatter.levels[0][0].material.surface.traits.places_blades
         is_large = finest * len(self.instances) >= _HEAVY_FIELD and not self._places_blades
