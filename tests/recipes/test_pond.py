@@ -109,5 +109,5 @@ def test_land_grows_and_stands_things_on_its_surface():
 
 
 def test_a_maker_refuses_a_setting_that_the_recipe_lacks():
-    with pytest.raises(AssetgenError, match="season"):
-        ag.maker(Random())("grass_strand", season="winter")
+    with pytest.raises(AssetgenError, match="species"):
+        ag.maker(Random())("grass_strand", species="oak")
