@@ -17,7 +17,6 @@ CLOSE = (SKY, 2), (NEAR_GROUND, 6), (FAR_GROUND, 8)
 
 def yard(preset, **changes):
     """A wall near the camera and a tower far off, on wide ground."""
-    # Without contact shading, the preview draws no shafts either.
     light, grey = Light.preset(preset, contact=0, **changes), Material(Plain(tint="#909080"))
     ground = geometry.heightfield(np.zeros((9, 9)), 600, 600)
     parts = Part(ground, grey), Part(geometry.box(2, 2, 0.2), grey, at=(1, 0, -12))
@@ -31,11 +30,15 @@ def previewed(pair, asset=None, **view):
     from assetgen.renderer.context import context
     from assetgen.renderer.scene import Scene
 
+    class Shaftless(Scene):
+        # Shafts and rays are the preview's alone.
+        shaft_strength = 0.0
+
     bare = pair._scene({"size": SIZE, "mode": "shaded"} | view)
     # Well below any ground of the bundle's, since the engines have none of their own.
     layout = replace(bare.layout, floor=-20.0)
     layout = replace(layout, light=(asset or pair.asset).lit_by)
-    scene = Scene(layout, replace(bare.view, backdrop=True))
+    scene = Shaftless(layout, replace(bare.view, backdrop=True))
     return context().current_renderer().frame(scene)[..., :3].astype(float)
 
 
