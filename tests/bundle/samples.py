@@ -29,12 +29,13 @@ from assetgen.bundle.storage.store import store
 from assetgen.formats.gltf.glb import GlbReader
 
 STOCK_RECIPES = list(files_in(STOCK))
+_SPARSE = {"river": {"trees": 0.1, "undergrowth": 0.03}, "valley": {"woods": 0}}
 
 
 def small(recipe):
     """Settings that keep a stock recipe quick."""
     size = load_recipe(recipe).parameters.get("size")
-    sparse = {"trees": 0.1, "undergrowth": 0.03} if recipe == "river" else {}
+    sparse = _SPARSE.get(recipe, {})
     return ({"size": max(64, size.kind.ge)} if size else {}) | sparse
 
 

@@ -9,6 +9,7 @@ CAPS = {
     "size": 96,
     "segments": 64,
     "count": 400,
+    "woods": 0,
     "blades": 400,
     "coverage.bake_size": 128,
     "triangles": 12_000,

@@ -51,5 +51,5 @@ def builds(recipe, seed):
 @pytest.mark.parametrize("recipe", files_in(STOCK))
 def test_any_settings(recipe):
     # A scene builds most of the others.
-    seeds = range(DRAWS // 5 if recipe in ("pond", "river", "meadow") else DRAWS)
+    seeds = range(DRAWS // 5 if recipe in ("pond", "river", "meadow", "valley") else DRAWS)
     assert sum(builds(recipe, seed) for seed in seeds) > 0

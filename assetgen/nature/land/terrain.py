@@ -14,16 +14,19 @@ from assetgen.images.filters.resample import resample
 from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.heightfield import heightfield, skirt
 from assetgen.nature.land.drainage import grid_of, sampled
+from assetgen.nature.land.horizon import horizon as hills_round
 from assetgen.nature.land.lakes import lakes
 from assetgen.nature.land.layers import GroundLayer, ground_layer, ground_material
 from assetgen.nature.land.paint import landscape
 from assetgen.nature.land.paths import Footpath
 from assetgen.nature.land.tiles import ground_tiles
+from assetgen.nature.plants.leaves.atlas import Season
 from assetgen.nature.water.boulders import Boulders, boulders_in
 from assetgen.nature.water.flow_map import flow_round
 from assetgen.nature.water.river import River
 
-_USUAL_COLOURS = {"grass": "#688f40", "rock": "#857d72", "sand": "#dcc896", "soil": "#8f7858"}
+_USUAL_COLOURS = {"rock": "#857d72", "sand": "#dcc896", "soil": "#8f7858"}
+_TURF = {"spring": "#558c34", "summer": "#558434", "autumn": "#7c7836"}
 
 
 class Terrain:
@@ -118,6 +121,8 @@ class Terrain:
     def model(
         self,
         *,
+        season: Season = "summer",
+        turf: str | None = None,
         cover: GroundLayer = "grass",
         rock: GroundLayer = "rock",
         sand: GroundLayer = "sand",
@@ -127,16 +132,20 @@ class Terrain:
         water: Material | None = None,
         basins: bool = False,
         walls: bool = True,
+        horizon: float | None = None,
         height_file: Literal["r16", "exr"] | None = None,
     ) -> Asset:
         """The ground with its collider, and maps of height, slope, shore, grass, flow and paths.
 
         `cover` lies on gentle slopes, `rock` from `rock_slope` degrees, `sand` up to `beach`
-        metres, and `earth` on paths. `water` fills the river and whatever is below Y = 0, and
-        with `basins` every hollow. `walls` closes the sides.
+        metres, and `earth` on paths. Grass has the colour `turf`, or the season's, and is snow in
+        winter. `water` fills the river and whatever is below Y = 0, and with `basins` every
+        hollow. `walls` closes the sides, unless a `horizon` of hills so many metres high does.
         """
         rng, (low, high), extent = self._rng, self._span, (self.width, self.depth)
-        base, cliff = self._layer(cover, 1024), self._layer(rock, 1024)
+        if cover == "grass":
+            cover, turf = ("snow", turf) if season == "winter" else (cover, turf or _TURF[season])
+        base, cliff = self._layer(cover, 1024, turf), self._layer(rock, 1024)
         shore, bare = self._layer(sand, 512), self._layer(earth, 512)
         maps = landscape(
             rng,
@@ -172,7 +181,13 @@ class Terrain:
         tiled = self._tiles > 1
         levels = ground_tiles(grid, *extent, material, self._quads) if tiled else [[whole]]
         sides, pools = [], []
-        if walls:
+        if horizon is not None:
+            points, normals = (
+                each.reshape(*grid.shape, 3) for each in (whole.mesh.positions, whole.mesh.normals)
+            )
+            hills = hills_round(rng, points, normals, horizon)
+            sides.append(Part(hills, _unpainted(material), "horizon"))
+        elif walls:
             sheer = skirt(grid, *extent, bottom=grid.min() - 0.01 * (max(extent) + high - low))
             sides.append(Part(sheer, Material(Plain(tint="#7a6046", roughness=1)), "skirt"))
         if water and (surface := lakes(grid, *extent, basins, self.river)):
@@ -195,9 +210,18 @@ class Terrain:
             collider=collider_of(whole, *sides),
         )
 
-    def _layer(self, source: GroundLayer, most: int) -> Texture:
-        colour = None if isinstance(source, Texture) else _USUAL_COLOURS.get(source)
-        return ground_layer(self._rng, source, min(self._size, most), colour)
+    def _layer(self, source: GroundLayer, most: int, colour: str | None = None) -> Texture:
+        usual = None if isinstance(source, Texture) else _USUAL_COLOURS.get(source)
+        return ground_layer(self._rng, source, min(self._size, most), colour or usual)
+
+
+def _unpainted(ground: Material) -> Material:
+    """The same layers, with none of the maps that belong to one patch but its mean moisture."""
+    splat = ground.maps["splat"]
+    even = np.zeros((4, 4, 4), np.uint8)
+    even[..., 3] = splat.pixels[::8, ::8, 3].mean()
+    maps = {**ground.maps, "splat": splat.replace(pixels=even, name="horizon_splat")}
+    return Material(ground.surface, maps=maps, name="horizon")
 
 
 def _average(layer: Texture, gain: float = 1) -> str:
