@@ -140,15 +140,12 @@ class Painting:
     """The subjects as they were when last painted."""
 
 
-def _wearing(part: Part, changed: Mapping[Material, Material]) -> Part:
+def _wearing(part: Part, changed: Callable[[Part], Material]) -> Part:
     """The part in its new material, painted again if what it shows looks different."""
-    material, painting = changed[part.material], part._painting
+    material, painting = changed(part), part._painting
     if painting is None:
         return part.replace(material=material)
-    subjects = tuple(
-        each.replace(material=changed.get(each.material, each.material))
-        for each in painting.subjects
-    )
+    subjects = tuple(each.replace(material=changed(each)) for each in painting.subjects)
     pairs, shown = list(zip(painting.subjects, subjects, strict=True)), painting.shown
     # A change that also reached the part's own surface, such as a tint on all, counts only there.
     if material.surface == part.material.surface and any(
@@ -291,16 +288,7 @@ class Asset(Replaceable):
         An impostor is painted again if what it shows gets a new look, unless it was loaded.
         """
         changed = {material: change(material) for material in self.materials}
-
-        def worn(level: tuple[Part, ...]) -> tuple[Part, ...]:
-            return tuple(_wearing(part, changed) for part in level)
-
-        copied = copy(self)
-        copied.parts, copied.lods = worn(self.parts), tuple(map(worn, self.lods))
-        copied.scatters = tuple(
-            scatter.replace(levels=tuple(map(worn, scatter.levels))) for scatter in self.scatters
-        )
-        return copied
+        return with_materials_by_owner(self, lambda _, material: changed.get(material, material))
 
     @property
     def lit_by(self) -> Light:
@@ -342,6 +330,24 @@ class Asset(Replaceable):
     def gives_way(self) -> bool:
         """Whether it has plants that can be pushed, as all that bend in the wind can."""
         return any(material.wind for material in self.materials)
+
+
+def with_materials_by_owner(asset: Asset, change: Callable[[str, Material], Material]) -> Asset:
+    """As `with_materials`, but `change` also gets the name of the scatter, or else of the part."""
+
+    def worn(level: tuple[Part, ...], scatter: Scatter | None = None) -> tuple[Part, ...]:
+        def changed(part: Part) -> Material:
+            return change((scatter or part).name, part.material)
+
+        return tuple(_wearing(part, changed) for part in level)
+
+    copied = copy(asset)
+    copied.parts, copied.lods = worn(asset.parts), tuple(map(worn, asset.lods))
+    copied.scatters = tuple(
+        scatter.replace(levels=tuple(worn(level, scatter) for level in scatter.levels))
+        for scatter in asset.scatters
+    )
+    return copied
 
 
 def _levels(given: Iterable[Part | Iterable[Part]]) -> tuple[tuple[Part, ...], ...]:

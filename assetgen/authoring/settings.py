@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from assetgen.asset import Asset, Light, Material
+from assetgen.asset.asset import with_materials_by_owner
 from assetgen.asset.light import PRESET
 from assetgen.authoring.effects import load_effect
+from assetgen.authoring.material_names import Worn, owned_parts, reached_by, spelt, worn_in
 from assetgen.authoring.project import EFFECTS
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Controls, ImageFile, Parameter, param, parameters_of
@@ -34,7 +37,17 @@ def is_control(key: str) -> bool:
     """Whether a known setting is an effect's control, which needs no rebuild."""
     group, _, name = key.partition(".")
     is_effects = bool(name) and group not in RESERVED_GROUPS and key != WIND_MAP.name
-    return is_effects or key in LIGHT_SETTINGS
+    return is_effects or key in LIGHT_SETTINGS or bool(aim_of(key)[0])
+
+
+def aim_of(key: str) -> tuple[str, str]:
+    """The materials that a key names, if any, and the rest of it.
+
+    >>> aim_of("oaks.foliage.tint"), aim_of("foliage.tint")
+    (('oaks', 'foliage.tint'), ('', 'foliage.tint'))
+    """
+    name, _, control = key.partition(".")
+    return (name, control) if name not in ("", "species") and "." in control else ("", key)
 
 
 def is_scene_wide(key: str) -> bool:
@@ -47,10 +60,21 @@ def known_settings(
     """The parameters, the stock controls, and those of the project's effects that `keys` name."""
     known = by_key(*STOCK_CONTROLS) | LIGHT_SETTINGS
     known |= {each.name: each for each in (WIND_MAP, _SHORT_PRESET, *parameters)}
-    groups = {key.partition(".")[0] for key in keys if is_control(key)}
+    controls = {key: aim_of(key)[1] for key in keys if is_control(key) and key not in known}
+    groups = {control.partition(".")[0] for control in controls.values()}
     for group in sorted(groups - {key.partition(".")[0] for key in known if "." in key}):
         if EFFECTS.find(group):
             known |= by_key(load_effect(group))
+    for key, control in controls.items():
+        if key != control:
+            # All of the effect's, so that a misspelt one gets a hint.
+            name, prefix = aim_of(key)[0], control[: control.index(".") + 1]
+            own = [each for plain, each in known.items() if plain.startswith(prefix)]
+            known |= {
+                f"{name}.{each.name}": replace(each, name=f"{name}.{each.name}")
+                for each in own
+                if is_control(each.name)
+            }
     return known
 
 
@@ -89,8 +113,9 @@ def controls_of(asset: Asset) -> dict[str, Parameter]:
 
 
 def tuned(asset: Asset, settings: Settings) -> Asset:
-    """The asset with the effect settings applied to every material that has the effect."""
-    for key in set(filter(is_control, settings)) - controls_of(asset).keys():
+    """The asset with each effect setting applied to the materials that it names, or to all."""
+    keys = {aim_of(key)[1] for key in settings if is_control(key)}
+    for key in keys - controls_of(asset).keys():
         if key in by_key(Impostor):
             raise AssetgenError(f"{key} is taken from the plant. Set the plant's own controls.")
         if key in _OF_LAYERS:
@@ -99,16 +124,25 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
 
     weighted = {part.material for part in asset.all_parts if part.mesh.sway}
 
-    def tune(material: Material) -> Material:
-        wind = material.wind and configured(material.wind, settings)
-        surface = configured(material.surface, settings)
+    aimed, materials = _aimed_keys(asset, settings), set(asset.materials)
+
+    # Cached, so that parts which share a material and its settings still share it.
+    @cache
+    def tune(material: Material, keys: tuple[str, ...]) -> Material:
+        if material not in materials:
+            return material
+        own = {**settings, **{aim_of(key)[1]: settings[key] for key in keys}}
+        wind = material.wind and configured(material.wind, own)
+        surface = configured(material.surface, own)
         if material not in weighted:
             # With no weights, all of it would count as root.
             surface = configured(surface, {"foliage.root_blend": 0.0})
-        layers = [configured(layer, settings) for layer in material.layers]
+        layers = [configured(layer, own) for layer in material.layers]
         return replace(material, surface=surface, wind=wind, layers=layers)
 
-    result = asset.with_materials(tune)
+    result = with_materials_by_owner(
+        asset, lambda owner, each: tune(each, aimed.get((spelt(owner), each), ()))
+    )
     result.wind = configured(asset.wind, settings)
     result.push = configured(asset.push, settings)
     result.weather = configured(asset.weather, settings)
@@ -119,3 +153,39 @@ def tuned(asset: Asset, settings: Settings) -> Asset:
             light = Light.preset(settings[PRESET.name], fog_level=light.fog_level)
         result.light = configured(light, settings)
     return result
+
+
+def wearing(worn: Iterable[Worn], control: str) -> list[Worn]:
+    """Those of the materials that have a control such as `foliage.tint`."""
+    return [
+        each
+        for each in worn
+        if any(control in by_key(type(effect)) for effect in each.material.effects)
+    ]
+
+
+def _aimed_keys(asset: Asset, settings: Settings) -> dict[tuple[str, Material], tuple[str, ...]]:
+    """The keys that name each owner's materials. The one that names fewest comes last, and wins."""
+    aims = {key: aim_of(key) for key in settings if aim_of(key)[0]}
+    worn = worn_in(asset) if aims else []
+    named = {key: reached_by(name, worn) for key, (name, _) in aims.items()}
+    found: dict[tuple[str, Material], tuple[str, ...]] = {}
+    for key in sorted(aims, key=lambda key: (-len(named[key]), len(key), key)):
+        name, control = aims[key]
+        if is_scene_wide(control):
+            raise AssetgenError(f"{control} is the whole scene's. Set it without {name}.")
+        if not named[key]:
+            names = {each.owner for each in worn if each.owner} | {each.name for each in worn}
+            raise unknown("part, scatter or material", name, sorted(names))
+        if not (reached := wearing(named[key], control)):
+            raise AssetgenError(f"{key} would do nothing: no material of {name} has that effect.")
+        places = [(each.owner, each.material) for each in reached]
+        # An impostor sways as the plant that it shows.
+        whole = {each.owner for each in reached} - {e.owner for e in worn if e not in named[key]}
+        places += {
+            (owner, part.material)
+            for owner, part in owned_parts(asset)
+            if owner in whole and isinstance(part.material.surface, Impostor)
+        }
+        found |= {place: (*found.get(place, ()), key) for place in places}
+    return found
