@@ -29,7 +29,7 @@ def compact(packed: Packed, accepted: Container[str], in_library: bool) -> None:
     """Call it before the engines' files are added. `accepted` is what all of them accept."""
     manifest = packed.manifest
     if manifest.model and manifest.model.animated:
-        raise AssetgenError("A compact bundle holds no animation. Leave out one of the two.")
+        raise AssetgenError("A compact bundle holds no animation. Drop it, or give --no-compact.")
     manifest.compact = True
     for name in [*packed.files]:
         # A user's effect is part of the asset. The other GLSL is for shaders of one's own.

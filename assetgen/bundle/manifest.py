@@ -18,6 +18,7 @@ from assetgen.formats.contents import Contents, pieces_of
 
 FILE = "manifest.json"
 FORMAT = 2
+DRESS = "dress"
 POOL = "library_textures"
 """The folder beside the bundles of a compact library, which holds each of their images once."""
 
@@ -50,6 +51,15 @@ class Origin(msgspec.Struct, kw_only=True):
     """Only the effect controls and palette colours that the user set."""
     inputs: dict[str, str] = {}
     """SHA-256 of each file that a setting names. The setting itself keeps only the file's name."""
+
+
+def is_dressing(origin: Origin) -> bool:
+    return origin.recipe == DRESS and "level_path" in origin.parameters
+
+
+def level_bundle(planting: str) -> str:
+    """The name of the bundle beside a planting that holds its level, if there is one."""
+    return f"{planting}_level"
 
 
 class TextureEntry(msgspec.Struct, kw_only=True):

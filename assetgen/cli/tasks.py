@@ -20,6 +20,8 @@ _ENGINE = (
     "A bundle keeps the engines that it has, unless one of these is none."
 )
 _COMPACT = "For shipping: keep only what the engines read, as small as they can read it."
+_NO_COMPACT = "Make a compact bundle whole. Otherwise a rebuild keeps it compact."
+_WALK = "Add a Godot scene to walk in, and make OUT a project unless it is in one."
 _FORCE = "Replace files that were edited, or that assetgen did not write, and keep a copy of each."
 
 
@@ -94,6 +96,12 @@ def recipes(c: Context, name: str | None = None) -> None:
         printing.parameters(recipe, assetgen.settings_of(recipe))
 
 
+def _compact(compact: bool, no_compact: bool) -> bool | None:
+    if compact and no_compact:
+        raise assetgen.AssetgenError("Give --compact or --no-compact, not both.")
+    return compact if compact or no_compact else None
+
+
 @command(
     recipe="A recipe's name, or a .py file.",
     seed=_SEED,
@@ -103,6 +111,8 @@ def recipes(c: Context, name: str | None = None) -> None:
     engine=_ENGINE,
     preview=_PREVIEW,
     compact=_COMPACT,
+    no_compact=_NO_COMPACT,
+    walk=_WALK,
     force=_FORCE,
 )
 def build(
@@ -115,6 +125,8 @@ def build(
     engine: list[str] | None = None,
     preview: bool = True,
     compact: bool = False,
+    no_compact: bool = False,
+    walk: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -127,7 +139,8 @@ def build(
         out=out,
         engines=engine or (),
         preview=preview,
-        compact=compact,
+        compact=_compact(compact, no_compact),
+        walk=walk,
         force=force,
         dry_run=dry,
     )
@@ -147,6 +160,7 @@ def build(
     engine=_ENGINE,
     preview=_PREVIEW,
     compact=_COMPACT,
+    no_compact=_NO_COMPACT,
     force=_FORCE,
 )
 def windmap(
@@ -163,6 +177,7 @@ def windmap(
     engine: list[str] | None = None,
     preview: bool = True,
     compact: bool = False,
+    no_compact: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -179,7 +194,7 @@ def windmap(
         out=out,
         engines=engine or (),
         preview=preview,
-        compact=compact,
+        compact=_compact(compact, no_compact),
         force=force,
         dry_run=dry,
     )
@@ -198,6 +213,7 @@ def windmap(
     engine=_ENGINE,
     preview=_PREVIEW,
     compact=_COMPACT,
+    no_compact=_NO_COMPACT,
     force=_FORCE,
 )
 def apply(
@@ -213,6 +229,7 @@ def apply(
     engine: list[str] | None = None,
     preview: bool = True,
     compact: bool = False,
+    no_compact: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -228,7 +245,7 @@ def apply(
         out=out,
         engines=engine or (),
         preview=preview,
-        compact=compact,
+        compact=_compact(compact, no_compact),
         force=force,
         dry_run=dry,
     )
@@ -249,6 +266,8 @@ def apply(
     engine=_ENGINE,
     preview=_PREVIEW,
     compact=_COMPACT,
+    no_compact=_NO_COMPACT,
+    walk=_WALK,
     force=_FORCE,
 )
 def dress(
@@ -266,6 +285,8 @@ def dress(
     engine: list[str] | None = None,
     preview: bool = True,
     compact: bool = False,
+    no_compact: bool = False,
+    walk: bool = False,
     force: bool = False,
     dry: bool = False,
 ) -> None:
@@ -285,7 +306,8 @@ def dress(
         out=out,
         engines=engine or (),
         preview=preview,
-        compact=compact,
+        compact=_compact(compact, no_compact),
+        walk=walk,
         force=force,
         dry_run=dry,
     )

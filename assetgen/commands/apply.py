@@ -16,7 +16,7 @@ from assetgen.bundle.manifest import FILE, Manifest, Origin, WindmapSet
 from assetgen.bundle.models.read import Materials
 from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
-from assetgen.commands.build import BUILD_SETTINGS, OUTPUTS, WINDMAP_SET, Bundle
+from assetgen.commands.build import BUILD_SETTINGS, OUTPUTS, WINDMAP_SET, Bundle, bundle_folder
 from assetgen.commands.make import adjusted
 from assetgen.commands.own_model import (
     Converted,
@@ -25,6 +25,7 @@ from assetgen.commands.own_model import (
     name_after,
     origin_of,
 )
+from assetgen.commands.rebuild import rebuild_of
 from assetgen.commands.wearing import Wearing, has_room_for_sites, sited, slot_settings, sways
 from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
@@ -59,7 +60,7 @@ def apply(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
-    compact: bool = False,
+    compact: bool | None = None,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
@@ -77,7 +78,8 @@ def apply(
     def convert() -> Converted:
         return applied(effect, path, name, settings, on=on, up=up, scale=scale)
 
-    return converted_bundle(convert, name, out, engines, preview, compact, force, dry_run)
+    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
+    return converted_bundle(convert, plan, force, dry_run)
 
 
 def applicable(effect: str) -> type[Effect]:

@@ -45,7 +45,8 @@ def build(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
-    compact: bool = False,
+    compact: bool | None = None,
+    walk: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
@@ -53,14 +54,17 @@ def build(
 
     `engines` names those to add shaders, materials and scripts for. A bundle keeps the engines that
     it has, unless one of the names is `"none"`. `compact` keeps only what they read, as small as
-    they can read it, and draws no previews.
+    they can read it, and draws no previews. A compact bundle stays so unless it is False.
+
+    `walk` adds a Godot scene in which to walk through it, and makes `out` a project that starts
+    with that scene, unless it is in a project already.
 
     `force` replaces files that were edited or are not ours, and keeps copies. `dry_run` builds the
     asset, draws no previews and writes nothing, but refuses what the real build would.
     """
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
     name = job.recipe.name if name is None else name
-    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
+    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact, walk)
     drawn = plan.draws and not dry_run
     packed, asset = packed_order(job, name, drawn, loop=plan.loop, thumbnail=plan.thumbnail)
     return written(plan, packed, asset, job.reads.files, force, dry_run)
@@ -69,7 +73,12 @@ def build(
 def written(
     plan: Rebuild, packed: Packed, asset: Asset, inputs: Iterable[Path], force: bool, dry_run: bool
 ) -> Bundle:
-    notes = tuple(plan.complete(packed))
+    notes = tuple(plan.complete(packed, asset))
+    if plan.starts_project:
+        from assetgen.commands.godot_project import start_project
+
+        # First, since only files in a project get UIDs.
+        notes += (start_project(plan.folder, dry_run),)
     if dry_run:
         packed.add(plan.stand_ins(asset.moves))
         refuse(plan.folder, survey(plan.folder, packed.manifest, inputs)[1], force)

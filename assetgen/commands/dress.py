@@ -12,7 +12,7 @@ from assetgen.authoring.mixes import files_named, ingredient, quoted, reworded
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import recording
 from assetgen.authoring.settings import Settings, parse_settings
-from assetgen.bundle.manifest import Origin, digest
+from assetgen.bundle.manifest import DRESS, FILE, Origin, digest, level_bundle
 from assetgen.bundle.pack import pack
 from assetgen.commands.build import (
     BUILD_SETTINGS,
@@ -22,9 +22,10 @@ from assetgen.commands.build import (
     build,
     bundle_folder,
 )
-from assetgen.commands.levels import DRESS, level_named, open_level, path_from, standing_on
+from assetgen.commands.levels import level_named, open_level, path_from, standing_on
 from assetgen.commands.make import SEED, adjusted
 from assetgen.commands.own_model import Converted, converted_bundle
+from assetgen.commands.rebuild import rebuild_of
 from assetgen.commands.target import is_model
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import Parameter
@@ -35,7 +36,7 @@ from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plant import Planting
 from assetgen.nature.planting.rules import Rules, RulesLike, load_rules, rules_file
-from assetgen.nature.planting.stand_in import is_blank
+from assetgen.nature.planting.stand_in import as_shown, is_blank
 from assetgen.nature.planting.viewpoint import viewpoint
 
 _SHARED = ("season", "style")
@@ -57,15 +58,16 @@ def dress(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
-    compact: bool = False,
+    compact: bool | None = None,
+    walk: bool = False,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
     """Writes the bundle `out/name`: plants that line up with a level, and no copy of the level.
 
-    `level` is a model file, a bundle or a recipe. For an engine, a recipe is also built, as the
-    bundle `out/name_level`. `on` names the surfaces that are ground, and `avoid` those that are
-    not. `up` and `scale` are as for `windmap`, and the rest as for `build`.
+    `level` is a model file, a bundle or a recipe. It becomes the bundle `out/name_level` for a
+    `walk`, and a recipe does so for any engine. `on` names the surfaces that are ground, and
+    `avoid` those that are not. `up` and `scale` are as for `windmap`, and the rest as for `build`.
     """
     title, path = level_named(level)
     if name is None:
@@ -73,22 +75,27 @@ def dress(
         name = (name_from(title).strip(" .-") or "level") + ("" if is_model(level) else "_planting")
     paths = paths_from(bundle_folder(out, name), path, rules)
     order = Dressing(level, rules, name, settings, paths, on, avoid, up, scale, seed)
-    bundle = converted_bundle(order.planted, name, out, engines, preview, compact, force, dry_run)
-    if path or not bundle.manifest.engines:
+    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact, walk)
+    bundle = converted_bundle(order.planted, plan, force, dry_run)
+    if path and plan.walks:
+        beside = rebuild_of(bundle_folder(out, level_bundle(name)), "godot", False, plan.compact)
+        ground = converted_bundle(order.level_alone, beside, force, dry_run)
+    elif plan.engines and not path:
+        recipe = ingredient(str(level))
+        ground = build(
+            recipe.recipe,
+            seed=seed,
+            settings=recipe.settings,
+            name=level_bundle(name),
+            out=out,
+            engines=plan.engines,
+            preview=False,
+            compact=plan.compact,
+            force=force,
+            dry_run=dry_run,
+        )
+    else:
         return bundle
-    recipe = ingredient(str(level))
-    ground = build(
-        recipe.recipe,
-        seed=seed,
-        settings=recipe.settings,
-        name=f"{name}_level",
-        out=out,
-        engines=bundle.manifest.engines,
-        preview=False,
-        compact=compact,
-        force=force,
-        dry_run=dry_run,
-    )
     notes = (*bundle.notes, f"Its level is the bundle {ground.folder}.", *ground.notes)
     return replace(bundle, notes=notes, replaced=(*bundle.replaced, *ground.replaced))
 
@@ -162,6 +169,18 @@ class Dressing:
         notes += planting.notes
         shown = standing_on(opened.asset, asset)
         return Converted(packed, asset, others, [*reads.files], notes, shown)
+
+    def level_alone(self) -> Converted:
+        """A level that is a file or a bundle, as the planting's pictures show it."""
+        seed, path = SEED.parse(self.seed), level_named(self.level)[1]
+        assert path
+        opened = open_level(self.level, seed, self.up, self.scale)
+        level = opened.asset
+        if opened.model:
+            level = level.replace(parts=[*map(as_shown, level.parts)])
+        origin = Origin(recipe="level", seed=seed, parameters={"level": path.name}, effects={})
+        inputs = opened.model.files if opened.model else [path / FILE]
+        return Converted(pack(level, level_bundle(self.name), origin), level, {}, inputs, ())
 
     def _parsed(self, rules: Rules) -> dict[str, Any]:
         return parse_settings(self.settings, [*BUILD_SETTINGS, *settings_of(rules)])

@@ -8,7 +8,7 @@ from pathlib import Path
 from assetgen.asset import Asset, Part
 from assetgen.authoring.mixes import files_named, ingredient
 from assetgen.bundle.load import load_bundle, open_bundle
-from assetgen.bundle.manifest import Origin
+from assetgen.bundle.manifest import is_dressing
 from assetgen.commands.make import order
 from assetgen.commands.target import is_bundle, is_model
 from assetgen.commands.words import located
@@ -18,8 +18,6 @@ from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
 from assetgen.nature.lowpoly.facets import flat_shaded
 from assetgen.nature.planting.stand_in import as_shown, holds_masks
-
-DRESS = "dress"
 
 
 @dataclass(frozen=True)
@@ -82,13 +80,10 @@ def _masks_note(level: Asset) -> list[str]:
 
 
 def standing_on(level: Asset, planting: Asset) -> Asset:
-    """The plants with the level under them, for pictures."""
+    """The plants with the level under them, for pictures and walks."""
     scatters = (*level.scatters, *planting.scatters)
-    return planting.replace(parts=[*map(as_shown, level.parts)], scatters=scatters)
-
-
-def is_dressing(origin: Origin) -> bool:
-    return origin.recipe == DRESS and "level_path" in origin.parameters
+    parts = [*map(as_shown, level.parts)]
+    return planting.replace(parts=parts, scatters=scatters, collider=level.collider)
 
 
 def path_from(folder: Path, path: Path) -> str:

@@ -10,8 +10,8 @@ from assetgen.bundle.manifest import FILE, Origin, digest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.storage.staging import manifest_in
 from assetgen.commands.animate import animate
-from assetgen.commands.build import Bundle, add_previews, bundle_folder, written
-from assetgen.commands.rebuild import rebuild_of
+from assetgen.commands.build import Bundle, add_previews, written
+from assetgen.commands.rebuild import Rebuild
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
 from assetgen.core.paths import typed_path
@@ -52,23 +52,16 @@ def name_after(path: Path) -> str:
 
 
 def converted_bundle(
-    convert: Callable[[], Converted],
-    name: str,
-    out: Path | str,
-    engines: Iterable[str] | str,
-    preview: bool,
-    compact: bool,
-    force: bool,
-    dry_run: bool,
+    convert: Callable[[], Converted], plan: Rebuild, force: bool, dry_run: bool
 ) -> Bundle:
-    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
     if drawn := plan.draws and not dry_run:
         choose_backend()
     made = convert()
     _require_apart(made.inputs, plan.folder)
     made.finish(drawn, plan.loop, plan.thumbnail)
     gusts = [typed_path(path)] if (path := made.settings.get(WIND_MAP.name)) else []
-    bundle = written(plan, made.packed, made.asset, [*made.inputs, *gusts], force, dry_run)
+    inputs = [*made.inputs, *gusts]
+    bundle = written(plan, made.packed, made.shown or made.asset, inputs, force, dry_run)
     return replace(bundle, notes=(*made.notes, *bundle.notes))
 
 

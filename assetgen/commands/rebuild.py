@@ -1,4 +1,4 @@
-"""What a build keeps of the bundle that it replaces: its engines, and its place in a library."""
+"""What a build keeps of the bundle that it replaces: its engines, its form and its library."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from assetgen.asset import Asset
 from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.storage.staging import STAGING
@@ -17,9 +18,10 @@ from assetgen.engines import (
     library_files,
     require_engine_to_compact_for,
 )
+from assetgen.engines.walking import walk_scene
 from assetgen.formats.png import decode_png
 
-NO_ENGINE = "none"
+NO_ENGINE, _GODOT = "none", "godot"
 _STILL, _LOOP, _THUMBNAIL = "preview.png", "preview.webp", "thumbnail.jpg"
 _ROUNDING = 2  # Of 255.
 
@@ -36,6 +38,10 @@ class Rebuild:
     written: dict[str, str]
     """The hashes of the earlier bundle's files."""
     compact: bool
+    walks: bool
+    """Whether it has a Godot scene to walk in."""
+    starts_project: bool
+    notes: tuple[str, ...]
 
     @property
     def loop(self) -> bool:
@@ -49,7 +55,7 @@ class Rebuild:
         """Empty pictures for a dry run, so that an edited one is in its way too."""
         return {name: b"" for name in self.pictures if self.draws and (moves or name != _LOOP)}
 
-    def complete(self, packed: Packed) -> list[str]:
+    def complete(self, packed: Packed, shown: Asset) -> list[str]:
         """Adds the engines' files and any pictures that stay. Returns notes for the user."""
         library = self.folder.parent
         if self.compact:
@@ -61,9 +67,17 @@ class Rebuild:
         equip(packed, tuple(shared), f"../{library_files.FOLDER}")
         equip(packed, tuple(name for name in self.engines if name not in shared))
         packed.manifest.engines = list(self.engines)
+        if self.walks:
+            from assetgen.engines.godot.walk import walk_files
+
+            above = f"../{library_files.FOLDER}/" if _GODOT in shared else ""
+            packed.add(walk_files(packed, shown, above + _GODOT))
         if not self.in_library:
-            return []
-        notes = [f"It is part of the library {library}, whose next run may build it again."]
+            return [*self.notes]
+        notes = [
+            *self.notes,
+            f"It is part of the library {library}, whose next run may build it again.",
+        ]
         if carried:
             notes.append("Its earlier pictures stay for the gallery, and were not drawn again.")
         elif self._differs_only_by_rounding(packed):
@@ -90,14 +104,20 @@ class Rebuild:
 
 
 def rebuild_of(
-    folder: Path, engines: Iterable[str] | str, preview: bool, compact: bool = False
+    folder: Path,
+    engines: Iterable[str] | str,
+    preview: bool,
+    compact: bool | None = None,
+    walk: bool = False,
 ) -> Rebuild:
     """How to build into `folder`, whether or not a bundle is there."""
     named, keeps = engines_named(engines)
     # A build that was cut short is finished first, so it counts as the earlier one.
     earlier = _manifest(folder / STAGING) or _manifest(folder)
-    if earlier and keeps:
-        named = chosen([*named, *earlier.engines])
+    named = chosen([*named, *(earlier.engines if earlier and keeps else ()), *[_GODOT] * walk])
+    notes: tuple[str, ...] = ()
+    if compact is None and (compact := bool(earlier and earlier.compact and named)):
+        notes = ("It stays compact, with no previews. --no-compact makes it whole.",)
     pictures: tuple[str, ...] = (_STILL, _LOOP) if preview else ()
     in_library = earlier is not None and _is_listed(folder)
     if earlier and in_library:
@@ -106,7 +126,8 @@ def rebuild_of(
         require_engine_to_compact_for(named)
         pictures = ()
     written, draws = earlier.files if earlier else {}, preview and bool(pictures)
-    return Rebuild(folder, named, pictures, draws, in_library, written, compact)
+    walks = walk or (_GODOT in named and walk_scene(folder.name) in written)
+    return Rebuild(folder, named, pictures, draws, in_library, written, compact, walks, walk, notes)
 
 
 def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:

@@ -18,6 +18,7 @@ from assetgen.commands.build import (
     OUTPUTS,
     WINDMAP_SET,
     Bundle,
+    bundle_folder,
 )
 from assetgen.commands.make import adjusted
 from assetgen.commands.own_model import (
@@ -27,6 +28,7 @@ from assetgen.commands.own_model import (
     name_after,
     origin_of,
 )
+from assetgen.commands.rebuild import rebuild_of
 from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
@@ -52,7 +54,7 @@ def windmap(
     out: Path | str = OUTPUTS,
     engines: Iterable[str] | str = (),
     preview: bool = True,
-    compact: bool = False,
+    compact: bool | None = None,
     force: bool = False,
     dry_run: bool = False,
 ) -> Bundle:
@@ -70,7 +72,8 @@ def windmap(
             path, name, settings, mode=mode, hanging=hanging, still=still, up=up, scale=scale
         )
 
-    return converted_bundle(convert, name, out, engines, preview, compact, force, dry_run)
+    plan = rebuild_of(bundle_folder(out, name), engines, preview, compact)
+    return converted_bundle(convert, plan, force, dry_run)
 
 
 def windmap_origin(

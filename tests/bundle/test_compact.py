@@ -71,3 +71,15 @@ def test_a_library_holds_each_image_once_repairs_it_and_tidies_up():
     run(preview=False)
     assert [file.name for file in pool.iterdir()] == ["mine.png"]
     assert check("out").faults == []
+
+
+def test_a_rebuild_stays_compact_until_it_is_told_otherwise():
+    def rebuilt(**options):
+        return build("grass_strand", preview=False, **options)
+
+    assert rebuilt(engines="three", compact=True).notes == ()
+    again = rebuilt(seed=1)
+    assert again.manifest.compact and "--no-compact" in again.notes[0]
+    assert not rebuilt(compact=False).manifest.compact
+    rebuilt(compact=True)
+    assert not rebuilt(engines="none").manifest.compact

@@ -1,15 +1,22 @@
 """Godot's binary format, for resources that are nothing but large arrays."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from assetgen.asset import Mesh
 from assetgen.core.arrays import Array
 
 _GODOT, _FORMAT = (4, 4), 5
 _NAMED_IDS_AND_UIDS, _NO_UID, _RESERVED_BYTES = 3, -1, 44
 _BYTES, _INTEGERS, _POINTS = 31, 32, 35
+
+
+def encode_shape(hulls: Iterable[Mesh], deflated: bool) -> bytes:
+    # Godot's fronts are clockwise.
+    corners = np.concatenate([each.positions[each.triangles[:, ::-1].ravel()] for each in hulls])
+    return encode_resource("ConcavePolygonShape3D", {"data": corners})
 
 
 def encode_resource(kind: str, arrays: Mapping[str, Array]) -> bytes:

@@ -19,6 +19,11 @@ _SHADOW_DISTANCES = 60.0, 400.0
 _SHARPEST_SHADOWS = 8.0
 
 
+def environment_scene(bundle: str) -> str:
+    """The bundle's own scene has the bundle's name."""
+    return "environment_light.tscn" if bundle.lower() == "environment" else "environment.tscn"
+
+
 def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     manifest, sky, up = packed.manifest, packed.runtime.sky, f"../{shared_path}"
     assert manifest.model
@@ -38,10 +43,8 @@ def environment_files(packed: Packed, shared_path: str) -> dict[str, bytes]:
     } | scene.needing(shared_path, needed)
     size = float(np.linalg.norm(np.ptp(manifest.model.bounds, axis=0)))
     sun = {"script": scene.external("Script", f"{shared_path}/sun.gd")} | _sun(sky, size)
-    # The bundle's own scene has its name.
-    name = "environment_light" if manifest.name.lower() == "environment" else "environment"
     return {
-        f"{name}.tscn": scene.encode(
+        environment_scene(manifest.name): scene.encode(
             section("node", root, name="Environment", type="WorldEnvironment"),
             section("node", sun, name="Sun", type="DirectionalLight3D", parent="."),
         ),

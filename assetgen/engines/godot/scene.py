@@ -5,13 +5,11 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
-import numpy as np
-
 from assetgen.asset import Mesh
 from assetgen.asset.detail import detail_distance, lod_end, lod_start, shadow_distance
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Field, Group, Node, untaken
-from assetgen.engines.godot.binary import encode_resource
+from assetgen.engines.godot.binary import encode_shape
 from assetgen.engines.godot.copies import encode_copies
 from assetgen.engines.godot.materials import is_rigged, material_path, scene_values
 from assetgen.engines.godot.meshes import aabb, encode_mesh
@@ -126,12 +124,8 @@ class _Scene:
         }
 
     def shape(self, hulls: list[Mesh], path: str) -> Verbatim:
-        # Godot's fronts are clockwise.
-        corners = np.concatenate(
-            [each.positions[each.triangles[:, ::-1].ravel()] for each in hulls]
-        )
-        kind = "ConcavePolygonShape3D"
-        return self._file(kind, path, encode_resource(kind, {"data": corners}))
+        encoded = encode_shape(hulls, self._packed.manifest.compact)
+        return self._file("ConcavePolygonShape3D", path, encoded)
 
     @property
     def _is_supplied(self) -> bool:

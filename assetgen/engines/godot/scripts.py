@@ -12,6 +12,7 @@ from assetgen.effects import Push
 from assetgen.effects.push.effect import Interactor
 from assetgen.effects.uniforms import SCENE_UNIFORMS, Uniform
 from assetgen.engines.godot.text import uniform_value, written
+from assetgen.engines.walking import WALKER
 
 _HERE = Path(__file__).parent
 
@@ -55,5 +56,6 @@ def _policy() -> bytes:
     lines += [f"const {name.upper()} = {written(value)}" for name, value in asdict(POLICY).items()]
     usual = {each.name: uniform_value(each, each.default) for each in SCENE_UNIFORMS}
     lines += ["const USUAL_WEATHER = " + written(usual)]
+    lines += ["const WALKER = " + written(asdict(WALKER))]
     lines += ["const SKY_UNIFORMS = " + written([*SKY_UNIFORMS])]
     return "\n".join([*lines, ""]).encode()

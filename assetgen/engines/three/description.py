@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from assetgen.bundle.manifest import Manifest, TextureEntry
+from assetgen.bundle.manifest import Manifest, TextureEntry, is_dressing, level_bundle
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Field, Level, Node, RuntimeMaterial
 from assetgen.effects.pbr.effect import Pbr
@@ -55,9 +55,9 @@ def described(packed: Packed) -> dict[str, Any]:
 def _level(manifest: Manifest) -> dict[str, Any]:
     """Where the example page finds the level that `dress` planted."""
     made = manifest.origin.parameters
-    if manifest.origin.recipe != "dress" or "level_path" not in made:
+    if not is_dressing(manifest.origin):
         return {}
-    path = made["level_path"] or f"../{manifest.name}_level"
+    path = made["level_path"] or f"../{level_bundle(manifest.name)}"
     kind = "bundle"
     if "level" in manifest.origin.inputs:
         kind = "gltf" if path.lower().endswith((".glb", ".gltf")) else "other"

@@ -37,7 +37,7 @@ class Level:
         """`find` gives the parts of a name, for a model whose nodes hold other nodes."""
         self._find = find
         self._looks: dict[int, Look] = {}
-        solid = [part for part in asset.parts if not _is_foliage(part)]
+        solid = [part for part in asset.parts if not is_foliage(part)]
         own = solid or list(asset.parts)
         if not own:
             raise AssetgenError("The level has no meshes to plant on.")
@@ -52,7 +52,7 @@ class Level:
         self.plan_areas = self.mesh.face_vectors()[:, 1] / 2
         """Each face's area seen from above, negative if it faces down."""
         self.maps = {texture.name: texture for texture in asset.loose_textures}
-        self.water = np.array([_is_water(part) for part in self.parts])[self.part_of]
+        self.water = np.array([is_water(part) for part in self.parts])[self.part_of]
 
     def named(self, names: Sequence[str]) -> Array:
         """Whether each face is of a material, or failing that a part, with one of these names."""
@@ -234,14 +234,14 @@ def _sways(part: Part) -> bool:
     return part.mesh.sway is not None and bool(part.mesh.sway.weight.any())
 
 
-def _is_foliage(part: Part) -> bool:
+def is_foliage(part: Part) -> bool:
     """Low-poly rock and ground are lit as leaves are, but neither sway nor have holes."""
     texture = part.material.texture
     cut_out = texture is not None and texture.alpha is not None
     return part.material.shader.lighting == "leaf" and (cut_out or _sways(part))
 
 
-def _is_water(part: Part) -> bool:
+def is_water(part: Part) -> bool:
     if part.material.shader.lighting == "water":
         return True
     # A water tower is not water: water is a sheet, or a shallow box.
@@ -258,7 +258,7 @@ def _scattered_solids(asset: Asset) -> list[Part]:
             low = mesh.positions[mesh.triangles, 1].min(axis=1) < _TRUNK_HEIGHT
             triangles = mesh.triangles[low] if _sways(part) else mesh.triangles
             needed = len(triangles) * len(scatter.instances)
-            if not _is_foliage(part) and 0 < needed <= room:
+            if not is_foliage(part) and 0 < needed <= room:
                 room -= needed
                 used, renumbered = np.unique(triangles, return_inverse=True)
                 bare = Mesh(mesh.positions[used], renumbered.reshape(-1, 3))
