@@ -26,7 +26,7 @@ _ROOM = 30.0
 
 
 def walk_files(packed: Packed, shown: Asset, shared_path: str) -> dict[str, bytes]:
-    """`shown` is the bundle's asset. That of a planting includes the level, which lies beside it."""
+    """`shown` is the bundle's asset. A planting's includes the level, which lies beside it."""
     manifest, document, files = packed.manifest, Document("gd_scene"), {}
     if not manifest.model:
         raise AssetgenError(f"{manifest.name} is a texture, so there is nothing to walk through.")
@@ -76,7 +76,7 @@ def _start(shown: Asset, ground: Mesh | None, bounds: Array) -> dict[str, Any]:
     else:
         eye = np.array([target[0], bounds[1, 1], bounds[1, 2] + 2 + np.ptp(bounds[:, 1])])
     if not is_place:
-        area = box(np.vstack([bounds, eye])) + [[-_ROOM], [_ROOM]]
+        area = box(np.vstack([bounds, eye])) + np.array([[-_ROOM], [_ROOM]])
     x, _, z = eye - target
     return {
         "position": built("Vector3", eye),
