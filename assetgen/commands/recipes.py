@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from assetgen.asset.light import PRESET
 from assetgen.authoring.discovery import RecipeLike, load_recipe
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.recipe import Recipe
@@ -24,13 +25,13 @@ def recipes() -> dict[str, Recipe | AssetgenError]:
 
 
 def settings_of(recipe: RecipeLike) -> list[Parameter]:
-    """A recipe's parameters, its effects' controls as it sets them, and its species' keys."""
+    """A recipe's parameters, the controls of its effects and light, and its species' keys."""
     recipe = load_recipe(recipe)
     asset = recipe()
     acting = controls_of(asset)
     controls = {
         parameter.name: replace(parameter, default=getattr(effect, field))
-        for effect in asset.effects
+        for effect in (*asset.effects, asset.lit_by)
         for field, parameter in parameters_of(type(effect)).items()
         if parameter.name in acting
     }
@@ -39,5 +40,7 @@ def settings_of(recipe: RecipeLike) -> list[Parameter]:
     others = (
         [WIND_MAP] * blown + [ANIMATE] * (blown and not asset.scatters) + [WINDMAP_SET] * swaying
     )
+    # A light of the recipe's own is none of the presets.
+    preset = replace(PRESET, default="") if asset.light else PRESET
     species = recipe.species_keys({}).values()
-    return [*recipe.parameters.values(), *controls.values(), *others, *species]
+    return [*recipe.parameters.values(), *controls.values(), preset, *others, *species]
