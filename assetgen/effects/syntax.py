@@ -69,12 +69,11 @@ class _Parser:
         """Whether a type and a name come next."""
         if self._next() in _QUALIFIERS or self._next() == "struct":
             return True
-        after = 1
-        if self._next(after) == "[":
-            after = 3 if self._next(2) == "]" else 4
-        return (
-            _is_name(self._next()) and _is_name(self._next(after)) and self._next(after - 1) != ";"
-        )
+        after, depth = 1, 0
+        while self._next(after) == "[" or (depth and self._next(after)):
+            depth += {"[": 1, "]": -1}.get(self._next(after), 0)
+            after += 1
+        return _is_name(self._next()) and _is_name(self._next(after))
 
     def _declaration(self) -> None:
         self._type()
