@@ -15,7 +15,6 @@ _STAGE_PARAMETERS = {
 _NOT_HLSL = {
     r"\bvec[234]\s*\(\s*[-+]?[\d.][\w.+-]*\s*\)": "Give each component, as in vec2(0.5, 0.5).",
     r"\bmod(?=\s*\()": "Write a - b * floor(a / b).",
-    r"\binversesqrt(?=\s*\()": "Write 1.0 / sqrt(x).",
     r"\b(?:mat|[iub]vec)[234]\b": "Keep to vec2, vec3 and vec4.",
 }
 
