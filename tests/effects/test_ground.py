@@ -1,5 +1,7 @@
 """The ground effect, through the real shader."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,8 +9,10 @@ from PIL import Image
 import assetgen as ag
 from assetgen import Asset, Ground, Part, Random, Shot, Texture, geometry, textures
 from assetgen.bakes.looks import look_of
+from assetgen.effects.ground import pattern
 from assetgen.effects.shader import Shader
 from assetgen.effects.uniforms import Sampler
+from tests.shader import vertices
 
 pytestmark = pytest.mark.slow
 
@@ -103,3 +107,15 @@ def test_apply_lays_the_users_images_over_a_mesh_without_uvs(tmp_path):
     left, right = picture[:, :30].mean(axis=(0, 1)), picture[:, -30:].mean(axis=(0, 1))
     assert left.argmax() == 1 and right[2] > 0.9 > 0.1 > right[1]
     assert ag.check(folder).ok
+
+
+def test_its_hash_is_exactly_the_one_that_a_meadow_bakes_its_soil_with(gl):
+    Path("effects/probe").mkdir(parents=True)
+    Path("effects/probe/effect.py").write_text("import assetgen as ag\nclass P(ag.Effect): ...\n")
+    Path("effects/probe/probe.glsl").write_text(
+        "void probe_vertex(inout Vertex v) { v.position.xz = ground_hash(v.local.xz); }"
+    )
+    x, z = np.mgrid[-125:126, -125:126].reshape(2, -1)
+    cells = ag.Mesh(np.c_[x, 0 * x, z], [(0, 1, 300)])
+    (found,), _ = vertices(Part(cells, ag.Material(ag.load_effect("probe")())))
+    assert np.abs(found[:, ::2] - pattern.hashed(x, z).T).max() < 1e-6

@@ -1,12 +1,13 @@
 // Ground: pure functions, in the subset that GLSL 330, GLSL ES 3.0, Godot and HLSL share.
-// For HLSL, include prelude.hlsl first.
+// For HLSL, include prelude.hlsl first. pattern.py has the noise in NumPy.
 
 // Two numbers in 0..1 for a pair of whole numbers. Products stay small enough to be exact in a
 // float, so every GPU gives the same.
 vec2 ground_hash(vec2 cell) {
     vec2 own = cell - 251.0 * floor((cell + 0.5) / 251.0);
     float mixed = own.x * (own.x * 17.0 + 59.0) + own.y * (own.y * 29.0 + own.x * 7.0 + 113.0);
-    mixed -= 1021.0 * floor((mixed + 0.5) / 1021.0);
+    // Less 509, which the last line cannot tell. It keeps that line's halves from being rounded off.
+    mixed -= 1021.0 * floor((mixed + 0.5) / 1021.0) + 509.0;
     vec2 pair = mixed * (mixed * vec2(7.0, 11.0) + vec2(5.0, 3.0)) + own.yx * 37.0;
     return (pair - 509.0 * floor((pair + 0.5) / 509.0)) / 509.0;
 }

@@ -5,13 +5,12 @@ import numpy as np
 from assetgen.asset import Material
 from assetgen.bakes.sampler import Sampler
 from assetgen.core import colours
-from assetgen.core.arrays import Array, mix, smoothstep
+from assetgen.core.arrays import Array
 from assetgen.effects import Ground
+from assetgen.effects.ground.pattern import base_stain
 from assetgen.nature.planting.habitat import Habitat, LayerMaps
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plan_grid import PlanGrid
-
-_DRY, _LUSH = np.array([1.6, 1.2, 1.15]), np.array([0.55, 0.72, 0.85])
 
 
 def soil_colours(habitat: Habitat, maps: LayerMaps, corner: tuple[int, int], grows: Array) -> Array:
@@ -52,31 +51,16 @@ def _base_colour(level: Level, worn: Material, at: Array, faces: Array, spacing:
     """(n, 3) as ground.glsl has it, where one pixel is `spacing` metres."""
     ground = worn.surface
     assert isinstance(ground, Ground)
-    plan = (at[::2] + np.outer((0.7, -0.5), at[1])) / ground.base_size
-
-    def mottle(place: Array, frequency: float) -> Array:
-        resolved = 1 - smoothstep(0.25, 1, np.array(spacing / ground.base_size * frequency))
-        return _noise(place * frequency) * resolved if resolved else np.zeros_like(place)
-
-    fine = mottle(plan, 4.6)
-    near = mottle(plan[::-1] + 0.1 * fine, 1.1)
-    broad = mottle(plan + 0.9 * near, 0.27)
-    vast = mottle(plan[::-1] + 3.3 * broad, 0.06)
-    dryness = 0.5 * vast[0] + 0.4 * broad[0] + 0.2 * near[1] + 0.14 * fine[1] - 0.02
-    dryness -= 0.4 * smoothstep(0.25, 0.5, 0.6 * near[0] + 0.45 * fine[0] + 0.35 * broad[1])
-    splat = worn.maps.get("splat")
+    splat, wetness = worn.maps.get("splat"), np.ones(1)
     if splat and splat.alpha is not None:
         corner, extent = np.reshape(ground.splat_box, (2, 2, 1))
         uvs = (at[::2] - corner) / extent if (extent > 0).all() else _uvs(level, at, faces)
-        moisture = splat.replace(pixels=splat.alpha)
-        dryness += 2 * (1 - Sampler(moisture, 0, channels=1)(uvs)[0])
-    dryness = ground.variation * dryness[:, None]
-    stain = mix(np.ones(3), np.where(dryness > 0, _DRY, _LUSH), np.abs(dryness).clip(max=1.2))
+        wetness = Sampler(splat.replace(pixels=splat.alpha), 0, channels=1)(uvs)[0]
     base = np.array(Ground.slots["base"].empty)
     if "base" in worn.maps:
         base = Sampler(worn.maps["base"], 2)(np.zeros((2, 1)))[:, 0]
     tint = colours.linear(ground.tint)[:3] * level.vertex_colours(at, faces)
-    return np.asarray(base * tint * stain)
+    return np.asarray(base * tint * base_stain(ground, at, spacing, wetness))
 
 
 def _uvs(level: Level, at: Array, faces: Array) -> Array:
@@ -85,19 +69,3 @@ def _uvs(level: Level, at: Array, faces: Array) -> Array:
     areas = np.roll(x, 1, 1) * np.roll(z, 2, 1) - np.roll(x, 2, 1) * np.roll(z, 1, 1)
     corners = level.mesh.uvs[level.mesh.triangles[faces]]
     return np.asarray(np.einsum("nc,nck->kn", areas, corners) / areas.sum(axis=1))
-
-
-def _noise(at: Array) -> Array:
-    """ground_noise, at (2, n) places."""
-    turned = np.array([[0.8, 0.6], [-0.6, 0.8]]) @ at
-    (x, y), (right, down) = np.floor(turned).astype(int), smoothstep(0, 1, turned % 1)
-    upper, lower = (mix(_hash(x, row), _hash(x + 1, row), right) for row in (y, y + 1))
-    return np.asarray(2 * mix(upper, lower, down) - 1)
-
-
-def _hash(x: Array, y: Array) -> Array:
-    x, y = x % 251, y % 251
-    mixed = (x * (x * 17 + 59) + y * (y * 29 + x * 7 + 113)) % 1021
-    return (
-        np.array([mixed * (mixed * 7 + 5) + y * 37, mixed * (mixed * 11 + 3) + x * 37]) % 509 / 509
-    )
