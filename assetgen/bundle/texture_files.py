@@ -35,15 +35,16 @@ class TextureFiles:
 
     def __init__(self, asset: Asset, recipe: str) -> None:
         self.recipe = recipe
-        # Every LOD asks for it.
+        # Every LOD asks for these.
         self.alpha_gain = cache(alpha_gain)
+        self._content, self._green_up = cache(_content), cache(_green_up)
         self._taken = {DEFAULT_MAP.stem} if asset.feels_wind and not asset.wind_map else set()
         self.all: list[TextureFile] = []
         self.copies: dict[str, bytes] = {}
         self._by_content: dict[tuple[object, ...], TextureFile] = {}
         self.live: dict[Texture, TextureFile] = {}
         for number, texture in enumerate(asset.textures, 1):
-            content = _content(texture)
+            content = self._content(texture)
             if content in self._by_content and texture not in asset.loose_textures:
                 self.live[texture] = self._by_content[content]
                 continue
@@ -61,10 +62,10 @@ class TextureFiles:
     def shown(self, texture: Texture, material: Material) -> TextureFile:
         """The file for a texture of the material's look. Equal images share one."""
         if texture.is_normal_map and texture.green == "down":
-            texture = _green_up(texture)
+            texture = self._green_up(texture)
         if texture in self.live:
             return self.live[texture]
-        key = _content(texture)
+        key = self._content(texture)
         if key not in self._by_content:
             title = self._free(f"{self.recipe}_{texture.name or 'baked'}")
             # A bake inherits the seams of the images that went into it.

@@ -67,6 +67,10 @@ class Parameter:
         except TypeError:  # `Annotated` may hold something that cannot be hashed.
             return _inspect.__wrapped__(self.annotation)
 
+    @cached_property
+    def parsed_default(self) -> Any:
+        return self.parse(self.default)
+
     @property
     def _required(self) -> Any:
         return self._inspected[0]
@@ -79,7 +83,7 @@ class Parameter:
     def _declared(self) -> types.Metadata:
         return self._inspected[1]
 
-    @property
+    @cached_property
     def kind(self) -> types.Type:
         return self._declared.type
 
@@ -103,7 +107,7 @@ class Parameter:
     def is_colour(self) -> bool:
         return isinstance(self.kind, types.StrType) and self.kind.pattern == HEX_PATTERN
 
-    @property
+    @cached_property
     def is_file(self) -> bool:
         """Whether the value is the path of a file that the build reads."""
         return (self._declared.extra or {}).get("file", False)
@@ -238,7 +242,12 @@ class Controls(Replaceable, msgspec.Struct, frozen=True, kw_only=True, forbid_un
 
     def __post_init__(self) -> None:
         for name, parameter in parameters_of(type(self)).items():
-            msgspec.structs.force_setattr(self, name, parameter.parse(getattr(self, name)))
+            # Most controls are left as they are, and checking each is much of a small build.
+            value = getattr(self, name)
+            parsed = (
+                parameter.parsed_default if value is parameter.default else parameter.parse(value)
+            )
+            msgspec.structs.force_setattr(self, name, parsed)
 
 
 @lru_cache(256)

@@ -8,7 +8,7 @@ the shader has wind, and those with `look_behind` and `screen_point` if it reads
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from string import Template
 from typing import Literal, Self, TypeAlias
 
@@ -87,16 +87,14 @@ class Shader:
         own = (each for effect in self.effects if effect is not Wind for each in effect.sources())
         return any(re.search(r"\.seconds\b", code_of(source)) for source in own)
 
-    @cached_property
+    @property
     def uniforms(self) -> tuple[Uniform | Sampler, ...]:
         """Those that its code reads: its effects' own, and then the shared and scene-wide ones."""
-        read = set(re.findall(r"\bu_\w+", "".join(map(code_of, self.after_hooks()))))
-        own = (each for effect in self.effects for each in uniforms_declared(effect))
-        return tuple(each for each in (*own, *SHARED_UNIFORMS) if each.name in read)
+        return _uniforms_read(self)
 
     def before_hooks(self, stage: Stage = "both") -> list[Source]:
         """The pure maths that the stages call, and the interface."""
-        called = set(re.findall(r"\w+(?=\s*\()", "".join(map(code_of, self.after_hooks(stage)))))
+        called = set().union(*map(_called_in, self.after_hooks(stage)))
         maths = [stock_sources(folder)[0] for folder in _MATHS_FOLDERS]
         return [*(each for each in maths if called & functions_in(each)), interface()]
 
@@ -131,6 +129,18 @@ class Shader:
         return [effect for effect in self.effects if has_stage(effect, stage)]
 
 
+@lru_cache(256)
+def _uniforms_read(shader: Shader) -> tuple[Uniform | Sampler, ...]:
+    read = set(re.findall(r"\bu_\w+", "".join(map(code_of, shader.after_hooks()))))
+    own = (each for effect in shader.effects for each in uniforms_declared(effect))
+    return tuple(each for each in (*own, *SHARED_UNIFORMS) if each.name in read)
+
+
+@lru_cache(256)
+def _called_in(source: Source) -> set[str]:
+    return set(re.findall(r"\b\w+(?=\s*\()", code_of(source)))
+
+
 def has_stage(effect: type[Effect], stage: str) -> bool:
     """Whether its GLSL defines NAME_vertex, or NAME_surface."""
     return any(f"{effect.group}_{stage}" in functions_in(each) for each in effect.sources())
@@ -155,6 +165,7 @@ def common(name: str) -> Source:
     return next(each for each in stock_sources("common") if each.name == f"stages/{name}.glsl")
 
 
+@cache
 def interface() -> Source:
     """The structs that stages work on, with a member for each attribute."""
     channels = [f"{vector}.{part}" for vector in ("near", "middle", "far") for part in "xyzw"]
