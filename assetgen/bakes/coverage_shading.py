@@ -1,6 +1,6 @@
 """coverage.glsl in NumPy. Vectors are columns, (3, n), which NumPy handles faster than rows."""
 
-from collections.abc import Iterator
+import math
 
 import numpy as np
 
@@ -11,13 +11,18 @@ from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.effects import Coverage
 from assetgen.meshes.box_uvs import TRIPLANAR_AXES
 
+_OUT = np.array([[0], [0], [1]], np.float32)
+
 
 def dot(a: Array, b: Array) -> Array:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+    total = a[0] * b[0]
+    total += a[1] * b[1]
+    total += a[2] * b[2]
+    return total
 
 
 def normalised(vectors: Array) -> Array:
-    return vectors / np.maximum(np.sqrt(dot(vectors, vectors)), 1e-30)
+    return vectors / (np.sqrt(dot(vectors, vectors)) + 1e-30)
 
 
 def flattened(vectors: Array, normal: Array) -> Array:
@@ -29,6 +34,10 @@ class Shading:
     def __init__(self, material: Material, cover: Coverage, footprint: float) -> None:
         """`footprint` is the distance between samples: in metres if triplanar, else in UV."""
         self._cover = cover
+        self._main_tint, self._overlay_tint = (
+            colours.linear(tint)[:3, None].astype(np.float32)
+            for tint in (cover.main_tint, cover.overlay_tint)
+        )
         main, over = (
             (cover.main_tiling, cover.main_offset),
             (cover.overlay_tiling, cover.overlay_offset),
@@ -42,17 +51,40 @@ class Shading:
         )
         self._mask = _Layer(maps("mask"), empty["mask"][:1], cover.mask_tiling, (0, 0), footprint)
 
-    def mapped(self, normal: Array, uv: Array, right: Array, up: Array) -> tuple[Array, Array]:
-        """Linear colour and normal where the mesh's UVs place the textures."""
-        return self._mixed(normal, self._layers(normal, uv, right, up))
+    def mapped(self, uv: Array, normal: Array, *tangents: Array) -> tuple[Array, Array]:
+        """Linear colour, and the normal in tangent space, where the mesh's UVs place the textures.
+
+        `tangents` are right and up, square to the normal. Without them the normal maps lie flat.
+        """
+        cover = self._cover
+        facing = np.array(cover.direction, np.float32) @ np.array([*tangents, normal])
+        if not tangents:
+            amount = _amount(cover, facing[0], self._mask(uv)[0])
+            colour = mix(self._main(uv) * self._main_tint, self._cover_colour(uv), amount)
+            return colour, _OUT.repeat(len(amount), axis=1)
+        tilt = normalised(self._main_normal(uv) - 0.5)
+        broken = normalised(mix(_OUT, tilt, cover.break_up))
+        amount = _amount(cover, dot(broken, facing), self._mask(uv)[0])
+        colour = self._main(uv) * self._main_tint
+        # Much of a surface is bare, and the cover's maps are the dearest to read.
+        seen = np.flatnonzero(amount > 0)
+        uv, amount = uv.take(seen, axis=1), amount[seen]
+        covered = mix(colour.take(seen, axis=1), self._cover_colour(uv), amount)
+        turned = mix(tilt.take(seen, axis=1), normalised(self._overlay_normal(uv) - 0.5), amount)
+        for row, values in zip((*colour, *tilt), (*covered, *normalised(turned)), strict=True):
+            row[seen] = values
+        return colour, tilt
 
     def overlay(self, normal: Array, uv: Array) -> tuple[Array, Array]:
         """The cover's own linear colour and its amount, where the mesh's UVs place the textures."""
-        tint = colours.linear(self._cover.overlay_tint)[:3, None]
-        return self._overlay(uv) * tint, _amount(self._cover, normal, normal, self._mask(uv)[0])
+        facing = dot(normalised(normal), np.array(self._cover.direction, np.float32))
+        return self._cover_colour(uv), _amount(self._cover, facing, self._mask(uv)[0])
+
+    def _cover_colour(self, uv: Array) -> Array:
+        return self._overlay(uv) * self._overlay_tint
 
     def projected(self, normal: Array, position: Array) -> tuple[Array, Array]:
-        """The same where three planes do."""
+        """Linear colour, and the normal in the mesh's space, where three planes place them."""
         weights = np.maximum(np.abs(normal) - np.float32(0.45), 0)
         weights *= weights * weights
         weights /= weights.sum(axis=0)
@@ -68,30 +100,30 @@ class Shading:
 
     def _layers(self, normal: Array, uv: Array, right: Array, up: Array) -> Array:
         right, up = flattened(right, normal), flattened(up, normal)
-
-        def tilted() -> Iterator[Array]:
-            for layer in (self._main_normal, self._overlay_normal):
-                x, y, z = layer(uv) * 2 - 1
-                yield normalised(x * right + y * up + z * normal)
-
-        return np.concatenate([self._main(uv), self._overlay(uv), *tilted(), self._mask(uv)])
+        tilted = (
+            _tilted(layer(uv), right, up, normal)
+            for layer in (self._main_normal, self._overlay_normal)
+        )
+        return np.concatenate([self._main(uv), self._overlay(uv), *tilted, self._mask(uv)])
 
     def _mixed(self, normal: Array, layers: Array) -> tuple[Array, Array]:
         cover = self._cover
         main, overlay, bumped, overlay_normal, (mask,) = np.split(layers, [3, 6, 9, 12])
         bumped = normalised(bumped)
-        amount = _amount(cover, normal, bumped, mask)
-        main_tint, overlay_tint = (
-            colours.linear(tint)[:3, None] for tint in (cover.main_tint, cover.overlay_tint)
-        )
-        colour = mix(main * main_tint, overlay * overlay_tint, amount)
+        broken = normalised(mix(normal, bumped, cover.break_up))
+        amount = _amount(cover, dot(broken, np.array(cover.direction, np.float32)), mask)
+        colour = mix(main * self._main_tint, overlay * self._overlay_tint, amount)
         return colour, normalised(mix(bumped, normalised(overlay_normal), amount))
 
 
-def _amount(cover: Coverage, normal: Array, bumped: Array, mask: Array) -> Array:
-    direction = np.array(cover.direction, np.float32)
-    d = dot(normalised(mix(normal, bumped, cover.break_up)), direction)
-    d += cover.break_up * (mask - 0.5) * np.linalg.norm(direction)
+def _tilted(texel: Array, right: Array, up: Array, normal: Array) -> Array:
+    x, y, z = texel * 2 - 1
+    return normalised(x * right + y * up + z * normal)
+
+
+def _amount(cover: Coverage, facing: Array, mask: Array) -> Array:
+    """`facing` is the product of the broken-up normal and the cover's direction."""
+    d = facing + cover.break_up * math.hypot(*cover.direction) * (mask - 0.5)
     past = d - (1 - cover.intensity)
     edge = smoothstep(-0.5, 0.5, past / max(cover.softness, 1e-6)) if cover.softness else past >= 0
     return edge * d.clip(0, 1) * (cover.intensity > 0)
@@ -107,6 +139,7 @@ class _Layer:
         footprint: float,
     ) -> None:
         self._sampler = Sampler(texture, footprint * max(tiling), len(empty)) if texture else None
+        self._moves = (*tiling, *offset) != (1, 1, 0, 0)
         self._empty, self._tiling, self._offset = (
             np.array(each, np.float32)[:, None] for each in (empty, tiling, offset)
         )
@@ -114,4 +147,4 @@ class _Layer:
     def __call__(self, uv: Array) -> Array:
         if self._sampler is None:
             return self._empty.repeat(uv.shape[1], axis=1)
-        return self._sampler(uv * self._tiling + self._offset)
+        return self._sampler(uv * self._tiling + self._offset if self._moves else uv)

@@ -22,6 +22,9 @@ class Fragments:
     def __len__(self) -> int:
         return len(self.pixel)
 
+    def among(self, chosen: Array | slice) -> "Fragments":
+        return Fragments(self.pixel[chosen], self.triangle[chosen], self.weights[:, chosen])
+
     def interpolated(self, corners: Array) -> Array:
         """(k, n) from (triangles, 3, k) values at the corners."""
         low, high = self.triangle[0], self.triangle[-1] + 1

@@ -145,8 +145,7 @@ def _colour(
             colour = Shading(material, surface, texel).projected(normals, positions)[0]
         else:
             # With no tangents the normal maps lie flat, as they seem to from far away.
-            flat = 0 * normals
-            colour = Shading(material, surface, footprint).mapped(normals, uv, flat, flat)[0]
+            colour = Shading(material, surface, footprint).mapped(uv, normals)[0]
     elif material.texture:
         colour = Sampler(material.texture, footprint)(uv)
     else:

@@ -33,6 +33,14 @@ def planar(vectors: Array) -> Array:
     return np.asfortranarray(vectors, np.float32)
 
 
+def interleaved(planes: Array) -> Array:
+    """(k, ...) planes as a contiguous (..., k) array, faster than a copy of their transpose."""
+    result = np.empty((*planes.shape[1:], len(planes)), planes.dtype)
+    for channel, plane in enumerate(planes):
+        result[..., channel] = plane
+    return result
+
+
 def mix(start: Any, end: Any, amount: Any) -> Array:
     return start + (end - start) * amount
 
@@ -59,6 +67,12 @@ def first_at(layers: Array, values: Array) -> Array:
     countdown = np.arange(last, -1, -1, dtype=np.min_scalar_type(last))
     found = (layers == values) * countdown.reshape(-1, *[1] * values.ndim)
     return last - found.max(axis=0).astype(np.intp)
+
+
+def taken_in_runs(table: Array, columns: Array) -> Array:
+    """`table.take(columns, axis=1)`, faster where the same column comes many times in a row."""
+    edges = np.concatenate([[0], np.flatnonzero(columns[1:] != columns[:-1]) + 1, [len(columns)]])
+    return table.take(columns[edges[:-1]], axis=1).repeat(edges[1:] - edges[:-1], axis=1)
 
 
 def bands(height: int, width: int) -> Iterator[slice]:

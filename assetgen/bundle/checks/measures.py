@@ -119,8 +119,14 @@ def _green(subject: str, texture: Texture) -> Finding:
 
 def _steps(pixels: Array) -> tuple[float, float, float]:
     """The mean step from the last row round to the first, the largest inside, and the limit."""
-    sample = pixels[:, :: max(1, pixels.shape[1] // _SEAM_SAMPLES)].astype(np.float32)
-    steps = np.abs(sample - np.roll(sample, 1, axis=0)).mean(axis=2)
-    edge, inside = steps[0], float(steps[1:].mean(axis=1).max(initial=0))
+    sample = pixels[:, :: max(1, pixels.shape[1] // _SEAM_SAMPLES)]
+    edge, steps = np.zeros(sample.shape[1]), np.zeros(len(sample) - 1)
+    # Channel by channel, since NumPy is slow along a short last axis.
+    for channel in np.moveaxis(sample, 2, 0):
+        plane = channel.astype(np.float32)
+        edge += np.abs(plane[0] - plane[-1])
+        step = plane[1:] - plane[:-1]
+        steps += np.abs(step, out=step) @ np.ones(plane.shape[1], np.float32)
+    edge, inside = edge / sample.shape[2], float(steps.max(initial=0)) / sample[0].size
     chance = _SEAM_DOUBT * float(edge.std()) / len(edge) ** 0.5
     return float(edge.mean()), inside, 1.5 * inside + chance

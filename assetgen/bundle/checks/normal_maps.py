@@ -13,9 +13,10 @@ _LEAST_BLUE = 0.2
 
 def length_error(texture: Texture) -> float:
     """How far from 1 the normals' length is, leaving out the worst thousandth."""
-    normals = _decoded(texture.pixels[:: _stride(len(texture.pixels))], texture.peak)
-    error = np.abs(np.sqrt(np.einsum("...i,...i->...", normals, normals)) - 1)
-    return float(np.quantile(error, 0.999))
+    x, y, z = _decoded(texture.pixels[:: _stride(len(texture.pixels))], texture.peak)
+    error = np.abs(np.sqrt(x * x + y * y + z * z) - 1)
+    rank = round(0.999 * (error.size - 1))
+    return float(np.partition(error, rank, axis=None)[rank])
 
 
 def green_up_score(texture: Texture) -> float:
@@ -35,8 +36,8 @@ def green_up_score(texture: Texture) -> float:
 
 
 def _score(normals: Array) -> float:
-    blue = np.maximum(normals[..., 2], _LEAST_BLUE)
-    across, downwards = -normals[..., 0] / blue, normals[..., 1] / blue
+    blue = np.maximum(normals[2], _LEAST_BLUE)
+    across, downwards = -normals[0] / blue, normals[1] / blue
     first = np.diff(across[:, 1:] + across[:, :-1], axis=0)
     second = np.diff(downwards[1:] + downwards[:-1], axis=1)
     size = np.sqrt(np.square(first).sum() * np.square(second).sum())
@@ -48,4 +49,8 @@ def _stride(side: int) -> int:
 
 
 def _decoded(pixels: Array, peak: int) -> Array:
-    return pixels[..., :3] * np.float32(2 / peak) - 1
+    """(3, height, width)"""
+    planes = np.moveaxis(pixels[..., :3], 2, 0).astype(np.float32, order="C")
+    planes *= np.float32(2 / peak)
+    planes -= 1
+    return planes

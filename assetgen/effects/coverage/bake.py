@@ -12,7 +12,7 @@ from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
 from assetgen.bakes.skin import Spots, with_skin
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, bands, cross, interleaved
 from assetgen.core.colours import to_srgb
 from assetgen.effects import Coverage
 from assetgen.images.filters.bleed import bleed
@@ -83,20 +83,22 @@ def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:
     if projects:
         colour, _ = shading.projected(normal, mesh.positions.T)
     else:
-        colour, _ = shading.mapped(normal, mesh.uvs.T, 0 * normal, 0 * normal)
+        colour, _ = shading.mapped(mesh.uvs.T, normal)
     return Look(roughness=cover.roughness, vertex_colours=colour.T.clip(0, 1))
 
 
-def _texels(meshes: list[Mesh], side: int) -> Iterator[tuple[Array, Array]]:
-    """Batches of texels with the surface at each, taken from the first mesh that covers it."""
+def _texels(meshes: list[Mesh], side: int, projects: bool) -> Iterator[tuple[Array, Array]]:
+    """Batches of texels with their normal, tangent and place, on the first mesh to cover each."""
     free = np.ones(side * side, bool)
     for mesh in meshes:
-        columns = [mesh.positions, mesh.normals, mesh.uvs, tangents(mesh, mesh.uvs)]
+        columns = [mesh.normals, tangents(mesh, mesh.uvs), mesh.positions if projects else mesh.uvs]
         table = np.hstack(columns, dtype=np.float32)[mesh.triangles]
         for fragments in rasterise(atlas_corners(mesh, meshes[0]), side, side):
-            if len(new := np.flatnonzero(free[fragments.pixel])):
-                free[fragments.pixel] = False
-                yield fragments.pixel[new], fragments.interpolated(table).take(new, axis=1)
+            new = np.flatnonzero(free[fragments.pixel])
+            free[fragments.pixel] = False
+            for batch in bands(len(new), 7):
+                some = fragments.among(batch if len(new) == len(fragments) else new[batch])
+                yield some.pixel, some.interpolated(table)
 
 
 def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
@@ -104,22 +106,22 @@ def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
     side = cover.bake_size
     stored = (to_srgb(np.linspace(0, 1, 1 << 14)) * 255 + 0.5).astype(np.uint32)
     images = np.zeros((2, side * side), "<u4")
-    for pixel, surface in _texels(meshes, side):
-        position, normal, uv, right, sign = np.split(surface, [3, 6, 8, 11])
+    for pixel, surface in _texels(meshes, side, cover.triplanar):
+        normal, right, sign, place = surface[:3], surface[3:6], surface[6], surface[7:]
         normal = normalised(normal)
         right = flattened(right, normal)
-        up = np.cross(normal, right, axis=0) * np.sign(sign)
+        up = cross(normal.T, right.T).T * np.sign(sign)
         if cover.triplanar:
-            colour, bumped = shading.projected(normal, position)
+            colour, bumped = shading.projected(normal, place)
+            tilt = np.stack([dot(bumped, axis) for axis in (right, up, normal)])
         else:
-            colour, bumped = shading.mapped(normal, uv, right, up)
-        tilt = np.stack([dot(bumped, axis) for axis in (right, up, normal)])
+            colour, tilt = shading.mapped(place, normal, right, up)
         levels = (colour.clip(0, 1) * (len(stored) - 1) + 0.5).astype(np.intp)
-        encoded = stored.take(levels), (tilt * 127.49 + 128).astype(np.uint32)
+        encoded = stored.take(levels), (tilt * 127.49 + 128).astype(np.int32).view(np.uint32)
         for image, (red, green, blue) in zip(images, encoded, strict=True):
             image[pixel] = red | green << 8 | blue << 16 | 0xFF000000
     return images.view(np.uint8).reshape(2, side, side, 4)
 
 
 def _padded(rgba: Array) -> Array:
-    return np.ascontiguousarray(bleed(rgba)[..., :3])
+    return interleaved(np.moveaxis(bleed(rgba), 2, 0)[:3])

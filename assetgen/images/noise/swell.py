@@ -17,13 +17,19 @@ _TILE = 128
 def swell(rng: Random, size: float) -> Plan:
     """Smooth noise in -1..1, as a function of X and Z, with bumps about `size` metres across."""
     tile = np.tanh(noise(rng, _TILE, frequency=8, octaves=2) * 4.4 - 2.2)
+    # Two more rows and columns: a place can round up to the tile's side, and has a neighbour.
+    flat, stride = np.pad(tile, (0, 2), "wrap").ravel(), _TILE + 2
+
+    def split(metres: Array) -> tuple[Array, Array]:
+        texels = np.asarray(metres * (_TILE / 8 / size))
+        texels = texels - np.floor(texels / _TILE) * _TILE
+        whole = np.floor(texels)
+        return texels - whole, whole.astype(np.intp)
 
     def at(x: Array, z: Array) -> Array:
-        (u, column), (v, row) = (np.modf(each * (_TILE / 8 / size) % _TILE) for each in (x, z))
-        corners = [
-            [tile[(row.astype(int) + j) % _TILE, (column.astype(int) + i) % _TILE] for i in (0, 1)]
-            for j in (0, 1)
-        ]
-        return mix(mix(corners[0][0], corners[0][1], u), mix(corners[1][0], corners[1][1], u), v)
+        (u, column), (v, row) = split(x), split(z)
+        index = row * stride + column
+        a, b, c, d = (flat[step:].take(index, mode="clip") for step in (0, 1, stride, stride + 1))
+        return mix(mix(a, b, u), mix(c, d, u), v)
 
     return at

@@ -6,15 +6,8 @@ import numpy as np
 
 from assetgen.asset import Random
 from assetgen.core.arrays import Array, bands, mix, smoothstep
-from assetgen.images.painting.shapes import (
-    Plates,
-    blurred,
-    plates,
-    relief,
-    ripples,
-    scatter,
-    swell,
-)
+from assetgen.images.painting.plates import Plates, plates
+from assetgen.images.painting.shapes import blurred, doubled, relief, ripples, scatter, swell
 
 
 @dataclass(frozen=True)
@@ -30,28 +23,33 @@ class SurfacePattern:
 def rock(rng: Random, size: int) -> SurfacePattern:
     """Tilted plates with chiselled faces and flaking ledges, parted here and there by cracks."""
     big, small = _rock_plates(rng, size)
-    opening = smoothstep(-0.25, 0.45, swell(rng, "opening", size, 3, 2))
-    layers = swell(rng, "layers", size, 4, 5)
-    height = swell(rng, "grain", size, 40) * 0.0005
-    height -= scatter(rng.child("pits"), size, 70, (0.003, 0.011), _stone)[0] * 0.3
-    tone = swell(rng, "stains", size, 3, 6) * 0.22
-    for rows in bands(size, size):
-        face_height, face_tone = _faces(big[rows], small[rows], opening[rows], layers[rows])
-        height[rows] += face_height
-        tone[rows] += face_tone
-    del small, opening, layers
+    opening, layers = swell(rng, "opening", size, 3, 2), swell(rng, "layers", size, 4, 5)
+    height, tone = swell(rng, "grain", size, 40), swell(rng, "stains", size, 3, 6)
+    pits = scatter(rng.child("pits"), size, 70, (0.003, 0.011), _stone)[0]
+    accent = swell(rng, "rust", size, 3, 5)
+    for rows in bands(size, size * 4):
+        opened = smoothstep(-0.25, 0.45, opening[rows])
+        face_height, face_tone = _faces(big[rows], small[rows], opened, layers[rows])
+        height[rows] = height[rows] * 0.0005 - pits[rows] * 0.3 + face_height
+        tone[rows] = tone[rows] * 0.22 + face_tone
+        accent[rows] = smoothstep(0, 0.8, accent[rows] + big.level[rows] * 0.2)
+    del big, small, opening, layers, pits
     tone += relief(height, 0.006) * 0.27
-    return SurfacePattern(
-        height, tone, smoothstep(0, 0.8, swell(rng, "rust", size, 3, 5) + big.level * 0.2)
-    )
+    return SurfacePattern(height, tone, accent)
 
 
 def _rock_plates(rng: Random, size: int) -> tuple[Plates, Plates]:
-    jog = blurred(plates(rng.child("kinks"), 9, 9, _warp(rng, size, 0.004)).slope, 0.004) * 0.22
+    # The kinks are blurred, so a large tile needs only half as many pixels along each side.
+    coarse = size // 2 if size >= 512 and size % 2 == 0 else size
+    kinks = plates(rng.child("kinks"), 9, 9, _warp(rng, coarse, 0.004))
+    jog = blurred(kinks.slope, 0.004) * 0.22
+    jog = doubled(jog) if coarse < size else jog
     across, down = _warp(rng.child("bends"), size, 0.02)
     big = plates(rng.child("big"), 3, 5, (across + jog, down - jog))
-    small = plates(rng.child("small"), 7, 12, (across - jog + big.level, down + big.slope * 0.5))
-    return big, small
+    across -= jog
+    across += big.level
+    down += big.slope * 0.5
+    return big, plates(rng.child("small"), 7, 12, (across, down))
 
 
 def _faces(big: Plates, small: Plates, opening: Array, layers: Array) -> tuple[Array, Array]:

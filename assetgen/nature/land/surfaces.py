@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from assetgen.asset import Random, Texture
-from assetgen.core.arrays import Array, bands, mix
+from assetgen.core.arrays import Array, bands
 from assetgen.core.colours import srgb
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.images.filters.normals import normal_map
@@ -63,12 +63,18 @@ def painted(
             f"A surface's side must be 16 to {MAX_SURFACE_SIDE} pixels, not {size}."
         )
     shape, *palette = _KINDS[kind]
-    shade, body, highlight, accent = ((srgb(each) * srgb(tint))[:3, None, None] for each in palette)
+    shade, body, highlight, accent = ((srgb(each) * srgb(tint))[:3, None] for each in palette)
     ground = shape(rng.child(kind), size)
+    # Each channel is a sum of the body's colour and shares of the ways to the other three.
+    mixer = np.hstack([body, accent - body, highlight - body, body - shade], dtype=np.float32)
     pixels = np.empty((size, size, 3), np.float32)
-    for rows in bands(size, size):
-        tone = np.clip(ground.tone[rows] * contrast, -1, 1)
-        colour = mix(body, accent, ground.accent[rows])
-        colour += (highlight - body) * np.maximum(tone, 0) + (body - shade) * np.minimum(tone, 0)
-        pixels[rows] = colour.transpose(1, 2, 0)
+    for rows in bands(size, size * 4):
+        tone = (ground.tone[rows] * contrast).ravel()
+        shares = [
+            np.ones_like(tone),
+            ground.accent[rows].ravel(),
+            tone.clip(0, 1),
+            tone.clip(-1, 0),
+        ]
+        np.matmul(np.array(shares, np.float32).T, mixer.T, out=pixels[rows].reshape(-1, 3))
     return pixels, ground.height

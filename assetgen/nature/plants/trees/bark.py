@@ -12,7 +12,8 @@ from assetgen.core.colours import srgb
 from assetgen.core.parameters import param
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.noise.fractal import noise
-from assetgen.images.painting.shapes import plates, swell
+from assetgen.images.painting.plates import plates
+from assetgen.images.painting.shapes import swell
 from assetgen.nature.plants.leaves.atlas import require_plant_side
 
 BarkSpecies: TypeAlias = Annotated[str, param("The name of a species")]
