@@ -31,7 +31,7 @@ from .nature.land.drainage import Drainage as Drainage, drainage as drainage
 from .nature.land.erosion import erode as erode
 from .nature.land.lakes import lakes as lakes
 from .nature.land.land import Land as Land
-from .nature.land.layers import bedded as bedded, surfaced as surfaced
+from .nature.land.layers import bedded as bedded
 from .nature.land.paths import Footpath as Footpath
 from .nature.land.terrain import Terrain as Terrain
 from .nature.land.tiles import ground_tiles as ground_tiles

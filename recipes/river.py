@@ -27,7 +27,7 @@ def river(
     """A stream through a wood at dusk, over falls and round boulders, into a lake."""
     turf = _TURF[season]
     make = ag.maker(rng, season=season, size=size)
-    bends, knolls, hills = (geometry.swell(rng.child(across), across) for across in (26, 11, 130))
+    bends, knolls = (geometry.swell(rng.child(across), across) for across in (26, 11))
 
     def middle(z: Array) -> Array:
         return 5 * bends(0 * z, z)
@@ -41,11 +41,6 @@ def river(
         lake = smoothstep(1.3, 0.4, np.hypot(x / 20, (z - 31) / 9) + 0.1 * knolls(z, x))
         return (floor + sides) * (1 - lake) - 1.6 * lake
 
-    def beyond(x: Array, z: Array) -> Array:
-        """Hills out to the horizon, which pass under the valley."""
-        under = 3 * smoothstep(48, 38, np.maximum(np.abs(x), np.abs(z)))
-        return valley(x, z) - under + smoothstep(70, 290, np.hypot(x, z)) * (34 + 22 * hills(x, z))
-
     z, x = np.mgrid[-48:48:193j, -48:48:193j]
     land = geometry.Terrain(rng, valley(x, z), 96, size=size, segments=192)
     along = np.linspace(-45, 31, 20)
@@ -54,12 +49,13 @@ def river(
     if rocks:
         land.add_boulders(make("rock(tallness=1.5 wear=2 weathering=0.6 tint=#e8e0d0)"), rocks)
     scene = land.model(
-        cover="snow" if season == "winter" else textures.ground_layer(rng, "grass", size, turf),
+        season=season,
+        turf=turf,
         rock=textures.ground_layer(rng, "rock", size, "#78746c"),
         sand="mud",
         beach=0.12,
         rock_slope=48,
-        walls=False,
+        horizon=40,
         water=make("water", calm=True, colour=water_colour, size=256).parts[0].material,
     )
     shot = stream.shot()
@@ -80,8 +76,7 @@ def river(
         return smoothstep(36, 12, away(*place))
 
     def far(x: Array, y: Array, z: Array) -> Array:
-        outside = np.maximum(np.abs(x), np.abs(z)) > 50
-        return outside * wood(x, y, z) * smoothstep(260, 30, np.hypot(x, z + 40))
+        return wood(x, y, z) * smoothstep(260, 30, np.hypot(x, z + 40))
 
     def tree(name: str, plant: str, density: float, **rules: Any) -> geometry.Layer:
         rules |= {"where": wood, "clear_of": ["water"], "tilt": 4, "margin": 0.5}
@@ -98,11 +93,13 @@ def river(
     spruce = "tree(species=spruce height=14 triangles=2500)"
     colours = f"root_colour={turf} tip_colour={_TIPS[season]}"
     grass = f"grass_strand(height=0.34 width=0.026 segments=3 {colours})"
+    beyond: dict[str, Any] = {"on": ["horizon"], "mask": "none", "where": far}
     layers = [
         tree("beeches", beech, 0.016, clearance=3.5, footprint=2),
         tree("birches", birch, 0.02, clearance=1, footprint=1),
         tree("spruces", spruce, 0.04, clearance=3, footprint=1.4),
         tree("bushes", "bush(triangles=1200)", 0.03, clearance=1.2),
+        geometry.Layer("far_spruces", spruce, count=1 + round(400 * trees), **beyond),
         herb("ferns", "fern(size=256 triangles=200)", 1.3, 14, patches=4, scale=1.2),
         herb("reeds", "reeds(triangles=240)", 2, 0.4, depth=0.25, patches=4, scale=0.8),
         herb(
@@ -117,10 +114,7 @@ def river(
         herb("grass", grass, 85, 6, tilt=25),
     ]
     plants = geometry.plant(rng, scene, layers, season=season, size=size)
-    country = geometry.Land(rng, beyond, segments=64)
-    plants.append(country.grow("far_spruces", make(spruce), 1 + round(400 * trees), far))
     return scene.replace(
-        parts=[*scene.parts, country.painted(turf).parts[0].replace(name="hills")],
         scatters=[*scene.scatters, *plants],
         shot=shot,
         light=ag.Light.preset(

@@ -39,7 +39,7 @@ def valley(
     land.add_river(np.c_[middle[12:290:7, 0], z[12:290:7, 0]], breadth=12, fall=9)
     land.add_boulders(make("rock", tallness=1.5, wear=2, size=512), 160)
     water = make("water", calm=True, colour="#07485e", size=256).parts[0].material
-    scene = land.model(season=season, sand="gravel", rock_slope=42, water=water, horizon=3 * height)
+    scene = land.model(season=season, beach=0.1, rock_slope=42, water=water, horizon=3.5 * height)
     beach = 80 + np.argmax(land.height(-32, np.arange(80, 300)) > 1)
     eye = -32, land.height(-32, beach + 3) + 1.8, beach + 3
 
@@ -47,11 +47,11 @@ def valley(
         return np.hypot(x - eye[0], z - eye[2]) > 30
 
     def off_the_fall(x: Array, y: Array, z: Array) -> Array:
-        return np.hypot(x, z - 28) > 13
+        return np.hypot(x, z - 28) > 10
 
-    steep = {"slope": (45, 90), "mask": "none", "depth": 4, "sink": 0.2, "where": off_the_fall}
-    crag = ag.ingredient("rock", tallness=1.7, size=512)
-    layers = [geometry.Layer("crags", crag, 2, 0.022, scale=6, tint_variation=0.1, **steep)]
+    steep = {"slope": (46, 72), "mask": "none", "depth": 4, "tilt": 4, "where": off_the_fall}
+    crag = ag.ingredient("rock", tallness=3, tint="#f8ecdc", size=512)
+    layers = [geometry.Layer("crags", crag, 2, 0.04, scale=5, sink=0.3, **steep)]
     for layer in ag.load_rules("forest").layers:
         stand = {"patches": 200, "patch_cover": max(woods, 0.01)} if layer.name == "trees" else {}
         layers.append(layer.replace(where=off_the_beach if layer.footprint else None, **stand))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assetgen import AssetgenError, Material, Random, Water, geometry
+from assetgen import AssetgenError, Material, Random, Water, geometry, smoothstep
 
 
 def slope(**given):
@@ -27,3 +27,25 @@ def test_a_river_carves_the_ground_and_joins_the_lake():
     assert water.positions[:, 1].max() > 4
     with pytest.raises(AssetgenError, match="one river"):
         land.add_river()
+
+
+def test_the_lake_stays_level_beside_a_waterfall():
+    z = np.mgrid[-40:40:41j, -40:40:41j][0]
+    land = geometry.Terrain(Random(), 19 * smoothstep(4, -4, z) - 3, 80, size=41, segments=40)
+    land.add_river([(0, -38), (0, 30)], breadth=12, fall=9)
+    x, y, _ = land.model(water=Material(Water())).parts[-1].mesh.positions.T
+    assert y.max() > 12
+    assert y[np.abs(x) > 11].max() == 0
+
+
+@pytest.mark.parametrize("segments", [1, 7, 250])
+def test_the_horizon_joins_the_rim_with_no_gap(segments):
+    ground, hills = (part.mesh for part in slope(segments=segments).model(horizon=30).parts)
+    assert (hills.face_vectors()[:, 1] > 0).all()
+    whole = geometry.merge(ground, hills)
+    points, corners = np.unique(whole.positions, axis=0, return_inverse=True)
+    edges = np.sort(corners[whole.triangles][:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2))
+    edges, uses = np.unique(edges, axis=0, return_counts=True)
+    open_ends = np.abs(points[edges[uses == 1].ravel(), ::2]) / (20, 10)
+    np.testing.assert_allclose(open_ends.max(axis=1), 6, rtol=1e-5)
+    assert 15 < hills.positions[:, 1].max() <= 30

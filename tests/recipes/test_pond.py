@@ -32,24 +32,22 @@ def mean_colour(asset, name):
 
 
 def test_the_recipe_stays_short():
-    assert len((STOCK / "pond.py").read_text().splitlines()) <= 82
+    assert len((STOCK / "pond.py").read_text().splitlines()) <= 70
 
 
 def test_everything_stands_where_it_belongs(pond):
-    ground, water = (part.mesh.positions for part in pond.parts)
-    grass = np.concatenate([roots(pond, "grass"), roots(pond, "far_grass")])
+    grass = roots(pond, "grass")
     assert len(grass) == SMALL["blades"]
     assert grass[:, 1].min() > 0
     assert roots(pond, "rocks")[:, 1].max() < 0
     assert np.abs(roots(pond, "reeds")[:, 1]).max() < 0.35
-    # The water's edges lie inside its banks.
-    assert np.abs(ground[ground[:, 1] < 0.05, ::2]).max() < water[:, 0].max()
+    assert np.abs(roots(pond, "woods_tree_1")[:, ::2]).max(axis=1).min() >= 48
 
 
 def test_the_blockout_has_the_same_layout_in_the_grid(pond):
     blocked = ag.make("pond", settings=SMALL | {"blockout": True})
     assert all(isinstance(material.surface, Grid) for material in blocked.materials)
-    assert named(pond).keys() - named(blocked).keys() == {"grass", "far_grass"}
+    assert named(pond).keys() - named(blocked).keys() == {"grass"}
     for name in named(blocked):
         np.testing.assert_array_equal(roots(blocked, name), roots(pond, name))
     np.testing.assert_array_equal(blocked.parts[0].mesh.positions, pond.parts[0].mesh.positions)

@@ -102,6 +102,9 @@ void water_surface(Fragment f, inout Surface s) {
         lace, pattern.y, water_fade(straight.gap, u_water_foam_amount), u_water_foam_cutoff);
     churn = max(churn, 0.4 * min(wading.z, 1.0));
     foam = max(foam, max(running, min(4.0 * wading.z, 1.0)) * water_rapids(lace, pattern.y, churn));
+    // A sheer fall is white all through, where rapids have dark water between their crests.
+    float sheer = running * (1.0 - smoothstep(0.5, 0.75, swell.y));
+    foam = max(foam, 0.8 * sheer);
     // The water thins to nothing at its edge, so that no line is drawn there.
     float edge = smoothstep(0.0, 0.1, straight.gap);
     foam *= u_water_foam_colour.a;
@@ -113,8 +116,12 @@ void water_surface(Fragment f, inout Surface s) {
 
     // White water is heaped and hollowed, and its crests are lit from behind too.
     float crest = smoothstep(-0.45, 0.45, 0.7 * pattern.x + pattern.y);
-    vec3 heaped = mix(vec3(0.42, 0.56, 0.64), vec3(1.4, 1.4, 1.4), crest);
-    s.albedo = body.rgb * body.a * mix(vec3(1.0, 1.0, 1.0), heaped, churn * foam);
+    // Its strands run from top to bottom, and the foam rides down them.
+    float across = abs(f.carried.z) > abs(f.carried.w) ? f.position.z : f.position.x;
+    float strands = water_rafts(vec2(0.4 * across, 0.02 * f.position.y) / u_water_foam_scale) - mean_foam;
+    crest = mix(crest, smoothstep(-0.7, 0.7, 1.2 * pattern.x + 0.4 * pattern.y + 1.6 * strands), sheer);
+    vec3 heaped = mix(vec3(0.5, 0.63, 0.7), vec3(1.15, 1.15, 1.15), crest);
+    s.albedo = body.rgb * body.a * mix(vec3(1.0, 1.0, 1.0), heaped, max(churn, sheer) * foam);
     s.alpha = 1.0;
     s.emission = bed.colour * (water_bed_light(f, bed.position, heading) * (1.0 - body.a));
     s.roughness = 1.0 - u_water_smoothness;

@@ -1,9 +1,11 @@
 """The surfaces of the water in a heightfield."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from assetgen.asset import Mesh
+from assetgen.core.arrays import Array
 from assetgen.meshes.heightfield import heightfield
 from assetgen.nature.land.drainage import drainage, grid_of
 from assetgen.nature.water.river import River
@@ -28,11 +30,11 @@ def lakes(
     wet = ground < level
     if not (river or wet.any()):
         return None
-    edged = np.pad(np.where(wet, level, 0), 1)
-    beside = np.lib.stride_tricks.sliding_window_view(edged, (3, 3)).max(axis=(2, 3))
-    level = np.where(wet, level, beside)
+    level = np.where(wet, level, _highest_beside(np.where(wet, level, 0)))
     if river:
         channel, running, flow = river.water(ground.shape, width)
+        # Any further out, a fall would draw the lake up the cliff beside it.
+        running *= _highest_beside(channel)
         level, wet = np.maximum(level, running), wet | channel
     sheet = heightfield(level, width, depth)
     triangles = sheet.triangles[wet.ravel()[sheet.triangles].any(axis=1)]
@@ -41,3 +43,7 @@ def lakes(
     if river:
         return surface.with_attributes(flow=flow.reshape(-1, 2)[kept])
     return surface.replace(normals=np.tile((0, 1, 0), (len(kept), 1)))
+
+
+def _highest_beside(grid: Array) -> Array:
+    return np.asarray(sliding_window_view(np.pad(grid, 1), (3, 3)).max(axis=(2, 3)))

@@ -84,32 +84,6 @@ def ground_material(
     return Material(ground, maps=maps, name="ground")
 
 
-def surfaced(
-    rng: Random,
-    painted_ground: Asset,
-    base: SurfaceKind = "grass",
-    size: int = 512,
-    shingle: str = "#968c68",
-) -> Asset:
-    """Ground that is painted in its vertices, as `Land.painted` does, with the effect's detail.
-
-    The base layer takes the colours of the paint. Pebbles coloured `shingle` lie up to Y = 0.
-    """
-    part, *others = painted_ground.parts
-    if others or (tints := part.mesh.tints) is None:
-        raise AssetgenError("Only one part with vertex tints can be surfaced.")
-    # Tints may only darken, so the layer has the brightest of each channel.
-    brightest = tints.max(axis=0).clip(1e-3, 1)
-    colour = "#" + bytes(round(255 * float(each)) for each in colours.to_srgb(brightest)).hex()
-    layer = ground_layer(rng, base, size, colour)
-    small = max(size // 2, 16)
-    ground = Ground(shore_height=0.06, shore_fade=0.15, variation=0.6 * (base == "grass"))
-    shore = ground_layer(rng, "gravel", small, shingle)
-    material = ground_material(rng, ground, base=layer, shore=shore, size=small)
-    mesh = part.mesh.replace(tints=(tints / brightest).clip(0, 1))
-    return painted_ground.replace(parts=[part.replace(mesh=mesh, material=material)])
-
-
 def bedded(model: Asset, ground: Material, foot: float = 0.3) -> Asset:
     """The model with that ground creeping `foot` metres up its rock and wood.
 
