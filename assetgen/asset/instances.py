@@ -107,3 +107,12 @@ class Instances(Replaceable):
             np.maximum.reduceat(self.records["scale"], starts),
             2 * float(np.arcsin(min((sine + 1) / ROTATION_ONE, 1))),
         )
+
+
+def upright(at: Array, scale: Array, turn: Array) -> Instances:
+    """Copies at (n, 3) places, turned by so many radians."""
+    records = np.zeros(len(at), RECORD)
+    records["position"], records["scale"], records["tint"] = at, scale, (*[TINT_ONE] * 3, 255)
+    records["rotation"][:, 1::2] = np.rint(np.c_[np.sin(turn / 2), np.cos(turn / 2)] * ROTATION_ONE)
+    # A chunk each, or LODs would blend across them as across a lawn.
+    return Instances(records, np.arange(len(at) + 1))

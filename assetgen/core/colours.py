@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
@@ -30,3 +31,12 @@ def to_linear(values: Array) -> Array:
 
 def to_srgb(values: Array) -> Array:
     return np.where(values <= 0.0031308, values * 12.92, 1.055 * values ** (1 / 2.4) - 0.055)
+
+
+def hex_of_srgb(channels: ArrayLike) -> str:
+    """RGB or RGBA in 0..1, as a user would type it."""
+    return "#" + np.rint(255 * np.clip(channels, 0, 1)).astype(np.uint8).tobytes().hex()
+
+
+def hex_of_linear(rgb: ArrayLike) -> str:
+    return hex_of_srgb(to_srgb(np.clip(rgb, 0, 1)))

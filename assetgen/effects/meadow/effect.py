@@ -8,7 +8,7 @@ from assetgen.effects.effect import Effect, Slot, Traits
 _Metres: TypeAlias = Annotated[float, param("", -1e7, 1e7)]
 
 # meadow.glsl repeats these, and explains them.
-PATCH_CELLS, NEAR_CELLS, WINDOW_CELLS, MOST_LATTICES, TIP_WEIGHT = 16, 64, 96, 5, 0.9
+PATCH_CELLS, NEAR_CELLS, WINDOW_CELLS, MOST_LATTICES = 16, 64, 96, 5
 
 
 class Meadow(Effect, frozen=True, kw_only=True):

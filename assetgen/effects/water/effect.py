@@ -1,17 +1,12 @@
 """Water: depth colour, refraction, foam, caustics, reflection, glints, waves and flow."""
 
-from collections.abc import Iterable
 from typing import Annotated, ClassVar, Self, TypeAlias
 
-from assetgen.core.colours import srgb
+from assetgen.core.colours import hex_of_srgb, srgb
 from assetgen.core.parameters import Colour, param
 from assetgen.effects.effect import Effect, Slot, Traits
 
 _Degrees: TypeAlias = Annotated[float, param("", -360, 360)]
-
-
-def _digits(channels: Iterable[float]) -> str:
-    return bytes(round(255 * float(each)) for each in channels).hex()
 
 
 class Water(Effect, frozen=True, kw_only=True):
@@ -78,7 +73,7 @@ class Water(Effect, frozen=True, kw_only=True):
     def of_colour(cls, deep: str) -> Self:
         """With shallows to match: lighter, greener and half clear."""
         shallow = 1 - (1 - srgb(deep)[:3]) ** (2.0, 2.9, 1.5)
-        return cls(deep_colour=deep, shallow_colour=f"#{_digits(shallow)}70")
+        return cls(deep_colour=deep, shallow_colour=f"{hex_of_srgb(shallow)}70")
 
     @classmethod
     def calm(cls, deep: str, depth: float = 2.0) -> Self:
@@ -86,7 +81,7 @@ class Water(Effect, frozen=True, kw_only=True):
         shallow = srgb(deep)[:3] ** (0.75, 0.8, 1.15)
         return cls(
             deep_colour=deep,
-            shallow_colour=f"#{_digits(shallow)}68",
+            shallow_colour=f"{hex_of_srgb(shallow)}68",
             depth_distance=1.5 * depth,
             smoothness=0.94,
             normal_strength=0.4,

@@ -5,11 +5,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from assetgen.asset import Material, Texture, Use
 from assetgen.core.arrays import Array
-from assetgen.core.colours import to_linear, to_srgb
+from assetgen.core.colours import hex_of_linear, to_linear, to_srgb
 from assetgen.effects import Effect, Foliage, Plain
 from assetgen.effects.pbr.effect import Pbr
 from assetgen.formats.gltf.glb import GlbReader
@@ -87,7 +86,7 @@ def live_materials(glb: GlbReader) -> list[Material]:
 
     def material(entry: dict[str, Any]) -> Material:
         colour, reference = base_colour(entry)
-        tint, cut_out = _hex(colour), entry.get("alphaMode", "OPAQUE") != "OPAQUE"
+        tint, cut_out = hex_of_linear(colour), entry.get("alphaMode", "OPAQUE") != "OPAQUE"
         image = texture(reference, "colour", cut_out)
         clip = min(max(entry.get("alphaCutoff", 0.5), 0.01), 0.99)
         roughness = float(entry.get("pbrMetallicRoughness", {}).get("roughnessFactor", 1))
@@ -143,7 +142,7 @@ def _pbr(
         )
     if peak := float(glow.max()):
         strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
-        controls |= {"glow": _hex(glow / peak), "glow_strength": min(peak * strength, 1e6)}
+        controls |= {"glow": hex_of_linear(glow / peak), "glow_strength": min(peak * strength, 1e6)}
     return Pbr(**controls), maps
 
 
@@ -183,8 +182,3 @@ def _shines(pbr: Pbr, maps: dict[str, Texture], roughness: float, cut_out: bool)
         return pbr.metallic > 0.5 and roughness < 1
     blue = image.pixels[..., -1 if image.pixels.shape[2] > 2 else 0]
     return not cut_out or pbr.metallic * float(blue.mean()) > 0.25 * image.peak
-
-
-def _hex(colour: ArrayLike) -> str:
-    levels = to_srgb(np.array(colour, float).clip(0, 1)).tolist()
-    return "#" + bytes(round(255 * channel) for channel in levels).hex()

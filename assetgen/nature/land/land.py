@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from assetgen.asset import Asset, Instances, Material, Mesh, Part, Random, Scatter
-from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
+from assetgen.asset import Asset, Material, Mesh, Part, Random, Scatter
+from assetgen.asset.instances import upright
 from assetgen.core import colours
-from assetgen.core.arrays import Array, mix, unit
+from assetgen.core.arrays import mix, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
 from assetgen.effects import Plain
@@ -58,16 +57,8 @@ class Land:
         if not places or any(len(place) != 4 for place in places):
             raise AssetgenError(f"Each place of {name} needs four numbers: X, Z, scale and turn.")
         x, z, scale, turn = np.array(places, float).T
-        copies = _upright(np.c_[x, self._height(x, z), z], scale, np.radians(turn))
+        copies = upright(np.c_[x, self._height(x, z), z], scale, np.radians(turn))
         step, height = _SLOPE_STEP, self._height
         falls = height(x - step, z) - height(x + step, z), height(x, z - step) - height(x, z + step)
         normals = unit(np.c_[falls[0], np.full(len(x), 2 * step), falls[1]])
         return Scatter.of(model, sunk(copies, model, lambda: normals), name)
-
-
-def _upright(at: Array, scale: ArrayLike, turn: Array) -> Instances:
-    records = np.zeros(len(at), RECORD)
-    records["position"], records["scale"], records["tint"] = at, scale, (*[TINT_ONE] * 3, 255)
-    records["rotation"][:, 1::2] = np.rint(np.c_[np.sin(turn / 2), np.cos(turn / 2)] * ROTATION_ONE)
-    # A chunk each, or LODs would blend across them as across a lawn.
-    return Instances(records, np.arange(len(at) + 1))

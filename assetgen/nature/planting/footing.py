@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assetgen.asset import Asset, Instances, Material
-from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
 from assetgen.core import colours
 from assetgen.core.arrays import Array, bands
 from assetgen.effects import Foliage, Ground
@@ -59,15 +58,6 @@ class Footprints:
         self._claimed.append((KDTree(points), radius))
 
 
-def upright(at: Array, scale: Array, turn: Array) -> Instances:
-    """Copies at (n, 3) places, turned by so many radians."""
-    records = np.zeros(len(at), RECORD)
-    records["position"], records["scale"], records["tint"] = at, scale, (*[TINT_ONE] * 3, 255)
-    records["rotation"][:, 1::2] = np.rint(np.c_[np.sin(turn / 2), np.cos(turn / 2)] * ROTATION_ONE)
-    # A chunk each, or LODs would blend across them as across a lawn.
-    return Instances(records, np.arange(len(at) + 1))
-
-
 def bed_of(material: Material, tint: Array) -> Material | None:
     """What creeps up the feet of things on a material, if it wears the ground effect.
 
@@ -79,11 +69,8 @@ def bed_of(material: Material, tint: Array) -> Material | None:
     # A foot shows no cliff, and the other layers only by a splat map that is laid in the world.
     shown = Ground.slots.keys() - {"cliff"} if ground.splat_box[2] else {"base", "shore"}
     maps = {slot: each for slot, each in material.maps.items() if slot in shown}
-    return Material(ground.replace(tint=hex_of(colours.linear(ground.tint)[:3] * tint)), maps=maps)
-
-
-def hex_of(linear: Array) -> str:
-    return "#" + bytes(np.rint(colours.to_srgb(linear.clip(0, 1)) * 255).astype(np.uint8)).hex()
+    tinted = colours.hex_of_linear(colours.linear(ground.tint)[:3] * tint)
+    return Material(ground.replace(tint=tinted), maps=maps)
 
 
 def in_bed(model: Asset, bed: Material, sink: float) -> Asset:

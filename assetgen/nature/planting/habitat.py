@@ -13,7 +13,7 @@ from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, smoothstep
 from assetgen.core.errors import AssetgenError
 from assetgen.images.noise.swell import Plan
-from assetgen.nature.planting.footing import bed_of, hex_of
+from assetgen.nature.planting.footing import bed_of
 from assetgen.nature.planting.layer import Layer
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
 from assetgen.nature.planting.site import Site
@@ -82,8 +82,8 @@ class Habitat:
 
     @cached_property
     def ground_colour(self) -> str:
-        """The mean colour of its ground, for roots to blend into."""
-        return hex_of(np.median(self.site.level.colours(*self._samples), axis=0))
+        """The usual colour of its ground, for roots to blend into."""
+        return colours.hex_of_linear(np.median(self.site.level.colours(*self._samples), axis=0))
 
     @cached_property
     def bed(self) -> Material | None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset import Asset, Instances, Material, Part, Random, Scatter, Texture
-from assetgen.asset.instances import RECORD, ROTATION_ONE, TINT_ONE
+from assetgen.asset.instances import upright
 from assetgen.bakes.sampler import Sampler
 from assetgen.core import colours
 from assetgen.core.arrays import Array
@@ -143,7 +143,7 @@ def _material_like(model: Asset, layer: Layer) -> Material:
     colour = np.ones(3) if mesh.tints is None else mesh.tints[tip, :3]
     if worn.texture:
         colour = colour * Sampler(worn.texture, 0)(mesh.uvs[tip][:, None])[:3, 0]
-    tint = "#" + bytes(np.rint(colours.to_srgb(colour.clip(0, 1)) * 255).astype(np.uint8)).hex()
+    tint = colours.hex_of_linear(colour)
     return Material(meadow.replace(tint=tint, faceted=True), wind=worn.wind)
 
 
@@ -167,14 +167,9 @@ def _tufts(worn: Material, roots: Array, blades: float, layer: Layer) -> Scatter
     material = worn.replace(surface=worn.surface.replace(stand_in=True), name=name)
     tuft = Part(blades_at(places, STRAIGHT, worn.surface, widening), material)
     chances = Random().child(name).stream("tufts").random((2, len(roots)))
-    records = np.zeros(len(roots), RECORD)
-    records["position"], records["tint"] = roots, TINT_ONE
-    records["scale"] = 1 + layer.scale_variation * (chances[0] - 0.5)
-    half_turns = np.pi * chances[1]
-    records["rotation"][:, 1::2] = np.rint(
-        np.c_[np.sin(half_turns), np.cos(half_turns)] * ROTATION_ONE
-    )
-    return Scatter(((tuft,),), Instances(records, np.array([0, len(records)])), name)
+    scales = 1 + layer.scale_variation * (chances[0] - 0.5)
+    copies = upright(roots, scales, 2 * np.pi * chances[1])
+    return Scatter(((tuft,),), copies.replace(chunk_starts=np.array([0, len(copies)])), name)
 
 
 @cache

@@ -13,10 +13,10 @@ from assetgen.effects.meadow.effect import (
     MOST_LATTICES,
     NEAR_CELLS,
     PATCH_CELLS,
-    TIP_WEIGHT,
     WINDOW_CELLS,
     Meadow,
 )
+from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.meshes.grid import repeat_triangles
 
 # A blade's UVs, from which the shader takes its outline.

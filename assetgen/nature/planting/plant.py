@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from assetgen.asset import Asset, Instances, Random, Scatter
+from assetgen.asset.instances import upright
 from assetgen.authoring.mixes import Ingredient
 from assetgen.authoring.settings import Settings
 from assetgen.core.arrays import Array, unit
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_instances
 from assetgen.images.noise.swell import Plan
-from assetgen.nature.planting.footing import Footprints, in_bed, sunk, upright
+from assetgen.nature.planting.footing import Footprints, in_bed, sunk
 from assetgen.nature.planting.habitat import Habitat
 from assetgen.nature.planting.layer import Layer, require_distinct
 from assetgen.nature.planting.level import Level

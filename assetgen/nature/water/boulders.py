@@ -7,9 +7,9 @@ import numpy as np
 
 from assetgen.asset import Asset, Random, Scatter
 from assetgen.asset.bounds import box
+from assetgen.asset.instances import upright
 from assetgen.core.arrays import Array, smoothstep, unit
 from assetgen.core.errors import AssetgenError
-from assetgen.nature.planting.footing import upright
 from assetgen.nature.water.flow_map import MOST_ROCKS
 from assetgen.nature.water.river import River
 

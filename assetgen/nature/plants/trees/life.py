@@ -10,7 +10,7 @@ from msgspec.inspect import IntType
 from assetgen.asset import Random
 from assetgen.authoring.species import KEYS, Species, values_of
 from assetgen.core.arrays import Array, mix, smoothstep
-from assetgen.core.colours import srgb
+from assetgen.core.colours import hex_of_srgb, srgb
 from assetgen.nature.plants.trees.skeleton import Skeleton, Tier
 
 MATURE = 0.5
@@ -97,7 +97,7 @@ def withered(species: Species, health: float) -> Species:
         return species
 
     def faded(colour: str, goal: Array, amount: float) -> str:
-        return "#" + bytes(np.rint(255 * mix(srgb(colour)[:3], goal, amount)).astype("u1")).hex()
+        return hex_of_srgb(mix(srgb(colour)[:3], goal, amount))
 
     year, bark, decay = species.seasons, species.bark, 1 - health
     straw, grey = srgb(_STRAW)[:3], srgb(_DRIFTWOOD)[:3]
