@@ -1,8 +1,9 @@
 """Plain data: what a recipe returns, a bundle stores and the preview draws."""
 
-from assetgen.asset.asset import Asset, Material, Part, Scatter
+from assetgen.asset.asset import Asset, Part, Scatter
 from assetgen.asset.instances import Instances
 from assetgen.asset.light import Light
+from assetgen.asset.material import Material
 from assetgen.asset.mesh import Mesh, Sway
 from assetgen.asset.random import Random
 from assetgen.asset.shot import Shot

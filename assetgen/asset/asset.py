@@ -1,108 +1,27 @@
 """An asset: meshes with their materials, loose textures, and the wind they were tuned in."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from assetgen.asset.attributes import (
-    completed,
-    kept,
-)
+from assetgen.asset.attributes import completed, kept
 from assetgen.asset.instances import Instances
 from assetgen.asset.light import Light
+from assetgen.asset.material import Material
 from assetgen.asset.mesh import Mesh
 from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
 from assetgen.core.copying import Replaceable
-from assetgen.core.errors import AssetgenError, unknown
-from assetgen.core.limits import require_instances, require_name, require_vertices
+from assetgen.core.errors import AssetgenError, require_type
+from assetgen.core.limits import require_instances, require_vertices
 from assetgen.core.parameters import Controls
-from assetgen.effects import Effect, Plain, Push, SceneWind, Weather, Wind
+from assetgen.effects import Push, SceneWind, Weather
 from assetgen.effects.attributes import ATTRIBUTES
-from assetgen.effects.shader import Shader
 
 _CONTENTS = "a Scatter, a Part or a Texture"
-
-
-@dataclass(frozen=True, eq=False)
-class Material(Replaceable):
-    surface: Effect = field(default_factory=Plain)
-    texture: Texture | None = None
-    wind: Wind | None = None
-    normal_map: Texture | None = None
-    maps: Mapping[str, Texture] = field(default_factory=dict)
-    """The effects' further textures, by the names in their `slots`."""
-    layers: Sequence[Effect] = ()
-    """Further effects. Each changes the surface, or moves the vertices, after those before it."""
-    name: str = ""
-    """What engines and modelling tools call it, such as "bark"."""
-
-    def __post_init__(self) -> None:
-        _expect("A material's name", self.name, str, "text")
-        if self.name:
-            require_name("material", self.name)
-        _expect("A material's surface", self.surface, Effect, "one such as Plain() or Foliage()")
-        _expect("A material's layers", self.layers, list | tuple, "a list of effects")
-        object.__setattr__(self, "layers", tuple(self.layers))
-        for layer in self.layers:
-            _expect("Each of a material's layers", layer, Effect, "an effect with its controls")
-        groups = [effect.group for effect in (self.surface, *self.layers)]
-        if Wind.group in groups:
-            raise AssetgenError("Wind is no surface or layer. Give it as the material's `wind`.")
-        if len(set(groups)) < len(groups):
-            raise AssetgenError(f"A material can wear each effect once, not {', '.join(groups)}.")
-        _expect("A material's wind", self.wind, Wind | None, "Wind()")
-        for texture in (self.texture, self.normal_map, *self.maps.values()):
-            _expect("A material's texture", texture, Texture | None, "a Texture")
-        if self.normal_map and not self.normal_map.is_normal_map:
-            raise AssetgenError(
-                f"A material's normal_map must have the use 'normal', not {self.normal_map.use!r}."
-            )
-        slots = {slot for effect in self.effects for slot in effect.slots}
-        for slot in self.maps.keys() - slots:
-            raise unknown(f"{self.surface.group} map", slot, slots)
-
-    @property
-    def effects(self) -> tuple[Effect, ...]:
-        """The surface, the layers, and then the wind."""
-        return self.surface, *self.layers, *filter(None, [self.wind])
-
-    @cached_property
-    def shader(self) -> Shader:
-        return Shader.of(self.effects, self.texture is not None and self.texture.alpha is not None)
-
-    @property
-    def casts_shadows(self) -> bool:
-        return all(effect.trait("casts_shadows") for effect in self.effects)
-
-    @property
-    def alpha_clip(self) -> float:
-        """Where a cut-out is cut: at an effect's control of that name, or else at a half."""
-        return next((each.alpha_clip for each in self.effects if hasattr(each, "alpha_clip")), 0.5)
-
-    @property
-    def samplers(self) -> dict[str, Texture]:
-        """Its textures by the names of their uniforms."""
-        named = {"u_texture": self.texture, "u_normal_map": self.normal_map}
-        for effect in self.effects:
-            named |= {f"u_{effect.group}_{slot}": self.maps.get(slot) for slot in effect.slots}
-        return {name: texture for name, texture in named.items() if texture}
-
-    @property
-    def copies_back_faces(self) -> bool:
-        """Viewers flip the normal on a double-sided back face, which turns up normals black.
-
-        So such a mesh is stored single-sided, followed by a copy with its triangles reversed.
-        """
-        return self.shader.two_sided and not self.surface.trait("flips_back_normals")
-
-    @property
-    def textures(self) -> list[Texture]:
-        return [each for each in (self.texture, self.normal_map, *self.maps.values()) if each]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,9 +35,9 @@ class Part(Replaceable):
     _painting: "Painting | None" = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        _expect("A part's mesh", self.mesh, Mesh, "a Mesh")
-        _expect("A part's material", self.material, Material, "a Material")
-        _expect("A part's name", self.name, str, "text")
+        require_type("A part's mesh", self.mesh, Mesh, "a Mesh")
+        require_type("A part's material", self.material, Material, "a Material")
+        require_type("A part's name", self.name, str, "text")
         if np.shape(self.at) != (3,) or not np.isfinite(self.at).all():
             raise AssetgenError(f"A part's `at` must be three numbers, not {self.at!r}.")
         object.__setattr__(self, "at", tuple(map(float, self.at)))
@@ -184,10 +103,12 @@ class Scatter(Replaceable):
         return cls((model.parts, *model.lods), instances, name, model.collider)
 
     def __post_init__(self) -> None:
-        _expect("A scatter's collider", self.collider, Mesh | None, "a Mesh")
-        _expect("A scatter's levels", self.levels, Iterable, "a list with the parts of each LOD")
-        _expect("A scatter's instances", self.instances, Instances, "Instances")
-        _expect("A scatter's name", self.name, str, "text")
+        require_type("A scatter's collider", self.collider, Mesh | None, "a Mesh")
+        require_type(
+            "A scatter's levels", self.levels, Iterable, "a list with the parts of each LOD"
+        )
+        require_type("A scatter's instances", self.instances, Instances, "Instances")
+        require_type("A scatter's name", self.name, str, "text")
         levels = _levels(self.levels)
         if not levels or not all(levels):
             raise AssetgenError("A Scatter needs a Part at every level.")
@@ -229,13 +150,13 @@ class Asset(Replaceable):
         if not contents:
             raise AssetgenError("An Asset needs at least one Part or Texture.")
         for item in contents:
-            _expect("Each thing in an Asset", item, Part | Scatter | Texture, _CONTENTS)
-        _expect("An asset's wind", wind, SceneWind | None, "SceneWind()")
-        _expect("An asset's push", push, Push | None, "Push()")
-        _expect("An asset's weather", weather, Weather | None, "Weather()")
-        _expect("An asset's collider", collider, Mesh | None, "a Mesh")
-        _expect("An asset's shot", shot, Shot | None, "a Shot")
-        _expect("An asset's light", light, Light | None, 'Light() or Light.preset("dusk")')
+            require_type("Each thing in an Asset", item, Part | Scatter | Texture, _CONTENTS)
+        require_type("An asset's wind", wind, SceneWind | None, "SceneWind()")
+        require_type("An asset's push", push, Push | None, "Push()")
+        require_type("An asset's weather", weather, Weather | None, "Weather()")
+        require_type("An asset's collider", collider, Mesh | None, "a Mesh")
+        require_type("An asset's shot", shot, Shot | None, "a Shot")
+        require_type("An asset's light", light, Light | None, 'Light() or Light.preset("dusk")')
         self.light = light
         self.parts = tuple(item for item in contents if isinstance(item, Part))
         self.loose_textures = tuple(item for item in contents if isinstance(item, Texture))
@@ -255,9 +176,9 @@ class Asset(Replaceable):
     def _from_fields(self, fields: dict[str, Any]) -> Self:
         contents = []
         for name, kind in (("parts", Part), ("scatters", Scatter), ("loose_textures", Texture)):
-            _expect(f"An asset's {name}", fields[name], Iterable, "a list")
+            require_type(f"An asset's {name}", fields[name], Iterable, "a list")
             for item in fields.pop(name):
-                _expect(f"Each of an asset's {name}", item, kind, f"a {kind.__name__}")
+                require_type(f"Each of an asset's {name}", item, kind, f"a {kind.__name__}")
                 contents.append(item)
         return type(self)(*contents, **fields)
 
@@ -354,7 +275,7 @@ def _levels(given: Iterable[Part | Iterable[Part]]) -> tuple[tuple[Part, ...], .
     levels = tuple(tuple(level) if isinstance(level, Iterable) else (level,) for level in given)
     for level in levels:
         for part in level:
-            _expect("Each thing in a LOD", part, Part, "a Part")
+            require_type("Each thing in a LOD", part, Part, "a Part")
     return levels
 
 
@@ -374,8 +295,3 @@ def _at_origin(part: Part) -> Part:
     return part.replace(
         mesh=part.mesh.replace(positions=part.mesh.positions + part.at), at=(0, 0, 0)
     )
-
-
-def _expect(what: str, value: object, kind: object, wanted: str) -> None:
-    if not isinstance(value, kind):  # type: ignore[arg-type]
-        raise AssetgenError(f"{what} must be {wanted}, not {type(value).__name__}.")

@@ -18,3 +18,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> AssetgenError:
     if near:
         return AssetgenError(f"Unknown {kind} {name!r}. Did you mean {near[0]!r}?")
     return AssetgenError(f"Unknown {kind} {name!r}. Choose from: {', '.join(names)}.")
+
+
+def require_type(what: str, value: object, kind: object, wanted: str) -> None:
+    if not isinstance(value, kind):  # type: ignore[arg-type]
+        raise AssetgenError(f"{what} must be {wanted}, not {type(value).__name__}.")
