@@ -12,11 +12,10 @@ from assetgen.bundle.models.materials import look_entry
 from assetgen.core.arrays import Array, unit
 from assetgen.formats.gltf.glb import GlbWriter
 from assetgen.formats.gltf.stand_ins import SUFFIX, adding_stand_ins
-from assetgen.formats.gltf.writing import primitive_entry
+from assetgen.formats.gltf.writing import add_texture, primitive_entry
 from assetgen.formats.png import encode_png
 from assetgen.meshes.edit import transform
 
-_LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
 # A skin floats by this share of its size, or the depth test would mix it with what is under it.
 _GAP = 4e-4
 
@@ -27,13 +26,9 @@ def add_skins(glb: GlbWriter, skinned: Iterable[tuple[int, Array, Sequence[Look]
 
     @cache
     def texture_index(texture: Texture) -> int:
-        view = glb.view(encode_png(texture.pixels))
-        image = glb.add("images", {"mimeType": "image/png", "bufferView": view})
-        wrap = _REPEAT if texture.tiles else _CLAMP
+        image = {"mimeType": "image/png", "bufferView": glb.view(encode_png(texture.pixels))}
         # Mips would mix the boxes of unrelated triangles.
-        shrunk = _LINEAR if texture.name == "cover" else _TRILINEAR
-        sampler = {"magFilter": _LINEAR, "minFilter": shrunk, "wrapS": wrap, "wrapT": wrap}
-        return glb.add("textures", {"source": image, "sampler": glb.add("samplers", sampler)})
+        return add_texture(glb, image, texture.tiles, mips=texture.name != "cover")
 
     def primitive(skin: Look, matrix: Array, gap: float) -> dict[str, Any]:
         assert skin.mesh

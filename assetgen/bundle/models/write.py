@@ -21,15 +21,15 @@ from assetgen.bundle.models.materials import (
 from assetgen.bundle.models.skins import add_skins
 from assetgen.bundle.runtime import Node, RuntimeMaterial, untaken
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
+from assetgen.core.arrays import Array
 from assetgen.effects import SceneWind
 from assetgen.formats.contents import Contents
 from assetgen.formats.gltf.glb import GlbWriter
 from assetgen.formats.gltf.instances import INSTANCING, chunk_extensions
-from assetgen.formats.gltf.writing import new_writer, primitive_entry
+from assetgen.formats.gltf.writing import add_texture, new_writer, primitive_entry
 from assetgen.meshes.placement import poses
 from assetgen.meshes.tangents import tangents
 
-_LINEAR, _TRILINEAR, _REPEAT, _CLAMP = 9729, 9987, 10497, 33071
 BACK_FACE_GAP = 1e-4
 
 Looks: TypeAlias = list[tuple[Part, Look]]
@@ -82,10 +82,7 @@ def encode_glb(
             if embeds
             else {"uri": quote(f"../{file.entry.file}")}
         )
-        wrap = _REPEAT if file.entry.tiles else _CLAMP
-        sampler = {"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": wrap, "wrapT": wrap}
-        entry = {"source": glb.add("images", image), "sampler": glb.add("samplers", sampler)}
-        return glb.add("textures", entry)
+        return add_texture(glb, image, file.entry.tiles)
 
     def material_index(part: Part, look: Look) -> int:
         key = material_key(part, look, files, windmap_set)
@@ -151,6 +148,16 @@ def encode_collider(mesh: Mesh, name: str) -> Contents:
     return glb.encode()
 
 
+def mesh_columns(mesh: Mesh, windmap_set: int) -> dict[str, Array]:
+    """Its positions, normals and UV sets, by their names in glTF."""
+    sets = [mesh.uvs]
+    if (table := mesh.channels()).size:
+        # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.
+        sets = [mesh.uvs] * windmap_set + np.hsplit(table, table.shape[1] // 2)
+    columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
+    return columns | {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
+
+
 def _node(glb: GlbWriter, name: str, primitives: list[dict[str, Any]]) -> dict[str, Any]:
     node = {"name": name, "mesh": glb.add("meshes", {"name": name, "primitives": primitives})}
     glb.add("nodes", node)
@@ -166,12 +173,7 @@ def _add_scene(glb: GlbWriter, name: str, wind: SceneWind | None) -> None:
 
 def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str, Any]:
     mesh = look.mesh or part.mesh
-    sets = [mesh.uvs]
-    if (table := mesh.channels()).size:
-        # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.
-        sets = [mesh.uvs] * windmap_set + np.hsplit(table, table.shape[1] // 2)
-    columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
-    columns |= {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
+    columns = mesh_columns(mesh, windmap_set)
     if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):
         # A negative scale mirrors the map, and viewers do not turn stored tangents to match.
         columns["TANGENT"] = tangents(mesh, mesh.uvs * np.sign(look.uv_scale))

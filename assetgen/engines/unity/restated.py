@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from assetgen.asset import Mesh
+from assetgen.bundle.models.write import mesh_columns
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Level, Runtime
 from assetgen.formats.contents import joined
@@ -54,9 +54,5 @@ def _encoded(level: Level) -> bytes:
 
 
 def _columns(mesh: Mesh, windmap_set: int) -> dict[str, Any]:
-    sets = [mesh.uvs]
-    if (table := mesh.channels()).size:
-        sets = [mesh.uvs] * windmap_set + np.hsplit(table, table.shape[1] // 2)
-    columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
-    columns |= {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
+    columns = mesh_columns(mesh, windmap_set)
     return columns if mesh.tints is None else columns | {"COLOR_0": mesh.tints.clip(0, 1)}
