@@ -15,6 +15,7 @@ from assetgen.authoring.settings import Settings, configured
 from assetgen.bakes.shelter import Roofs
 from assetgen.core.parameters import ImageFile, Parameter, param
 from assetgen.effects import Effect, Ground, Impostor, Moss, Sand, Snow
+from assetgen.effects.meadow.effect import Meadow
 from assetgen.effects.pbr.effect import Pbr
 from assetgen.formats.images import load_image
 from assetgen.meshes.caps import cap
@@ -80,15 +81,17 @@ class Wearing:
         if any(each.group == effect.group for each in material.effects):
             # The settings reach it as they reach any effect that a model has.
             return material.replace(maps=maps)
-        if sways and isinstance(effect, Moss | Snow | Sand):
+        # A meadow passes on its colour where such a cover would put the model's scale.
+        is_meadow = isinstance(material.surface, Meadow)
+        if sways and isinstance(effect, Moss | Snow | Sand) and not is_meadow:
             effect = effect.replace(space="object")
         if material.shader.cut_out and isinstance(effect, Snow):
             # Each card stands for many leaves at all angles, so it is never wholly white or bare.
             effect = effect.replace(patchiness=2.5, size=min(max(self.span / 25, 0.01), 100))
         if effect.traits.lighting == "solid":
             return material.replace(layers=(*material.layers, effect), maps=maps)
-        if isinstance(material.surface, Impostor):
-            # Under any other surface it would be a flat card.
+        if isinstance(material.surface, Impostor | Meadow):
+            # These make their own shapes, which another surface would lose.
             return material
         # The old surface's metal and glow go with it.
         layers = [each for each in material.layers if not isinstance(each, Pbr)]

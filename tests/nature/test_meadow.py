@@ -280,3 +280,13 @@ def test_dress_takes_it_as_a_setting_and_apply_refuses_it(tmp_path):
 def test_what_it_cannot_do_is_refused(keys, message):
     with pytest.raises(AssetgenError, match=message):
         grown(ground(4), **keys)
+
+
+@pytest.mark.parametrize("effect", ["moss", "grid"])
+def test_an_effect_that_is_applied_to_the_level_leaves_its_blades_whole(gl, tmp_path, effect):
+    lawn = Asset(ground(8), *grown(ground(8)), shot=Shot((0, 4.5, 3), (0, 3, 0)))
+    store(tmp_path / "lawn", packed(lawn))
+    bare = {"moss.amount": 0} if effect == "moss" else {}
+    worn = assetgen.apply(effect, tmp_path / "lawn", settings=bare, out=tmp_path, preview=False)
+    after = assetgen.load_bundle(worn.folder).replace(parts=lawn.parts)
+    assert np.abs(picture(after, mode="unlit") - picture(lawn, mode="unlit")).mean() < 0.002
