@@ -198,8 +198,10 @@ def demo(
     progress: TextIO | None = None,
 ) -> LibraryResult:
     """Builds a library in `out` with one bundle for each stock recipe, named after it."""
-    # The scene takes far the longest, so it starts first and no core waits for it at the end.
-    files = sorted(files_in(STOCK).values(), key=lambda file: file.stem != "pond")
+    # Scenes take far the longest, so they start first and no core waits for one at the end.
+    files = sorted(
+        files_in(STOCK).values(), key=lambda file: file.stem not in ("pond", "river", "valley")
+    )
     assets = [{"recipe": file, "numbered": False} for file in files]
     return build_library(
         {"assets": assets},

@@ -82,8 +82,12 @@ def frame_milliseconds(layout: Layout) -> int:
     busy = busy or sum(len(part.mesh.triangles) for part in layout.parts if part.mesh.sway) > 1000
     if not (busy and context().device.software):
         return 50
-    # Each frame of a planted scene takes it seconds.
-    return 160 if layout.shot and layout.scatters else 80
+    return 160 if _crawls(layout) else 80
+
+
+def _crawls(layout: Layout) -> bool:
+    """Whether each frame takes seconds, as a planted scene's does on software GL."""
+    return bool(layout.shot and layout.scatters and context().device.software)
 
 
 def loop(layout: Layout, view: View) -> Iterator[Array]:
@@ -105,6 +109,8 @@ def bundle_previews(
     asset: Asset, view: View, looped: bool = True, thumbnail: bool = False
 ) -> dict[str, bytes]:
     layout = layout_for(asset, view.camera.lod)
+    if _crawls(layout):
+        view, looped = replace(view, supersample=False), False
     picture = still(layout, view)
     files = {"preview.png": encode_png(picture[..., :3])}
     if thumbnail:

@@ -109,3 +109,11 @@ def test_land_grows_and_stands_things_on_its_surface():
 def test_a_maker_refuses_a_setting_that_the_recipe_lacks():
     with pytest.raises(AssetgenError, match="species"):
         ag.maker(Random())("grass_strand", species="oak")
+
+
+def test_software_gl_spares_a_planted_scene_its_loop(pond, gl):
+    from assetgen.preview.pictures import bundle_previews
+    from assetgen.renderer.view import View
+
+    few = pond.replace(parts=pond.parts[:1], scatters=[named(pond)["grass"]])
+    assert ("preview.webp" in bundle_previews(few, View((32, 18)))) != gl.software
