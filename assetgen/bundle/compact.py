@@ -20,6 +20,8 @@ from assetgen.formats.webp import MAX_WEBP_SIDE, decode_webp, encode_webp
 # What an engine may accept. `POOLED` images lie beside the bundle, for a whole library.
 WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS = "webp", "meshopt", "pooled", "no vertex colours"
 ANIMATION = "animation"
+# For an engine that gets every mesh and copy in files of its own.
+NO_GLTF = "no gltf"
 # Of 255, as a root mean square over the pixels that show.
 _MOST_LOSS = 4.0
 _LOSSLESS_UP_TO_BYTES = 16_384
@@ -47,7 +49,16 @@ def compact(packed: Packed, accepted: Container[str], in_library: bool) -> None:
         data = packed.remove(gusts)
         manifest.wind_map = packed.runtime.wind_map = _pooled_name(data, "wind_tiled.png")
         packed.add({manifest.wind_map: data})
-    _shrink_models(packed, accepted)
+    # A single asset's GLBs are small, and a library's index and gallery lead to them.
+    manifest.engine_only = NO_GLTF in accepted and bool(manifest.scatters) and not in_library
+    if manifest.engine_only:
+        for name in manifest.geometry_files:
+            del manifest.files[name], packed.files[name]
+    else:
+        _shrink_models(packed, accepted)
+    if manifest.model:
+        _leave_out_fields(manifest.model, manifest)
+    packed.runtime.instance_bytes, packed.runtime.ground = 0, None
 
 
 def _shrink_texture(
@@ -101,7 +112,7 @@ def _is_harmless(before: Array, after: Array, tiles: bool) -> bool:
 
 
 def _shrink_models(packed: Packed, accepted: Container[str]) -> None:
-    manifest, runtime = packed.manifest, packed.runtime
+    manifest = packed.manifest
     # Our shaders find tangents for themselves.
     dropped = {"TANGENT", *["COLOR_0"] * (NO_VERTEX_COLOURS in accepted)}
     for model in (*manifest.models, *manifest.prototypes):
@@ -114,9 +125,9 @@ def _shrink_models(packed: Packed, accepted: Container[str]) -> None:
             else shrunk(stored, dropped, MESHOPT in accepted)
         )
         packed.add({model.file: glb.encode()})
-    if manifest.model:
-        _leave_out_fields(manifest.model, manifest)
-    runtime.instance_bytes, runtime.ground = 0, None
+    for collider in manifest.colliders if MESHOPT in accepted else ():
+        stored = GlbReader.decode(packed.read(collider.file))
+        packed.add({collider.file: shrunk(stored, {"NORMAL"}, meshopt=True).encode()})
 
 
 def _leave_out_fields(model: Model, manifest: Manifest) -> None:

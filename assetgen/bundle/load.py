@@ -36,6 +36,11 @@ def open_bundle(path: Path | str) -> Iterator[tuple[Path, Manifest]]:
 def load_bundle(path: Path | str) -> Asset:
     """The asset in a bundle, with the effect controls that it was built with."""
     with open_bundle(path) as (folder, manifest):
+        if manifest.engine_only:
+            raise AssetgenError(
+                f"{folder} is compact, and only its engine can read its meshes. "
+                "Use its recipe, or build it again with --no-compact."
+            )
         textures = read_textures(folder, manifest)
         materials = Materials(textures, read_effects(folder, manifest))
         levels = [

@@ -138,20 +138,16 @@ class Manifest(msgspec.Struct, kw_only=True):
     engines: list[str] = []
     compact: bool = False
     """Cut down to what its engines read."""
+    engine_only: bool = False
+    """Its meshes and copies are only in an engine's own files, and not in those that it names."""
     pooled: dict[Pooled, str] = {}
     """SHA-256 of each image that it shares with the other bundles of a compact library."""
     files: dict[Inside, str]
     """SHA-256 of every other file of the bundle."""
 
     def __post_init__(self) -> None:
-        entries: tuple[MeshFile | ScatterEntry | TextureEntry, ...] = (
-            *self.models,
-            *self.scatters,
-            *self.prototypes,
-            *self.colliders,
-            *self.textures.values(),
-        )
-        named = [entry.file for entry in entries]
+        named = [entry.file for entry in self.textures.values()]
+        named += [] if self.engine_only else self.geometry_files
         for name in filter(None, [*named, self.wind_map]):
             if name not in self.files and name not in self.pooled:
                 raise ValueError(f"{name} has no hash")
@@ -179,6 +175,12 @@ class Manifest(msgspec.Struct, kw_only=True):
     def colliders(self) -> list[MeshFile]:
         """Its own, then those of its scatters."""
         return [*filter(None, [self.collider, *(each.collider for each in self.scatters)])]
+
+    @property
+    def geometry_files(self) -> list[str]:
+        """Its GLBs and transforms files."""
+        meshes = (*self.models, *self.prototypes, *self.colliders)
+        return [each.file for each in meshes] + [each.file for each in self.scatters]
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

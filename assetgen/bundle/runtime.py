@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from assetgen.asset import Light, Mesh, Part
+from assetgen.asset import Instances, Light, Mesh, Part
 from assetgen.asset.bounds import box
 from assetgen.asset.detail import POLICY, Policy, least_shadow_distance, lod_groups
 from assetgen.asset.prototype import Measures
@@ -93,11 +93,9 @@ class Field:
     levels: list[Level]
     """The prototype, each level as one node."""
     measures: Measures
-    chunk_starts: Array
-    """(chunks + 1,) indices of records."""
-    chunk_roots: Array
+    instances: Instances
     chunk_bounds: Array
-    """(chunks, 2, 3) round each chunk's roots, and round its copies as they sway."""
+    """(chunks, 2, 3) round each chunk's copies as they sway."""
     collider: Mesh | None
     """The prototype's. A copy's transform applies to it."""
 

@@ -116,8 +116,9 @@ def rebuild_of(
     earlier = _manifest(folder / STAGING) or _manifest(folder)
     named = chosen([*named, *(earlier.engines if earlier and keeps else ()), *[_GODOT] * walk])
     notes: tuple[str, ...] = ()
-    if compact is None and (compact := bool(earlier and earlier.compact and named)):
-        notes = ("It stays compact, with no previews. --no-compact makes it whole.",)
+    if compact is None:
+        compact = bool(earlier and earlier.compact and named)
+        notes = ("It stays compact, with no previews. --no-compact makes it whole.",) * compact
     pictures: tuple[str, ...] = (_STILL, _LOOP) if preview else ()
     in_library = earlier is not None and _is_listed(folder)
     if earlier and in_library:

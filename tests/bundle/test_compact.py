@@ -83,3 +83,24 @@ def test_a_rebuild_stays_compact_until_it_is_told_otherwise():
     assert not rebuilt(compact=False).manifest.compact
     rebuilt(compact=True)
     assert not rebuilt(engines="none").manifest.compact
+
+
+def test_a_field_for_godot_alone_is_stored_once():
+    settings = small("grass_field")
+    folder = build("grass_field", settings=settings, engines="godot", compact=True).folder
+    assert not [*folder.rglob("*.glb"), *folder.rglob("*.bin"), *folder.glob("meshes/*.tres")]
+    assert check(folder).faults == []
+    with pytest.raises(AssetgenError, match="--no-compact"):
+        load_bundle(folder)
+    next(folder.glob("instances/*.res")).write_bytes(b"damaged")
+    assert not check(folder).ok
+
+
+@pytest.mark.slow
+def test_a_compact_collider_keeps_its_shape():
+    settings = small("terrain")
+    whole = make("terrain", settings=settings).collider
+    folder = build("terrain", settings=settings, engines="three", compact=True).folder
+    loaded = load_bundle(folder).collider
+    assert np.array_equal(loaded.triangles, whole.triangles)
+    assert loaded.positions == pytest.approx(whole.positions, abs=1e-4)

@@ -55,7 +55,7 @@ def test_a_fields_chunks_ground_and_instance_bytes():
     runtime = packed.runtime
     for field in runtime.fields:
         stored = decode_transforms(packed.read(field.entry.file))
-        np.testing.assert_array_equal(field.chunk_starts, stored.instances.chunk_starts)
+        np.testing.assert_array_equal(field.instances.chunk_starts, stored.instances.chunk_starts)
         np.testing.assert_allclose(field.chunk_bounds, stored.bounds, atol=1e-4)
     ground, whole = (
         GlbReader.decode(d) for d in (joined(runtime.ground()), packed.read("plant.glb"))

@@ -69,6 +69,8 @@ def _contents(folder: Path, manifest: Manifest) -> Iterator[Finding]:
     textures = read_textures(folder, manifest)
     for title, texture in textures.items():
         yield from measure_texture(manifest.textures[title].file, texture)
+    if manifest.engine_only:
+        return
     materials = Materials(textures, read_effects(folder, manifest))
     gusts = next((each for each in textures.values() if each.use == "wind"), None)
 

@@ -72,9 +72,10 @@ class ModelFiles:
         )
         self.scatters.append(entry)
         copies, measures = scatter.instances, measures_of(scatter)
-        chunks = copies.chunk_starts, copies.spread.boxes, bounds
         if not scatter.all_parts[0].material.surface.trait("stands_in"):
-            self.runtime.fields.append(Field(entry, levels, measures, *chunks, scatter.collider))
+            self.runtime.fields.append(
+                Field(entry, levels, measures, copies, bounds, scatter.collider)
+            )
         self.files[entry.file] = encode_transforms(Transforms(copies, bounds))
         return Instanced(title, scatter, looks[0])
 

@@ -126,10 +126,10 @@ def decode_glb(
 
 def decode_collider(data: bytes, name: str) -> Mesh:
     with reading(name):
-        glb = GlbReader.decode(data)
+        glb = expanded(GlbReader.decode(data))
         ((primitive,),) = (mesh["primitives"] for mesh in glb.document["meshes"])
         columns, triangles = _tables(glb, primitive)
-        return Mesh(columns["POSITION"], triangles, columns["NORMAL"])
+        return Mesh(columns["POSITION"], triangles, columns.get("NORMAL"))
 
 
 def _supplied(glb: GlbReader, materials: list[Material], windmap_set: int) -> Iterator[StoredPart]:

@@ -1,6 +1,6 @@
 """Godot 4: shaders and scripts, and for each bundle a scene, materials and import settings."""
 
-from assetgen.bundle.compact import ANIMATION, MESHOPT, NO_VERTEX_COLOURS, POOLED, WEBP
+from assetgen.bundle.compact import ANIMATION, MESHOPT, NO_GLTF, NO_VERTEX_COLOURS, POOLED, WEBP
 from assetgen.bundle.pack import Packed
 from assetgen.engines.godot.environment import environment_files
 from assetgen.engines.godot.materials import import_settings, material_files
@@ -9,7 +9,7 @@ from assetgen.engines.godot.scripts import shared_scripts
 from assetgen.engines.godot.shaders import shared_shaders
 
 # It imports no GLB that we wrote, so how their meshes are stored is nothing to it.
-ACCEPTS = {WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS, ANIMATION}
+ACCEPTS = {WEBP, MESHOPT, NO_GLTF, POOLED, NO_VERTEX_COLOURS, ANIMATION}
 
 
 def shared_files() -> dict[str, bytes]:

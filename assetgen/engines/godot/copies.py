@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from assetgen.asset import Instances
 from assetgen.bundle.runtime import Field
 from assetgen.engines.godot.binary import encode_resource
 
@@ -12,9 +11,9 @@ _CHUNK_TRIANGLES = 14_000
 _FEWEST_COPIES, _MOST_CHUNKS = 8, 8192
 
 
-def encode_copies(field: Field, instances: Instances) -> bytes:
+def encode_copies(field: Field, compact: bool) -> bytes:
     """As a resource, since an exported game leaves a plain file out."""
-    finest = field.levels[0].model.triangles
+    instances, finest = field.instances, field.levels[0].model.triangles
     most = max(_CHUNK_TRIANGLES / finest, _FEWEST_COPIES, len(instances) / _MOST_CHUNKS)
     cut = instances.cut(most)
     starts, positions = cut.chunk_starts, np.ascontiguousarray(cut.records["position"])
@@ -28,7 +27,7 @@ def encode_copies(field: Field, instances: Instances) -> bytes:
         halves[rows, 12] = (np.arange(count) + 0.5) / count
     roots = cut.spread.boxes
     wholes = np.searchsorted(instances.chunk_starts, starts[:-1], side="right") - 1
-    margins = (field.chunk_bounds - field.chunk_roots)[wholes]
+    margins = (field.chunk_bounds - instances.spread.boxes)[wholes]
     arrays = {
         "starts": starts,
         "roots": roots.reshape(-1, 3),
@@ -36,4 +35,5 @@ def encode_copies(field: Field, instances: Instances) -> bytes:
         "positions": positions.view(np.uint8).ravel(),
         "halves": halves.view(np.uint8).ravel(),
     }
-    return encode_resource("Resource", {f"metadata/{key}": each for key, each in arrays.items()})
+    properties = {f"metadata/{key}": each for key, each in arrays.items()}
+    return encode_resource("Resource", properties, compact)

@@ -1,6 +1,5 @@
 """Godot's own meshes. They hold their materials, so they work wherever a mesh does."""
 
-import base64
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,9 @@ from assetgen.asset import Mesh
 from assetgen.asset.bounds import box
 from assetgen.bundle.runtime import Node, Runtime, RuntimeMaterial
 from assetgen.core.arrays import Array, unit
+from assetgen.engines.godot.binary import Box, encode_resource, rounded
 from assetgen.engines.godot.materials import material_path
-from assetgen.engines.godot.text import Document, Verbatim, built, section
+from assetgen.engines.godot.text import Document, section
 
 # From Mesh.ArrayFormat, in the layout that Godot has had since 4.2.
 _ALWAYS = 1 << 0 | 1 << 1 | 1 << 2 | 1 << 4 | 1 << 12 | 1 << 35
@@ -19,6 +19,8 @@ _COLOURS, _UV2, _FIRST_CUSTOM, _FIRST_CUSTOM_TYPE = 1 << 3, 1 << 5, 1 << 6, 13
 _FLOATS = {2: 5, 4: 7}
 """Mesh.ArrayCustomFormat, by the number of components."""
 _TRIANGLES = 3
+# Of a normal's two numbers, which is about a quarter of a degree, and of a tangent's.
+_COARSE_STEPS = np.array([1024, 1024, 8, 16])
 
 
 def encode_mesh(runtime: Runtime, node: Node, name: str) -> bytes:
@@ -27,24 +29,34 @@ def encode_mesh(runtime: Runtime, node: Node, name: str) -> bytes:
     for part, key in zip(node.parts, node.materials.values(), strict=True):
         material = runtime.materials[key]
         worn = document.external("Material", f"../{material_path(material)}")
-        surfaces.append(_surface(part.mesh, material) | {"material": worn, "name": material.title})
-    padded = aabb(node.bounds - node.parts[0].at)
+        surface = _surface(part.mesh, material, coarse=False)
+        surfaces.append(surface | {"material": worn, "name": material.title})
+    padded = Box(node.bounds - node.parts[0].at)
     properties = {"resource_name": name, "_surfaces": surfaces, "custom_aabb": padded}
     return document.encode(section("resource", properties))
 
 
-def aabb(corners: Array) -> Verbatim:
-    low, high = corners
-    return built("AABB", [low, high - low])
+def encode_bare_mesh(runtime: Runtime, node: Node) -> bytes:
+    """Rounded and deflated, with no materials: the editor rewrites a moved file that names any."""
+    surfaces = [
+        _surface(part.mesh, runtime.materials[key], coarse=True)
+        for part, key in zip(node.parts, node.materials.values(), strict=True)
+    ]
+    properties = {"_surfaces": surfaces, "custom_aabb": Box(node.bounds - node.parts[0].at)}
+    return encode_resource("ArrayMesh", properties, deflated=True)
 
 
-def _surface(mesh: Mesh, material: RuntimeMaterial) -> dict[str, Any]:
+def _surface(mesh: Mesh, material: RuntimeMaterial, coarse: bool) -> dict[str, Any]:
     flags, columns = _attributes(mesh, material.windmap_set)
     normals = unit(mesh.normals)
     # Godot wants a tangent with every normal. Our shaders read none, so any at right angles does.
     tangents = np.cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
     turned = np.hstack([_octahedral(normals), _octahedral(tangents) * (1, 0.5) + (0, 0.5)])
-    tables = [mesh.positions.astype("<f4"), np.rint(turned * 65535).astype("<u2")]
+    positions = mesh.positions
+    if coarse:
+        positions, columns[-1] = rounded(positions), rounded(columns[-1])
+        turned = np.rint(turned * _COARSE_STEPS) / _COARSE_STEPS
+    tables = [positions.astype("<f4"), np.rint(turned * 65535).astype("<u2")]
     tables.append(np.hstack([np.ascontiguousarray(each).view(np.uint8) for each in columns]))
     # Godot's fronts are clockwise.
     triangles = mesh.triangles[:, ::-1]
@@ -54,7 +66,7 @@ def _surface(mesh: Mesh, material: RuntimeMaterial) -> dict[str, Any]:
     return {
         "format": _ALWAYS | flags,
         "primitive": _TRIANGLES,
-        "aabb": aabb(box(mesh.positions)),
+        "aabb": Box(box(positions)),
         "vertex_count": len(mesh.positions),
         "vertex_data": _bytes(*tables[:2]),
         "attribute_data": _bytes(tables[2]),
@@ -84,6 +96,5 @@ def _octahedral(directions: Array) -> Array:
     return np.where(flat[:, 2:] >= 0, flat[:, :2], folded) * 0.5 + 0.5
 
 
-def _bytes(*tables: Array) -> Verbatim:
-    encoded = base64.b64encode(b"".join(each.tobytes() for each in tables)).decode()
-    return Verbatim(f'PackedByteArray("{encoded}")')
+def _bytes(*tables: Array) -> Array:
+    return np.frombuffer(b"".join(each.tobytes() for each in tables), np.uint8)

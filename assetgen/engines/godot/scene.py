@@ -9,13 +9,12 @@ from assetgen.asset import Mesh
 from assetgen.asset.detail import detail_distance, lod_end, lod_start, shadow_distance
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.runtime import Field, Group, Node, untaken
-from assetgen.engines.godot.binary import encode_shape
+from assetgen.engines.godot.binary import Box, encode_shape
 from assetgen.engines.godot.copies import encode_copies
 from assetgen.engines.godot.materials import is_rigged, material_path, scene_values
-from assetgen.engines.godot.meshes import aabb, encode_mesh
+from assetgen.engines.godot.meshes import encode_bare_mesh, encode_mesh
 from assetgen.engines.godot.scripts import needed_by
 from assetgen.engines.godot.text import Document, Verbatim, built, section
-from assetgen.formats.transforms import decode_transforms
 
 # Until a script knows the camera: Godot's default lens, at 1,080 rows.
 _USUAL_SIGHT = 2 * math.tan(math.radians(75 / 2)), 1080
@@ -64,6 +63,9 @@ class _Scene:
         """The meshes of a user's model that are named as colliders."""
         self._packed, self._runtime = packed, packed.runtime
         self._taken: dict[int, set[str]] = {}
+        # A single asset's meshes keep their files, since scatter tools refer to those.
+        self._has_bare_meshes = packed.manifest.compact and bool(packed.runtime.fields)
+        self._bare_paths: dict[tuple[bytes, tuple[str, ...]], str] = {}
 
     def lods(self, group: Group) -> list[str]:
         """Siblings whose names end in LOD0, LOD1 and so on, which is what Terrain3D looks for."""
@@ -84,7 +86,7 @@ class _Scene:
                     "position": built("Vector3", at),
                     "mesh": self._mesh(node, name),
                     # Ranges are measured to the box's centre, so with one box they meet exactly.
-                    "custom_aabb": aabb(group.bounds - at),
+                    "custom_aabb": Box(group.bounds - at),
                     "cast_shadow": int(self._casts(node)),
                     "visibility_range_begin": round(starts[level], 4),
                     "visibility_range_end": round(ends[level], 4),
@@ -94,14 +96,16 @@ class _Scene:
                         "size": round(group.size, 5),
                     },
                 }
+                for surface, material in enumerate(self._lacked_by(node)):
+                    properties[f"surface_material_override/{surface}"] = material
                 heading = {"name": name, "type": "MeshInstance3D", "parent": "."}
                 sections.append(section("node", properties, **heading))
         return sections
 
     def field(self, field: Field) -> dict[str, Any]:
         measures, title = field.measures, PurePosixPath(field.entry.file).stem
-        instances = decode_transforms(self._packed.read(field.entry.file)).instances
-        copies = self._file("Resource", f"instances/{title}.res", encode_copies(field, instances))
+        encoded = encode_copies(field, self._packed.manifest.compact)
+        copies = self._file("Resource", f"instances/{title}.res", encoded)
         return {
             "copies": copies,
             "size": round(measures.size, 5),
@@ -116,6 +120,7 @@ class _Scene:
             "levels": [
                 {
                     "mesh": self._mesh(level.nodes[0], self._name(title, number)),
+                    "materials": self._lacked_by(level.nodes[0]),
                     "triangles": level.model.triangles,
                     "fullness": round(measures.fullness[number], 4),
                 }
@@ -141,8 +146,19 @@ class _Scene:
         return f"{stem}_LOD{level}" if stem else f"LOD{level}"
 
     def _mesh(self, node: Node, name: str) -> Verbatim:
-        encoded = encode_mesh(self._runtime, node, name)
-        return self._file("ArrayMesh", f"meshes/{name}.tres", encoded)
+        if not self._has_bare_meshes:
+            encoded = encode_mesh(self._runtime, node, name)
+            return self._file("ArrayMesh", f"meshes/{name}.tres", encoded)
+        # A part with no LODs of its own is the same at every level.
+        encoded, worn = encode_bare_mesh(self._runtime, node), tuple(node.materials.values())
+        path = self._bare_paths.setdefault((encoded, worn), f"meshes/{name}.res")
+        return self._file("ArrayMesh", path, encoded)
+
+    def _lacked_by(self, node: Node) -> list[Verbatim]:
+        """The materials that the node's mesh does not hold itself."""
+        keys = node.materials.values() if self._has_bare_meshes else ()
+        paths = (material_path(self._runtime.materials[key]) for key in keys)
+        return [self.document.external("Material", path) for path in paths]
 
     def _file(self, kind: str, path: str, data: bytes) -> Verbatim:
         self.files[path] = data

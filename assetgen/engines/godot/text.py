@@ -1,5 +1,6 @@
 """Godot's text format, for scenes, resources and import settings."""
 
+import base64
 import json
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from assetgen.core import colours
 from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import Uniform
+from assetgen.engines.godot.binary import Box
 
 
 class Verbatim(str):
@@ -37,6 +39,11 @@ def written(value: Any) -> str:
     match value:
         case Verbatim():
             return value
+        case Box():
+            low, high = value.corners
+            return built("AABB", [low, high - low])
+        case np.ndarray():
+            return f'PackedByteArray("{base64.b64encode(value.tobytes()).decode()}")'
         case dict():
             pairs = (f"{written(key)}: {written(each)}" for key, each in value.items())
             return f"{{{', '.join(pairs)}}}"

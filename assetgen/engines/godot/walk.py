@@ -11,9 +11,8 @@ from assetgen.bundle.manifest import is_dressing, level_bundle
 from assetgen.bundle.pack import Packed
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.engines.godot.binary import encode_shape
+from assetgen.engines.godot.binary import Box, encode_shape
 from assetgen.engines.godot.environment import environment_scene
-from assetgen.engines.godot.meshes import aabb
 from assetgen.engines.godot.scripts import needed_by
 from assetgen.engines.godot.text import Document, built, section
 from assetgen.engines.walking import WALKER, walk_scene
@@ -34,8 +33,8 @@ def walk_files(packed: Packed, shown: Asset, shared_path: str) -> dict[str, byte
     waters = [part for part in shown.parts if is_water(part)]
     solids = [part for part in shown.parts if not (part in waters or is_foliage(part))]
     ground = shown.collider or (collider_of(*solids) if solids else None)
-    points = [manifest.model.rest_bounds, *(box(p.mesh.positions) + p.at for p in shown.parts)]
-    bounds = box(np.concatenate(points))
+    points = [box(part.mesh.positions) + part.at for part in shown.parts]
+    bounds = box(np.vstack([np.array(manifest.model.rest_bounds), *points]))
 
     def shape(title: str, mesh: Mesh) -> str:
         files[path := f"colliders/walk_{title}.res"] = encode_shape([mesh], manifest.compact)
@@ -48,7 +47,7 @@ def walk_files(packed: Packed, shown: Asset, shared_path: str) -> dict[str, byte
 
     root: dict[str, Any] = {
         "script": document.external("Script", f"{shared_path}/walk.gd"),
-        "bounds": aabb(bounds),
+        "bounds": Box(bounds),
         "ground": shape("ground", ground) if ground and not shown.collider else None,
         "water": shape("water", collider_of(*waters)) if waters else None,
     } | document.needing(shared_path, [*needed_by("walk.gd"), *needed_by("walker.gd")])

@@ -22,7 +22,8 @@ def shrunk(source: GlbReader, dropped: Container[str], meshopt: bool) -> GlbWrit
     nodes = [node for node in document["nodes"] if "extensions" not in node]
     scene = document["scenes"][0] | {"nodes": [*range(len(nodes))]}
     glb = GlbWriter(asset=document["asset"], scene=0, scenes=[scene if nodes else {}])
-    glb.document["materials"] = [*map(_untextured, document["materials"])]
+    if "materials" in document:
+        glb.document["materials"] = [*map(_untextured, document["materials"])]
     store = _Packer(glb).add if meshopt else lambda values, target, _: glb.accessor(values, target)
     for node in nodes:
         mesh, primitives = document["meshes"][node["mesh"]], []

@@ -127,6 +127,18 @@ def compact_library(out):
     return load_bundle(*out.glob(f"{NAME}*"))
 
 
+def compact_field(out):
+    """It has only Godot's own meshes, so it cannot be loaded."""
+    field = plant("field")
+
+    @assetgen.recipe
+    def blades() -> Asset:
+        return field
+
+    assetgen.build(blades, name=NAME, out=out, engines="godot", compact=True)
+    return field
+
+
 def ledges(green):
     """Moss that only the normal map places."""
     normals = textures.normal_map(3 * bumps(), green=green)
@@ -157,6 +169,7 @@ SUBJECTS = STOCK | {
     "every_file": partial(stock, "grass_strand", engines=engines.names(), preview=True),
     "library": library,
     "compact_card": compact_library,
+    "compact_field": compact_field,
     "card": made(lambda: plant("card")),
     "card_set_2": made(lambda: plant("card"), windmap_set=2),
     "field": made(lambda: plant("field", Push(recovery=4))),

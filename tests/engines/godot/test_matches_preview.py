@@ -33,8 +33,8 @@ def require_wind(both, drawn):
     assert overlap(drawn, both.preview(time=2.6, **WHOLE)) < 0.95
 
 
-@subjects("compact_card")
-def test_a_compact_library_sways_and_has_its_colours(both, subject):
+@subjects("compact_card", "compact_field")
+def test_a_compact_bundle_sways_and_has_its_colours(both, subject):
     drawn = whole(both)
     require_wind(both, drawn)
     assert colour_gap(drawn, both.preview(**WHOLE)) < 2 * CLOSE

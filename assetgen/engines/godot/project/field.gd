@@ -34,6 +34,10 @@ func plant(field: Dictionary, solid_within: float, solid_layers: int) -> void:
 	var last: int = field["levels"].size() - 1
 	var fades: bool = field.get("fades", false)
 	for level in field["levels"]:
+		# A compact bundle's meshes hold none.
+		var materials: Array = level.get("materials", [])
+		for surface in materials.size():
+			level["mesh"].surface_set_material(surface, materials[surface])
 		meshes.append(_own_copy(level) if fades or field["blade_width"] > 0.0 else level["mesh"])
 		casters.append(level["mesh"] if fades else meshes[-1])
 	_seen = Bands.new(field, copies, meshes, Vector2i(0, last - int(fades)))

@@ -1,10 +1,9 @@
 // A bundle's files as a group of meshes, LODs and fields.
 
 import * as THREE from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { copiesNear, readCollider } from "./colliders.js";
 import { Field } from "./field.js";
-import { Folder, once } from "./files.js";
+import { Folder, loaderFor, once } from "./files.js";
 import { geometryOf } from "./geometry.js";
 import { ScreenLOD } from "./lod.js";
 import { Shape } from "./materials.js";
@@ -78,7 +77,7 @@ export async function loadBundle(world, url) {
     ...bundle.fields.map(field),
   ]);
   const solids = new Map();
-  const loaded = new Bundle((file) => once(solids, file, () => readCollider(folder, file)));
+  const loaded = new Bundle((file) => once(solids, file, () => readCollider(folder, file, bundle.compact)));
   loaded.userData.collider = bundle.collider;
   loaded.name = bundle.name;
   loaded.userData.bounds = bundle.bounds;
@@ -121,11 +120,7 @@ class Models {
     });
     return once(this.#parsers, file, async () => {
       const bytes = await folder.glb(file, file === bundle.file ? bundle.spare : 0);
-      const loader = new GLTFLoader().register(plugin);
-      if (bundle.compact) {
-        const { MeshoptDecoder } = await import("three/addons/libs/meshopt_decoder.module.js");
-        loader.setMeshoptDecoder(MeshoptDecoder);
-      }
+      const loader = (await loaderFor(bundle.compact)).register(plugin);
       const parsed = loader.parseAsync(bytes, "");
       return (await parsed.catch(folder.blame(file))).parser;
     });

@@ -1,11 +1,11 @@
 // A bundle's colliders, for whichever physics the game uses.
 
 import * as THREE from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { loaderFor } from "./files.js";
 
 /** The geometry in a collider's GLB. */
-export async function readCollider(folder, file) {
-  const parsed = new GLTFLoader().parseAsync(await folder.glb(file), "");
+export async function readCollider(folder, file, isCompact) {
+  const parsed = (await loaderFor(isCompact)).parseAsync(await folder.glb(file), "");
   return (await parsed.catch(folder.blame(file))).scene.getObjectByProperty("isMesh", true).geometry;
 }
 

@@ -1,5 +1,13 @@
 // Fetching a bundle's files.
 
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+export async function loaderFor(isCompact) {
+  if (!isCompact) return new GLTFLoader();
+  const { MeshoptDecoder } = await import("three/addons/libs/meshopt_decoder.module.js");
+  return new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+}
+
 export class Folder {
   constructor(url) {
     this.url = new URL(url, globalThis.location?.href);
