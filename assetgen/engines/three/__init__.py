@@ -16,6 +16,7 @@ from assetgen.effects.attributes import CHANNELS
 from assetgen.effects.uniforms import SHARED_UNIFORMS, WIND_TRAVEL, Uniform
 from assetgen.engines.three.description import FORMAT, described
 from assetgen.engines.three.shaders import chunks_literal
+from assetgen.engines.walking import WALKER
 
 ACCEPTS = {WEBP, MESHOPT, POOLED, NO_VERTEX_COLOURS, ANIMATION}
 _FOLDER = Path(__file__).parent
@@ -50,6 +51,7 @@ def _shaders_module() -> str:
         "LOOP_SECONDS": ENGINE_LOOP_SECONDS,
         "DATA_SETS": CHANNELS // 2,
         "POLICY": asdict(POLICY),
+        "WALKER": asdict(WALKER),
         "SCENE_CONTROLS": controls,
     }
     lines = [

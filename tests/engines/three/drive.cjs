@@ -45,6 +45,13 @@ async function visit(page, { url, steps, webgl, missing }) {
       for (const pixel of others) await touch("touchMove", pixel);
       await touch("touchEnd");
     },
+    hold: (key) => page.keyboard.down(key),
+    release: (key) => page.keyboard.up(key),
+    // Two fingers land, move and stay.
+    async thumbs(from, to) {
+      await touch("touchStart", ...from);
+      await touch("touchMove", ...to);
+    },
     size: ([width, height]) => page.setViewportSize({ width, height }),
     read: (expression) => page.evaluate(expression),
     async look() {

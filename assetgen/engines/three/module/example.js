@@ -6,6 +6,7 @@ import { Ball } from "./ball.js";
 import { levelOf } from "./level.js";
 import { addLight } from "./light.js";
 import { Orbit } from "./orbit.js";
+import { isPlace, Walker } from "./walker.js";
 
 // The previews' ground.
 const EARTH = new THREE.Color(0.42, 0.335, 0.21);
@@ -27,22 +28,30 @@ export async function show(folder, fail) {
   if (planted.object) bundle.add(planted.object);
   const scene = new THREE.Scene().add(bundle, ground);
   scene.updateMatrixWorld();
-  const orbit = new Orbit(canvas, bundle, bounds, ground);
-  const { camera } = orbit;
   const level = new THREE.Box3().setFromObject(ground).max.y;
+  const asked = new URLSearchParams(location.search);
+  const isScene = bundle.userData.shot && isPlace(bounds);
+  const walks = asked.has("walk") || (isScene && !asked.has("orbit") && !asked.has("ball"));
+  const walker = walks ? await Walker.at(canvas, bundle, planted.object, bounds, level) : null;
+  const view = walker ?? new Orbit(canvas, bundle, bounds, ground);
+  const { camera } = view;
+  if (walker) world.addInteractor(walker.pusher);
   const light = await addLight(world, scene, bundle, { ground: { colour: EARTH, level } });
-  const isAsked = new URLSearchParams(location.search).has("ball");
-  const ball = world.push.power && (isAsked || isAboutPushing(bundle)) ? new Ball(world, scene, orbit) : null;
+  const mayPush = !walker && world.push.power;
+  const ball = mayPush && (asked.has("ball") || isAboutPushing(bundle)) ? new Ball(world, scene, view) : null;
   const isTouch = matchMedia("(pointer: coarse)").matches;
 
   function resize() {
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.setSize(innerWidth, innerHeight);
-    orbit.fit(innerWidth / innerHeight);
+    view.fit(innerWidth / innerHeight);
     if (isTouch) ball?.offer();
   }
+  let earlier = Infinity;
   function draw(milliseconds) {
-    light.shadowDistance = shadowDistance(orbit, bounds);
+    walker?.step(Math.max(milliseconds - earlier, 0) / 1000)?.catch(stop);
+    earlier = milliseconds;
+    light.shadowDistance = shadowDistance(view, bounds);
     world.update(milliseconds / 1000);
     renderer.render(scene, camera);
   }
@@ -67,17 +76,22 @@ export async function show(folder, fail) {
       stop(error);
     }
   });
-  const hints = isTouch
-    ? ["Drag to orbit", "pinch to zoom", ball && "drag the ball to push"]
-    : ["Drag to orbit", "scroll to zoom", "right-drag to pan", ball && "point at plants to push them"];
   const help = document.createElement("footer");
-  help.textContent = hints.filter(Boolean).join(", ");
-  if (world.push.power && !ball) {
-    help.append(", or ", Object.assign(document.createElement("a"), { href: "?ball", text: "push plants" }));
-  }
+  help.textContent = hintsFor(walker, ball, isTouch).filter(Boolean).join(", ");
+  const offer = (href, text) => help.append(", or ", Object.assign(document.createElement("a"), { href, text }));
+  if (walker) offer("?orbit", "orbit");
+  else if (isPlace(bounds)) offer("?walk", "walk");
+  else if (mayPush && !ball) offer("?ball", "push plants");
   if (planted.note) help.prepend(planted.note, document.createElement("br"));
   document.body.replaceChildren(canvas, help);
-  return { renderer, world, scene, camera, bundle, light, ball: ball?.mesh };
+  return { renderer, world, scene, camera, bundle, light, walker, ball: ball?.mesh };
+}
+
+function hintsFor(walker, ball, isTouch) {
+  if (walker && isTouch) return ["Drag on the left to walk", "on the right to look"];
+  if (walker) return ["WASD to walk", "click to look", "Shift to run", "Space to jump"];
+  if (isTouch) return ["Drag to orbit", "pinch to zoom", ball && "drag the ball to push"];
+  return ["Drag to orbit", "scroll to zoom", "right-drag to pan", ball && "point at plants to push them"];
 }
 
 /** A bare field of low plants, or a scene whose shot has a walk. */
@@ -87,7 +101,7 @@ function isAboutPushing({ children, userData: { shot, restBounds: [low, high] } 
 }
 
 /** No further than the bundle's shadows fall, so that they are as sharp as they can be. */
-function shadowDistance({ camera, distance }, bounds) {
+function shadowDistance({ camera, distance = 0 }, bounds) {
   const { center, radius } = bounds.getBoundingSphere(new THREE.Sphere());
   // A low sun throws them far.
   const furthest = camera.position.distanceTo(center) + radius + 4 * (bounds.max.y - bounds.min.y);
