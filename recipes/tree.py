@@ -27,6 +27,7 @@ def tree(
     texture_seed: ag.TextureSeed = None,
     age: Annotated[float, param("A sapling at 0, mature at 0.5, a veteran at 1", 0, 1)] = 0.5,
     health: Annotated[float, param("Dies back below 1; dead and broken at 0", 0, 1)] = 1.0,
+    crowding: Annotated[float, param("1 has the long, bare trunk of a dense wood", 0, 1)] = 0.0,
     leaf_image: Annotated[ag.ImageFile, param("Your picture of one leaf, stalk down")] = "",
     bark_image: Annotated[ag.ImageFile, param("Your tiling picture of bark")] = "",
     style: ag.Style = "stylised",
@@ -35,7 +36,7 @@ def tree(
     habit = geometry.Habit(spread, girth, crookedness)
     painted = partial(ag.tree_asset, size=size, brush=rng.textures(texture_seed))
     return (ag.low_poly_tree if style == "lowpoly" else painted)(
-        geometry.Tree(rng, species, height, habit, age=age, health=health),
+        geometry.Tree(rng, species, height, habit, age=age, health=health, crowding=crowding),
         season,
         triangles=triangles,
         leaf_colour=leaf_colour,

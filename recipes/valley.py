@@ -14,7 +14,7 @@ def valley(
     rng: ag.Random,
     season: Annotated[textures.Season, param("Of the ground and of every plant")] = "summer",
     height: Annotated[float, param("Of the hills", 40, 220, "m")] = 135,
-    woods: Annotated[float, param("Share under trees; 0 plants nothing at all", 0, 1)] = 0.55,
+    woods: Annotated[float, param("Share under trees; 0 plants nothing at all", 0, 1)] = 0.5,
     size: Annotated[int, param("Side of the ground's maps", 256, 4096, "px")] = 2048,
     style: ag.Style = "stylised",
 ) -> ag.Asset:
@@ -58,12 +58,13 @@ def valley(
     for rules, names in _BORROWED.items():
         borrowed = (each for each in ag.load_rules(rules).layers if each.name in names)
         layers += [each.replace(outside="" if rules == "marsh" else "trees") for each in borrowed]
-    spruce = ag.ingredient("tree", species="spruce", triangles=3000)
-    far = {"on": ["horizon"], "mask": "none", "patches": 420, "patch_cover": 0.55, "scale": 1.8}
+    spruce = ag.ingredient("tree", species="spruce", height=20, triangles=3000)
+    far = {"on": ["horizon"], "mask": "none", "patches": 420, "patch_cover": 0.55}
     layers.append(geometry.Layer("far_woods", spruce, density=0.003, **far))
     plants = geometry.plant(rng, scene, layers, season=season, style=style) if woods else []
     return ag.styled(scene, style).replace(
         scatters=[*scene.scatters, *plants],
         loose_textures=() if woods else scene.loose_textures,
         shot=ag.Shot(eye, (0, 13, 28), 42),
+        light=ag.Light(sun_azimuth=-55, sun_elevation=36, ambient=1.2),
     )

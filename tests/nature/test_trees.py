@@ -132,6 +132,17 @@ def test_age_changes_the_shape_and_not_only_the_size():
         assert 1.3 * sapling < mature < veteran / 1.05
 
 
+@pytest.mark.parametrize("species", ["oak", "beech", "spruce"])
+def test_crowding_lifts_and_narrows_the_crown(species):
+    alone, crowded = (
+        Tree(Random(0), species, height=16, crowding=each).meshes(2000).leaves.positions
+        for each in (0, 1)
+    )
+    assert np.percentile(crowded[:, 1], 5) > np.percentile(alone[:, 1], 5) + 2
+    assert np.ptp(crowded[:, 0]) < 0.9 * np.ptp(alone[:, 0])
+    assert crowded[:, 1].max() == pytest.approx(16, rel=0.1)
+
+
 def test_poor_health_sheds_leaves_and_then_breaks_wood():
     trees = [Tree(Random(0), health=health) for health in (1, 0.6, 0.3, 0)]
     areas = [tree.meshes().leaves.areas().sum() for tree in trees[:3]]

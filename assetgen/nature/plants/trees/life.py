@@ -1,4 +1,4 @@
-"""What age and poor health do to a tree's shape."""
+"""What age, crowding and poor health do to a tree's shape."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -72,6 +72,21 @@ _SHIFTS = {
     "wood.sag": (-25, 8),
     "wood.roundness": (0, 0.25),
 }
+# In the thick of a wood: a factor on each key, and an amount that is then added.
+_CROWDED = {
+    "broadleaf": {
+        "trunk.height": (0.6, 0.42),
+        "trunk.radius": (0.5, 0),
+        "wood.fork": (0.5, 0.36),
+        "wood.crown_radius": (0.68, 0),
+        "wood.crown_rise": (0.68, 0),
+        "wood.crown_centre": (0.6, 0.38),
+        "wood.crook": (0.6, 0),
+        "wood.clump": (0.8, 0),
+        "foliage.length": (0.76, 0),
+    },
+    "conifer": {"trunk.radius": (0.8, 0), "wood.fork": (0.6, 0.26), "wood.crown_radius": (0.8, 0)},
+}
 
 
 def at_age(species: Species, age: float) -> Species:
@@ -81,13 +96,32 @@ def at_age(species: Species, age: float) -> Species:
     factors = _FACTORS | dict(_FORM_FACTORS[species.wood.form])
     shifts = _SHIFTS if species.wood.form in ("broadleaf", "conifer") else {}
     end, way = int(age > MATURE), abs(age - MATURE) / MATURE
-    changes = {}
-    for key, value in values_of(species).items():
-        if key in factors or key in shifts:
-            extreme = value * factors.get(key, (1, 1))[end] + shifts.get(key, (0, 0))[end]
-            allowed: Any = KEYS[key].kind
-            aged = float(np.clip(mix(value, extreme, way), allowed.ge, allowed.le))
-            changes[key] = round(aged) if isinstance(allowed, IntType) else aged
+    extremes = {
+        key: value * factors.get(key, (1, 1))[end] + shifts.get(key, (0, 0))[end]
+        for key, value in values_of(species).items()
+        if key in factors or key in shifts
+    }
+    return _towards(species, extremes, way)
+
+
+def crowded(species: Species, crowding: float) -> Species:
+    """The species as it grows among others: a long, bare trunk under a small, high crown."""
+    if not crowding or species.wood.form not in _CROWDED:
+        return species
+    values = values_of(species)
+    extremes = {
+        key: values[key] * factor + shift
+        for key, (factor, shift) in _CROWDED[species.wood.form].items()
+    }
+    return _towards(species, extremes, crowding)
+
+
+def _towards(species: Species, extremes: Mapping[str, float], way: float) -> Species:
+    values, changes = values_of(species), {}
+    for key, extreme in extremes.items():
+        allowed: Any = KEYS[key].kind
+        value = float(np.clip(mix(values[key], extreme, way), allowed.ge, allowed.le))
+        changes[key] = round(value) if isinstance(allowed, IntType) else value
     return species.tuned(changes)
 
 

@@ -17,7 +17,7 @@ from assetgen.nature.plants.branches import Branches, Sites
 from assetgen.nature.plants.trees.crown import Occlusion, outward_normals, shade_tints
 from assetgen.nature.plants.trees.foliage import BARE, bearers, grow_foliage
 from assetgen.nature.plants.trees.fruit import grow_fruit
-from assetgen.nature.plants.trees.life import MATURE, ailing, at_age
+from assetgen.nature.plants.trees.life import MATURE, ailing, at_age, crowded
 from assetgen.nature.plants.trees.skeleton import Skeleton, share_at
 from assetgen.nature.plants.trees.tubes import Order, orders_within, wood_mesh
 from assetgen.nature.plants.trees.wood import Habit, grow_wood
@@ -74,18 +74,20 @@ class Tree(Replaceable):
     """A sapling at 0, the species' usual shape at 0.5, and a veteran at 1."""
     health: float = 1
     """Below 1 its branches die back, and at 0 it is dead and broken."""
+    crowding: float = 0
+    """0 grew in the open, and 1 in a dense wood, with a long trunk and a high crown."""
 
     def __post_init__(self) -> None:
         if not all(each > 0 for each in (self.height is None or self.height, *self.habit[:2])):
             raise AssetgenError("A tree's height, spread and girth must be above 0.")
-        for name in ("leafiness", "age", "health"):
+        for name in ("leafiness", "age", "health", "crowding"):
             if not 0 <= getattr(self, name) <= 1:
                 raise AssetgenError(f"{name} must be from 0 to 1, not {getattr(self, name)}.")
         _ = self._species
 
     @cached_property
     def _species(self) -> Species:
-        return at_age(load_species(self.species), self.age)
+        return crowded(at_age(load_species(self.species), self.age), self.crowding)
 
     @cached_property
     def _whole(self) -> Skeleton:
