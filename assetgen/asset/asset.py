@@ -18,7 +18,7 @@ from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, require_type
 from assetgen.core.limits import require_instances, require_vertices
 from assetgen.core.parameters import Controls
-from assetgen.effects import Push, SceneWind, Weather
+from assetgen.effects import Effect, Foliage, Push, SceneWind, Weather
 from assetgen.effects.attributes import ATTRIBUTES
 
 _CONTENTS = "a Scatter, a Part or a Texture"
@@ -59,6 +59,12 @@ class Painting:
     """The subjects as they were when last painted."""
 
 
+def _as_seen(surface: Effect) -> Effect:
+    """Planting gives all foliage the ground's colour, which a tree's never shows."""
+    unseen = isinstance(surface, Foliage) and not surface.root_blend
+    return surface.replace(root_colour="#000000") if unseen else surface
+
+
 def _wearing(part: Part, changed: Callable[[Part], Material]) -> Part:
     """The part in its new material, painted again if what it shows looks different."""
     material, painting = changed(part), part._painting
@@ -69,7 +75,7 @@ def _wearing(part: Part, changed: Callable[[Part], Material]) -> Part:
     # A change that also reached the part's own surface, such as a tint on all, counts only there.
     if material.surface == part.material.surface and any(
         type(old.material.surface) is type(new.material.surface)
-        and old.material.surface != new.material.surface
+        and _as_seen(old.material.surface) != _as_seen(new.material.surface)
         for old, new in pairs
     ):
         shown = subjects

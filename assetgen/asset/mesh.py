@@ -15,7 +15,7 @@ from assetgen.asset.attributes import (
     from_channels,
     to_channels,
 )
-from assetgen.core.arrays import Array, unit
+from assetgen.core.arrays import Array, bands, cross, unit
 from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_vertices
@@ -167,7 +167,10 @@ class Mesh(Replaceable):
 
     def face_vectors(self) -> Array:
         """Each triangle's normal, as long as twice its area."""
-        return np.cross(*self._sides())
+        vectors = np.empty((len(self.triangles), 3))
+        for some in bands(len(vectors), 12):
+            vectors[some] = cross(*self._sides(some))
+        return vectors
 
     def areas(self) -> Array:
         return np.linalg.norm(self.face_vectors(), axis=1) / 2
@@ -175,14 +178,12 @@ class Mesh(Replaceable):
     def slivers(self) -> Array:
         """Whether each triangle's corners lie on one line, as far as float32 can tell."""
         one, two = self._sides()
-        first, second, across = (
-            np.einsum("ij,ij->i", v, v) for v in (one, two, np.cross(one, two))
-        )
+        first, second, across = (np.einsum("ij,ij->i", v, v) for v in (one, two, cross(one, two)))
         return np.sqrt(across) <= 1e-7 * (first + second)
 
-    def _sides(self) -> tuple[Array, Array]:
+    def _sides(self, some: slice = slice(None)) -> tuple[Array, Array]:
         """From each triangle's first corner to its others."""
-        a, b, c = (np.take(self.positions, corner, axis=0) for corner in self.triangles.T)
+        a, b, c = (np.take(self.positions, corner, axis=0) for corner in self.triangles[some].T)
         return np.subtract(b, a, dtype=np.float64), np.subtract(c, a, dtype=np.float64)
 
     def _smooth_normals(self) -> Array:

@@ -120,7 +120,15 @@ def _colours(samples: Sequence[Samples], pictures: Pictures) -> Array:
     for layer in range(1, LAYERS):
         sums += words.take(pictures.nearest[:, :, layer])
     lanes = _atlas(sums)[..., None].view(np.uint16)
-    return (lanes[..., :3] // np.maximum(lanes[..., 3:], 1)).astype(np.uint8)
+    return _means(lanes[..., :3], lanes[..., 3])
+
+
+def _means(sums: Array, counts: Array) -> Array:
+    """8-bit `sums // counts`, channel by channel and in floats, which NumPy divides far faster."""
+    means, counts = np.empty(sums.shape, np.uint8), counts.astype(np.float32).clip(1, np.inf)
+    for channel in range(sums.shape[-1]):
+        means[..., channel] = sums[..., channel] / counts
+    return means
 
 
 def _maps(samples: Sequence[Samples], pictures: Pictures) -> dict[str, Array]:
@@ -140,7 +148,7 @@ def _maps(samples: Sequence[Samples], pictures: Pictures) -> dict[str, Array]:
         sums += table.take(shown, axis=0)
         counts += is_hit
         depths += is_hit * pictures.depth[..., y::2, x::2]
-    means = _atlas((sums // np.maximum(counts, 1)[..., None]).astype(np.uint8))
+    means = _atlas(_means(sums, counts))
     # Six bits are enough for light, and compress far better.
     means = means & 0xFC | means >> 6
     seen = _atlas(counts > 0) * np.uint8(255)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.core.arrays import BAND_PIXELS, Array, runs
+from assetgen.core.arrays import BAND_PIXELS, Array, bands, runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +48,24 @@ def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
     The image spans 0 to 1, and the rest is clipped. Either winding counts. A pixel on an edge that
     two triangles share goes to exactly one. For a depth test, interpolate depth and keep the least.
     """
-    points = corners.astype(np.float64) * (width, height) - 0.5
-    order = np.argsort(points[..., 1], axis=1)[..., None]
+    for some in bands(len(corners), 12):
+        yield from _fragments(corners[some], some.start, width, height)
+
+
+def _fragments(corners: Array, first: int, width: int, height: int) -> Iterator[Fragments]:
+    """`first` is the number of the first of these triangles."""
     # (corner, axis, triangle), as given and from the top down.
-    given, ordered = (
-        each.transpose(1, 2, 0) for each in (points, np.take_along_axis(points, order, axis=1))
-    )
+    given = corners.transpose(1, 2, 0).astype(np.float64, order="C")
+    given *= ((width,), (height,))
+    given -= 0.5
+    ordered = given.copy()
+    for upper, lower in ((0, 1), (1, 2), (0, 1)):
+        pair = ordered[upper : lower + 1]
+        pair[:] = np.where(pair[0, 1] > pair[1, 1], pair[::-1], pair)
     top, bottom = np.ceil(ordered[::2, 1]).clip(0, height).astype(np.int64)
-    rows = (bottom - top) * (signed_areas(points) != 0)
+    rows = (bottom - top) * (signed_areas(given.transpose(2, 0, 1)) != 0)
     for some in batches(rows):
-        triangle = np.arange(some.start, some.stop).repeat(rows[some])
+        triangle = np.arange(first + some.start, first + some.stop).repeat(rows[some])
         row = runs(top[some], rows[some])
         crossings = _crossings(ordered[..., some].repeat(rows[some], axis=2), row)
         left, right = np.ceil(crossings).clip(0, width).astype(np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 
 from assetgen.asset import Texture
 from assetgen.core import colours
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, bands
 
 # Samples further apart than this many texels read the next mip.
 _MIP_SPACING = 1.5
@@ -67,7 +67,7 @@ class Sampler:
 
     def _linear(self, stored: list[Array], footprint: float = 0) -> Array:
         if self._texture.colour_space == "srgb":
-            levels = (_linear_levels(self._peak).take(each) for each in stored)
+            levels = (_linearised(each, self._peak) for each in stored)
         else:
             levels = (each / np.float32(self._peak) for each in stored)
         planes = np.array([_mip(each, footprint) for each in levels])
@@ -88,6 +88,14 @@ class Sampler:
         at = (at - np.floor(at)) * side if self._wraps else (at * side).clip(0, side - 1)
         whole = np.minimum(np.floor(at), side - 1)
         return whole.astype(np.intp), at - whole
+
+
+def _linearised(stored: Array, peak: int) -> Array:
+    linear = np.empty(stored.shape, np.float32)
+    # In bands, since `take` first widens its indices to 64 bits.
+    for rows in bands(len(stored), 2 * stored[:1].size or 1):
+        _linear_levels(peak).take(stored[rows], out=linear[rows], mode="wrap")
+    return linear
 
 
 @cache

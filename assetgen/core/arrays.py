@@ -28,6 +28,12 @@ def cross(a: Array, b: Array) -> Array:
     return planes.transpose(*range(1, planes.ndim), 0)
 
 
+def extremes(values: Array) -> tuple[Array, Array]:
+    """The least and the greatest in each row of an (n, 3) table, faster than `min` and `max`."""
+    a, b, c = values.T
+    return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+
+
 def planar(vectors: Array) -> Array:
     """The vectors as column-major float32, which NumPy broadcasts far faster."""
     return np.asfortranarray(vectors, np.float32)

@@ -25,8 +25,10 @@ def _rows(field: Array, count: int) -> Array:
     if len(field) > 2:
         padded[0] += field[0] - 2 * field[1] + field[2]
         padded[-2] += field[-1] - 2 * field[-2] + field[-3]
-    result = np.zeros((count, field.shape[1]), np.float32)
-    for rows in bands(*result.shape):
-        for offset, weight in enumerate(weights):
-            result[rows] += padded[before[rows] + offset] * weight[rows]
+    result = np.empty((count, field.shape[1]), np.float32)
+    for rows in bands(count, 4 * field.shape[1]):
+        total = padded[before[rows]] * weights[0][rows]
+        for offset in (1, 2, 3):
+            total += padded[before[rows] + offset] * weights[offset][rows]
+        result[rows] = total
     return result

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.errors import AssetgenError
 from assetgen.nature.land.drainage import grid_of, sampled
+from assetgen.nature.land.nearby import LineSearch
 
 _MOST_SAMPLES = 200_000
 _SAMPLES_A_WIDTH = 8
@@ -18,7 +19,6 @@ class Footpath:
 
     def __init__(self, points: ArrayLike, width: float = 1.6) -> None:
         from scipy.interpolate import Akima1DInterpolator
-        from scipy.spatial import KDTree
 
         knots = np.asarray(points, float)
         if knots.ndim != 2 or knots.shape[1] != 2 or not np.isfinite(knots).all() or not width > 0:
@@ -37,7 +37,7 @@ class Footpath:
             self.line: Array = Akima1DInterpolator(along, knots[distinct], method="makima")(at)
         else:
             self.line = np.linspace(knots[0], knots[-1], count)
-        self._tree = KDTree(self.line)
+        self._search = LineSearch(self.line)
 
     @classmethod
     def parse(cls, text: str, width: float = 1.6) -> list[Self]:
@@ -55,7 +55,10 @@ class Footpath:
 
     def mask(self, x: Array, z: Array) -> Array:
         """1 on the path, a half at its edge, and 0 from half a width beyond that."""
-        return smoothstep(1, 0, self._nearest(x, z, self.width)[0] / self.width)
+        places, away, _ = self._search.within(x, z, self.width)
+        mask = np.zeros(np.broadcast(x, z).shape)
+        mask.put(places, smoothstep(1, 0, away / self.width))
+        return mask
 
     def clear(self, x: Array, y: Array, z: Array) -> Array:
         """A `where` for planting: 0 on the path, and 1 beside it."""
@@ -70,14 +73,10 @@ class Footpath:
         row, column = (self.line[:, ::-1] / step + middle).T
         bed = gaussian_filter1d(sampled(ground, row, column), _SAMPLES_A_WIDTH, mode="nearest")
         reach = 1.5 * self.width
-        away, nearest = self._nearest(*plan_of(ground.shape, width), reach)
-        worn = bed.take(nearest, mode="clip") - 0.03 * self.width
-        return mix(ground, worn, 0.75 * smoothstep(1, 0.3, away / reach)).astype(np.float32)
-
-    def _nearest(self, x: Array, z: Array, reach: float) -> tuple[Array, Array]:
-        """The distance to the line, which is infinite past `reach`, and the sample nearest."""
-        places = np.stack(np.broadcast_arrays(x, z), axis=-1)
-        return self._tree.query(places, distance_upper_bound=reach)
+        cells, away, nearest = self._search.within(*plan_of(ground.shape, width), reach)
+        worn, levelled = bed[nearest] - 0.03 * self.width, ground.astype(np.float32)
+        levelled.put(cells, mix(ground.take(cells), worn, 0.75 * smoothstep(1, 0.3, away / reach)))
+        return levelled
 
 
 def plan_of(shape: tuple[int, ...], width: float) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from assetgen.asset import Asset, Mesh, Part, Texture
 from assetgen.bakes.look import Look
 from assetgen.bakes.looks import look_of
 from assetgen.core import colours
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, bands, cross
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.meshes.edit import merge, transform
 from assetgen.nature.planting.overhead import Columns
@@ -48,7 +48,7 @@ class Level:
         if not np.isfinite(self.mesh.positions).all():
             raise AssetgenError("The ground has NaN or infinite positions.")
         self.part_of = np.arange(len(placed)).repeat([len(m.triangles) for m in placed])
-        self.corners = self.mesh.positions[self.mesh.triangles]
+        self.corners = self.mesh.positions.take(self.mesh.triangles, axis=0)
         self.plan_areas = self.mesh.face_vectors()[:, 1] / 2
         """Each face's area seen from above, negative if it faces down."""
         self.maps = {texture.name: texture for texture in asset.loose_textures}
@@ -178,12 +178,18 @@ class Level:
 
     def _shares(self, points: Array, faces: Array) -> Array:
         """(n, 3) barycentric weights."""
-        ways = self.corners[faces] - points.T[:, None]
-        areas = np.linalg.norm(np.cross(ways[:, [1, 2, 0]], ways[:, [2, 0, 1]]), axis=2)
-        return areas / np.maximum(areas.sum(axis=1, keepdims=True), 1e-30)
+        shares = np.empty((len(faces), 3), np.result_type(self.corners, points))
+        for some in bands(len(faces), 9):
+            corners = self.corners.take(faces[some], axis=0).transpose(1, 2, 0)
+            a, b, c = (np.subtract(each, points[:, some], order="C").T for each in corners)
+            sides = (cross(*pair).T for pair in ((b, c), (c, a), (a, b)))
+            areas = np.array([np.sqrt(x * x + y * y + z * z) for x, y, z in sides])
+            shares[some] = (areas / np.maximum(areas.sum(axis=0), 1e-30)).T
+        return shares
 
     def _blended(self, values: Array, shares: Array, faces: Array) -> Array:
-        return np.einsum("nc,nck->nk", shares, values[self.mesh.triangles[faces]])
+        corners = values.take(self.mesh.triangles.take(faces, axis=0), axis=0)
+        return np.einsum("nc,nck->nk", shares, corners)
 
 
 def _tints_of(parts: Sequence[Part]) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assetgen.core.arrays import Array, batches, runs
+from assetgen.core.arrays import Array, bands, batches, runs
 from assetgen.nature.planting.plan_grid import PlanGrid
 
 
@@ -30,17 +30,20 @@ class Columns:
             if counts.sum() <= 50_000 + 12 * len(corners) or across == 1:
                 break
             across //= 2
-        faces = np.arange(len(corners)).repeat(counts)
-        down, along = np.divmod(runs(np.zeros_like(counts), counts), (right - left)[faces])
-        cells = (top[faces] + down) * self._grid.shape[1] + left[faces] + along
-        self._faces = faces[np.argsort(cells, kind="stable")]
+        faces = np.arange(len(corners), dtype=np.int32).repeat(bottom - top)
+        widths = (right - left)[faces]
+        cells = runs(runs(top, bottom - top) * self._grid.shape[1] + left[faces], widths)
+        # Sorting both as one number is far faster than a stable `argsort`.
+        self._faces = np.sort(cells.astype(np.int64) << 32 | faces.repeat(widths)) & 0xFFFFFFFF
         self._counts = np.bincount(cells, minlength=self._grid.size)
         self._starts = np.cumsum(self._counts) - self._counts
-        a, b, c = corners.astype(np.float64).transpose(1, 2, 0)
-        (bx, by, bz), (cx, cy, cz) = b - a, c - a
-        twice = bx * cz - bz * cx
-        inverse = np.array([cz, -cx, -bz, bx]) / np.where(twice == 0, np.nan, twice)
-        self._planes = np.concatenate([a, inverse, [by, cy]])
+        self._planes = np.empty((9, len(corners)))
+        for some in bands(len(corners), 18):
+            a, b, c = corners[some].transpose(1, 2, 0).astype(np.float64, order="C")
+            (bx, by, bz), (cx, cy, cz) = b - a, c - a
+            twice = bx * cz - bz * cx
+            inverse = np.array([cz, -cx, -bz, bx]) / np.where(twice == 0, np.nan, twice)
+            self._planes[:, some] = np.concatenate([a, inverse, [by, cy]])
 
     def crossings(self, points: Array) -> Iterator[Crossings]:
         """Where upright lines through (3, n) points meet the triangles, in batches."""

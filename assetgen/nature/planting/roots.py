@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assetgen.asset import Random
-from assetgen.core.arrays import Array, batches, runs
+from assetgen.core.arrays import Array, bands, batches, extremes, runs
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import MAX_INSTANCES, require_instances
 from assetgen.images.noise.swell import Plan
@@ -158,12 +158,19 @@ def _points_on_soil(
     `among` lists the only faces to look at.
     """
     among = np.arange(len(soil.faces), dtype=np.int32) if among is None else among
-    flat = np.take_along_axis(soil.corners[among], _PLANES[soil.axes[among]][:, None], axis=2)
-    flat = flat @ pattern[0] + pattern[1]
-    top = np.floor(flat[..., 1].min(axis=1) - STRAY).astype(np.int64)
-    heights = np.floor(flat[..., 1].max(axis=1) + STRAY).astype(np.int64) - top + 1
-    for group in batches(heights):
-        faces, corners = (each[group].repeat(heights[group], axis=0) for each in (among, flat))
+    flat = np.empty((len(among), 3, 2))
+    for some in bands(len(among), 18):
+        corners, axes = soil.corners.take(among[some], axis=0), soil.axes[among[some]]
+        laid, steep = corners[..., ::2].copy(), np.flatnonzero(axes != 1)
+        laid[steep] = np.take_along_axis(corners[steep], _PLANES[axes[steep]][:, None], axis=2)
+        flat[some] = (laid.reshape(-1, 2) @ pattern[0] + pattern[1]).reshape(-1, 3, 2)
+    low, high = extremes(flat[..., 1])
+    top = np.floor(low - STRAY).astype(np.int64)
+    heights = np.floor(high + STRAY).astype(np.int64) - top + 1
+    for group in batches(heights, 1 << 13):
+        faces = among[group].repeat(heights[group])
+        # Each coordinate of each corner is contiguous, though the faces' axis comes first.
+        corners = flat[group].T.repeat(heights[group], axis=2).T
         rows = runs(top[group], heights[group])
         left, widths = _spans(corners, rows)
         # Each row's way from its first cell to shares of the face's two edges, kept small so that
@@ -173,8 +180,6 @@ def _points_on_soil(
         inverse /= (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
         origin = inverse[:, 0] * (left - ax) + inverse[:, 1] * (rows - ay)
         to_shares = np.concatenate([origin, inverse[:, 0], inverse[:, 1]], dtype=np.float32)
-        a, b, c = soil.corners[faces].transpose(1, 2, 0)
-        to_world = np.concatenate([a, b - a, c - a])
         for some in batches(widths):
             counts = widths[some]
             steps = runs(np.zeros_like(counts), counts)
@@ -185,8 +190,9 @@ def _points_on_soil(
             u, v = linear[:2] + linear[2:4] * x + linear[4:] * y
             inside = np.flatnonzero((u >= 0) & (v >= 0) & (u + v < 1))
             row = np.arange(some.start, some.stop).repeat(counts)[inside]
-            linear, face = to_world.take(row, axis=1), faces[row]
-            points = linear[:3] + linear[3:6] * u[inside] + linear[6:] * v[inside]
+            face = faces[row]
+            a, b, c = soil.corners.take(face, axis=0).transpose(1, 2, 0).copy()
+            points = a + (b - a) * u[inside] + (c - a) * v[inside]
             share = soil.growth(points, face) * fullness[face]
             rank = tile.ranks[cells[inside]]
             kept = np.flatnonzero(rank < share)

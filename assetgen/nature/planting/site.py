@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from assetgen.asset import Texture
-from assetgen.core.arrays import Array
+from assetgen.asset.bounds import box
+from assetgen.core.arrays import Array, extremes
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.overhead import Columns
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
@@ -29,8 +30,7 @@ class Site:
     def __init__(self, level: Level, ground: Array, water_level: float | None = None) -> None:
         self.level, self.ground, self._water_level = level, ground, water_level
         self._obstacles = ~ground & ~level.water
-        points = level.corners[ground].reshape(-1, 3)
-        self.low, self.high = points.min(axis=0), points.max(axis=0)
+        self.low, self.high = box(level.corners.compress(ground, axis=0).reshape(-1, 3))
         self.grid = PlanGrid.over(self.low, self.high, _MAP_SIDE)
         self._tops = ground & (level.plan_areas > 0)
         self.area = float(level.plan_areas[self._tops].sum())
@@ -113,7 +113,7 @@ class Site:
         for cells, _, _ in grid.drawn(tops):
             layers += np.bincount(cells, minlength=grid.size)
         others = ~self._tops & ~level.water & (level.plan_areas != 0)
-        others &= level.corners[..., 1].max(axis=1) > tops[..., 1].min(initial=np.inf) - _FLUSH
+        others &= extremes(level.corners[..., 1])[1] > tops[..., 1].min(initial=np.inf) - _FLUSH
         return grid, grid.touched(level.corners[others]) | widened(layers.reshape(grid.shape) > 1)
 
     @cached_property
@@ -195,5 +195,5 @@ class Site:
 
     def _tops_of(self, faces: Array) -> Array:
         corners = self.level.corners[faces]
-        corners = corners[corners[..., 1].min(axis=1) < self.high[1] + _OPEN_SKY]
+        corners = corners[extremes(corners[..., 1])[0] < self.high[1] + _OPEN_SKY]
         return np.maximum(self.grid.highest(corners)[0], self.grid.highest_edges(corners))

@@ -7,7 +7,7 @@ import numpy as np
 
 from assetgen.asset import Mesh, Random, Texture
 from assetgen.asset.bounds import box
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, extremes
 from assetgen.core.errors import AssetgenError
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
 
@@ -49,7 +49,8 @@ class Soil:
         self.lowest = -np.inf if heights[0] is None else heights[0]
         self.highest = np.inf if heights[1] is None else heights[1]
         faces = np.arange(len(mesh.triangles)) if among is None else np.flatnonzero(among)
-        vectors, corners = mesh.face_vectors()[faces], mesh.positions[mesh.triangles[faces]]
+        vectors = mesh.face_vectors().take(faces, axis=0)
+        corners = mesh.positions.take(mesh.triangles.take(faces, axis=0), axis=0)
         self.low, self.high = box(corners.reshape(-1, 3))
         areas = np.linalg.norm(vectors, axis=1) / 2
         slope = np.degrees(np.arctan2(np.hypot(vectors[:, 0], vectors[:, 2]), vectors[:, 1]))
@@ -59,15 +60,15 @@ class Soil:
                 f"No ground has a slope from {slopes[0]:g} to {slopes[1]:g} degrees: it has "
                 f"{slope.min():.0f} to {slope.max():.0f}. Its faces must point up, along +Y."
             )
-        level = corners[..., 1]
-        kept &= (level.max(axis=1) >= self.lowest) & (level.min(axis=1) <= self.highest)
+        bottoms, tops = extremes(corners[..., 1])
+        kept &= (tops >= self.lowest) & (bottoms <= self.highest)
         if not kept.any() or self.lowest > self.highest:
             raise Barren(
                 f"No ground of that slope lies at a height from {self.lowest:g} to "
                 f"{self.highest:g} m. The whole spans {self.low[1]:g} to {self.high[1]:g} m."
             )
-        self.faces, self.corners, self.areas = faces[kept], corners[kept], areas[kept]
-        self.normals = (vectors[kept] / (2 * self.areas[:, None])).astype(np.float32)
+        self.faces, self.corners, self.areas = faces[kept], corners.compress(kept, 0), areas[kept]
+        self.normals = (vectors.compress(kept, 0) / (2 * self.areas[:, None])).astype(np.float32)
         facing = np.abs(self.normals)
         self.axes = np.where(facing[:, 1] >= _LEAST_UPRIGHT, 1, facing.argmax(axis=1))
         """The axis along which each face is laid out."""

@@ -9,6 +9,7 @@ from assetgen.asset import Random, Shot
 from assetgen.core.arrays import Array, mix, smoothstep, unit
 from assetgen.core.errors import AssetgenError
 from assetgen.nature.land.drainage import Drainage, drainage, grid_of, sampled
+from assetgen.nature.land.nearby import LineSearch
 from assetgen.nature.land.paths import Footpath, plan_of
 
 # Lengths are in breadths of the river.
@@ -51,7 +52,6 @@ class River:
         lowest: float = -np.inf,
     ) -> None:
         from scipy.ndimage import gaussian_filter1d
-        from scipy.spatial import KDTree
 
         ground = grid_of(heights, width)
         cell = width / (ground.shape[1] - 1)
@@ -116,7 +116,7 @@ class River:
         self._valley = smoothed(graded, 0.5 * breadth)
         self._breadth, self._lowest, self._spacing = breadth, lowest, spacing
         self._furthest = 2.5 * breadth + 2 * float((under(plan) - level).clip(0).max())
-        self._tree = KDTree(plan)
+        self._search = LineSearch(plan)
         self._lips = smoothed(rng.stream("lips").uniform(-60, 60, len(plan)), 1.5 * breadth)
 
     @staticmethod
@@ -198,16 +198,15 @@ class River:
         return channel, level, flow
 
     def _near(self, shape: tuple[int, ...], width: float, reach: float) -> _Reach:
-        places = np.stack(np.broadcast_arrays(*plan_of(shape, width)), axis=-1).reshape(-1, 2)
-        away, nearest = self._tree.query(places, distance_upper_bound=reach)
-        cells = np.flatnonzero(np.isfinite(away))
-        nearest = nearest[cells]
-        offset, heading = places[cells] - self.line[nearest, ::2], self._heading[nearest]
+        x, z = plan_of(shape, width)
+        cells, away, nearest = self._search.within(x, z, reach)
+        places = np.c_[x.take(cells % shape[1]), z.take(cells // shape[1])]
+        offset, heading = places - self.line[nearest, ::2], self._heading[nearest]
         at = nearest + ((offset * heading).sum(axis=1) / self._spacing).clip(-0.5, 0.5)
         # The lip of a fall curves, or it would look like a weir.
         across = (offset[:, 0] * heading[:, 1] - offset[:, 1] * heading[:, 0]) / self._breadth
         bow = np.sin(5 * across.clip(-0.6, 0.6) + _read(self._lips, at) / 4)
-        return _Reach(cells, away[cells], at + bow * (0.11 * self._breadth / self._spacing))
+        return _Reach(cells, away, at + bow * (0.11 * self._breadth / self._spacing))
 
 
 def _plan(rng: Random, ground: Array, width: float, points: Array, breadth: float) -> Array:
