@@ -24,6 +24,8 @@ ANIMATION = "animation"
 NO_GLTF = "no gltf"
 # Of 255, as a root mean square over the pixels that show.
 _MOST_LOSS = 4.0
+# An impostor's fine detail often needs the second, and is still half its lossless size.
+_QUALITIES = 92, 96
 _LOSSLESS_UP_TO_BYTES = 16_384
 
 
@@ -96,11 +98,11 @@ def _as_webp(png: bytes, is_colour: bool, tiles: bool) -> tuple[bytes, int]:
     """Lossy only for colour, and only where that is measured to do no harm."""
     pixels = decode_png(png, "a texture")
     channels = pixels.shape[2]
-    if is_colour and len(png) > _LOSSLESS_UP_TO_BYTES:
-        lossy = encode_webp(pixels, lossy=True)
+    for quality in _QUALITIES if is_colour and len(png) > _LOSSLESS_UP_TO_BYTES else ():
+        lossy = encode_webp(pixels, quality)
         if _is_harmless(pixels, decode_webp(lossy, "a texture", channels), tiles):
             return lossy, channels
-    return encode_webp(pixels, lossy=False), channels
+    return encode_webp(pixels), channels
 
 
 def _is_harmless(before: Array, after: Array, tiles: bool) -> bool:

@@ -8,19 +8,19 @@ from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 
 MAX_WEBP_SIDE = 16_383
-_QUALITY = 92
 
 
-def encode_webp(pixels: Array, lossy: bool) -> bytes:
-    """From (height, width, channels) of uint8. Alpha, and the colour under it, are always kept."""
+def encode_webp(pixels: Array, quality: int | None = None) -> bytes:
+    """From (height, width, channels) of uint8. It is lossless unless a `quality` is given.
+
+    Alpha, and the colour under it, are always kept.
+    """
     from PIL import Image
 
     file = io.BytesIO()
     image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-    quality = _QUALITY if lossy else 50
-    image.save(
-        file, "WEBP", lossless=not lossy, quality=quality, method=4 if lossy else 2, exact=True
-    )
+    method = 4 if quality else 2
+    image.save(file, "WEBP", lossless=not quality, quality=quality or 50, method=method, exact=True)
     return file.getvalue()
 
 

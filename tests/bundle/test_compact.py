@@ -15,7 +15,9 @@ LIBRARY = {"engines": ["three", "godot"], "assets": [CARDS]}
 @pytest.mark.slow
 def test_the_oak_is_small_and_keeps_its_wind():
     folder = build("tree", engines="three", compact=True).folder
-    assert sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) <= 2_100_000
+    # The module is the same for every bundle, and a game holds it once.
+    own = [file for file in folder.rglob("*.*") if file.parent.name != "three"]
+    assert sum(file.stat().st_size for file in own) <= 1_900_000
     assert check(folder).faults == []
     whole, loaded = make("tree"), load_bundle(folder)
     assert len(loaded.lods) == len(whole.lods) >= 3
