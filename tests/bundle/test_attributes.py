@@ -14,6 +14,7 @@ from tests.effects.layered_plant import plant
 
 COMBINATIONS = [
     ("custom",),
+    ("site",),
     ("flow", "custom", "tint"),
     ("weight", "stem", "hanging", "curl", "custom"),
     ("weight", "stem", "hanging", "curl", "across"),
