@@ -16,6 +16,7 @@ from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_side
 from assetgen.formats.images import load_image
+from assetgen.formats.pillow_limit import our_limit
 
 HeightUnits: TypeAlias = Literal["auto", "shares", "metres", "terrain_rgb", "terrarium"]
 
@@ -26,6 +27,10 @@ _PIXEL_SCALE, _TIE_POINT, _TRANSFORM, _KEYS, _NO_DATA = 33550, 33922, 34264, 347
 _MODEL, _PROJECTION, _LINEAR_UNIT, _VERTICAL_UNIT = 1024, 3072, 3076, 4099
 _GEOGRAPHIC, _WEB_MERCATOR = 2, 3857
 _FEET = {9002: 0.3048, 9003: 1200 / 3937}
+_EQUATOR = 360 * _METRES_A_DEGREE
+_DAMAGE = (OSError, SyntaxError, ValueError, RuntimeError, EOFError, struct.error)
+# A tag may hold any type and number of values.
+_BAD_TAGS = (TypeError, LookupError, OverflowError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +57,15 @@ def load_heights(path: Path | str, units: HeightUnits = "auto") -> Elevation:
     suffix, extent = path.suffix.lower(), None
     try:
         if suffix in (".tif", ".tiff"):
-            values, extent = _tiff(path.read_bytes())
+            with np.errstate(invalid="ignore", over="ignore"):
+                values, extent = _tiff(path.read_bytes())
         elif suffix == ".exr":
             values = _exr(path.read_bytes())
         elif suffix in (".r16", ".raw", ".r32"):
-            values = _raw(path.read_bytes(), suffix)
+            values = _raw(path)
         else:
             values = load_image(path).pixels[..., :3]
-    except (OSError, SyntaxError, ValueError, RuntimeError, EOFError, struct.error) as error:
+    except (*_DAMAGE, *_BAD_TAGS) as error:
         raise AssetgenError(
             f"Cannot read heights from {path}: {str(error).rstrip('.')}."
         ) from error
@@ -137,16 +143,16 @@ def _filled(heights: Array, path: Path) -> Array:
     return heights[tuple(distance_transform_edt(holes, None, False, True))]
 
 
-def _raw(data: bytes, suffix: str) -> Array:
-    kind = np.dtype("<f4" if suffix == ".r32" else "<u2")
-    side = math.isqrt(len(data) // kind.itemsize)
-    if side * side * kind.itemsize != len(data):
+def _raw(path: Path) -> Array:
+    kind, size = np.dtype("<f4" if path.suffix.lower() == ".r32" else "<u2"), path.stat().st_size
+    side = math.isqrt(size // kind.itemsize)
+    if side * side * kind.itemsize != size:
         raise ValueError(
-            f"{len(data):,} bytes are no square of {8 * kind.itemsize}-bit values, and the file "
+            f"{size:,} bytes are no square of {8 * kind.itemsize}-bit values, and the file "
             "does not say its shape. Save it as a 16-bit PNG, a TIFF or an EXR"
         )
     require_side(side)
-    values = np.frombuffer(data, kind).reshape(side, side)
+    values = np.frombuffer(path.read_bytes(), kind).reshape(side, side)
     if kind.kind == "u" and side > 1:
         # Unity and Photoshop write either byte order. The wrong one is noise.
         orders = values, values.byteswap()
@@ -171,7 +177,6 @@ def _exr(data: bytes) -> Array:
 
 
 def _tiff(data: bytes) -> tuple[Array, tuple[float, float] | None]:
-    from PIL import Image
     from PIL.TiffImagePlugin import TiffImageFile
 
     with warnings.catch_warnings(action="ignore"):
@@ -179,8 +184,10 @@ def _tiff(data: bytes) -> tuple[Array, tuple[float, float] | None]:
             image = TiffImageFile(io.BytesIO(data))
             for side in image.size:
                 require_side(side)
+            with our_limit():
+                image.load_prepare()
             values = np.asarray(image.convert("RGB") if image.mode in ("1", "P") else image)
-        except (SyntaxError, Image.DecompressionBombError) as error:
+        except SyntaxError as error:
             raise ValueError(f"{error}. Save it with one band of 16 or 32 bits") from error
     tags = image.tag_v2
     if values.ndim == 3:
@@ -188,6 +195,8 @@ def _tiff(data: bytes) -> tuple[Array, tuple[float, float] | None]:
     listed = tags.get(_KEYS, ())
     keys = dict(zip(listed[4::4], listed[7::4], strict=False))
     extent = _extent(tags, keys, values.shape)
+    if extent and not all(0 < side < 2 * _EQUATOR for side in extent):
+        raise ValueError(f"its tags make it {extent[0]:g} by {extent[1]:g} m")
     holes = values == np.float32(tags[_NO_DATA]) if _NO_DATA in tags else None
     if extent or (holes is not None and holes.any()):
         values = values.astype(np.float32) * _FEET.get(keys.get(_VERTICAL_UNIT, 0), 1)

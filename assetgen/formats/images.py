@@ -12,6 +12,7 @@ from assetgen.asset.texture import NORMAL_USES
 from assetgen.core.arrays import Array, bands
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_side
+from assetgen.formats.pillow_limit import our_limit
 from assetgen.formats.png import decode_png
 
 if TYPE_CHECKING:
@@ -97,7 +98,8 @@ def _opened(file: io.BytesIO, path: Path) -> "ImageFile":
     if head.startswith(b"\xff\xd8"):
         return JpegImagePlugin.JpegImageFile(file)
     if head[8:12] == b"WEBP":
-        return WebPImagePlugin.WebPImageFile(file)
+        with our_limit():
+            return WebPImagePlugin.WebPImageFile(file)
     # TGA has no signature.
     if path.suffix.lower() == ".tga":
         return TgaImagePlugin.TgaImageFile(file)

@@ -6,6 +6,7 @@ import numpy as np
 
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.formats.pillow_limit import our_limit
 
 MAX_WEBP_SIDE = 16_383
 
@@ -29,8 +30,9 @@ def decode_webp(data: bytes, name: str, channels: int) -> Array:
     from PIL import Image
 
     try:
-        with Image.open(io.BytesIO(data), formats=["WEBP"]) as image:
-            pixels = np.asarray(image.convert(("L", "LA", "RGB", "RGBA")[channels - 1]))
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        with our_limit():
+            image = Image.open(io.BytesIO(data), formats=["WEBP"])
+        pixels = np.asarray(image.convert(("L", "LA", "RGB", "RGBA")[channels - 1]))
+    except (OSError, ValueError) as error:
         raise AssetgenError(f"{name} is damaged: it is no readable WebP image.") from error
     return pixels.reshape(*pixels.shape[:2], channels)

@@ -85,3 +85,18 @@ def test_a_geotiff_says_how_wide_it_is_and_its_holes_are_filled(scale, north, ke
     file = load_heights("h.tif")
     assert file.extent == pytest.approx(extent, rel=1e-3)
     np.testing.assert_allclose(file.heights, METRES, atol=19)
+
+
+@pytest.mark.parametrize(
+    ("scale", "north", "keys"),
+    [
+        ((1.0, 1.0), 150.0, {1024: 2}),
+        ((np.inf, 1.0), 0.0, {1024: 1}),
+        ((1.0, 1.0), 1e30, {1024: 1, 3072: 3857}),
+        ((), 0.0, {1024: 1}),
+    ],
+)
+def test_a_geotiff_that_lies_nowhere_on_earth_is_named(scale, north, keys):
+    geotiff("h.tif", METRES.astype("f4"), scale, north, keys)
+    with pytest.raises(AssetgenError, match=r"Cannot read heights from h\.tif"):
+        load_heights("h.tif")
