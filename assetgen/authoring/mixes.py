@@ -1,6 +1,7 @@
 """Recipes and models named in a parameter, as in `grass_strand(height=0.3):8,oak.glb:1`."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Container
 from contextvars import ContextVar
@@ -26,10 +27,12 @@ from assetgen.core.limits import name_from
 from assetgen.core.paths import typed_path
 
 # A colon before a slash is a Windows drive's, and brackets without `=` are part of a file's name.
-_ENTRY = re.compile(r"(.+?)\s*(?:\(\s*([\w.]+=[^()]*)\))?\s*(?::([^:/\\]*))?", re.DOTALL)
+_ENTRY = re.compile(r"(?s)(.+?)(?<!\s)\s*+(?:\(\s*+([\w.]+=[^()]*)\))?\s*+(?::([^:/\\]*))?")
 _COMMA = re.compile(r",(?![^()]*\))")
 _SETTING = re.compile(r"([\w.]+)=(.*?)(?:[\s,]+(?=[\w.]+=)|\s*$)")
 _QUOTED = re.compile(r'(?<![^\s,=])".+?"(?![^\s,:()])')
+# Unlike Path's methods, these do not raise for a word that is too long to name a file.
+_is_file, _is_folder = os.path.isfile, os.path.isdir
 _making: ContextVar[tuple[str, ...]] = ContextVar("making", default=())
 
 
@@ -95,15 +98,15 @@ def files_named(text: str) -> list[str]:
         word.text
         for words in (_words(text[entry]) for entry in _entries(text))
         for word in words.all
-        if ("." in word.text and typed_path(word.text).is_file())
-        or (word is words.recipe and _is_model(word.text) and file_of(word.text).is_file())
+        if ("." in word.text and _is_file(typed_path(word.text)))
+        or (word is words.recipe and _is_model(word.text) and _is_file(file_of(word.text)))
     ]
 
 
 def file_of(word: str) -> Path:
     """The file that a word of `files_named` stands for: for a bundle, its manifest."""
     path = typed_path(word)
-    return path / "manifest.json" if path.is_dir() else path
+    return path / "manifest.json" if _is_folder(path) else path
 
 
 def _is_model(word: str) -> bool:
@@ -112,7 +115,7 @@ def _is_model(word: str) -> bool:
         return False
     if Path(word).name != word:
         return True
-    return not RECIPES.find(word) and ("." in word or typed_path(word).is_dir())
+    return not RECIPES.find(word) and ("." in word or _is_folder(typed_path(word)))
 
 
 def reworded(text: str, change: Callable[[str, bool], str | None]) -> str:
@@ -187,7 +190,7 @@ def ingredient(entry: str, weight: float | None = None, **settings: Any) -> Ingr
         # By name, because it stands on the packages above this one, as every recipe does.
         recipe: Recipe = import_module("assetgen.commands.model_recipe").model
         given["file"] = str(path := typed_path(name))
-        if not path.exists():
+        if not (_is_file(path) or _is_folder(path)):
             raise AssetgenError(f"There is no model file or bundle {path}.")
         title = name_from(path.name if path.is_dir() else path.stem).strip(" .-") or recipe.name
     else:

@@ -141,6 +141,9 @@ def test_paths_start_from_the_rules_file_however_it_was_saved():
         (GRASS + "water_level = 1", "above the first"),
         (GRASS + "margn = 1", "lawn.toml: Layer grass: Unknown key 'margn'. Did you mean 'margin'"),
         (GRASS + "margin = -1", "margin cannot be -1"),
+        (GRASS + 'near = "Barn"\ndistance = [0, 1e39]', "distance cannot be"),
+        pytest.param(GRASS + "most = " + "9" * 5000, "not valid TOML", id="endless number"),
+        pytest.param(GRASS.replace("grass_strand", "x" * 300 + ".glb"), "no model", id="long"),
         (GRASS + "count = 5", "either a density or a count"),
         (GRASS + "distance = [0, 9]", "nothing without near"),
         (GRASS + 'near = "trees"', "'trees'.*Or name one of: water"),
@@ -156,6 +159,13 @@ def test_a_mistake_in_the_rules_is_named(text, cause):
     with pytest.raises(AssetgenError, match=cause):
         dressed()
     assert not Path("outputs").exists()
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_the_ratio_of_weights_counts():
+    Path("lawn.toml").write_text(GRASS.replace('1)"', '1):1.5e308, grass_strand:5e307"'))
+    many, few = (len(each.instances) for each in ag.load_bundle(dressed().folder).scatters)
+    assert many / few == pytest.approx(3, rel=0.2)
 
 
 def test_a_field_on_a_level_keeps_its_look_and_its_roof_bare():

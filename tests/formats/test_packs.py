@@ -14,6 +14,7 @@ import assetgen as ag
 from assetgen.formats.png import encode_png
 from tests.bundle.supplied.models import PNG, built, glb_of, model, ribbon, rich, saved
 from tests.bundle.supplied.test_documents import assert_valid
+from tests.caps import capped
 from tests.tools import node_package, program
 
 GREEN = [40, 160, 60]
@@ -137,6 +138,15 @@ def test_an_fbx_finds_its_texture_beside_it_and_never_outside(tmp_path, monkeypa
     monkeypatch.chdir("inner")
     bundle = built(fbx(True, image="../leaf.png"))
     assert "outside its own folder" in bundle.notes[0] and not bundle.manifest.textures
+
+
+def test_many_lines_of_comment_do_not_hang_the_test_for_an_fbx():
+    path, comments = fbx(False), b"; a comment \r\n" * 60
+    path.write_bytes(comments + path.read_bytes())
+    assert len(ag.load_mesh(path).triangles) == 1
+    path.write_bytes(comments + b"Objects: {}")
+    with pytest.raises(ag.AssetgenError, match="does not start as an FBX"), capped():
+        ag.load_mesh(path)
 
 
 def test_another_format_named_fbx_is_refused():

@@ -20,6 +20,7 @@ from assetgen.formats.models.beside import file_name
 from assetgen.formats.models.obj import Shape
 
 _BINARY = b"Kaydara FBX Binary"
+_TEXT_START = rb"[^\w;]*+(?:;.*+\s*+)*+FBXHeaderExtension:"
 # Assimp makes a node of each pivot and offset.
 _HELPER = "_$AssimpFbx$_"
 
@@ -41,7 +42,7 @@ def parse_fbx(data: bytes, z_up: bool | None) -> Fbx:
     import assimp_py as assimp
 
     # Assimp goes by content, and for other formats would open the files that they name.
-    if not data.startswith(_BINARY) and not re.match(rb"\W*(;.*\s+)*FBXHeaderExtension:", data):
+    if not data.startswith(_BINARY) and not re.match(_TEXT_START, data):
         raise ValueError("it does not start as an FBX file does")
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, "model.fbx")).write_bytes(data)

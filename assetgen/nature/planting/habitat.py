@@ -133,7 +133,7 @@ class Habitat:
             rules.append(lambda at, _: site.grid.sample(site.wall_distances, at[0], at[2]) >= room)
         if layer.near:
             near, (first, last) = self._distance_to(layer.near), layer.distance
-            inner = last - 0.3 * (last - first)
+            inner = last - max(0.3 * (last - first), 1e-6)
             # From 0, what lies in or on the thing itself is near it too.
             first = first or -np.inf
             rules.append(lambda at, _: ((far := near(at)) >= first) * smoothstep(last, inner, far))

@@ -17,7 +17,7 @@ from assetgen.nature.planting.variety import Variety
 from assetgen.nature.plants.leaves.atlas import Season
 
 Names: TypeAlias = Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=1000)]
-Span: TypeAlias = tuple[float, float]
+Metres: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1e5)]
 Seasons: TypeAlias = Annotated[tuple[Season, ...], msgspec.Meta(min_length=1, max_length=4)]
 Degrees: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=180)]
 
@@ -72,7 +72,10 @@ class Layer(Controls, frozen=True):
     near: Annotated[Names | None, param("`water`, earlier layers, maps or surfaces to grow by")] = (
         None
     )
-    distance: Annotated[Span, param("Least and greatest metres from `near`")] = (0, 3)
+    distance: Annotated[tuple[Metres, Metres], param("Least and greatest metres from `near`")] = (
+        0,
+        3,
+    )
     clear_of: Annotated[Names | None, param("Likewise, to keep away from")] = None
     clearance: Annotated[float, param("How far from `clear_of`", 0, 1e4, "m")] = 1
     margin: Annotated[float, param("From obstacles, cliffs and the ground's edge", 0, 1e4, "m")] = 0

@@ -168,7 +168,8 @@ class Planting:
         weights = [each.weight for each in plants]
         if layer.is_local:
             roots, density = self._local_roots(rng, habitat)
-            shares = np.cumsum(weights) / np.sum(weights)
+            scaled = np.divide(weights, max(weights))
+            shares = scaled.cumsum() / scaled.sum()
             kinds = shares[:-1].searchsorted(chances(roots.keys, _KIND_CHANCE)).astype(np.uint8)
         else:
             roots, kinds, density = counted_roots(

@@ -95,9 +95,11 @@ def load_rules(rules: RulesLike) -> Rules:
     file = rules_file(rules)
     text = RULES.text_of(file)
     try:
-        return _parsed(tomllib.loads(text), file.parent)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise AssetgenError(f"{file}: This is not valid TOML. {error}") from error
+    try:
+        return _parsed(document, file.parent)
     except AssetgenError as error:
         raise AssetgenError(f"{file}: {error}") from error
 
