@@ -114,7 +114,9 @@ def _cover(alpha: Array, samples: Samples, texel: Array, facing: Array, width: i
     """Adds the samples to a picture's alpha, and returns how much each of them covers."""
     shader, surface = samples.part.material.shader, samples.part.material.surface
     if not shader.cut_out:
-        area: Array = np.bincount(texel, (facing * samples.area).repeat(samples.counts), len(alpha))
+        shown = (facing * samples.area).repeat(samples.counts)
+        # A part may be too thin for any sample, and an empty count is of integers.
+        area: Array = np.bincount(texel, shown, len(alpha)).astype(float, copy=False)
         # Chance leaves some texels inside a solid short of samples.
         across = area[width - 1 : -width - 1], area[width + 1 : 1 - width]
         least = np.minimum(np.minimum(*across), np.minimum(area[: -2 * width], area[2 * width :]))

@@ -220,3 +220,11 @@ def test_bad_input_is_named():
             impostor(parts, **{"size": 128} | options)
     with pytest.raises(AssetgenError, match="taken from the plant"):
         tree(size=128, triangles=1500, **{"impostor.squareness": 1})
+
+
+def test_a_solid_part_too_small_for_any_sample_changes_nothing():
+    speck = Part(geometry.box(1e-5, 1e-5, 1e-5), Material(Plain()), at=(0, 0.2, 0))
+    alone, both = (impostor([board("#ff0000"), *more], size=128) for more in ([], [speck]))
+    assert both.material.texture.alpha.mean() == pytest.approx(
+        alone.material.texture.alpha.mean(), rel=0.02
+    )
