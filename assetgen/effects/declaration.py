@@ -34,7 +34,8 @@ _TAKEN_BY_EXTRAS = (
 )
 
 Name: TypeAlias = Annotated[str, msgspec.Meta(pattern=_NAME)]
-_GlslFile: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"(?i)^\w[\w .-]*\.glsl\Z")]
+_GLSL_FILE = r"(?i)^\w[\w .-]*\.glsl\Z"
+_GlslFile: TypeAlias = Annotated[str, msgspec.Meta(pattern=_GLSL_FILE)]
 
 
 class Control(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -81,6 +82,12 @@ def declaration_of(effect: type[Effect]) -> Declaration:
             raise AssetgenError(
                 f"{name!r} cannot name a control or a slot. Use a to z, digits and single "
                 "underscores, and none of Effect's own names, such as reach or traits."
+            )
+    for name in files:
+        if not re.match(_GLSL_FILE, name):
+            raise AssetgenError(
+                f"{name!r} cannot name a GLSL file, as shaders include it by that name. "
+                "Use letters, digits, spaces, dots, '_' and '-'."
             )
     for name in controls.keys() & effect.slots.keys():
         raise AssetgenError(f"{name} is both a control and a slot. Rename one.")

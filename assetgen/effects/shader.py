@@ -149,7 +149,12 @@ def has_stage(effect: type[Effect], stage: str) -> bool:
 @lru_cache(256)
 def code_of(source: Source) -> str:
     """Without comments, and with every line where it was."""
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source.text)
+
+    def gap(comment: re.Match[str]) -> str:
+        # Like a space, a block comment parts the words on either side.
+        return "\n" * comment[0].count("\n") or " " * comment[0].startswith("/*")
+
+    return _COMMENT.sub(gap, source.text)
 
 
 @lru_cache(256)

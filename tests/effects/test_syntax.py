@@ -38,6 +38,7 @@ def refusal(text):
 
 def test_valid_glsl_passes():
     assert not refusal(VALID)
+    assert not refusal(VALID.replace(" ", "/* gap */"))
     assert not refusal("#define END ;\nfloat x END")
     for line in ("a[i + j] = 1.0;", "a[p.x] *= 2.0;", "a[b[i]].x = y;", "float[N + 1] sums;"):
         assert not refusal(f"void main() {{ {line} }}")
