@@ -57,8 +57,8 @@ def grass_field(
     style: Style = "stylised",
 ) -> Asset:
     """A meadow of any plants, on flat ground, a terrain or your own mesh."""
-    if merge and not density and count > 1_000_000:
-        raise AssetgenError("merge takes a count of up to 1,000,000. Turn it off for more.")
+    if merge and not density:
+        _require_few(count)
     turf = Material(Plain(tint=ground_colour, roughness=1))
     if mesh:
         land = load_model(mesh)
@@ -98,7 +98,15 @@ def grass_field(
     named = (each.replace(name=kind.name) for each, kind in zip(grown, mix_of(plants), strict=True))
     collider = land.collider or geometry.collider_of(*land.parts)
     field = Asset(*land.parts, *named, collider=collider)
-    return geometry.merge_scatters(field) if merge else field
+    if not merge:
+        return field
+    _require_few(sum(len(each.instances) for each in grown))
+    return geometry.merge_scatters(field)
+
+
+def _require_few(plants: int) -> None:
+    if plants > 1_000_000:
+        raise AssetgenError("merge takes a count of up to 1,000,000. Turn it off for more.")
 
 
 def _has_look(part: Part) -> bool:
