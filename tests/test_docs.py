@@ -13,7 +13,6 @@ import assetgen
 from assetgen.bundle.manifest import Manifest
 from assetgen.cli import program
 from assetgen.commands.make import order
-from assetgen.commands.target import subject
 from manual import DOCS, IMAGES
 from manual.pages import GENERATED, PAGES, examples, filled
 from manual.screenshots import REFERENCES
@@ -55,9 +54,12 @@ def users_files():
 @pytest.fixture
 def no_window(monkeypatch):
     """`view` stops once it has its asset. tests/viewer opens the window."""
-    monkeypatch.setattr(
-        assetgen, "view", lambda target, seed, settings, **_: subject(target, seed, settings)
-    )
+    from assetgen.viewer.session import Session
+
+    def view(target, seed, settings, rules, **_):
+        Session(target, seed, settings, rules)
+
+    monkeypatch.setattr(assetgen, "view", view)
 
 
 def run_page(page, added):

@@ -379,6 +379,7 @@ def render(
 
 @command(
     target="A recipe's name, a .py file, or the folder of a bundle or library.",
+    rules="Take the target for a level, and plant it by these rules as dress does.",
     seed=_SEED,
     set_=_SET,
     out=f"Folder that receives exports and screenshots (default {OUTPUTS}).",
@@ -387,6 +388,7 @@ def render(
 def view(
     c: Context,
     target: str,
+    rules: str | None = None,
     seed: str | None = None,
     set_: list[str] | None = None,
     out: str = OUTPUTS,
@@ -396,6 +398,7 @@ def view(
     settings = split_settings(set_)
     assetgen.view(
         target,
+        rules=rules,
         seed=seed,
         settings=settings,
         out=out,

@@ -69,10 +69,8 @@ def dress(
     `walk`, and a recipe does so for any engine. `on` names the surfaces that are ground, and
     `avoid` those that are not. `up` and `scale` are as for `windmap`, and the rest as for `build`.
     """
-    title, path = level_named(level)
-    if name is None:
-        # The level's own bundle has that name.
-        name = (name_from(title).strip(" .-") or "level") + ("" if is_model(level) else "_planting")
+    path = level_named(level)[1]
+    name = bundle_name(level) if name is None else name
     paths = paths_from(bundle_folder(out, name), path, rules)
     order = Dressing(level, rules, name, settings, paths, on, avoid, up, scale, seed)
     plan = rebuild_of(bundle_folder(out, name), engines, preview, compact, walk)
@@ -98,6 +96,12 @@ def dress(
         return bundle
     notes = (*bundle.notes, f"Its level is the bundle {ground.folder}.", *ground.notes)
     return replace(bundle, notes=notes, replaced=(*bundle.replaced, *ground.replaced))
+
+
+def bundle_name(level: Path | str) -> str:
+    """The usual name of a level's planting. The level's own bundle has the name without ending."""
+    title = name_from(level_named(level)[0]).strip(" .-") or "level"
+    return title if is_model(level) else f"{title}_planting"
 
 
 def paths_from(folder: Path, level: Path | None, rules: RulesLike) -> dict[str, str | None]:

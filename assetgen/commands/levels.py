@@ -8,7 +8,7 @@ from pathlib import Path
 from assetgen.asset import Asset, Part
 from assetgen.authoring.mixes import files_named, ingredient
 from assetgen.bundle.load import load_bundle, open_bundle
-from assetgen.bundle.manifest import is_dressing as is_dressing
+from assetgen.bundle.manifest import is_dressing
 from assetgen.commands.make import order
 from assetgen.commands.target import is_bundle, is_model
 from assetgen.commands.words import located

@@ -1,30 +1,36 @@
 """The picture in the window, drawn by the renderer of the stills."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 from time import perf_counter
 
+import numpy as np
 from OpenGL import GL
 
-from assetgen.asset import Asset, Texture
+from assetgen.asset import Asset, Part, Texture
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.core.parameters import Controls
 from assetgen.effects.effect import STOCK_FOLDER, stock_sources
 from assetgen.preview.layouts import layout_for
 from assetgen.preview.swatch import swatch
 from assetgen.renderer import sources
 from assetgen.renderer.gpu import GpuTexture, Target
+from assetgen.renderer.layout import Layout
 from assetgen.renderer.renderer import Renderer
 from assetgen.renderer.scene import Scene
 from assetgen.renderer.trail import TrailMap
 from assetgen.renderer.view import View
 from assetgen.viewer.orbit import Orbit
-from assetgen.viewer.session import Built
+from assetgen.viewer.player import FIELD_OF_VIEW
+from assetgen.viewer.session import Session
 from assetgen.viewer.watch import Watch
 
 SWATCH_SIDE = 256
+"""In points. It has twice as many pixels, for dense displays."""
+_WALKING_CLIP = 0.15, 6000.0
+_SLOW_SECONDS = 0.04
 # GLSL that does not compile, a sampler or generated include that we lack, and a missing file.
 _SHADER_MISTAKES = (AssetgenError, KeyError, OSError, GL.GLError)
 
@@ -46,6 +52,26 @@ class LiveRenderer(Renderer):
                 each.delete()
 
 
+class LiveScene(Scene):
+    """A scene whose parts can be hidden, and whose light and weather can change cheaply."""
+
+    def __init__(self, layout: Layout, view: View) -> None:
+        super().__init__(layout, view)
+        self._every = self.primitives
+
+    def show(self, asset: Asset, hidden: set[Part]) -> None:
+        """Takes the asset's scene-wide controls, and draws all but these parts."""
+        weather = {"wind": asset.wind, "push": asset.push, "weather": asset.weather}
+        self.layout = replace(self.layout, light=asset.lit_by, **weather)  # type: ignore[arg-type]
+        self.primitives = [each for each in self._every if each.placement.part not in hidden]
+        self._take_materials()
+
+    def usual_pose(self) -> Array:
+        self.remove_node(self.main_camera_node)
+        self._add_camera()
+        return self.get_pose(self.main_camera_node)
+
+
 class Canvas:
     def __init__(self) -> None:
         self.renderer = LiveRenderer()
@@ -56,15 +82,18 @@ class Canvas:
         """None frames the asset afresh."""
         self.milliseconds = 0.0
         self._stock_mistake = self._scene_mistake = ""
-        self._scene: Scene | None = None
-        self._good: Scene | None = None
+        self._scene: LiveScene | None = None
+        self._good: LiveScene | None = None
         """The last scene that could be drawn. It stands in for `_broken`."""
         self._broken: object = None
         self._laid_out: object = None
-        self._effects: object = None
+        self._shown: object = None
+        self._worn: list[Part] = []
+        """The asset's parts as the scene has them."""
+        self._rests_until = 0.0
         self._drawn: object = None
         self._shaders_saved = False
-        self._watch = Watch(lambda: chain(sources.FOLDER.iterdir(), STOCK_FOLDER.rglob("*.glsl")))
+        self._watch = Watch.of(chain(sources.FOLDER.iterdir(), STOCK_FOLDER.rglob("*.glsl")))
 
     @property
     def mistake(self) -> str:
@@ -73,9 +102,9 @@ class Canvas:
     def look_at_files(self) -> None:
         self._shaders_saved |= self._watch.changed()
 
-    def show(self, built: Built, asset: Asset, view: View) -> None:
-        """Draws only if something differs from the last frame."""
-        newest = self._scene_for(built, asset, view)
+    def show(self, session: Session, view: View, eyes: Array | None, may_rest: bool) -> None:
+        """Draws only if something differs from the last frame. `eyes` is a walker's pose."""
+        newest = self._scene_for(session, view)
         # Compiling is slow, so what has failed is not tried again until something changes.
         attempt = (newest, newest.layout, view.mode)
         scene = self._good if attempt == self._broken else newest
@@ -85,8 +114,8 @@ class Canvas:
         if not scene or (scene is newest and attempt == self._broken):
             return
         scene.view = view
-        wanted = (scene, asset, view, self._aim(scene).tobytes())
-        if wanted == self._drawn:
+        wanted = (scene, scene.layout, view, self._aim(scene, eyes).tobytes())
+        if wanted == self._drawn or (may_rest and perf_counter() < self._rests_until):
             return
         self._drawn, start = wanted, perf_counter()
         if mistake := self._draw(self.renderer.draw, scene):
@@ -94,7 +123,10 @@ class Canvas:
         elif scene is newest:
             self._good, self._broken, self._scene_mistake = scene, None, ""
         GL.glFinish()
-        self.milliseconds += ((perf_counter() - start) * 1000 - self.milliseconds) * 0.3
+        seconds = perf_counter() - start
+        self.milliseconds += (seconds * 1000 - self.milliseconds) * 0.3
+        # A slow picture leaves half of the time to the panel, and to any rebuild.
+        self._rests_until = perf_counter() + min(seconds, 2) * (seconds > _SLOW_SECONDS)
 
     def _reload_shaders(self, view: View) -> None:
         self._shaders_saved, self._drawn, self._broken = False, None, None
@@ -114,27 +146,38 @@ class Canvas:
             return f"A shader reads {error}, which nothing sets." if unset else str(error)
         return ""
 
-    def _scene_for(self, built: Built, asset: Asset, view: View) -> Scene:
-        layout, lod = built.layout, view.camera.lod if asset.lods else 0
-        if not self._scene or self._laid_out != (layout, lod) or not self.orbit:
-            self._scene = Scene(layout_for(built.asset, lod) if lod else layout, view)
-            self._laid_out, self._effects = (layout, lod), _controls(built.asset)
+    def _scene_for(self, session: Session, view: View) -> LiveScene:
+        built, asset = session.built, session.asset
+        lod = view.camera.lod if asset.lods else 0
+        if not self._scene or self._laid_out != (built, lod):
+            self._scene, self._worn = LiveScene(layout_for(asset, lod), view), asset.all_parts
+            self._laid_out, self._shown = (built, lod), None
             if self.swatch:
                 self.swatch.delete()
-            flat = swatch(layout.swatch, SWATCH_SIDE, SWATCH_SIDE) if layout.swatch else None
+            texture, side = built.layout.swatch, 2 * SWATCH_SIDE
+            flat = swatch(texture, side, side) if texture else None
             self.swatch = None if flat is None else GpuTexture.of(Texture(flat[..., :3], "mask"))
-            self._aim(self._scene)
-        if _controls(asset) != self._effects:
-            self._scene.retune(layout_for(asset, lod))
-            self._effects = _controls(asset)
+        if self._shown != (shown := (asset, session.hidden_parts)):
+            if _looks(asset.all_parts) != _looks(self._worn):
+                self._scene.retune(layout_for(asset, lod))
+                self._worn = asset.all_parts
+            self._scene.show(asset, {self._worn[index] for index in session.hidden_parts})
+            self._shown = shown
         return self._scene
 
-    def _aim(self, scene: Scene) -> Array:
-        node = scene.main_camera_node
+    def _aim(self, scene: LiveScene, eyes: Array | None) -> Array:
+        layout = scene.layout
         if not self.orbit:
-            self.orbit = Orbit.of(scene.get_pose(node), box(scene.layout.subject).mean(axis=0))
-        scene.set_pose(node, pose := self.orbit.pose)
-        node.camera.znear, node.camera.zfar = self.orbit.distance / 50, self.orbit.distance * 400
+            self.orbit = Orbit.of(scene.usual_pose(), box(layout.subject).mean(axis=0))
+        node, distance = scene.main_camera_node, self.orbit.distance
+        if eyes is None:
+            # Close to one plant of a scene, the hills behind it still have to show.
+            far = max(distance * 400, _WALKING_CLIP[1] / 2 if layout.shot else 0)
+            pose, lens, clip = self.orbit.pose, layout.field_of_view, (distance / 50, far)
+        else:
+            pose, lens, clip = eyes, FIELD_OF_VIEW, _WALKING_CLIP
+        scene.set_pose(node, pose)
+        node.camera.yfov, (node.camera.znear, node.camera.zfar) = np.radians(lens), clip
         return pose
 
     def _keep(self, drawn: Target) -> None:
@@ -145,5 +188,5 @@ class Canvas:
         drawn.resolve_into(self.picture)
 
 
-def _controls(asset: Asset) -> list[Controls]:
-    return [*asset.effects, asset.lit_by]
+def _looks(parts: list[Part]) -> list[object]:
+    return [(part.material.effects, part.material.textures) for part in parts]

@@ -21,6 +21,7 @@ from assetgen.viewer import export
 def view(
     target: Path | str,
     *,
+    rules: Path | str | None = None,
     seed: int | str | None = None,
     settings: Settings | None = None,
     out: Path | str = OUTPUTS,
@@ -29,15 +30,16 @@ def view(
 ) -> None:
     """Shows a recipe's name, a `.py` file, a model, a bundle or a library in a window.
 
-    Exports and screenshots go to `out`, and exports take `engines` as `build` does. Printed
-    commands start with `program`.
+    With `rules`, the target is a level, and is shown as `dress` would plant it. Exports and
+    screenshots go to `out`, and exports take `engines` as `build` does. Printed commands start
+    with `program`.
     """
     if not isinstance(target, str | Path):
         raise AssetgenError("view takes a recipe's name, a .py file, a bundle or a library.")
     named, keeps = engines_named(engines)
     engines = (*[NO_ENGINE] * (not keeps), *named)
     require_folder(typed_path(out))
-    targets = _targets(target, tuned=seed is not None or bool(settings))
+    targets = [target] if rules else _targets(target, tuned=seed is not None or bool(settings))
     instead = f"{program} {quoted(['render', str(targets[0]), '--out', 'still.png'])}"
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise AssetgenError(f"There is no display for a window. Draw a picture: {instead}")
@@ -47,11 +49,12 @@ def view(
         )
     from assetgen.viewer.session import Session
 
-    session = Session(targets[0], seed, settings or {})
+    session = Session(targets[0], seed, settings or {}, rules)
     if not choose_window():
         # This process has drawn without a window, and PyOpenGL cannot change its mind.
         words = [str(target), *options(session.seed, session.settings), "--out", str(out)]
         words += [word for name in engines for word in ("--engine", name)]
+        words += ["--rules", str(rules)] if rules else []
         export.run(["view", *words], capture=False)
         return
     import pyglet

@@ -42,5 +42,11 @@ class Orbit:
         height = 2 * self.distance * np.tan(np.radians(field_of_view) / 2)
         self.pivot = self.pivot + self.pose[:3, :2] @ (-right, down) * height
 
+    def frame(self, bounds: Array, field_of_view: float) -> None:
+        """Turns about a box instead, from where it fills the picture."""
+        self.pivot, self.elevation = bounds.mean(axis=0), max(self.elevation, 15)
+        radius = float(np.linalg.norm(np.ptp(bounds, axis=0))) / 2
+        self.distance = max(radius / np.tan(np.radians(field_of_view) / 2), 1e-3)
+
     def zoom(self, notches: float) -> None:
         self.distance = float(np.clip(self.distance * _ZOOM_A_NOTCH**notches, 1e-3, 1e5))

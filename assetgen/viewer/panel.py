@@ -1,57 +1,58 @@
 """The side panel, made from the declared parameters, and the bar under the picture."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import get_args
 
 from imgui_bundle import ImVec2, imgui
 
+from assetgen.asset.light import PRESET, Preset
+from assetgen.authoring.settings import LIGHT_SETTINGS, aim_of
 from assetgen.core.parameters import Parameter
-from assetgen.viewer import theme, widgets
+from assetgen.viewer import parts_list, theme, widgets
 from assetgen.viewer.state import ViewerState
+from assetgen.viewer.viewport import Viewport
 
 WIDTH, BAR_HEIGHT = 360, 47
 _LABEL_WIDTH, _FOOTER_HEIGHT = 140, 40
+_LONGEST_BESIDE = 26
 _TIMELINE_SECONDS = 20
+_OWN_LIGHT = "own"
+_LIGHTS = (_OWN_LIGHT, *get_args(Preset))
 
 
 class Panel:
-    def __init__(self, screenshot: Callable[[], None]) -> None:
-        self._screenshot = screenshot
+    def __init__(self, viewport: Viewport) -> None:
+        self._viewport = viewport
         self._sought = ""
         self._page = 0.0
 
     def side(self, state: ViewerState) -> None:
+        session = state.session
         self._heading(state)
+        if parts_list.is_needed(session):
+            parts_list.draw(session, self._viewport.go_to)
         imgui.set_next_item_width(-1)
         whole = imgui.InputTextFlags_.auto_select_all
-        _, self._sought = imgui.input_text_with_hint(
-            "##find", "Find a control", self._sought, whole
-        )
-        imgui.begin_child("controls", ImVec2(0, -_FOOTER_HEIGHT))
-        sought = self._sought.strip().lower().replace(" ", "_")
-        for title, group in state.session.groups.items():
-            found = [each for each in group if sought in each.name.lower()]
-            if found and imgui.collapsing_header(
-                title.capitalize(), imgui.TreeNodeFlags_.default_open
-            ):
-                for parameter in found:
-                    _row(state, parameter)
+        hint = "Find a control" + (f" of {session.selected}" if session.selected else "")
+        _, self._sought = imgui.input_text_with_hint("##find", hint, self._sought, whole)
+        imgui.begin_child(f"controls of {session.selected}", ImVec2(0, -_FOOTER_HEIGHT))
+        _controls(state, self._sought.strip().lower().replace(" ", "_"))
         imgui.end_child()
         imgui.spacing()
-        imgui.push_style_color(imgui.Col_.button, imgui.get_style().color_(imgui.Col_.slider_grab))
+        imgui.push_style_color(imgui.Col_.button, theme.PRESSED)
         _button(state, "Export (E)", state.export, 100, 30)
         imgui.pop_style_color()
         imgui.same_line()
-        _button(state, "Screenshot (P)", self._screenshot, 108, 30)
+        _button(state, "Screenshot (P)", self._viewport.screenshot, 108, 30)
         imgui.same_line()
-        imgui.begin_disabled(not state.command)
-        _button(state, "Copy command", lambda: imgui.set_clipboard_text(state.command), -1, 30)
-        imgui.end_disabled()
+        _button(state, "Copy command", lambda: state.copy_command(imgui.set_clipboard_text), -1, 30)
 
     def bar(self, state: ViewerState) -> None:
         if imgui.button("Pause###play" if state.playing else "Play###play", ImVec2(60, 0)):
             state.playing = not state.playing
         imgui.same_line()
-        imgui.set_next_item_width(-250)
+        imgui.set_next_item_width(-min(440, imgui.get_content_region_avail().x - 20))
         # The slider covers one page of the clock, which turns only when time leaves it.
         if not self._page <= state.time <= self._page + _TIMELINE_SECONDS:
             self._page = state.time - state.time % _TIMELINE_SECONDS
@@ -60,7 +61,20 @@ class Panel:
         if moved:
             state.scrub(time)
         imgui.same_line()
-        imgui.set_next_item_width(130)
+        # In a narrow window, the four share what is left.
+        share = (imgui.get_content_region_avail().x - 24) / 408
+        walking = state.player.is_walking
+        imgui.push_style_color(imgui.Col_.button, theme.PRESSED if walking else theme.BUTTON)
+        _button(state, "Walk (G)", self._viewport.toggle_walking, 76 * share)
+        imgui.pop_style_color()
+        imgui.same_line()
+        imgui.set_next_item_width(122 * share)
+        lit = _LIGHTS.index(state.session.settings.get(PRESET.name, _OWN_LIGHT))
+        changed, lit = widgets.choice("##light", lit, [f"{each} light" for each in _LIGHTS])
+        if changed:
+            state.session.light(_LIGHTS[lit] if lit else None)
+        imgui.same_line()
+        imgui.set_next_item_width(110 * share)
         modes = state.modes
         shown = modes.index(state.mode) if state.mode in modes else 0
         state.mode = modes[widgets.choice("##mode", shown, modes)[1]]
@@ -72,8 +86,9 @@ class Panel:
     def _heading(self, state: ViewerState) -> None:
         session = state.session
         imgui.push_font(None, 22)
-        imgui.text_unformatted(session.name)
+        imgui.text_unformatted(theme.shortened(session.name, WIDTH - 110))
         imgui.pop_font()
+        _history(state)
         imgui.align_text_to_frame_padding()
         if len(state.targets) > 1:
             imgui.text(f"{state.index + 1:,} of {len(state.targets):,}")
@@ -82,8 +97,11 @@ class Panel:
             imgui.same_line()
             _button(state, "Next >", lambda: state.step_target(1), -1)
             return
+        if session.source.dressing():
+            _button(state, "Edit the planting, from its level and rules", session.replant, -1)
+            return
         if session.seed is None:
-            imgui.text_disabled("A saved bundle: its effects can be tuned.")
+            imgui.text_disabled("It is built already, and its effects can be tuned.")
             return
         imgui.text("Seed")
         imgui.same_line(_LABEL_WIDTH + imgui.get_style().window_padding.x)
@@ -96,6 +114,49 @@ class Panel:
                 session.reseed(seed)
         imgui.same_line()
         _button(state, ">", lambda: session.step_seed(1), 28)
+
+
+def _history(state: ViewerState) -> None:
+    """Undo and redo, at the end of the title's line."""
+    session = state.session
+    buttons = ((-1, theme.UNDO, "Undo (Ctrl+Z)", 78), (1, theme.REDO, "Redo (Ctrl+Y)", 42))
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(0, 3))
+    for step, icon, tip, inset in buttons:
+        imgui.same_line(WIDTH - inset)
+        imgui.begin_disabled(not session.history.can_step(step))
+        _button(state, icon, partial(session.step_history, step), 28)
+        imgui.set_item_tooltip(tip)
+        imgui.end_disabled()
+    imgui.pop_style_var()
+
+
+def _controls(state: ViewerState, sought: str) -> None:
+    session = state.session
+    groups, skipped = session.groups, len(session.selected)
+    # Beside the list there is room for only a few, so the rest start out closed.
+    opened = 1 if parts_list.is_needed(session) else len(groups)
+    if not groups:
+        imgui.text_disabled("The level is not exported, so it has no controls.")
+    for title, group in groups.items():
+        if not (found := [each for each in group if sought in each.name[skipped:].lower()]):
+            continue
+        if sought:
+            imgui.set_next_item_open(True)
+        flags, opened = imgui.TreeNodeFlags_.default_open * (opened > 0), opened - 1
+        if imgui.collapsing_header(f"{title.capitalize()}###{title}{bool(sought)}", flags):
+            for parameter in found:
+                (_presets if parameter is PRESET else _row)(state, parameter)
+
+
+def _presets(state: ViewerState, parameter: Parameter) -> None:
+    session, width = state.session, (imgui.get_content_region_avail().x - 16) / 3
+    for index, name in enumerate(_LIGHTS[1:]):
+        if index % 3:
+            imgui.same_line()
+        chosen = session.value(parameter) == name
+        imgui.push_style_color(imgui.Col_.button, theme.PRESSED if chosen else theme.BUTTON)
+        _button(state, name.capitalize(), partial(session.light, None if chosen else name), width)
+        imgui.pop_style_color()
 
 
 def _button(
@@ -112,16 +173,19 @@ def _row(state: ViewerState, parameter: Parameter) -> None:
     title = parameter.name.rpartition(".")[2].replace("_", " ").capitalize()
     imgui.push_id(parameter.name)
     imgui.align_text_to_frame_padding()
-    if value == parameter.default:
+    is_own = aim_of(parameter.name)[0] or parameter.name in LIGHT_SETTINGS
+    if parameter.name not in session.settings or (value == parameter.default and not is_own):
         imgui.text(title)
     else:
         imgui.text_colored(theme.ACCENT, title)
     if imgui.is_item_clicked(imgui.MouseButton_.right):
-        session.reset(parameter)
+        with state.attempt():
+            session.reset(parameter)
     imgui.set_item_tooltip(
         f"{parameter.help}\n{parameter.name}: {parameter.allowed}\nRight-click to reset.".strip()
     )
-    if imgui.calc_text_size(title).x < _LABEL_WIDTH - 4:
+    is_long = isinstance(value, str) and len(value) > _LONGEST_BESIDE
+    if imgui.calc_text_size(title).x < _LABEL_WIDTH - 4 and not is_long:
         imgui.same_line(_LABEL_WIDTH)
     changed, value = widgets.edit(parameter, value)
     if changed:

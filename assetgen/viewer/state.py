@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,8 +42,6 @@ class ViewerState:
         self.lod = configured(Camera(), first.settings).lod
         """The LOD to show, or -1 to choose it automatically."""
         self.player = Player()
-        self.command = ""
-        """The command line of the last export."""
         self.refusal = ""
         """Why the last action failed."""
         self._note = ("", 0.0)
@@ -97,8 +95,8 @@ class ViewerState:
         self._last_steered = self.time, wanted
         return self._steering.step(self._played, wanted)
 
-    def update(self, seconds: float) -> None:
-        self.session.update()
+    def update(self, seconds: float, held: bool) -> None:
+        self.session.update(held)
         self.lod = min(self.lod, self.levels - 1)
         if self.playing:
             self.time = (self.time + seconds) % ENGINE_LOOP_SECONDS
@@ -142,9 +140,14 @@ class ViewerState:
     def export(self) -> None:
         if not self._export:
             words = self.session.build_words(self.out, self._engines)
-            self.command = f"{self._program} {quoted(words)}"
-            print(self.command, flush=True)
+            print(f"{self._program} {quoted(words)}", flush=True)
             self._export = self._workers.submit(export.run, words)
+
+    def copy_command(self, copy: Callable[[str], None]) -> None:
+        """Copies the command that an export would run now."""
+        command = f"{self._program} {quoted(self.session.build_words(self.out, self._engines))}"
+        copy(command)
+        self._say(f"Copied: {command}")
 
     def save_screenshot(self, pixels: Array) -> None:
         folder = self.out / "screenshots"

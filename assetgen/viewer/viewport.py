@@ -1,11 +1,15 @@
 """The picture, what is written over it, and the mouse and keys that act on it."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import get_args
 
 from imgui_bundle import ImVec2, imgui
 
+from assetgen.asset.light import Preset
 from assetgen.viewer import theme
 from assetgen.viewer.canvas import SWATCH_SIDE, Canvas
+from assetgen.viewer.outline import Row
 from assetgen.viewer.state import ViewerState
 
 _MARGIN = 12
@@ -17,7 +21,8 @@ _BUTTONS = (
     | imgui.ButtonFlags_.mouse_button_middle
     | imgui.ButtonFlags_.mouse_button_right
 )
-_HINT = "Drag orbits   Shift-drag pans   Wheel zooms   WASD walks   H for all keys"
+_HINT = "Drag orbits   Shift-drag pans   Wheel zooms   G walks   H for all keys"
+_WALKING_HINT = "WASD walks   Drag looks   Shift runs   Wheel sets the pace   Esc leaves"
 _KEYS = """\
 Space: pause or play
 Comma, full stop: step time
@@ -25,12 +30,16 @@ Square brackets: previous or next seed
 Page Up and Page Down: through a library
 M: next mode
 L: next LOD
-W A S D, or arrows: walk
+G: walk at eye height
+W A S D, or arrows: walk, and run with Shift
 C: show or hide the capsule
-F: frame the asset
+F: frame the selected row, or the asset
+V: hide or show the selected row
+1 to 6: light presets, and 0: its own light
 P: screenshot
 E: export, and print the command
 Ctrl+click a slider: type a value
+Ctrl+Z, Ctrl+Y: undo, redo
 Ctrl+Q: quit"""
 
 
@@ -43,6 +52,23 @@ class Viewport:
     def screenshot(self) -> None:
         """Asks for a screenshot after the next draw, which has every change so far."""
         self._shooting = True
+
+    def toggle_walking(self) -> None:
+        player, orbit = self._state.player, self._canvas.orbit
+        if player.is_walking:
+            player.stop_walking()
+        elif orbit:
+            player.start_walking(self._state.session.built.layout, orbit)
+
+    def go_to(self, row: Row | None) -> None:
+        """Frames a row of the list, or else the whole asset."""
+        state, orbit = self._state, self._canvas.orbit
+        if state.player.is_walking:
+            state.player.stop_walking()
+        if not (row and orbit):
+            self._canvas.orbit = None
+        elif (bounds := state.session.outline.bounds(row, orbit.pose[:3, 3])) is not None:
+            orbit.frame(bounds, state.session.built.layout.field_of_view)
 
     @property
     def mistake(self) -> str:
@@ -60,7 +86,7 @@ class Viewport:
         self._keys()
         scale = io.display_framebuffer_scale
         view = state.view((round(size.x * scale.x), round(size.y * scale.y)))
-        canvas.show(state.session.built, state.session.asset, view)
+        canvas.show(state.session, view, state.player.pose, may_rest=self._may_rest())
         if self._shooting and canvas.picture:
             self._shooting = False
             with state.attempt():
@@ -75,6 +101,11 @@ class Viewport:
         self._overlay(corner + margin, corner + size - margin)
         draw.pop_clip_rect()
 
+    def _may_rest(self) -> bool:
+        """Whether a slow picture may skip frames: not while the pointer is over it, or for P."""
+        steered = imgui.is_item_hovered() or imgui.is_item_active()
+        return not self._shooting and (self._state.session.busy or not steered)
+
     def _overlay(self, low: ImVec2, high: ImVec2) -> None:
         state, canvas, widest = self._state, self._canvas, max(high.x - low.x - 20, 1)
         if canvas.swatch:
@@ -86,23 +117,27 @@ class Viewport:
             theme.label(_KEYS, ImVec2(high.x, low.y + 38), ImVec2(1, 0), widest)
         if state.activity:
             theme.label(f"{state.activity}...", low, ImVec2(0, 0), widest)
+        hint = _WALKING_HINT if state.player.is_walking else _HINT
         ground = theme.ALARM if self.mistake else theme.GLASS
-        text = self.mistake[:1500] or state.note or _HINT
+        text = self.mistake[:1500] or state.note[:1500] or hint
         theme.label(text, ImVec2(low.x, high.y), ImVec2(0, 1), widest, ground)
 
     def _mouse(self, height: float) -> None:
         io, orbit, buttons = imgui.get_io(), self._canvas.orbit, imgui.MouseButton_
         if not orbit:
             return
+        player = self._state.player
         if imgui.is_item_hovered() and io.mouse_wheel:
-            orbit.zoom(io.mouse_wheel)
+            (player.quicken if player.is_walking else orbit.zoom)(io.mouse_wheel)
         if imgui.is_item_activated():
             pressed = filter(imgui.is_mouse_down, (buttons.right, buttons.middle))
             self._drag = next(pressed, buttons.middle if io.key_shift else buttons.left)
         # In a slow frame, the last move and the release arrive together.
         elif imgui.is_item_active() or imgui.is_item_deactivated():
             right, down = io.mouse_delta.x, io.mouse_delta.y
-            if self._drag == buttons.left:
+            if player.is_walking:
+                player.look(right, down)
+            elif self._drag == buttons.left:
                 orbit.turn(right, down)
             elif self._drag == buttons.middle:
                 lens = self._state.session.built.layout.field_of_view
@@ -113,9 +148,15 @@ class Viewport:
     def _keys(self) -> None:
         state, canvas, io, key = self._state, self._canvas, imgui.get_io(), imgui.Key
         layout, step = state.session.built.layout, -1 if _modified(key.mod_shift) else 1
+        session, row = state.session, state.session.outline.by_name.get(state.session.selected)
         if _modified(key.mod_ctrl):
             if imgui.is_key_pressed(key.q):
                 self._close()
+            # A text field has an undo of its own.
+            for each, way in () if io.want_text_input else ((key.z, -step), (key.y, 1)):
+                if imgui.is_key_pressed(each):
+                    with state.attempt():
+                        session.step_history(way)
             return
         if io.want_text_input:
             return
@@ -130,11 +171,16 @@ class Viewport:
             key.m: lambda: state.step_mode(step),
             key.l: lambda: state.step_lod(step),
             key.c: lambda: state.player.toggle(layout),
-            key.f: lambda: setattr(canvas, "orbit", None),
+            key.f: lambda: self.go_to(row),
+            key.v: lambda: session.toggle(row) if row else session.show_all(),
+            key.g: self.toggle_walking,
+            key.escape: state.player.stop_walking,
             key.h: lambda: setattr(self, "_helping", not self._helping),
             key.p: self.screenshot,
             key.e: state.export,
         }
+        for digit, preset in enumerate((None, *get_args(Preset))):
+            actions[getattr(key, f"_{digit}")] = partial(session.light, preset)
         for each, action in actions.items():
             if imgui.is_key_pressed(each, repeat=each in (key.comma, key.period)):
                 with state.attempt():
@@ -143,7 +189,7 @@ class Viewport:
         ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
         if (right or ahead) and canvas.orbit:
             seconds = min(io.delta_time, _LONGEST_STRIDE_SECONDS)
-            state.player.walk(layout, canvas.orbit.azimuth, right, ahead, seconds)
+            state.player.walk(layout, canvas.orbit.azimuth, right, ahead, seconds, io.key_shift)
 
 
 def _held(*keys: imgui.Key) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec.inspect as types
 import numpy as np
-from imgui_bundle import imgui
+from imgui_bundle import ImVec2, ImVec4, imgui
 
 from assetgen.core import colours
 from assetgen.core.parameters import Parameter, as_typed
@@ -25,7 +25,7 @@ def edit(parameter: Parameter, value: Any) -> tuple[bool, Any]:
             return switched, _some(parameter) if on else None
     imgui.set_next_item_width(-1)
     if parameter.is_colour:
-        return _colour(value)
+        return _colour_field(value)
     match kind:
         case types.BoolType():
             return imgui.checkbox("##value", value)
@@ -65,6 +65,8 @@ def _plain(kind: types.Type) -> Any:
             return max(min(1, 1 if kind.le is None else kind.le), kind.ge or -np.inf)
         case types.LiteralType():
             return kind.values[0]
+        case types.VarTupleType():
+            return (_plain(kind.item_type),)
         case types.TupleType():
             return tuple(map(_plain, kind.item_types))
     return True if isinstance(kind, types.BoolType) else ""
@@ -76,14 +78,40 @@ def _swatches(values: tuple[str, ...]) -> tuple[bool, tuple[str, ...]]:
     for index, value in enumerate(values):
         if index:
             imgui.same_line()
-        edits.append(_colour(value, f"##{index}", imgui.ColorEditFlags_.no_inputs.value))
+        edits.append(_swatch(value, f"##{index}"))
     return any(changed for changed, _ in edits), tuple(value for _, value in edits)
 
 
-def _colour(value: str, label: str = "##value", flags: int = 0) -> tuple[bool, str]:
+def _colour_field(value: str) -> tuple[bool, str]:
+    """imgui's own field would apply each half-typed colour, and take `#` for black."""
+    imgui.set_next_item_width(-imgui.get_frame_height() - 5)
+    entered, typed = text("##value", value)
+    imgui.same_line(spacing=4)
+    picked = _swatch(value, "##swatch")
+    return (True, _hex(typed)) if entered else picked
+
+
+def _hex(typed: str) -> str:
+    return "#" + typed.strip().removeprefix("#")
+
+
+def _swatch(value: str, label: str) -> tuple[bool, str]:
     rgba = colours.srgb(value).tolist()
-    flags |= imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.alpha_bar
-    changed, picked = imgui.color_edit4(label, rgba, flags)
+    side, changed, picked = imgui.get_frame_height(), False, rgba
+    imgui.push_id(label)
+    if imgui.color_button("", ImVec4(*rgba), imgui.ColorEditFlags_.no_tooltip, ImVec2(side, side)):
+        imgui.open_popup("picker")
+    if imgui.begin_popup("picker"):
+        flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_side_preview
+        imgui.set_next_item_width(240)
+        changed, picked = imgui.color_picker4("##at", rgba, flags | imgui.ColorEditFlags_.alpha_bar)
+        imgui.set_next_item_width(240)
+        entered, typed = text("##typed", value)
+        imgui.end_popup()
+        if entered:
+            imgui.pop_id()
+            return True, _hex(typed)
+    imgui.pop_id()
     channels = bytes(round(255 * min(max(each, 0), 1)) for each in picked)
     return changed, "#" + channels.removesuffix(b"\xff").hex()
 

@@ -23,6 +23,7 @@ from assetgen.viewer.viewport import Viewport
 
 _SIZE, _SMALLEST = (1280, 760), (800, 400)
 _FRAME_SECONDS, _WATCH_SECONDS = 1 / 60, 0.15
+_TURN_SECONDS = 1e-4
 
 
 class NoWindow(Exception):
@@ -35,6 +36,17 @@ class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):  # type: ignore[n
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         window = self._window
         self.io.add_mouse_pos_event(x / window.scale, (window.height - y) / window.scale)
+
+
+@contextmanager
+def _quick_turns() -> Iterator[None]:
+    """Each GL call hands the interpreter to a rebuild, which would keep it for 5 ms every time."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN_SECONDS)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 @contextmanager
@@ -85,11 +97,11 @@ class Window(window_class()):  # type: ignore[misc]
         self._canvas = Canvas()
         self.adopt(self._canvas.renderer)
         self._viewport = Viewport(self._state, self._canvas, pyglet.app.exit)
-        self._panel = Panel(self._viewport.screenshot)
+        self._panel = Panel(self._viewport)
         self._last_frame = perf_counter()
         pyglet.clock.schedule_interval(self._look_at_files, _WATCH_SECONDS)
         try:
-            with _ctrl_c_after_loop():
+            with _ctrl_c_after_loop(), _quick_turns():
                 pyglet.app.run(_FRAME_SECONDS)
         finally:
             pyglet.clock.unschedule(self._look_at_files)
@@ -113,7 +125,10 @@ class Window(window_class()):  # type: ignore[misc]
     def draw_frame(self) -> None:
         state, io, now = self._state, imgui.get_io(), perf_counter()
         io.delta_time, self._last_frame = max(now - self._last_frame, 1e-4), now
-        state.update(io.delta_time)
+        built = state.session.built
+        state.update(io.delta_time, held=imgui.is_any_item_active() and not io.want_text_input)
+        if state.session.built is not built:
+            state.player.settle(state.session.built.layout)
         if state.session is not self._session:
             self._session, self._canvas.orbit = state.session, None
         io.display_size = ImVec2(self.width / self.scale, self.height / self.scale)

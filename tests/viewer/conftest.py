@@ -68,3 +68,42 @@ def python(gl):
 @pytest.fixture
 def view(python):
     return lambda *words, **options: python("-m", "assetgen", "view", *words, **options)
+
+
+GLADE = """
+import numpy as np
+from colours import BLUE, RED
+
+import assetgen as ag
+
+
+def tuft(tint, height):
+    strands = ag.geometry.strands(height=height, width=0.15, heading=[0, 120, 240], tilt=15)
+    material = ag.Material(ag.Foliage(tint=tint), wind=ag.Wind())
+    return ag.Asset(ag.Part(ag.geometry.blades(strands), material))
+
+
+@ag.recipe
+def glade(rng: ag.Random, rise: float = 3.0) -> ag.Asset:
+    tile = ag.geometry.heightfield(np.zeros((2, 2)), 2, 2)
+    soil = ag.Material(ag.Plain(tint="#707060"))
+    tiles = [
+        ag.Part(tile, soil, f"ground_{row}_{column}", (2 * column - 7, rise, 2 * row - 7))
+        for row in range(8)
+        for column in range(8)
+    ]
+    layers = [
+        ag.geometry.Layer("blues", [tuft(BLUE, 0.5), tuft(BLUE, 0.7)], density=2),
+        ag.geometry.Layer("reds", tuft(RED, 0.6), density=2),
+    ]
+    scatters = ag.geometry.plant(rng, ag.Asset(*tiles), layers)
+    return ag.Asset(*tiles, *scatters, shot=ag.Shot((0, rise + 4, 7), (0, rise, 0)))
+"""
+
+
+@pytest.fixture
+def glade(in_scratch_folder):
+    """A scene of 64 tiles and two layers, whose colours are in a file beside it."""
+    Path("colours.py").write_text('RED, BLUE = "#e02010", "#2030e0"\n', "utf-8")
+    Path("glade.py").write_text(GLADE, "utf-8")
+    return "glade.py"
