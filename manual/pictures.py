@@ -29,6 +29,7 @@ _SHEETS: dict[str, list[dict[str, Any]]] = {
     "trees": [{"species": each, "season": _BEST_SEASONS.get(each, "summer")} for each in _SPECIES],
     "tree_ages": [{"age": 0}, {}, {"age": 1}, {"health": 0.4}, {"health": 0}],
 }
+_EXAMPLES = {"tutorial.md": "sedge", "scenes.md": "brook"}
 _LIT_SIZE = 480, 270
 _DRESSED_SIZE = 560, 315
 _DRESSINGS = {"meadow": "", "forest": "", "marsh": "", "desert": "cover=sand water_level=0"}
@@ -50,7 +51,8 @@ def update() -> None:
         subject = _row(recipe, *_ROWS[name]) if name in _ROWS else recipe
         render(subject, IMAGES / f"{name}.jpg", size=_SIZE)
     with TemporaryDirectory() as folder:
-        render(_tutorial_recipe(Path(folder)), IMAGES / "sedge.jpg", size=_SIZE)
+        for page, name in _EXAMPLES.items():
+            render(_first_recipe(page, Path(folder) / name), IMAGES / f"{name}.jpg", size=_SIZE)
         for name, settings in _SHEETS.items():
             _trees(Path(folder), settings).save(IMAGES / f"{name}.jpg", quality=80)
         low_poly_sheet(Path(folder)).save(IMAGES / "low_poly.jpg", quality=78, optimize=True)
@@ -72,9 +74,10 @@ def _row(recipe: Recipe, parameter: str, values: tuple[str, ...]) -> Asset:
     return Asset(*parts)
 
 
-def _tutorial_recipe(scratch: Path) -> Path:
-    file = scratch / "sedge.py"
-    file.write_text(dict(examples((DOCS / "tutorial.md").read_text("utf-8")))["python"], "utf-8")
+def _first_recipe(page: str, stem: Path) -> Path:
+    blocks = examples((DOCS / page).read_text("utf-8"))
+    file = stem.with_suffix(".py")
+    file.write_text(next(code for language, code in blocks if language == "python"), "utf-8")
     return file
 
 

@@ -41,12 +41,15 @@ def users_files():
     disc = np.hypot(*np.mgrid[-16:16, -16:16]) < 12
     for name in ("fern.jpg", "fern_mask.png", "gusts.png", "wet.png"):
         Image.fromarray(disc.astype(np.uint8) * 255).save(name)
+    Image.fromarray(np.uint8(disc[..., None] * (60, 140, 40, 255))).save("leaf.png")
     trunk = trimesh.creation.box(bounds=[(0, 0, 0), (0.4, 3, 0.4)])
     vines = trimesh.creation.box(bounds=[(0.4, 1, 0), (0.5, 3, 0.1)])
     for name in ("oak.glb", "willow.glb", "reed.obj"):
         trimesh.Scene({"Trunk": trunk, "Vines": vines}).export(name)
     trimesh.Scene({"Walls": trunk, "Roof": vines}).export("house.glb")
     trimesh.Scene({"Trellis": trunk, "Vines": vines}).export("planter.glb")
+    ground = trimesh.creation.box(bounds=[(-8, -1, -8), (8, 0, 8)])
+    trimesh.Scene({"Ground": ground, "Walls": trunk, "Roof": vines}).export("level.glb")
     Path("pack").mkdir(exist_ok=True)
     trimesh.Scene({"Trunk": trunk}).export("pack/post.glb")
 
@@ -99,8 +102,8 @@ def test_a_pages_commands_and_code_run(page, gl, users_files, no_window):
     """Loops and large libraries take minutes, so those are only planned."""
     if page.stem == "cluster":
         Path("recipes").symlink_to(ROOT / "recipes")
-    quick = {"build": ["--no-preview"], "windmap": ["--no-preview"], "library": ["--dry-run"]}
-    run_page(page, quick)
+    quick = {command: ["--no-preview"] for command in ("build", "windmap", "apply", "dress")}
+    run_page(page, quick | {"library": ["--dry-run"]})
 
 
 @pytest.mark.parametrize("line", ["assetgen build fern --set frond=3", "asetgen doctor"])

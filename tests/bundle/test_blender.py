@@ -1,4 +1,4 @@
-"""Blender's own importer and Cycles. On demand: see docs/blender.md."""
+"""Blender's own importer and Cycles. On demand: see docs/development.md."""
 
 import json
 import os

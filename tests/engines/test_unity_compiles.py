@@ -1,6 +1,6 @@
 """Unity's shaders compile against a stand-in for URP, and on demand against Unity's own sources.
 
-docs/unity.md says what each variable names.
+docs/development.md says what each variable names.
 """
 
 import ctypes
