@@ -119,6 +119,12 @@ vec4 sky_clouds(Sky s, vec3 ray) {
     return vec4(colour, smoothstep(0.0, 0.1, depth) * smoothstep(0.01, 0.15, ray.y) * 0.92);
 }
 
+// The sky for a mirror: without the sun's disc, whose place the glints take.
+vec3 sky_mirrored(Sky s, vec3 ray) {
+    vec4 cloud = sky_clouds(s, ray);
+    return mix(sky_gradient(s, ray), cloud.rgb, cloud.a * (1.0 - sky_veil(s, ray)));
+}
+
 float sky_stars(vec3 ray) {
     // This projection keeps them round.
     vec2 at = ray.xz / (1.0 + abs(ray.y)) * 75.0;

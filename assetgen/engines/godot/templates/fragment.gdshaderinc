@@ -26,12 +26,9 @@
 	bool faded = turn < v_fade.x || turn >= v_fade.y;
 #endif
 #if defined(SMOOTH_EDGES)
-	vec2 size = vec2(textureSize(u_texture, 0));
-	float texels = min(length(f.uv_dx * size), length(f.uv_dy * size));
-	float dither = (fract(dot(floor(FRAGCOORD.xy), vec2(0.7548777, 0.5698403))) - 0.5) / 4.0;
-	// Quarters, because drivers round differently. A shadow map has one sample.
-	float covered = floor(4.0 * cut_out_coverage(f, s, log2(max(texels, 1.0)), dither) + 0.5) / 4.0;
-	ALPHA = IN_SHADOW_PASS ? float(!is_cut_away(f, s)) : min(covered, 1.0);
+	// A shadow map has one sample.
+	float covered = cut_out_quarters(f, s, FRAGCOORD.xy);
+	ALPHA = IN_SHADOW_PASS ? float(!is_cut_away(f, s)) : covered;
 	if (faded || ALPHA <= 0.0) {
 		discard;
 	}

@@ -12,10 +12,7 @@ void sky() {
 		s.to_sun = LIGHT0_DIRECTION;
 	}
 	if (AT_CUBEMAP_PASS) {
-		// This is what is mirrored, and the sun makes its own glints.
-		vec4 cloud = assetgen_sky_clouds(s, EYEDIR);
-		float cover = cloud.a * (1.0 - assetgen_sky_veil(s, EYEDIR));
-		COLOR = to_godot(mix(assetgen_sky_gradient(s, EYEDIR), cloud.rgb, cover));
+		COLOR = to_godot(assetgen_sky_mirrored(s, EYEDIR));
 	} else {
 		// Godot applies the exposure, but has no tone curve like ours.
 		vec3 colour = assetgen_sky_graded(s, assetgen_sky_colour(s, EYEDIR));

@@ -14,16 +14,12 @@ vec3 from_view(vec3 direction) {
 float covered() {
 #if !defined(SHADOW_PASS) && !defined(BLEND)
     if (u_multisampled) {
-        vec2 size = vec2(textureSize(u_texture, 0));
-        float texels = min(length(fragment.uv_dx * size), length(fragment.uv_dy * size));
-        float dither = (fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403))) - 0.5) / 4.0;
-        float share = cut_out_coverage(fragment, surface, log2(max(texels, 1.0)), dither);
+        float share = cut_out_quarters(fragment, surface, gl_FragCoord.xy);
 #ifdef FADES
         // One open sample in a crown would speckle it, and have all that lies behind it shaded.
-        if (share >= 0.625) return 1.0;
+        if (share >= 0.75) return 1.0;
 #endif
-        // Whole samples, because drivers round differently.
-        return min(floor(4.0 * share + 0.5) / 4.0, 1.0);
+        return share;
     }
 #endif
     return is_cut_away(fragment, surface) ? 0.0 : 1.0;

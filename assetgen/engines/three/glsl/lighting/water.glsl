@@ -32,10 +32,8 @@ vec3 finished(vec3 falling) {
     vec3 sky = mix(u_horizon, u_zenith, ray.y / (ray.y + 0.2));
 #ifdef ASSETGEN_HAZE
     if (ASSETGEN_LIGHTS_THIS) {
-        AssetgenSky above = assetgenLight.sky;
         ray = water_mirrored(normalize(surface.normal + normalize(fragment.normal)), fragment.to_eye);
-        vec4 cloud = assetgen_sky_clouds(above, ray);
-        sky = mix(assetgen_sky_gradient(above, ray), cloud.rgb, cloud.a * (1.0 - assetgen_sky_veil(above, ray)));
+        sky = assetgen_sky_mirrored(assetgenLight.sky, ray);
     }
 #endif
 #endif
