@@ -1,5 +1,10 @@
 // Light on a thin leaf.
 
+// The share of the light on a leaf that it gives back. Meadows and impostors allow for it.
+float leaf_dimming() {
+    return 0.85;
+}
+
 // In a field: `calm` is the copy's up direction, and then how far to blend towards it.
 vec3 leaf_calmed(vec3 normal, vec4 calm) {
     return normalize(mix(normal, calm.xyz, calm.w));

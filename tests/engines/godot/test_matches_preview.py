@@ -158,8 +158,7 @@ def test_solids_in_sun_and_shadow(both, subject):
 
 @subjects("card", "field", "tree")
 def test_leaves_in_sun_and_shadow(both):
-    # The preview alone dims leaves by 15%, and gives the sky's light a direction.
-    view, close = {"mode": "shaded", "camera": Camera(lod=0)}, 2 * CLOSE_WHEN_LIT
+    view, close = {"mode": "shaded", "camera": Camera(lod=0)}, CLOSE_WHEN_LIT
     drawn = both.godot(properties=UNTHINNED, **view)
     assert colour_gap(drawn, both.preview(**view)) < close
     sunless = replace(both.shot(properties=UNTHINNED, **view), sun=None)

@@ -3,14 +3,10 @@ varying vec4 v_before_sun;
 // The sun's share that gets by the plant's own shadows, and 1 to ignore Godot's.
 varying vec2 v_own_shadows;
 
-// As in the preview.
-const float LEAF_DIMMING = 0.85;
-
 void fragment() {
 $surface
-#ifdef OWN_LIGHT
-	s.albedo *= LEAF_DIMMING;
-#endif
+	// The ambient light's share of the dimming. light() has the rest.
+	s.occlusion *= leaf_dimming();
 	ALBEDO = to_godot(s.albedo);
 	EMISSION = to_godot(s.emission);
 	NORMAL = mat3(VIEW_MATRIX) * leaf_calmed(s.normal, v_calm);
@@ -36,14 +32,14 @@ void light() {
 	float share = LIGHT_IS_DIRECTIONAL
 		? leaf_sun(NORMAL, LIGHT, visible, v_translucency, skylit)
 		: leaf_sun(NORMAL, LIGHT, 1.0, v_translucency, 0.0) * ATTENUATION;
-	vec3 falling = colour * share;
+	vec3 falling = colour * (share * leaf_dimming());
 	vec3 to_sun = LIGHT_IS_DIRECTIONAL ? mat3(INV_VIEW_MATRIX) * LIGHT : vec3(0.0);
 #ifdef OWN_LIGHT
 	AssetgenSky now = SKY;
 	if (dot(to_sun, now.to_sun) > 0.999) {
 		now.sunlight = colour;
 		vec3 glow = assetgen_sky_through_leaf(now, mat3(INV_VIEW_MATRIX) * -VIEW);
-		falling += glow * (v_translucency * visible / LEAF_DIMMING);
+		falling += glow * (v_translucency * visible);
 	}
 #endif
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

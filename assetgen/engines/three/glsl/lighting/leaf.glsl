@@ -45,5 +45,5 @@ void light_leaf_all_round(
 #define RE_IndirectDiffuse light_leaf_all_round
 
 vec3 finished(vec3 lit) {
-    return 0.85 * lit + backlit * surface.albedo * surface.translucency + surface.emission;
+    return leaf_dimming() * lit + backlit * surface.albedo * surface.translucency + surface.emission;
 }

@@ -32,5 +32,5 @@ float3 Lit(Varyings i, Surface s) {
         falling += LeafLamp(lightIndex, inputData, occlusion, s.translucency);
     LIGHT_LOOP_END
 #endif
-    return s.albedo * falling + s.emission;
+    return s.albedo * falling * leaf_dimming() + s.emission;
 }
