@@ -13,6 +13,8 @@ def main() -> None:
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, _stop)
+    # Builds use one BLAS thread, and starting one for each core takes longer than a small build.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # What is imported lives until exit. Looking for garbage in it would take a tenth of a build.
     gc.disable()
     from assetgen.cli import program

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -99,6 +100,7 @@ SKY_OF_UNIFORMS = f"Sky({', '.join(SKY_UNIFORMS)})"
 """A GLSL expression."""
 
 
+@lru_cache(16)
 def sky_of(light: Light, low_ground: float = 0.0) -> Sky:
     veiled = float(np.interp(light.clouds, (0.6, 1), (0, 1)))
     palette = _palette(light, veiled)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from assetgen.authoring.project import project_folder, using_project
 from assetgen.authoring.reads import Reads, recording, watch_existence_checks
@@ -18,8 +18,11 @@ from assetgen.commands.words import options, quoted
 from assetgen.core.copying import Replaceable
 from assetgen.engines import compact_for, equip
 from assetgen.library import engine_files
-from assetgen.library.conversion import Conversion, converted, converted_origin
 from assetgen.renderer.backend import choose_backend
+
+if TYPE_CHECKING:
+    # The readers of models would be a tenth of every command's and worker's start.
+    from assetgen.library.conversion import Conversion
 
 Preview: TypeAlias = Literal["none", "still", "loop"]
 
@@ -48,7 +51,7 @@ class Job(Replaceable):
     protected: tuple[str, ...] = ()
     """Files in its bundle that the library reads, and so must not change."""
     compact: bool = False
-    conversion: Conversion | None = None
+    conversion: "Conversion | None" = None
     """With one, `recipe` is the absolute path of the model that it is run on."""
 
     def command(self, program: str = "assetgen", out: str = "") -> str:
@@ -69,6 +72,8 @@ def order_of(job: Job) -> Order:
 
 def origin_of(job: Job) -> Origin:
     if job.conversion:
+        from assetgen.library.conversion import converted_origin
+
         return converted_origin(job.conversion, job.recipe, job.settings)
     return order_of(job).origin
 
@@ -78,6 +83,8 @@ def produce(job: Job, reads: Reads | None = None) -> Packed:
     with using_project(Path(job.project), in_every_thread=True):
         drawn, loop = job.preview != "none", job.preview == "loop"
         if job.conversion:
+            from assetgen.library.conversion import converted
+
             if drawn:
                 choose_backend()
             with recording(reads):

@@ -6,6 +6,7 @@ Run by path, so that nothing is imported until the pipes are out of reach of `pr
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -23,8 +24,14 @@ def serve() -> None:
     calls, replies = _take_pipes()
     faulthandler.enable()
     sys.path[:] = pickle.load(calls)
+    # What is imported lives until exit, so the collector need never look at it.
+    gc.disable()
+    import assetgen.library.job  # noqa: F401
     from assetgen.core.errors import AssetgenError
     from assetgen.renderer.backend import NoOpenGL
+
+    gc.freeze()
+    gc.enable()
 
     def answer(folder: str, call: bytes) -> bytes:
         try:
