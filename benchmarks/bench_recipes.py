@@ -1,77 +1,82 @@
-"""Every stock recipe through the API, a cold command and a library, in seconds an asset.
+"""Every stock recipe, `windmap`, `apply` and `dress`, in seconds an asset.
 
-`BENCH_RECIPES=tree,rock` picks the rows. `BENCH_JOBS` is how many are measured at once.
+It prints a Markdown table. docs/performance.md lists the `BENCH_` variables that set it up.
 """
 
+import fnmatch
 import json
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import tempfile
+from pathlib import Path
 
-import assetgen
 from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
-from assetgen.library.execute.capacity import default_workers
+from benchmarks.subjects import COMMANDS, tenfold, write_model
 
-# What makes ten times the work: ten times as many things, and about ten times the area.
-GROWTH = {"count": 10, "blades": 10, "triangles": 10, "size": 3.125, "segments": 3.125}
-OTHERWISE = {
-    "grass_card": {"size": 3200},
-    "grass_strand": {"segments": 64},
-    "grid": {"width": 20},
-    "reeds": {"blades": 300, "triangles": 6000},
-}
-WAYS = ("api", "cold", "library")
-COLUMNS = (
-    *("API", "Cold", "Library", "Peak MB"),
-    *("API, previews", "Cold, previews", "Library, stills", "Peak MB"),
-    "Peer",
-)
-HEADS = [column.rjust(5) for column in COLUMNS]
+HEADS = {"api": "API", "cold": "Cold", "library": "Library", "peak": "Peak MB"}
+LARGE = "_x10"
 
 
-def tenfold(recipe):
-    parameters = assetgen.load_recipe(recipe).parameters
-    return OTHERWISE.get(recipe) or {
-        name: round(parameters[name].default * factor)
-        for name, factor in GROWTH.items()
-        if name in parameters
-    }
+def setting(name, default):
+    return os.environ.get(f"BENCH_{name}", default)
 
 
-def cells(recipe, settings):
-    words = [sys.executable, "-m", "benchmarks.row", recipe, json.dumps(settings)]
+def chosen_rows():
+    rows = [name + size for name in (*files_in(STOCK), *COMMANDS) for size in ("", LARGE)]
+
+    def matching(patterns):
+        found = {each: fnmatch.filter(rows, each) for each in filter(None, patterns.split(","))}
+        for pattern in (each for each in found if not found[each]):
+            sys.exit(f"No row is called {pattern}. They are {', '.join(rows)}.")
+        return set().union(*found.values())
+
+    return sorted(matching(setting("ROWS", "*")) - matching(setting("SKIP", "")), key=rows.index)
+
+
+def measured(title, job, folder):
+    name, large = title.removesuffix(LARGE), title.endswith(LARGE)
+    if name in COMMANDS:
+        write_model(name, 10 if large else 1, job["seed"], model := Path(folder, f"{title}.glb"))
+        subject = name, {}, str(model)
+    else:
+        subject = name, tenfold(name) if large else {}, None
+    words = [sys.executable, "-m", "benchmarks.row", json.dumps(job | {"subject": subject})]
     done = subprocess.run(words, stdout=subprocess.PIPE, check=False)
-    if done.returncode:
-        return None
-    row, found = json.loads(done.stdout), []
-    for half in (row["bare"], row["previewed"]):
-        found += [f"{half[way]:.{3 if half[way] < 1 else 1}f}" for way in WAYS]
-        found.append(f"{half['peak']:.0f}" if half["peak"] else "")
-    return [*found, f"{row['peer'] / row['bare']['api']:.1f}x" if row["peer"] else ""]
+    return None if done.returncode else json.loads(done.stdout)
 
 
-def print_row(title, values):
-    padded = (value.rjust(len(column)) for value, column in zip(values, HEADS, strict=True))
-    print(f"| {title:<20} | {' | '.join(padded)} |", flush=True)
+def cell(column, value):
+    if value is None:
+        return ""
+    return f"{value:.{0 if column == 'peak' else 3 if value < 0.1 else 2 if value < 10 else 1}f}"
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def run():
-    chosen = os.environ.get("BENCH_RECIPES")
-    rows = {}
-    for recipe in chosen.split(",") if chosen else files_in(STOCK):
-        rows[recipe] = (recipe, {})
-        rows[f"{recipe} x10"] = (recipe, tenfold(recipe))
-    # A library row has a parent and a worker, and software GL uses every core.
-    jobs = int(os.environ.get("BENCH_JOBS", max(1, default_workers() // 2)))
-    print_row("Recipe", HEADS)
-    print_row("-" * 20, ["-" * (len(head) - 1) + ":" for head in HEADS])
-    with ThreadPoolExecutor(jobs) as pool:
-        # Large rows first, so that none is left to run alone at the end.
-        started = sorted(rows, key=lambda title: not rows[title][1])
-        futures = {title: pool.submit(cells, *rows[title]) for title in started}
+    job = {
+        "ways": setting("WAYS", "api,cold,library").split(","),
+        "repeats": int(setting("REPEATS", "3")),
+        "seed": int(setting("SEED", "7001")),
+        "preview": setting("PREVIEW", "0") == "1",
+        "clock": setting("CLOCK", "wall"),
+    }
+    if not {*job["ways"]} <= {"api", "cold", "library"} or job["clock"] not in ("wall", "cpu"):
+        sys.exit("BENCH_WAYS takes api, cold and library, and BENCH_CLOCK takes wall or cpu.")
+    columns = [each for each in HEADS if each.replace("peak", "cold") in job["ways"]]
+    rows, failed = chosen_rows(), []
+    print_row("Job", *(HEADS[each] for each in columns))
+    print_row("---", *["--:"] * len(columns))
+    with tempfile.TemporaryDirectory() as folder:
         for title in rows:
-            print_row(title, futures[title].result() or ["failed"] * len(HEADS))
-    if failed := [title for title in rows if not futures[title].result()]:
+            if row := measured(title, job, folder):
+                print_row(title, *(cell(each, row[each]) for each in columns))
+            else:
+                print_row(title, *["failed"] * len(columns))
+                failed.append(title)
+    if failed:
         sys.exit(f"Failed: {', '.join(failed)}.")

@@ -14,14 +14,14 @@ SIZES = (10_000, 100_000, 1_000_000)
 MOST_GROWTH = 2
 
 
-def tree(vertices):
+def tree(vertices, seed=0):
     """Half the vertices are one tube, and half are separate triangles round it."""
     side = int((vertices / 2) ** 0.5)
     y, angle = np.meshgrid(np.linspace(0, 8, side), np.linspace(0, 2 * np.pi, side), indexing="ij")
     tube = np.stack([0.3 * np.cos(angle), y, 0.3 * np.sin(angle)], axis=-1).reshape(-1, 3)
     cells = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1, 1)
     quads = (cells + np.array([[0, side, 1], [1, side, side + 1]])).reshape(-1, 3)
-    rng, count = np.random.default_rng(0), (vertices - len(tube)) // 3
+    rng, count = np.random.default_rng(seed), (vertices - len(tube)) // 3
     leaves = rng.normal((0, 6, 0), 0.8, (count, 1, 3)) + rng.normal(0, 0.05, (count, 3, 3))
     loose = len(tube) + np.arange(3 * count).reshape(-1, 3)
     return trimesh.Trimesh(np.vstack([tube, *leaves]), np.vstack([quads, loose]), process=False)
