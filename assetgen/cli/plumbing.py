@@ -17,8 +17,7 @@ from assetgen.core.paths import is_loop, loop_message
 _HELP_FLAGS = ("--help", "-h")
 _REPEATABLE = {
     "--set": "a value, as in --set height=0.8",
-    "--hanging": "the name of a material or node",
-    "--on": "the name of a material or node",
+    **dict.fromkeys(("--hanging", "--still", "--on", "--avoid"), "the name of a material or node"),
     "--engine": "the name of an engine, or none",
 }
 _DRY = "Say what would happen, and change nothing."
@@ -54,7 +53,7 @@ def command(**help: str) -> Callable[[Callable[..., None]], "Task[Any]"]:
         def as_task() -> "Task[Any]":
             """Makes a new task each time, because parsing uses up a task's help."""
             texts = {**help, "dry": _DRY} if takes_dry else help
-            lists = ["set_", "engine", "on", "hanging", "still"]
+            lists = ["set_" if flag == "--set" else flag[2:] for flag in _REPEATABLE]
             return Task(guarded, help=texts, iterable=lists, auto_shortflags=False)
 
         return as_task()

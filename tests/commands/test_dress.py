@@ -1,5 +1,6 @@
 """`dress`, and its rules files."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -91,6 +92,15 @@ def test_the_viewers_command_builds_the_same_bundle():
         ["assetgen", *Session(bundle.folder, None, {}).build_words(Path("again")), "--no-preview"]
     )
     np.testing.assert_array_equal(roots(ag.Bundle(Path("again/farm"), None)), roots(bundle))
+
+
+def test_avoid_can_be_repeated():
+    from assetgen.cli import program
+
+    words = "assetgen dress farm.glb --rules lawn.toml --avoid Barn --avoid Village --no-preview"
+    program.run(words.split())
+    made = json.loads(Path("outputs/farm/manifest.json").read_text())["origin"]
+    assert made["parameters"]["avoid"] == ["Barn", "Village"]
 
 
 @pytest.mark.slow
