@@ -290,3 +290,7 @@ def test_an_effect_that_is_applied_to_the_level_leaves_its_blades_whole(gl, tmp_
     worn = assetgen.apply(effect, tmp_path / "lawn", settings=bare, out=tmp_path, preview=False)
     after = assetgen.load_bundle(worn.folder).replace(parts=lawn.parts)
     assert np.abs(picture(after, mode="unlit") - picture(lawn, mode="unlit")).mean() < 0.002
+
+
+def test_a_block_out_leaves_it_out(grass):
+    assert not geometry.blocked_out(Asset(ground(), grass)).scatters

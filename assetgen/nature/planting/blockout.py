@@ -8,6 +8,7 @@ import numpy as np
 from assetgen.asset import Asset, Material, Mesh, Part, Scatter
 from assetgen.asset.bounds import box as bounds_of
 from assetgen.effects import Foliage, Grid, Water
+from assetgen.effects.meadow.effect import Meadow
 from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.edit import merge, transform
 from assetgen.meshes.placement import poses
@@ -41,7 +42,13 @@ def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
 
     blocked = copy(asset)
     blocked.parts, blocked.lods = tuple(map(gridded, asset.parts)), ()
-    blocked.scatters = tuple(boxed(each) for each in asset.scatters if each.name not in without)
+    blocked.scatters = tuple(
+        boxed(each)
+        for each in asset.scatters
+        # A meadow's mesh is a patch as wide as its ground, so its box would bury the scene.
+        if each.name not in without
+        and not any(isinstance(part.material.surface, Meadow) for part in each.levels[0])
+    )
     return blocked
 
 
