@@ -26,13 +26,11 @@ _CONTRAST = 1.7
 _WOOD_LIGHT = 1 / 0.85
 
 
-def impostor(
-    parts: Part | Iterable[Part], *, size: int = 1024, planes: int = 2, name: str = "impostor"
-) -> Part:
+def impostor(parts: Part | Iterable[Part], *, size: int = 1024, name: str = "impostor") -> Part:
     """One quad that looks like an upright plant from any side or above, and bends in its wind.
 
     Its pictures share a texture of at most `size` pixels, called `name`. Plain viewers show two
-    crossed cards, and `planes` has no effect.
+    crossed cards.
     """
     parts = list(parts) if isinstance(parts, Iterable) else [parts]
     if not parts or not all(isinstance(part, Part) for part in parts):
