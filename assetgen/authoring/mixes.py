@@ -128,6 +128,12 @@ def reworded(text: str, change: Callable[[str, bool], str | None]) -> str:
     return text
 
 
+def without_folders(text: str) -> str:
+    """The mix with each file's name in place of its path."""
+    files = files_named(text)
+    return reworded(text, lambda word, _: quoted(Path(word).name) if word in files else None)
+
+
 def quoted(path: str, always: bool = False) -> str:
     """A path as a word of a mix."""
     return f'"{path}"' if always or re.search(r"[(),=]", path) else path

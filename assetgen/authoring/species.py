@@ -19,7 +19,7 @@ Widths: TypeAlias = Annotated[
     msgspec.Meta(min_length=2, max_length=32),
 ]
 _BROADLEAF, _CONIFER, _PALM = only("broadleaf"), only("conifer"), only("palm")
-_BRANCHED, _LIMBED = only("broadleaf", "conifer"), only("broadleaf", "conifer", "arms")
+_LIMBED = only("broadleaf", "conifer", "arms")
 _OUTLINED = only("alternate", "palmate", "needles", "pinnate", "strands")
 
 

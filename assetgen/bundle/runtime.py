@@ -9,7 +9,7 @@ import numpy as np
 
 from assetgen.asset import Instances, Light, Mesh, Part
 from assetgen.asset.bounds import box
-from assetgen.asset.detail import POLICY, Policy, least_shadow_distance, lod_groups
+from assetgen.asset.detail import least_shadow_distance, lod_groups
 from assetgen.asset.prototype import Measures
 from assetgen.asset.sky import Sky, sky_of
 from assetgen.bundle.manifest import Model, ScatterEntry, TextureEntry
@@ -122,7 +122,6 @@ class Runtime:
     """How many bytes at the end of the main GLB only its instanced nodes need."""
     ground: Callable[[], Contents] | None = None
     """Makes the main GLB without its fields, if it has both. Save it one folder down."""
-    policy: Policy = POLICY
 
     @property
     def groups(self) -> list[Group]:

@@ -36,7 +36,7 @@ from assetgen.effects.meadow.effect import Meadow
 from assetgen.effects.shelter.effect import Shelter
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
-    displaced_sets,
+    displacement_notes,
     earlier_attributes,
     earlier_set,
     earlier_wind,
@@ -183,7 +183,8 @@ class _Job:
                     # The roofs are the default scene's. A site of zeros is above them all.
                     attributes[at]["site"] = 0 * attributes[at]["site"]
             unchanged = {at for at in parts if attributes[at].keys() == stored.get(at, {}).keys()}
-            notes = _displaced(model, [at for at in parts if at not in unchanged], windmap_set)
+            changed = [at for at in parts if at not in unchanged]
+            notes = model.notes + displacement_notes(model.glb.document, changed, windmap_set)
             covered = {at: parts[at] for at in model.shown if at.primitive["material"] in origins}
             model, materials = _capped(model, materials, covered, wearing)
             weighted = Weighted(model.glb, model.shown, attributes, materials, unchanged)
@@ -263,14 +264,6 @@ def _worn_by(model: UserModel, earlier: Manifest | None) -> tuple[list[Material]
         return [stored.of(entry) for entry in entries], load_bundle(folder)
     pairs = zip(live_materials(model.glb), entries, strict=True)
     return [each.replace(wind=earlier_wind(entry)) for each, entry in pairs], None
-
-
-def _displaced(model: UserModel, changed: Sequence[Placed], windmap_set: int) -> list[str]:
-    """The model's notes, and one for each of the user's UV sets that attributes push aside."""
-    return model.notes + [
-        f"Your TEXCOORD_{number} is kept as _TEXCOORD_{number}, which engines do not import."
-        for number in displaced_sets(model.glb.document, changed, windmap_set)
-    ]
 
 
 def _in_uv_sets(part: Part) -> Attributes:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset import Asset, Random
-from assetgen.authoring.mixes import files_named, ingredient, quoted, reworded
+from assetgen.authoring.mixes import ingredient, without_folders
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import recording
 from assetgen.authoring.settings import Settings, parse_settings
@@ -192,7 +192,7 @@ class Dressing:
     def _origin(self, parsed: Settings) -> Origin:
         rules, path = self.rules, level_named(self.level)[1]
         made: dict[str, Any] = {
-            "level": path.name if path else _without_folders(str(self.level)),
+            "level": path.name if path else without_folders(str(self.level)),
             "rules": None if isinstance(rules, Rules) else Path(rules).name,
             **self.paths,
             "on": self.on,
@@ -203,7 +203,7 @@ class Dressing:
         files = {"level": path} if path and is_model(self.level) else {}
         files |= {} if isinstance(rules, Rules) else {"rules": rules_file(rules)}
         tuning = {
-            key: _without_folders(value) if isinstance(value, str) else value
+            key: without_folders(value) if isinstance(value, str) else value
             for key, value in sorted(parsed.items())
             if key != WINDMAP_SET.name and not key.startswith("camera.")
         }
@@ -254,8 +254,3 @@ def _size_note(planting: Planting) -> list[str]:
     if _USUAL_WIDTHS[0] <= width <= _USUAL_WIDTHS[1]:
         return []
     return [f"The ground is {width:,.1f} m across. If it was not modelled in metres, give --scale."]
-
-
-def _without_folders(text: str) -> str:
-    files = files_named(text)
-    return reworded(text, lambda word, _: quoted(Path(word).name) if word in files else None)

@@ -1,7 +1,6 @@
 """Opens the level that `dress` plants, and finds it again to show it under a bundle's plants."""
 
 import logging
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from assetgen.commands.make import order
 from assetgen.commands.target import is_bundle, is_model
 from assetgen.commands.words import located
 from assetgen.core.errors import AssetgenError
-from assetgen.core.paths import typed_path
+from assetgen.core.paths import relative_path, typed_path
 from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
 from assetgen.nature.lowpoly.facets import flat_shaded
@@ -88,10 +87,7 @@ def standing_on(level: Asset, planting: Asset) -> Asset:
 
 def path_from(folder: Path, path: Path) -> str:
     """The way from a bundle to an input. It holds while the two move together."""
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # Windows has no way from one drive to another.
-        return path.resolve().as_posix()
+    return relative_path(folder.resolve(), path.resolve())
 
 
 def with_its_level(bundle: Path | str) -> Asset:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
-from assetgen.authoring.mixes import file_of, files_named, quoted, reworded
+from assetgen.authoring.mixes import file_of, files_named, without_folders
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import Reads, note, recording, unrecorded
 from assetgen.authoring.recipe import Recipe
@@ -59,7 +59,7 @@ class Order:
                 inputs[key] = digest(path.name, path.read_bytes())
         for key, words in self._files_in_mixes().items():
             if words:
-                parameters[key] = _with_names_alone(parameters[key], words)
+                parameters[key] = without_folders(parameters[key])
         return Origin(
             recipe=self.recipe.name,
             seed=self.seed,
@@ -102,10 +102,6 @@ class Order:
 
     def _among(self, keys: Iterable[str]) -> dict[str, Any]:
         return {key: self.settings[key] for key in keys if key in self.settings}
-
-
-def _with_names_alone(mix: str, paths: list[str]) -> str:
-    return reworded(mix, lambda word, _: quoted(Path(word).name) if word in paths else None)
 
 
 def adjusted(asset: Asset, settings: Settings) -> Asset:

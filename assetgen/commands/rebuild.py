@@ -7,10 +7,9 @@ from pathlib import Path
 import msgspec
 
 from assetgen.asset import Asset
-from assetgen.bundle.manifest import Manifest, digest_on_disk, read_manifest
+from assetgen.bundle.manifest import digest_on_disk
 from assetgen.bundle.pack import Packed
-from assetgen.bundle.storage.staging import STAGING
-from assetgen.core.errors import AssetgenError
+from assetgen.bundle.storage.staging import STAGING, manifest_in
 from assetgen.engines import (
     chosen,
     compact_for,
@@ -113,7 +112,7 @@ def rebuild_of(
     """How to build into `folder`, whether or not a bundle is there."""
     named, keeps = engines_named(engines)
     # A build that was cut short is finished first, so it counts as the earlier one.
-    earlier = _manifest(folder / STAGING) or _manifest(folder)
+    earlier = manifest_in(folder / STAGING) or manifest_in(folder)
     named = chosen([*named, *(earlier.engines if earlier and keeps else ()), *[_GODOT] * walk])
     notes: tuple[str, ...] = ()
     if compact is None:
@@ -139,13 +138,6 @@ def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:
     ]
     named = [each for each in split if str(each).strip().lower() != NO_ENGINE]
     return chosen(named), len(named) == len(split)  # type: ignore[arg-type]
-
-
-def _manifest(folder: Path) -> Manifest | None:
-    try:
-        return read_manifest(folder)
-    except AssetgenError:
-        return None
 
 
 class _Listed(msgspec.Struct, gc=False):

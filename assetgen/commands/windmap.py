@@ -33,7 +33,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
-    displaced_sets,
+    displacement_notes,
     own_sets,
 )
 from assetgen.formats.models.materials import uv_sets_read
@@ -128,10 +128,7 @@ def windmapped(
         if mode == "keep":
             second |= any(1 in uv_sets_read(entry) for entry in document["materials"])
         windmap_set = parsed.get(WINDMAP_SET.name, 2 if second else 1)
-        notes = [
-            f"Your TEXCOORD_{number} is kept as _TEXCOORD_{number}, which engines do not import."
-            for number in displaced_sets(document, [*found.attributes], windmap_set)
-        ]
+        notes = displacement_notes(document, [*found.attributes], windmap_set)
         if second and windmap_set == 2:
             notes.append("Your second UV set stays, so the wind weights are in TEXCOORD_2.")
         materials = [

@@ -17,6 +17,14 @@ def typed_path(path: os.PathLike[str] | str) -> Path:
     return expanded
 
 
+def relative_path(start: Path | str, end: Path | str) -> str:
+    """The path from `start` to `end` with forward slashes. Across drives it is absolute."""
+    try:
+        return os.path.relpath(end, start).replace(os.sep, "/")
+    except ValueError:
+        return Path(end).as_posix()
+
+
 def require_no_loop(path: Path) -> None:
     """Refuses a loop of symbolic links, at which `Path.resolve` raises and `exists` says no."""
     try:

@@ -19,7 +19,7 @@ def roots(layout: Layout) -> Array:
     return np.concatenate([np.empty((0, 3)), *positions])
 
 
-class Ground:
+class Footing:
     """The highest solid surface; where there is none, the nearest plant's root, or the floor."""
 
     def __init__(self, layout: Layout) -> None:

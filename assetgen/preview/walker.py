@@ -9,7 +9,7 @@ from assetgen.asset import Scatter, prototype
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor
-from assetgen.preview.ground import Ground, roots
+from assetgen.preview.ground import Footing, roots
 from assetgen.renderer import framing
 from assetgen.renderer.layout import Layout
 from assetgen.renderer.view import View
@@ -23,11 +23,11 @@ _LAP_SIZE = np.array([2.0, 2.3])
 # At time 0 it has just come towards the camera, so that a still looks along the trail.
 _START = np.radians(-12)
 
-_ground = lru_cache(maxsize=1)(Ground)
+_footing = lru_cache(maxsize=1)(Footing)
 
 
 def ground_height(layout: Layout, x: float, z: float) -> float:
-    return float(_ground(layout).heights([(x, z)])[0])
+    return float(_footing(layout).heights([(x, z)])[0])
 
 
 def walks(layout: Layout, asked: bool | None = None) -> bool:
@@ -57,7 +57,7 @@ class Walker:
         oval = _oval(layout.azimuth) * min(layout.push.radius, room / _LAP_SIZE.max())
         chosen = layout.shot and layout.shot.walk
         places = oval + (chosen or _best_centre(oval, plants, box(layout.subject)[:, ::2]))
-        heights = Ground(layout).heights(places)
+        heights = Footing(layout).heights(places)
         self._path = np.column_stack([places[:, 0], heights, places[:, 1]])
         self._steps = [self._at(step) for step in range(_STEPS)]
 

@@ -94,8 +94,8 @@ def painted_weights(glb: GlbReader, primitive: dict[str, Any]) -> Array | None:
     return (1 - flipped).clip(0, 1)
 
 
-def displaced_sets(document: dict[str, Any], placed: Sequence[Placed], first: int) -> list[int]:
-    """The user's sets that the wind data pushes aside. Refuses if a material reads one."""
+def displacement_notes(document: dict[str, Any], placed: Sequence[Placed], first: int) -> list[str]:
+    """A note for each of the user's sets that wind data pushes aside. Refuses if one is read."""
     displaced = set()
     for each in placed:
         numbers = {number for number in own_sets(document, each.primitive) if number >= first}
@@ -107,7 +107,10 @@ def displaced_sets(document: dict[str, Any], placed: Sequence[Placed], first: in
                 f"where wind data has to go. {fix}."
             )
         displaced |= numbers
-    return sorted(displaced)
+    return [
+        f"Your {_SET}{number} is kept as _{_SET}{number}, which engines do not import."
+        for number in sorted(displaced)
+    ]
 
 
 def add_data_sets(glb: GlbWriter, given: Mapping[Placed, Attributes], first: int) -> None:

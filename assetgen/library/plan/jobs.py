@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from assetgen.authoring.reads import Read
+from assetgen.core.paths import relative_path
 from assetgen.library.job import Job, Preview
 from assetgen.library.plan.file import Library
 from assetgen.library.plan.group import Group, Value
-from assetgen.library.records.dependencies import relative_path, tool_digest
+from assetgen.library.records.dependencies import tool_digest
 from assetgen.library.records.observations import Observer, short_hash
 
 PARAMETERS, ENGINES = "the parameters", "the engines"

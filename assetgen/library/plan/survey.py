@@ -12,11 +12,12 @@ from assetgen.bundle.manifest import Manifest
 from assetgen.bundle.storage.obstacles import Obstacle, inputs_among
 from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import edited_in
+from assetgen.core.paths import relative_path
 from assetgen.library.index import entries_in, has_digest
 from assetgen.library.job import Failure, Job, LibraryResult
 from assetgen.library.plan.jobs import ENGINES, PARAMETERS, Plan, Planned
 from assetgen.library.records import ownership
-from assetgen.library.records.dependencies import Dependencies, relative_path
+from assetgen.library.records.dependencies import Dependencies
 from assetgen.library.records.fresh import stamps_of, why_stale
 from assetgen.library.records.ledger import Ledger, Record
 

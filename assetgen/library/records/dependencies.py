@@ -13,6 +13,7 @@ import numpy as np
 from assetgen.authoring.folders import PACKAGE, STOCK
 from assetgen.authoring.reads import Kind, Read
 from assetgen.bundle.storage.store import replace_file
+from assetgen.core.paths import relative_path
 from assetgen.library.records.ledger import STATE
 from assetgen.library.records.observations import Observations, Observer, short_hash
 
@@ -96,14 +97,6 @@ class Dependencies:
     def _located(self, path: str) -> str:
         start = STOCK if path.startswith(_IN_STOCK) else self._base
         return os.path.normpath(os.path.join(start, path.removeprefix(_IN_STOCK)))  # noqa: PTH118
-
-
-def relative_path(start: Path | str, end: Path | str) -> str:
-    """The path from `start` to `end` with forward slashes. Across drives it is absolute."""
-    try:
-        return os.path.relpath(end, start).replace(os.sep, "/")
-    except ValueError:
-        return Path(end).as_posix()
 
 
 def tool_digest() -> str:

@@ -11,9 +11,9 @@ from assetgen.bundle.storage.staging import manifest_in
 from assetgen.bundle.storage.store import settle
 from assetgen.commands.build import WINDMAP_SET
 from assetgen.core.errors import AssetgenError
+from assetgen.core.paths import relative_path
 from assetgen.library.index import entry_of, has_digest
 from assetgen.library.job import Job, origin_of
-from assetgen.library.records.dependencies import relative_path
 from assetgen.library.records.ledger import Ledger, Record
 from assetgen.library.records.observations import short_hash
 
