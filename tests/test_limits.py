@@ -44,7 +44,7 @@ def test_an_images_side(name):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.tga", "a.tif", "a.webp"])
 def test_pillows_lower_limit_on_pixels_is_not_ours(monkeypatch, name):
-    webp, path = encode_webp(np.zeros((2, 64, 3), np.uint8), False), strip(name, 64)
+    webp, path = encode_webp(np.zeros((2, 64, 3), np.uint8)), strip(name, 64)
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
     assert ag.load_heights(path).heights.shape == (2, 64)
     assert decode_webp(webp, "a.webp", 3).shape == (2, 64, 3)

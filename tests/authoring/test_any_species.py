@@ -12,8 +12,7 @@ import assetgen as ag
 from assetgen.authoring.species import KEYS, values_of
 from assetgen.authoring.species_files import species_text
 from tests.caps import capped
-from tests.properties import DRAWS, any_value, require_clear
-from tests.recipes.drawing import any_settings
+from tests.recipes.drawing import DRAWS, any_settings, any_value, require_clear
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
 

@@ -17,7 +17,7 @@ import assetgen as ag
 from assetgen.nature.planting.layer import _NEEDS, _ONLY_STORED, LAYER_KEYS
 from assetgen.nature.planting.rules import RULES_KEYS
 from tests.caps import capped
-from tests.properties import DRAWS, any_value, require_clear
+from tests.recipes.drawing import DRAWS, any_value, require_clear
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
 

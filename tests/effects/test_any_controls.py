@@ -15,8 +15,7 @@ from assetgen.bundle.models import supplied
 from assetgen.effects import STOCK_EFFECTS
 from tests.bundle.supplied.models import model, saved
 from tests.caps import capped
-from tests.properties import DRAWS, require_clear
-from tests.recipes.drawing import any_settings
+from tests.recipes.drawing import DRAWS, any_settings, require_clear
 from tests.shader import picture
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]

@@ -294,3 +294,8 @@ def test_an_effect_that_is_applied_to_the_level_leaves_its_blades_whole(gl, tmp_
 
 def test_a_block_out_leaves_it_out(grass):
     assert not geometry.blocked_out(Asset(ground(), grass)).scatters
+
+
+def test_blades_too_small_for_the_grounds_precision_are_refused():
+    with pytest.raises(AssetgenError, match=r"too small for ground \d+ m across. Raise scale"):
+        grown(ground(8), scale=1e-6)

@@ -11,6 +11,7 @@ from assetgen.geometry import Layer
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plan_grid import PlanGrid
 from assetgen.nature.planting.plant import Planting
+from tests.caps import capped
 
 BLADE = ag.make("grass_strand", settings={"segments": 1})
 
@@ -145,6 +146,19 @@ def test_footprints_stay_apart_within_and_between_layers():
     big, small = roots(Asset(sheet()), layer("a", footprint=1), layer("b", footprint=0.3))
     assert KDTree(big.T).query(big.T, 2)[0][:, 1].min() >= 2 and big.shape[1] > 40
     assert 1.3 <= KDTree(big.T).query(small.T)[0].min() < 1.4
+
+
+@pytest.mark.parametrize("rows", [0.1, 6])
+def test_dense_rows_with_a_footprint_cost_no_more_than_the_plants_that_fit(rows):
+    with capped():
+        x, _, z = roots(Asset(sheet(side=60)), layer(density=500, rows=rows, footprint=2))
+    apart = np.hypot(x - x[:, None], z - z[:, None])[np.triu_indices(len(x), 1)]
+    assert apart.min() >= 4 and len(x) > 90
+
+
+def test_a_vanishing_footprint_changes_nothing():
+    plain, spaced = (roots(Asset(sheet(side=4)), layer(footprint=each)) for each in (0, 1e-320))
+    assert np.array_equal(plain, spaced)
 
 
 def test_distances_to_layers_and_surfaces():

@@ -1,9 +1,14 @@
 """Settings drawn from what parameters declare."""
 
 import math
+import os
+import re
 
 from msgspec import inspect
 
+from assetgen import AssetgenError
+
+DRAWS = int(os.environ.get("DRAWS", "10"))
 # Only the top of what drives the cost is cut off.
 CAPS = {
     "size": 96,
@@ -26,6 +31,9 @@ def any_value(rng, kind, cap=math.inf):
             return rng.choice(kind.values)
         case inspect.TupleType():
             return tuple(any_value(rng, item) for item in kind.item_types)
+        case inspect.VarTupleType():
+            count = rng.choice([kind.min_length, kind.max_length])
+            return tuple(any_value(rng, kind.item_type) for _ in range(count))
         case inspect.StrType():
             return rng.choice(["#000000", "#ffffff", f"#{rng.randbytes(3).hex()}"])
     low, high = kind.ge, max(kind.ge, min(kind.le, cap))
@@ -54,3 +62,11 @@ def any_settings(rng, parameters, caps=CAPS):
         most = max(caps["count"] / width**2, parameters["density"].kind.ge)
         drawn["density"] = min(drawn["density"], most)
     return drawn
+
+
+def require_clear(refusal, keys):
+    """It is no crash in disguise, and names one of the keys, as `slope` does `min_slope`."""
+    assert isinstance(refusal.__cause__, AssetgenError | None), refusal
+    assert "faulty asset" not in str(refusal), refusal
+    subjects = {re.split("[._]", key)[-1] for key in keys}
+    assert subjects & set(re.findall("[a-z]+", str(refusal))), refusal

@@ -3,9 +3,7 @@
 For a long run, set the environment variable DRAWS to the number of draws for each recipe.
 """
 
-import os
 import random
-import re
 
 import pytest
 
@@ -14,11 +12,9 @@ from assetgen.authoring.discovery import files_in
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.settings import controls_of
 from assetgen.commands.build import WINDMAP_SET
-from tests.recipes.drawing import any_settings
+from tests.recipes.drawing import DRAWS, any_settings, require_clear
 
 pytestmark = pytest.mark.slow
-
-DRAWS = int(os.environ.get("DRAWS", "10"))
 
 
 def builds(recipe, seed):
@@ -37,11 +33,7 @@ def builds(recipe, seed):
             recipe, seed=seed, settings=settings, engines="godot,three,unity", preview=False
         )
     except ag.AssetgenError as error:
-        assert isinstance(error.__cause__, ag.AssetgenError | None), error
-        assert "faulty asset" not in str(error), error
-        # Such as `slope` for `min_slope`.
-        subjects = {re.split("[._]", key)[-1] for key in parameters | settings}
-        assert subjects & set(re.findall("[a-z]+", str(error))), error
+        require_clear(error, parameters | settings)
         return False
     assert ag.check(bundle.folder).faults == []
     return True

@@ -85,7 +85,13 @@ def meadow_scatters(habitat: Habitat, maps: LayerMaps, model: Asset) -> list[Sca
     def patches(suffix: str, outline: Array, copies: Instances, near: bool) -> Scatter:
         name = layer.name + suffix
         material = worn.replace(surface=surface.replace(near=near), maps=baked, name=name)
-        return Scatter(((Part(blades_at(spread, outline, surface), material),),), copies, name)
+        mesh = blades_at(spread, outline, surface)
+        if mesh.slivers().any():
+            raise AssetgenError(
+                f"Blades {surface.height:.2g} m tall and {surface.width:.2g} m wide are too small "
+                f"for ground {max(width, depth):,.0f} m across. Raise scale, or set stored = true."
+            )
+        return Scatter(((Part(mesh, material),),), copies, name)
 
     blades = float(growing[-1] * grid.cell**2 * (layer.density or 1))
     return [

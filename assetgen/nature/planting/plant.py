@@ -236,9 +236,12 @@ class Planting:
         area = habitat.site.area * (layer.strays + (1 - layer.strays) * np.prod(covers))
         if layer.least and 0 < density * area < layer.least:
             density *= 2 ** min(np.ceil(np.log2(layer.least / (density * area))), _MOST_DOUBLINGS)
-        if layer.footprint and not layer.rows:
-            # Any more would only be weeded out again.
-            density = min(density, 1 / layer.footprint**2)
+        # Where a footprint spans many rows, only every so many of them is tried.
+        rows = layer.rows and layer.rows * max(layer.footprint // layer.rows, 1)
+        room = layer.footprint * (rows or layer.footprint)
+        if density * room > 1:
+            # Any more would only be weeded out again, at a cost that grows with their square.
+            density = 1 / room
         if layer.most and density * area > layer.most:
             density /= 2 ** np.ceil(np.log2(density * area / layer.most))
             self._thinned.append(f"{layer.name} {density:.3g}")
@@ -248,7 +251,7 @@ class Planting:
             density,
             habitat.site.faces_under,
             habitat.thinning,
-            layer.rows,
+            rows,
             layer.row_angle,
         )
         if layer.footprint:
