@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -38,9 +38,10 @@ def pond(
         return (np.hypot(x + 14, z + 10) > 22) * (np.hypot(x, z - 25) > 46)
 
     blade = ingredient("grass_strand", height=0.38, width=0.028, segments=3, tip_colour=tips)
-    grass = {"count": blades, "where": near} if blades else {"density": 220, "stored": False}
+    grass = Layer("grass", blade, density=220, scale_variation=0.5, tilt=22, tint_variation=0.6)
+    stored = {"density": None, "count": blades, "where": near} if blades else {"stored": False}
     oak, pine = (ingredient("tree", species=each, triangles=3000) for each in ("oak", "pine"))
-    drift = {"density": 1.1, "where": near, "patches": 4, "patch_cover": 0.3}
+    drift: dict[str, Any] = {"density": 1.1, "where": near, "patches": 4, "patch_cover": 0.3}
     layers = [
         Layer("willow", ingredient("willow", triangles=12_000), places=[(-7.6, -1.6, 1.15, 262)]),
         Layer("rocks", ingredient("rock", tallness=1.3), places=_ROCKS),
@@ -51,7 +52,7 @@ def pond(
         Layer("reeds", "reeds", density=2, depth=0.3, max_height=0.1, where=lambda x, y, z: z < 0),
         *(Layer(kind, ingredient("flower", kind=kind), **drift) for kind in ("daisy", "poppy")),
         Layer("lupins", ingredient("flower", kind="lupin"), **drift | {"density": 0.25}),
-        Layer("grass", blade, scale_variation=0.5, tilt=22, tint_variation=0.6, **grass),
+        grass.replace(**stored),
     ]
     scene = ag.styled(ground, style).replace(
         scatters=geometry.plant(rng, ground, layers, season=season, size=size, style=style),

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -40,8 +40,8 @@ def valley(
     land.add_boulders(make("rock", tallness=1.5, wear=2, size=512), 160)
     water = make("water", calm=True, colour="#07485e", size=256).parts[0].material
     scene = land.model(season=season, beach=0.1, rock_slope=42, water=water, horizon=3.5 * height)
-    beach = 80 + np.argmax(land.height(-32, np.arange(80, 300)) > 1)
-    eye = -32, land.height(-32, beach + 3) + 1.8, beach + 3
+    beach = 83 + int(np.argmax(land.height(-32, np.arange(80, 300)) > 1))
+    eye = -32, float(land.height(-32, beach)) + 1.8, beach
 
     def off_the_beach(x: Array, y: Array, z: Array) -> Array:
         return np.hypot(x - eye[0], z - eye[2]) > 30
@@ -49,7 +49,7 @@ def valley(
     def off_the_fall(x: Array, y: Array, z: Array) -> Array:
         return np.hypot(x, z - 28) > 10
 
-    steep = {"slope": (46, 72), "mask": "none", "depth": 4, "tilt": 4, "where": off_the_fall}
+    steep: dict[str, Any] = {"slope": (46, 72), "mask": "none", "depth": 4, "where": off_the_fall}
     crag = ag.ingredient("rock", tallness=3, tint="#f8ecdc", size=512)
     layers = [geometry.Layer("crags", crag, 2, 0.04, scale=5, sink=0.3, **steep)]
     for layer in ag.load_rules("forest").layers:
@@ -59,7 +59,7 @@ def valley(
         borrowed = (each for each in ag.load_rules(rules).layers if each.name in names)
         layers += [each.replace(outside="" if rules == "marsh" else "trees") for each in borrowed]
     spruce = ag.ingredient("tree", species="spruce", height=20, triangles=3000)
-    far = {"on": ["horizon"], "mask": "none", "patches": 420, "patch_cover": 0.55}
+    far: dict[str, Any] = {"on": ["horizon"], "mask": "none", "patches": 420, "patch_cover": 0.55}
     layers.append(geometry.Layer("far_woods", spruce, density=0.003, **far))
     plants = geometry.plant(rng, scene, layers, season=season, style=style) if woods else []
     return ag.styled(scene, style).replace(
