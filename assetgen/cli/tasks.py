@@ -261,7 +261,7 @@ def apply(
     scale="Metres in one of the file's units (default 1).",
     seed=_SEED,
     set_="KEY=VALUE, repeatable: season=autumn, a layer's key (grass.density=40) or a control.",
-    name="Name of the bundle (default: the file's).",
+    name="Name of the bundle (default: the level's, and _planting).",
     out=_OUT,
     engine=_ENGINE,
     preview=_PREVIEW,

@@ -99,9 +99,9 @@ def dress(
 
 
 def bundle_name(level: Path | str) -> str:
-    """The usual name of a level's planting. The level's own bundle has the name without ending."""
+    """The usual name of a level's planting, which differs from that of the level's bundle."""
     title = name_from(level_named(level)[0]).strip(" .-") or "level"
-    return title if is_model(level) else f"{title}_planting"
+    return f"{title}_planting"
 
 
 def paths_from(folder: Path, level: Path | None, rules: RulesLike) -> dict[str, str | None]:

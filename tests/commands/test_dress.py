@@ -42,7 +42,7 @@ def roots(bundle):
 
 def test_the_bundle_holds_only_plants_and_is_shown_on_its_level():
     bundle = dressed()
-    assert bundle.folder == Path("outputs/farm") and "Planted on Lawn." in bundle.notes[0]
+    assert bundle.folder == Path("outputs/farm_planting") and "Planted on Lawn." in bundle.notes[0]
     assert not ag.load_bundle(bundle.folder).parts and ag.check(bundle.folder).ok
     assert roots(bundle).shape[1] == pytest.approx(5 * 240, rel=0.02)
     assert str(Path.cwd()) not in (bundle.folder / "manifest.json").read_text()
@@ -51,6 +51,12 @@ def test_the_bundle_holds_only_plants_and_is_shown_on_its_level():
     assert not subject(bundle.folder, None, None)[0].parts
     Path("farm.glb").unlink()
     assert not subject(bundle.folder, None, None)[0].parts
+
+
+def test_a_levels_planting_and_its_own_bundle_do_not_replace_each_other():
+    planting = dressed()
+    level = ag.apply("grid", "farm.glb", preview=False)
+    assert ag.load_bundle(planting.folder).scatters and ag.load_bundle(level.folder).parts
 
 
 def test_a_name_means_all_under_a_node_and_settings_reach_layers():
@@ -91,7 +97,9 @@ def test_the_viewers_command_builds_the_same_bundle():
     program.run(
         ["assetgen", *Session(bundle.folder, None, {}).build_words(Path("again")), "--no-preview"]
     )
-    np.testing.assert_array_equal(roots(ag.Bundle(Path("again/farm"), None)), roots(bundle))
+    np.testing.assert_array_equal(
+        roots(ag.Bundle(Path("again/farm_planting"), None)), roots(bundle)
+    )
 
 
 def test_avoid_can_be_repeated():
@@ -99,7 +107,7 @@ def test_avoid_can_be_repeated():
 
     words = "assetgen dress farm.glb --rules lawn.toml --avoid Barn --avoid Village --no-preview"
     program.run(words.split())
-    made = json.loads(Path("outputs/farm/manifest.json").read_text())["origin"]
+    made = json.loads(Path("outputs/farm_planting/manifest.json").read_text())["origin"]
     assert made["parameters"]["avoid"] == ["Barn", "Village"]
 
 

@@ -200,7 +200,7 @@ def test_a_planting_follows_its_rules_level_and_keys_and_exports_as_shown(from_b
     settle(session)
     assert copies(session) == pytest.approx(first, rel=0.3)
     export.run([*session.build_words(Path("again")), "--no-preview"])
-    (planted,) = load_bundle("again/lawn").scatters
+    (planted,) = load_bundle("again/lawn_planting").scatters
     assert (planted.instances.records == session.asset.scatters[0].instances.records).all()
     assert planted.all_parts[0].material.surface.tint == "#ff0000"
 

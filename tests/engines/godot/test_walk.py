@@ -90,13 +90,13 @@ class TestInGodot:
         assert away[-1, 1:] == pytest.approx((5.7, -19.3), abs=0.05)
 
     def test_a_dressed_level_is_solid(self, game):
-        shot = ag.load_bundle(game.folder / "yard").shot
+        shot = ag.load_bundle(game.folder / "yard_planting").shot
         x, _, z = np.subtract(shot.target, shot.eye)
         legs = (0, [], 40), (-np.degrees(np.arctan2(x, -z)), ["S", "Shift"], 150), (0, ["W"], 400)
-        *_, (path, _) = play(game, *legs, scene="res://yard/yard_walk.tscn")
+        *_, (path, _) = play(game, *legs, scene="res://yard_planting/yard_planting_walk.tscn")
         assert path[:, 1] == pytest.approx(3.7, abs=0.02)
         assert np.abs(path[:, 2] + 4.5).min() == pytest.approx(0.85, abs=0.03)
-        assert (game.folder / "yard_level/yard_level.tscn").is_file()
+        assert (game.folder / "yard_planting_level/yard_planting_level.tscn").is_file()
 
 
 def build(out, **options):
