@@ -35,6 +35,7 @@ from tests.formats.test_packs import fbx
 
 NUMBERS = ["0", "-1", "1e-320", "1e39", "1e308", "nan", "inf", "9" * 30, "9" * 5000, "1,5", "٣"]
 WORDS = [*"\"'()[]{},;:=#/\\.\0\n é", "..", "~", "[]", '""', '"\\u0000"', "true", "1979-05-27"]
+LINES = "-9,-9 0,2 9,8; 5,2 4,-6"
 LONG = ["x" * 300, " " * 3000, "(" * 3000, "[" * 3000, "-" * 3000, "; \r\n" * 40]
 
 
@@ -79,6 +80,17 @@ def read_mix(path):
     files_named(text)
     assert reworded(text, lambda *_: None) == text
     assert all(0 < each.weight < np.inf for each in mix_of(text))
+
+
+def read_line(key, path):
+    small = {"size": 64, "segments": 16, "width": 30, "height": 3, "river_width": 6}
+    try:
+        asset = ag.make("terrain", settings=small | {key: path.read_text("utf-8")})
+    except ag.AssetgenError as error:
+        # A crash in a recipe is reported with its line.
+        assert "terrain.py:" not in str(error), error
+        raise
+    assert all(np.isfinite(part.mesh.positions).all() for part in asset.parts)
 
 
 def read_glsl(path):
@@ -134,6 +146,8 @@ KINDS = {
     "species": (partial(stock, "species/apple.toml"), spoil_text, ag.load_species),
     "rules": (partial(stock, "rules/desert.toml"), spoil_text, ag.load_rules),
     "mix": (mix, spoil_text, read_mix),
+    "paths": (partial(written, "a.txt", LINES), spoil_text, partial(read_line, "paths")),
+    "river": (partial(written, "a.txt", LINES[:13]), spoil_text, partial(read_line, "river")),
     "glsl": (partial(written, "a.glsl", VALID), spoil_text, read_glsl),
     "obj": (obj, spoil_text, read_model),
     "mtl": (lambda: obj() and "my plant.mtl", spoil_text, lambda _: read_model("plant.OBJ")),

@@ -74,7 +74,14 @@ def test_a_path_passes_its_points_and_is_nearly_level_across():
     np.testing.assert_allclose(worn[:20], hillside[:20], atol=1e-6)
 
 
-@pytest.mark.parametrize("text", ["0,0", "0,0 0,0", "0 0 5 5", "0,0 nan,1", "0,0 1e9,0"])
+@pytest.mark.parametrize(
+    "text", ["0,0", "0,0 0,0", "0 0 5 5", "0,0 nan,1", "0,0 40001,0", "0,0 1e308,0"]
+)
 def test_a_bad_path_is_refused(text):
     with pytest.raises(AssetgenError, match="path"):
         geometry.Footpath.parse(text)
+
+
+def test_the_longest_path():
+    (path,) = geometry.Footpath.parse("0,0 25000,0", width=1)
+    assert path.line[-1].tolist() == [25_000, 0]

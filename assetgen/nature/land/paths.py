@@ -10,7 +10,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.nature.land.drainage import grid_of, sampled
 from assetgen.nature.land.nearby import LineSearch
 
-_MOST_SAMPLES = 200_000
+_MOST_WIDTHS = 25_000
 _SAMPLES_A_WIDTH = 8
 
 
@@ -23,14 +23,16 @@ class Footpath:
         knots = np.asarray(points, float)
         if knots.ndim != 2 or knots.shape[1] != 2 or not np.isfinite(knots).all() or not width > 0:
             raise AssetgenError("A path needs points that are each an X and a Z, and a width.")
-        along = np.r_[0, np.linalg.norm(np.diff(knots, axis=0), axis=1).cumsum()]
+        with np.errstate(over="ignore"):
+            along = np.r_[0, np.linalg.norm(np.diff(knots, axis=0), axis=1).cumsum()]
         along, distinct = np.unique(along, return_index=True)
         if len(along) < 2:
             raise AssetgenError("A path needs two different points or more.")
+        if along[-1] > _MOST_WIDTHS * width:
+            raise AssetgenError(
+                f"A path may be up to {_MOST_WIDTHS:,} times as long as it is wide."
+            )
         count = int(along[-1] / width * _SAMPLES_A_WIDTH) + 2
-        if count > _MOST_SAMPLES:
-            most = _MOST_SAMPLES // _SAMPLES_A_WIDTH
-            raise AssetgenError(f"A path may be up to {most:,} times as long as it is wide.")
         at = np.linspace(0, along[-1], count)
         self.width = width
         if len(along) > 2:
