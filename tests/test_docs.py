@@ -144,7 +144,7 @@ def test_every_manifest_field_is_documented():
 
 
 def test_every_command_and_option_is_documented():
-    page = text_of(DOCS / "commands.md")
+    page = text_of(DOCS / "commands.md") + text_of(DOCS / "development.md")
     for context in namespace.to_contexts():
         assert f"| `{context.name}" in page
         for argument in context.args.values():
