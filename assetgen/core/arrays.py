@@ -15,10 +15,15 @@ BAND_PIXELS = 1 << 17
 np.empty(1 << 24, np.uint8)
 
 
+def length(vectors: Array) -> Array:
+    """A faster `np.linalg.norm` along the last axis."""
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
 def unit(vectors: Array) -> Array:
     """Normalises vectors along the last axis. Zero vectors stay zero."""
-    length = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.where(length > 0, length, 1)
+    lengths = length(vectors)[..., None]
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def cross(a: Array, b: Array) -> Array:

@@ -19,6 +19,11 @@ def srgb(colour: str) -> Array:
     return np.frombuffer(channels, np.uint8) / np.float32(255)
 
 
+def srgb_rows(*colours: str) -> Array:
+    """Hex colours as (n, 3) sRGB in 0..1."""
+    return np.array([srgb(colour)[:3] for colour in colours])
+
+
 def linear(colour: str) -> Array:
     """RGBA in linear light. Alpha is linear already."""
     rgba = srgb(colour)

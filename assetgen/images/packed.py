@@ -9,6 +9,11 @@ OPAQUE = np.uint32(0xFF000000)
 _RED_BLUE, _GREEN = np.uint32(0x00FF00FF), np.uint32(0x0000FF00)
 
 
+def eight_bit(pixels: Array) -> Array:
+    """The high byte of each 8-bit or 16-bit value."""
+    return (pixels >> 8 * (pixels.itemsize - 1)).astype(np.uint8)
+
+
 def pack(rgba: Array) -> Array:
     return np.ascontiguousarray(rgba, np.uint8).view("<u4")[..., 0]
 

@@ -7,7 +7,7 @@ two together.
 import numpy as np
 
 from assetgen.asset import Mesh, Sway, Texture
-from assetgen.core.arrays import Array, cross, mix
+from assetgen.core.arrays import Array, cross, length, mix
 from assetgen.effects import ENGINE_LOOP_SECONDS, SceneWind, Wind
 
 _QUARTER = np.pi / 2
@@ -127,7 +127,7 @@ def _dot(vectors: Array, other: Array | tuple[float, ...]) -> Array:
 
 
 def _length(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return length(vectors)[..., None]
 
 
 def _limit(vectors: Array, most: Array | float) -> Array:

@@ -9,7 +9,7 @@ from assetgen.asset.bounds import chunk_bounds
 from assetgen.asset.instances import ROTATION_ONE
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.manifest import ScatterEntry
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, length
 from assetgen.formats.gltf.instances import ATTRIBUTES
 
 # In metres. Bounds are worked out again, and another machine may round them differently.
@@ -23,9 +23,8 @@ def measure_instances(subject: str, instances: Instances) -> Iterator[Finding]:
         bad += int(
             np.count_nonzero(~(x & y & z & np.isfinite(batch["scale"]) & (batch["scale"] > 0)))
         )
-        rotation = batch["rotation"].astype(np.float32)
-        length = np.sqrt(np.einsum("ij,ij->i", rotation, rotation))
-        error = max(error, float(np.abs(length / ROTATION_ONE - 1).max()))
+        lengths = length(batch["rotation"].astype(np.float32))
+        error = max(error, float(np.abs(lengths / ROTATION_ONE - 1).max()))
     measured = f"{bad} of {len(instances)} with NaN, infinity or a scale not above 0"
     yield Finding("finite instances", subject, measured, not bad)
     yield Finding("unit rotations", subject, f"length off by up to {error:.1g}", error < 5e-4)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from assetgen.core.limits import require_vertices
+from assetgen.formats.gltf.extensions import taken_off
 from assetgen.formats.gltf.glb import COMPONENTS, INDICES, VERTICES, GlbWriter
 
 DRACO = "KHR_draco_mesh_compression"
@@ -15,7 +16,7 @@ _BEST_RATIO = 1100
 
 def meshopt_entry(entry: dict[str, Any]) -> dict[str, Any] | None:
     """Takes the extension off a buffer or a view, and returns it."""
-    return _taken(entry, *MESHOPT)
+    return taken_off(entry, *MESHOPT)
 
 
 def from_meshopt(data: bytes | memoryview, entry: dict[str, Any]) -> bytes:
@@ -33,7 +34,7 @@ def unpack_draco(glb: GlbWriter) -> None:
     """Gives each compressed primitive plain accessors."""
     document, packed = glb.document, glb.reader()
     primitives = [each for mesh in document.get("meshes", ()) for each in mesh["primitives"]]
-    found = [(each, entry) for each in primitives if (entry := _taken(each, DRACO))]
+    found = [(each, entry) for each in primitives if (entry := taken_off(each, DRACO))]
     accessors = document.get("accessors", [])
     require_vertices(sum(accessors[each["attributes"]["POSITION"]]["count"] for each, _ in found))
     for primitive, entry in found:
@@ -59,17 +60,3 @@ def unpack_draco(glb: GlbWriter) -> None:
         view = glb.view(corners.tobytes(), target=INDICES)
         accessor.update(bufferView=view, byteOffset=0, count=len(corners), componentType=5125)
         primitive.pop("mode", None)
-
-
-def forget_compression(document: dict[str, Any]) -> None:
-    for key in ("extensionsUsed", "extensionsRequired"):
-        if kept := [name for name in document.pop(key, ()) if name not in (DRACO, *MESHOPT)]:
-            document[key] = kept
-
-
-def _taken(entry: dict[str, Any], *names: str) -> dict[str, Any] | None:
-    extensions = entry.get("extensions", {})
-    found = [extensions.pop(name) for name in names if name in extensions]
-    if found and not extensions:
-        del entry["extensions"]
-    return found[0] if found else None

@@ -17,10 +17,10 @@ from assetgen.formats.gltf.writing import new_writer, primitive_entry
 from assetgen.formats.images import load_image
 from assetgen.formats.models.beside import Beside
 from assetgen.formats.models.fbx import parse_fbx
-from assetgen.formats.models.materials import bled
 from assetgen.formats.models.obj import Shape, parse_mtl, parse_obj
 from assetgen.formats.models.scene import mended, require_finite
 from assetgen.formats.png import encode_png
+from assetgen.images.filters.bleed import bled
 from assetgen.meshes.tangents import tangents
 
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8": "jpeg", b"RIFF": "webp", b"\xabKTX": "ktx2"}

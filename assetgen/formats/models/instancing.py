@@ -3,6 +3,7 @@
 import numpy as np
 
 from assetgen.core.limits import require_vertices
+from assetgen.formats.gltf.extensions import taken_off, unlist
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.instances import INSTANCING
 
@@ -11,10 +12,10 @@ def expand_instances(glb: GlbReader) -> None:
     """Gives each instanced node a child for every copy, in place of its mesh."""
     document, vertices = glb.document, 0
     nodes = document.get("nodes", [])
-    for node in [each for each in nodes if INSTANCING in each.get("extensions", {})]:
-        given = node["extensions"].pop(INSTANCING)["attributes"]
-        if not node["extensions"]:
-            del node["extensions"]
+    for node in [*nodes]:
+        if (entry := taken_off(node, INSTANCING)) is None:
+            continue
+        given = entry["attributes"]
         keys = [key for key in ("TRANSLATION", "ROTATION", "SCALE") if key in given]
         if "mesh" not in node or not keys:
             continue
@@ -28,6 +29,4 @@ def expand_instances(glb: GlbReader) -> None:
         for values in zip(*(each.tolist() for each in columns.values()), strict=True):
             node.setdefault("children", []).append(len(nodes))
             nodes.append({"mesh": mesh, **dict(zip(columns, values, strict=True))})
-    for listed in ("extensionsUsed", "extensionsRequired"):
-        if others := [each for each in document.pop(listed, []) if each != INSTANCING]:
-            document[listed] = others
+    unlist(document, INSTANCING)

@@ -13,7 +13,7 @@ from assetgen.effects import Effect, Foliage, Plain
 from assetgen.effects.pbr.effect import Pbr
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.images import load_image
-from assetgen.images.filters.bleed import bleed
+from assetgen.images.filters.bleed import bled
 
 _CLAMP = 33071
 _AS_IT_IS = Pbr().emissive_uv
@@ -53,16 +53,6 @@ def base_colour(material: dict[str, Any]) -> tuple[list[float], dict[str, Any]]:
         return older.get("diffuseFactor", [1, 1, 1])[:3], older.get("diffuseTexture", {})
     base = material.get("pbrMetallicRoughness", {})
     return base.get("baseColorFactor", [1, 1, 1])[:3], base.get("baseColorTexture", {})
-
-
-def bled(pixels: Array) -> Array:
-    """With a nearby colour under each clear pixel, or distant leaves would darken."""
-    if pixels.shape[2] < 4 or pixels[..., 3].all():
-        return pixels
-    if pixels.dtype == np.uint8:
-        return bleed(pixels)
-    filled = bleed((pixels >> 8).astype(np.uint8)).astype(np.uint16) * 257
-    return np.where(pixels[..., 3:] > 0, pixels, filled)
 
 
 def live_materials(glb: GlbReader) -> list[Material]:

@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 
 from assetgen.core.errors import AssetgenError
+from assetgen.formats.gltf.extensions import unlist
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
 from assetgen.formats.models.beside import Beside
 from assetgen.formats.models.compression import (
     DRACO,
-    forget_compression,
+    MESHOPT,
     from_meshopt,
     meshopt_entry,
     unpack_draco,
@@ -105,7 +106,7 @@ def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter
             view.update(buffer=0, byteOffset=starts[view["buffer"]] + offset)
     if DRACO in document.get("extensionsUsed", ()):
         unpack_draco(writer)
-    forget_compression(document)
+    unlist(document, DRACO, *MESHOPT)
     if images and any(_only_basis(each) for each in document.get("textures", ())):
         beside.notes.append(
             "Its Basis (KTX2) textures stay in the GLB, but our shaders cannot draw them. "

@@ -3,7 +3,7 @@
 import numpy as np
 
 from assetgen.core.arrays import Array, bands
-from assetgen.images.packed import RGB, pack, unpack
+from assetgen.images.packed import RGB, eight_bit, pack, unpack
 
 
 def bleed(rgba: Array) -> Array:
@@ -19,6 +19,15 @@ def bleed(rgba: Array) -> Array:
         # Visible pixels are unchanged, so this clears the alpha of the others.
         grown[rows] &= words[rows] | RGB
     return unpack(grown)
+
+
+def bled(pixels: Array) -> Array:
+    """As `bleed`, for an image of either depth, with or without alpha."""
+    if pixels.shape[2] < 4 or pixels[..., 3].all():
+        return pixels
+    if pixels.dtype == np.uint8:
+        return bleed(pixels)
+    return np.where(pixels[..., 3:] > 0, pixels, bleed(eight_bit(pixels)) * np.uint16(257))
 
 
 def _grown(words: Array) -> Array:

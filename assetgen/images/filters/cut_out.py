@@ -7,7 +7,7 @@ import numpy as np
 from assetgen.asset import Texture
 from assetgen.core import colours
 from assetgen.core.arrays import Array, mix
-from assetgen.images.filters.bleed import bleed
+from assetgen.images.filters.bleed import bled
 
 # JPEG leaves specks up to about this bright in a mask's black, which would defeat trimming.
 _SPECKS = 0.1
@@ -37,7 +37,7 @@ def cut_out(colour: Texture, mask: Texture | None = None) -> Texture:
     elif colour.alpha is not None:
         rgba[..., 3] = plane(colour, -1)
     imported = any(image.imported for image in images)
-    return Texture(_bled(rgba), name=colour.name, imported=imported)
+    return Texture(bled(rgba), name=colour.name, imported=imported)
 
 
 def gradient(bottom: str, top: str) -> Texture:
@@ -52,10 +52,3 @@ def _resized(plane: Array, width: int, height: int) -> Array:
 
     image = Image.fromarray(plane.astype(np.float32))
     return np.asarray(image.resize((width, height), Image.Resampling.BILINEAR)) + 0.5
-
-
-def _bled(rgba: Array) -> Array:
-    if rgba.dtype == np.uint8:
-        return bleed(rgba)
-    clear = rgba[..., 3:] == 0
-    return np.where(clear, bleed((rgba >> 8).astype(np.uint8)) * np.uint16(257), rgba)

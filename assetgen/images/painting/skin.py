@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from assetgen.asset import Mesh, Texture
 from assetgen.core.arrays import Array, bands, mix
-from assetgen.core.colours import srgb
+from assetgen.core.colours import srgb_rows
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_side
 
@@ -53,6 +53,6 @@ class Skin:
 
 def colour_ramp(t: ArrayLike, *colours: str, shade: ArrayLike = 1.0) -> Array:
     """sRGB that runs evenly through the hex colours as `t` goes from 0 to 1, times `shade`."""
-    stops, table = np.linspace(0, 1, len(colours)), np.array([srgb(each) for each in colours])
+    stops, table = np.linspace(0, 1, len(colours)), srgb_rows(*colours)
     channels = [np.interp(np.asarray(t), stops, table[:, index]) for index in range(3)]
     return np.stack(channels, axis=-1) * np.asarray(shade)[..., None]

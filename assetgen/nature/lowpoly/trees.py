@@ -10,9 +10,9 @@ from assetgen.asset import Asset, Material, Mesh, Part, Texture
 from assetgen.authoring.species import Species
 from assetgen.authoring.species_files import load_species
 from assetgen.core.arrays import Array, mix, smoothstep
-from assetgen.core.colours import linear, to_linear
+from assetgen.core.colours import hex_of_linear, linear, to_linear
 from assetgen.effects import Wind
-from assetgen.images.filters.mean_colour import plain
+from assetgen.images.filters.mean_colour import mean_colour
 from assetgen.images.painting.skin import colour_ramp
 from assetgen.meshes.edit import merge
 from assetgen.meshes.sweep import sweep
@@ -62,7 +62,7 @@ def low_poly_tree(
 
 
 def _hex(picture: Texture | None) -> str | None:
-    return None if picture is None else f"#{plain(picture).pixels.tobytes().hex()}"
+    return None if picture is None else hex_of_linear(mean_colour(picture))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from assetgen.asset import Mesh
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 
-_SHARES = (0.4, 0.15)
+LOD_SHARES = (0.4, 0.15)
 # A LOD that saves less than this is not worth its memory.
 _SAVING = 0.25
 
@@ -24,9 +24,9 @@ def within(triangles: int, ladder: Iterable[Sequence[Mesh]], what: str) -> list[
     for meshes in ladder:
         if _count(meshes) <= allowed:
             levels.append(meshes)
-            if len(levels) > len(_SHARES):
+            if len(levels) > len(LOD_SHARES):
                 return levels
-            allowed = _count(levels[0]) * _SHARES[len(levels) - 1]
+            allowed = _count(levels[0]) * LOD_SHARES[len(levels) - 1]
             allowed = min(allowed, _count(meshes) * (1 - _SAVING))
     if not levels:
         raise AssetgenError(

@@ -19,6 +19,7 @@ from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_side
 from assetgen.images.noise.fractal import noise
+from assetgen.images.packed import eight_bit
 from assetgen.meshes.box_uvs import TRIPLANAR_AXES
 from assetgen.nature.rocks.atlas import Charts, chart_of
 from assetgen.nature.rocks.shape import Rock
@@ -108,7 +109,7 @@ def _layers(
         return image.resize((length, length), Image.Resampling.BILINEAR)
 
     def filtered(texture: Texture) -> Image.Image:
-        pixels = (texture.pixels >> 8 * (texture.pixels.itemsize - 1)).astype(np.uint8)
+        pixels = eight_bit(texture.pixels)
         image = Image.fromarray(pixels[..., :3] if pixels.shape[2] > 2 else pixels[..., 0])
         return resized(image.convert("RGB"), round(np.clip(0.85 * texels, 1, max(image.size))))
 

@@ -85,8 +85,8 @@ def frames(normals: Array) -> tuple[Array, Array]:
     return right, np.cross(normals, right)
 
 
-def sums(groups: Array, vectors: Array, count: int = 0) -> Array:
-    return np.stack([np.bincount(groups, axis, count) for axis in vectors.T], axis=1)
+def sums(groups: Array, vectors: Array) -> Array:
+    return np.stack([np.bincount(groups, axis) for axis in vectors.T], axis=1)
 
 
 def beyond(planes: Array, points: Array) -> Array:

@@ -60,10 +60,6 @@ def shortest(a: Array, b: Array, cost: Array, starts: Array, count: int) -> tupl
     return before, start
 
 
-def length(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-
-
 def cells(positions: Array, side: float, shift: float = 0.5) -> Array:
     """A number for the cube that each position is in. There may be two million along an axis."""
     x, y, z = ((positions - box(positions)[0]) / side + shift).astype(np.int64).T

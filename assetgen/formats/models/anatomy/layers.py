@@ -4,16 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.core.arrays import Array, runs
-from assetgen.formats.models.anatomy.groups import (
-    best,
-    has,
-    joined,
-    least,
-    length,
-    most,
-    shortest,
-)
+from assetgen.core.arrays import Array, length, runs
+from assetgen.formats.models.anatomy.groups import best, has, joined, least, most, shortest
 from assetgen.formats.models.anatomy.pieces import Pieces
 from assetgen.formats.models.anatomy.plants import FOOT, Plants
 

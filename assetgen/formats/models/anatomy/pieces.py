@@ -6,16 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from assetgen.asset.bounds import box
-from assetgen.core.arrays import Array, cross
-from assetgen.formats.models.anatomy.groups import (
-    best,
-    cells,
-    joined,
-    least,
-    length,
-    mean,
-    most,
-)
+from assetgen.core.arrays import Array, cross, length
+from assetgen.formats.models.anatomy.groups import best, cells, joined, least, mean, most
 
 _SAMPLES, _CROWD = 150_000, 5
 # Pieces that are nearer than this share of the model's size always touch.

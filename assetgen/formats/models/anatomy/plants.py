@@ -4,17 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.core.arrays import Array
-from assetgen.formats.models.anatomy.groups import (
-    best,
-    has,
-    joined,
-    least,
-    length,
-    mean,
-    most,
-    shortest,
-)
+from assetgen.core.arrays import Array, length
+from assetgen.formats.models.anatomy.groups import best, has, joined, least, mean, most, shortest
 from assetgen.formats.models.anatomy.pieces import Pieces
 from assetgen.formats.models.anatomy.rigid import floor_of, on_floor
 

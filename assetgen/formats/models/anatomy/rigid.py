@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, length
 from assetgen.formats.models.anatomy.clues import Clues
-from assetgen.formats.models.anatomy.groups import has, length, most
+from assetgen.formats.models.anatomy.groups import has, most
 from assetgen.formats.models.anatomy.pieces import Pieces
 
 # A saucer, a pot, its soil and a pebble on that.

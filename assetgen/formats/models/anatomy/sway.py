@@ -9,11 +9,11 @@ import numpy as np
 
 from assetgen.asset import Mesh, Sway
 from assetgen.asset.bounds import box
-from assetgen.core.arrays import Array, smoothstep
+from assetgen.core.arrays import Array, length, smoothstep
 from assetgen.core.errors import AssetgenError
 from assetgen.effects.wind.effect import TIP_WEIGHT
 from assetgen.formats.models.anatomy.clues import Clues
-from assetgen.formats.models.anatomy.groups import best, has, joined, length, most
+from assetgen.formats.models.anatomy.groups import best, has, joined, most
 from assetgen.formats.models.anatomy.hanging import hang
 from assetgen.formats.models.anatomy.layers import find_layers
 from assetgen.formats.models.anatomy.pieces import Pieces

@@ -10,7 +10,7 @@ import numpy as np
 from assetgen.asset import Random, Texture
 from assetgen.authoring.style import Style
 from assetgen.core.arrays import Array, mix, smoothstep
-from assetgen.core.colours import srgb
+from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.errors import unknown
 from assetgen.images.filters.bleed import bleed
 from assetgen.images.packed import pack, unpack
@@ -117,7 +117,7 @@ def cattail(rng: Random, season: Season = "summer", colour: str | None = None) -
 
 
 def _pairs(colours: str) -> Array:
-    return np.array([srgb(colour)[:3] for colour in colours.split()]).reshape(-1, 2, 3)
+    return srgb_rows(*colours.split()).reshape(-1, 2, 3)
 
 
 def _painted(marks: Strokes, colours: Array, side: int) -> Array:

@@ -10,7 +10,7 @@ from assetgen.asset import Random, Texture
 from assetgen.authoring.species import Species
 from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
-from assetgen.core.colours import srgb
+from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import param
 from assetgen.images.filters.bleed import bleed
@@ -56,14 +56,14 @@ def leaves(
     if picture is not None:
         species = species.replace(leaf=stamps.leaf_for(picture, species.leaf))
     year, twig = species.seasons, species.leaf.twig_colour
-    ramp = _ramp(*getattr(year, season))
+    ramp = srgb_rows(*getattr(year, season))
     if colour is not None:
         ramp = srgb(colour)[:3] * np.array([[0.8, 0.86, 0.94], [1, 1, 1], [1.2, 1.12, 1.04]])
     # By kind of stroke: twig, leaf, petal, stamen and snow.
-    ramps = [_ramp(twig) if twig else ramp[-1:], ramp]
-    ramps += [_ramp(*year.petals), _ramp(year.stamens), _ramp(*_SNOW)]
+    ramps = [srgb_rows(twig) if twig else ramp[-1:], ramp]
+    ramps += [srgb_rows(*year.petals), srgb_rows(year.stamens), srgb_rows(*_SNOW)]
     if season == "winter" and not year.evergreen:
-        ramps[TWIG] = mix(ramps[TWIG], _ramp(_BARE_TWIG), 0.65)
+        ramps[TWIG] = mix(ramps[TWIG], srgb_rows(_BARE_TWIG), 0.65)
 
     words = np.zeros((size, size), "<u4")
     side = size // 2
@@ -93,10 +93,6 @@ def require_plant_side(size: int) -> None:
         raise AssetgenError(
             f"The side of a plant's texture must be {MIN_SIDE} to {MAX_SIDE} pixels, not {size}."
         )
-
-
-def _ramp(*colours: str) -> Array:
-    return np.array([srgb(colour)[:3] for colour in colours])
 
 
 def _in_season(draw: Draw, species: Species, season: Season) -> Strokes:

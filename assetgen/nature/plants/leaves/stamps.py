@@ -8,6 +8,7 @@ from assetgen.asset import Texture
 from assetgen.authoring.species import Leaf
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.images.packed import eight_bit
 
 # Fainter pixels, such as a brush's specks, do not count as part of the leaf.
 _FAINT = 40
@@ -16,7 +17,7 @@ _LUMA = np.array([0.3, 0.59, 0.11], np.float32)
 
 def trimmed(picture: Texture) -> Array:
     """The leaf without its empty border, as 8-bit RGBA."""
-    pixels = (picture.pixels >> 8 * (picture.pixels.itemsize - 1)).astype(np.uint8)
+    pixels = eight_bit(picture.pixels)
     if picture.alpha is None or pixels[..., -1].min() > _FAINT:
         raise AssetgenError(
             "A leaf's picture needs a transparent background. Cut the leaf out, and save it as PNG."

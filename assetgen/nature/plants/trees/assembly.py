@@ -9,10 +9,11 @@ from assetgen.authoring.species_files import load_species
 from assetgen.bakes.impostor import MIN_SIDE, impostor
 from assetgen.core.arrays import mix, smoothstep
 from assetgen.effects import Foliage, Plain, Snow, Wind
+from assetgen.nature.plants.budget import LOD_SHARES
 from assetgen.nature.plants.leaves.atlas import Season, leaves
 from assetgen.nature.plants.trees.bark import bark
 from assetgen.nature.plants.trees.life import withered
-from assetgen.nature.plants.trees.tree import FEWEST, LOD_SHARES, Tree
+from assetgen.nature.plants.trees.tree import FEWEST, Tree
 
 # The share of cards that stay in winter, when they are painted as twigs with a few dry leaves.
 _WINTER_CARDS = 0.25

@@ -8,7 +8,7 @@ from assetgen.asset import Random, Texture
 from assetgen.authoring.species import Bark
 from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
-from assetgen.core.colours import srgb
+from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.parameters import param
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.noise.fractal import noise
@@ -146,9 +146,7 @@ def bark(
     own = species.bark
     if image is not None:
         return _from_picture(image, colour, own.relief, name)
-    palette = np.array(
-        [srgb(each)[:3] for each in (own.shade, own.colour, own.highlight, own.accent)]
-    )
+    palette = srgb_rows(own.shade, own.colour, own.highlight, own.accent)
     if colour is not None:
         # The floor lets a species whose bark has a channel at 0 be recoloured too.
         palette = palette.clip(1 / 255, None)

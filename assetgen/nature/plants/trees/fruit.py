@@ -5,7 +5,7 @@ import numpy as np
 from assetgen.asset import Mesh, Random
 from assetgen.authoring.species import Species
 from assetgen.core.arrays import mix, unit
-from assetgen.core.colours import srgb, to_linear
+from assetgen.core.colours import srgb_rows, to_linear
 from assetgen.meshes.grid import repeat_triangles
 from assetgen.meshes.sweep import carried
 from assetgen.nature.plants.branches import GOLDEN_ANGLE, UP, bearings
@@ -62,7 +62,7 @@ def grow_fruit(
     weight, base = (each.repeat(len(ball), axis=0) for each in (sites.weight, sites.base))
     # As part of the limb, since a leaf's flutter would squash it.
     sway = carried(weight, 0 * positions, positions - base, base[:, 1])
-    ramp = to_linear(np.array([srgb(colour)[:3] for colour in fruit.colours]))
+    ramp = to_linear(srgb_rows(*fruit.colours))
     ripeness = (0.7 * chance[:, 2:3] + 0.15 * (1 + ball[:, 1])).ravel()
     tints = np.column_stack([np.interp(ripeness, np.linspace(0, 1, len(ramp)), c) for c in ramp.T])
     normals = np.tile(unit(ball / (1, fruit.length, 1)), (shown, 1))

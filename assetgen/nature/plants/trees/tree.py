@@ -14,6 +14,7 @@ from assetgen.core.arrays import Array, mix, planar, smoothstep
 from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.nature.plants.branches import Branches, Sites
+from assetgen.nature.plants.budget import LOD_SHARES
 from assetgen.nature.plants.trees.crown import Occlusion, outward_normals, shade_tints
 from assetgen.nature.plants.trees.foliage import BARE, bearers, grow_foliage
 from assetgen.nature.plants.trees.fruit import grow_fruit
@@ -23,7 +24,6 @@ from assetgen.nature.plants.trees.tubes import Order, orders_within, wood_mesh
 from assetgen.nature.plants.trees.wood import Habit, grow_wood
 
 FEWEST, _MOST = 120, 200_000
-LOD_SHARES = (0.4, 0.15)
 # With fewer triangles of leaves than this, chance would decide a thin crown's outline.
 _SPARSEST = 200
 _BARK_SHADE = (0.36, 0.35, 0.35)
