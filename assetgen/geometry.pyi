@@ -8,7 +8,7 @@ from .authoring.species import (
 from .images.noise.swell import Plan as Plan, swell as swell
 from .meshes.box_uvs import box_uvs as box_uvs
 from .meshes.cards import card_levels as card_levels, crossed_cards as crossed_cards
-from .meshes.colliders import collider_of as collider_of
+from .meshes.colliders import collider_of as collider_of, hull as hull
 from .meshes.edit import (
     hang as hang,
     merge as merge,
@@ -69,7 +69,6 @@ from .nature.rocks.shape import (
     Rock as Rock,
     RockKind as RockKind,
     carve_rock as carve_rock,
-    hull as hull,
     rock as rock,
 )
 from .nature.rocks.solid import Solid as Solid

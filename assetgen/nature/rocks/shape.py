@@ -9,6 +9,7 @@ from assetgen.asset import Mesh, Random
 from assetgen.core.arrays import Array, unit
 from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
+from assetgen.meshes.colliders import hull
 from assetgen.meshes.edit import merge
 from assetgen.nature.rocks.atlas import Charts, chart_of, unwrap
 from assetgen.nature.rocks.blocks import CUTS, bevelled, chipped, rough_blocks, tumbled
@@ -16,7 +17,6 @@ from assetgen.nature.rocks.solid import Solid, sums
 
 RockKind: TypeAlias = Literal["boulder", "slab", "pebble"]
 
-_COLLIDER_CORNERS = 32
 # Shorter edges would make triangles with no area in float32.
 _SHORTEST_EDGE = 1e-5
 
@@ -126,24 +126,3 @@ def _mesh(block: Solid, charts: Charts, width: float, flatness: float | None) ->
     return Mesh(
         points * width, index.reshape(-1, 3), normals[first], charts.uvs(chart[first], points)
     )
-
-
-def hull(points: Array) -> Mesh:
-    """A simple convex hull, grown by adding whichever point lies furthest outside it."""
-    from scipy.spatial import ConvexHull
-
-    points = np.unique(points, axis=0).astype(np.float64)
-    directions = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)])
-    chosen = list(dict.fromkeys((points @ directions.T).argmax(axis=0)))
-    chosen.append(np.linalg.norm(points[:, None] - points[chosen], axis=2).min(axis=1).argmax())
-    while True:
-        hull = ConvexHull(points[chosen])
-        outside = (points @ hull.equations[:, :3].T + hull.equations[:, 3]).max(axis=1)
-        if len(chosen) == _COLLIDER_CORNERS or outside.max() < 0.004 * np.ptp(points):
-            break
-        chosen.append(outside.argmax())
-    used, triangles = np.unique(hull.simplices, return_inverse=True)
-    corners, triangles = hull.points[used], triangles.reshape(-1, 3)
-    inward = (Mesh(corners, triangles).face_vectors() * hull.equations[:, :3]).sum(axis=1) < 0
-    triangles[inward] = triangles[inward, ::-1]
-    return Mesh(corners, triangles)
