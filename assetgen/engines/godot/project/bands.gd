@@ -31,6 +31,8 @@ class Cell:
 	## None in a band beyond the end.
 	var node: MultiMeshInstance3D
 	var inner: Array[Cell] = []
+	## Nothing in it opens or closes until the cameras have travelled this far in all.
+	var due := 0.0
 
 
 var _field: Dictionary
@@ -47,6 +49,8 @@ var _top: Cell
 var _detail: float
 var _end: float
 var _node_scale: float
+var _eyes: PackedVector3Array
+var _travelled := 0.0
 
 
 func _init(
@@ -71,11 +75,17 @@ func fit(detail: float, fine: float, end: float, node_scale: float) -> void:
 		_bands = bands
 		_top = _cell(range(_copies.counts.size()), bands.size() - 1)
 	_set_ranges(_top)
+	_eyes = PackedVector3Array()
 
 
 ## Opens and closes cells for cameras at these points.
 func follow(eyes: PackedVector3Array) -> void:
-	_follow(_top, eyes)
+	var afresh := eyes.size() != _eyes.size()
+	for index in 0 if afresh else eyes.size():
+		_travelled += eyes[index].distance_to(_eyes[index])
+	_eyes = eyes
+	if afresh or _top.due <= _travelled:
+		_follow(_top, afresh)
 
 
 # From near to far. Each step is a level further away than the one before it. The last bands draw
@@ -116,11 +126,12 @@ func _to_centre(cell: Cell, away: float) -> float:
 	return away + maxf(cell.radius - (0.0 if hands_over else SLACK * away), 0.0)
 
 
-func _follow(cell: Cell, eyes: PackedVector3Array) -> void:
+func _follow(cell: Cell, afresh: bool) -> void:
+	cell.due = INF
 	if cell.band == 0:
 		return
 	var away := INF
-	for eye in eyes:
+	for eye in _eyes:
 		away = minf(away, eye.distance_to(cell.centre))
 	var start := _to_centre(cell, _start(cell.band))
 	if cell.inner.is_empty() and away < OPENS * start:
@@ -128,8 +139,12 @@ func _follow(cell: Cell, eyes: PackedVector3Array) -> void:
 	elif cell.inner and away > CLOSES * start:
 		_close(cell)
 		_set_ranges(cell)
+	var due := _travelled + (CLOSES * start - away if cell.inner else away - OPENS * start)
 	for each in cell.inner:
-		_follow(each, eyes)
+		if afresh or each.due <= _travelled:
+			_follow(each, afresh)
+		due = minf(due, each.due)
+	cell.due = due
 
 
 func _open(cell: Cell) -> void:

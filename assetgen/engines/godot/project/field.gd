@@ -21,9 +21,10 @@ var _shadows: Bands
 var _impostor: Material
 var _followed := []
 # Blades widen and trees fade by their level and their field, so each level wears copies of the bundle's
-# materials. By a copy: its original, and the values that were last taken from it.
-var _originals := {}
+# materials. By an original: its copies, and the values that were last taken from it.
+var _worn := {}
 var _taken := {}
+var _leaf_area := -1.0
 
 
 func plant(field: Dictionary, solid_within: float, solid_layers: int) -> void:
@@ -65,7 +66,7 @@ func fit(sight: Vector2, lod_scale: float, shadow_scale: float, node_scale: floa
 	else:
 		_seen.fit(detail, fine, end, node_scale)
 	_shadows.fit(detail * Policy.SHADOW_DETAIL, fine, shadow_end, node_scale)
-	for material in _originals:
+	for material in _all_worn():
 		if _impostors:
 			var fade := Vector3(detail * node_scale, last, float(material == _impostor))
 			material.set_shader_parameter(&"u_fade", fade)
@@ -84,7 +85,7 @@ func _init() -> void:
 
 func _process(_delta: float) -> void:
 	_follow_cameras()
-	if _originals:
+	if _worn:
 		_follow_materials()
 
 
@@ -99,19 +100,26 @@ func _follow_cameras() -> void:
 			_impostors.follow(eyes)
 
 
-# Godot has no signal for a uniform that changes.
+# Godot has no signal for a uniform that changes. Asking is slow, so the materials take turns.
 func _follow_materials() -> void:
 	var is_shaded: bool = Hidden.node(Views).has_sun_shadows(get_world_3d())
 	var leaf_area: float = _field["leaf_area"] if is_shaded and _field["shadow_distance"] else 0.0
-	for material in _originals:
-		var taken: Dictionary = _taken[material]
-		for uniform in taken:
-			var value: Variant = _originals[material].get_shader_parameter(uniform)
-			if not is_same(value, taken[uniform]):
-				taken[uniform] = value
-				material.set_shader_parameter(uniform, value)
-		if material.get_shader_parameter(&"u_leaf_area") != leaf_area:
+	if leaf_area != _leaf_area:
+		_leaf_area = leaf_area
+		for material in _all_worn():
 			material.set_shader_parameter(&"u_leaf_area", leaf_area)
+	var original: ShaderMaterial = _worn.keys()[Engine.get_process_frames() % _worn.size()]
+	var taken: Dictionary = _taken[original]
+	for uniform in taken:
+		var value: Variant = original.get_shader_parameter(uniform)
+		if not is_same(value, taken[uniform]):
+			taken[uniform] = value
+			for material in _worn[original]:
+				material.set_shader_parameter(uniform, value)
+
+
+func _all_worn() -> Array:
+	return _worn.values().reduce(func(all, copies): return all + copies, [])
 
 
 func _own_copy(level: Dictionary) -> Mesh:
@@ -119,10 +127,10 @@ func _own_copy(level: Dictionary) -> Mesh:
 	for surface in mesh.get_surface_count():
 		var original: ShaderMaterial = mesh.surface_get_material(surface)
 		var material: ShaderMaterial = original.duplicate()
-		_originals[material] = original
-		_taken[material] = {}
+		_worn.get_or_add(original, []).append(material)
+		_taken[original] = {}
 		for uniform in original.shader.get_shader_uniform_list():
-			_taken[material][uniform["name"]] = original.get_shader_parameter(uniform["name"])
+			_taken[original][uniform["name"]] = original.get_shader_parameter(uniform["name"])
 		material.set_shader_parameter(&"u_fullness", level["fullness"])
 		material.set_shader_parameter(&"u_least_kept", Policy.FEWEST_KEPT)
 		material.set_shader_parameter(&"u_plant_height", _field["height"])
