@@ -47,11 +47,11 @@ def pond(
         Layer("rocks", ingredient("rock", tallness=1.3), places=_ROCKS),
         Layer("birches", ingredient("tree", species="birch"), places=[(13, -9), (17, -7, 0.7)]),
         Layer("oaks", oak, density=0.012, where=far_bank, footprint=2.5),
-        Layer("woods", [oak, pine], density=0.004, on=["horizon"], mask="none", patches=60),
+        Layer("woods", [oak, pine], density=0.004, on=("horizon",), mask="none", patches=60),
         Layer("bushes", "bush", count=16, where=lambda x, y, z: (abs(z + 13) < 2) * (abs(x) < 24)),
         Layer("reeds", "reeds", density=2, depth=0.3, max_height=0.1, where=lambda x, y, z: z < 0),
         *(Layer(kind, ingredient("flower", kind=kind), **drift) for kind in ("daisy", "poppy")),
-        Layer("lupins", ingredient("flower", kind="lupin"), **drift | {"density": 0.25}),
+        Layer("lupins", ingredient("flower", kind="lupin"), **drift).replace(density=0.25),
         grass.replace(**stored),
     ]
     scene = ag.styled(ground, style).replace(

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.asset.texture import HeightCopy
 from assetgen.core.arrays import Array
+from assetgen.core.colours import hex_of_srgb
 from assetgen.core.errors import AssetgenError
 from assetgen.effects import Ground, Plain
 from assetgen.images.filters.resample import resample
@@ -225,5 +226,4 @@ def _unpainted(ground: Material) -> Material:
 
 
 def _average(layer: Texture, gain: float = 1) -> str:
-    channels = layer.pixels[::3, ::3, :3].mean(axis=(0, 1)) * (gain * 255 / layer.peak)
-    return "#" + bytes(map(round, channels.clip(0, 255))).hex()
+    return hex_of_srgb(layer.pixels[::3, ::3, :3].mean(axis=(0, 1)) * (gain / layer.peak))
