@@ -14,7 +14,7 @@ import numpy as np
 
 from assetgen.asset import Material, Mesh, Part, Texture
 from assetgen.bakes.raster import batches, rasterise
-from assetgen.core.arrays import Array, mix, runs, smoothstep, unit
+from assetgen.core.arrays import Array, extremes, mix, runs, smoothstep, unit
 from assetgen.effects.shelter.effect import Shelter
 from assetgen.meshes.refine import refined
 
@@ -30,6 +30,8 @@ _SITE_STEPS = 8191
 _WALL = 0.3
 # A LOD's surface lies within this share of the model's size of the finest one's.
 _LOD_ERROR = 0.04
+# So many points' temporaries fit the cache.
+_BATCH = 1 << 15
 _SAMPLES = np.vstack([np.full(3, 1 / 3), (1 + 3 * np.eye(3)) / 6, (1 + 21 * np.eye(3)) / 24])
 
 
@@ -113,22 +115,27 @@ class Roofs:
 
     def exposure(self, points: Array, drifts: bool = True) -> Array:
         """1 under the open sky, and 0 where nothing falls or drifts."""
+        if len(points) > _BATCH:
+            pieces = (points[start : start + _BATCH] for start in range(0, len(points), _BATCH))
+            return np.concatenate([self.exposure(each, drifts) for each in pieces])
         rows, columns = self.map.pixels.shape[:2]
         tallest = self.effect.size[1] / self.texel
         x, height, z = ((points - self._map_corner) / self.texel).astype(np.float32).T
         x, z = (x - 0.5).clip(0, columns - 1.001), (z - 0.5).clip(0, rows - 1.001)
-        first = z.astype(np.intp) * columns + x.astype(np.intp)
+        right, down = x - np.floor(x), z - np.floor(z)
+        first = 3 * (z.astype(np.intp) * columns + x.astype(np.intp))
+        texels = self.map.pixels.ravel()
 
         def at(step: int) -> Array:
-            red, green, blue = self.map.pixels.reshape(-1, 3).take(first + step, axis=0).T
+            red, green, blue = (texels[3 * step + each :].take(first) for each in range(3))
             roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
             near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - blue * np.float32(tallest / 255)))
             drift = (green & 15) * np.float32(drifts / _DRIFT_STEPS) * near
             reached = np.maximum(1 - smoothstep(*_HEADROOM, roof - height), drift)
             return reached + smoothstep(0, 0.06, reached) - 1
 
-        north, south = (mix(at(row), at(row + 1), x % 1) for row in (0, columns))
-        return 1 + self.effect.strength * (mix(north, south, z % 1).clip(0) - 1)
+        north, south = (mix(at(row), at(row + 1), right) for row in (0, columns))
+        return 1 + self.effect.strength * (mix(north, south, down).clip(0) - 1)
 
     def thinned(
         self, points: Array, triangles: Array, share: Array, thickness: float
@@ -168,7 +175,7 @@ class Roofs:
     def straddling(self, corners: Array, spacing: float, drifts: bool = True) -> Array:
         """Which of (n, 3, 3) triangles are partly sheltered, by samples `spacing` metres apart."""
         at_corners = self.exposure(corners.reshape(-1, 3), drifts).reshape(-1, 3)
-        least, most = at_corners.min(axis=1), at_corners.max(axis=1)
+        least, most = extremes(at_corners)
         size = np.array(self.map.pixels.shape[1::-1]) * self.texel
         flat = (corners - self._map_corner)[..., ::2] / size
         for fragments in rasterise(flat, *np.ceil(size / spacing).astype(int).tolist()):

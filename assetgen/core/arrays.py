@@ -86,6 +86,11 @@ def taken_in_runs(table: Array, columns: Array) -> Array:
     return table.take(columns[edges[:-1]], axis=1).repeat(edges[1:] - edges[:-1], axis=1)
 
 
+def is_among(values: Array, ordered: Array) -> Array:
+    """`np.isin` for a sorted array that is not empty, several times as fast."""
+    return ordered.take(ordered.searchsorted(values), mode="clip") == values
+
+
 def bands(height: int, width: int) -> Iterator[slice]:
     """Row ranges of an image, small enough that their temporaries stay in the CPU's cache."""
     rows = max(1, BAND_PIXELS // width)

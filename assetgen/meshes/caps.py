@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from assetgen.asset import Mesh
-from assetgen.core.arrays import Array, smoothstep, unit
+from assetgen.core.arrays import Array, is_among, smoothstep, unit
 
 Thinner: TypeAlias = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
 """Takes points, triangles and each point's share of the thickness, and gives new ones."""
@@ -68,7 +68,7 @@ def cap(mesh: Mesh, thickness: float, steepest: float, thin: Thinner | None = No
 def _open_edges(triangles: Array, count: int) -> Array:
     """(n, 2) the edges that only one triangle has, in its winding."""
     edges = np.stack([triangles, np.roll(triangles, -1, axis=1)], axis=2).reshape(-1, 2)
-    return edges[~np.isin(edges @ (count, 1), edges @ (1, count))]
+    return edges[~is_among(edges @ (count, 1), np.sort(edges @ (1, count)))]
 
 
 def _room(points: Array, triangles: Array, edges: Array, thickness: float) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, is_among
 
 _MOST_ROUNDS = 32
 
@@ -29,18 +29,25 @@ def refined(
         first = len(table)
         table = np.vstack([table, (table[cuts >> 32] + table[cuts & 0xFFFFFFFF]) / 2])
         fresh[:] = False
+        # Only a triangle with two ends of cuts can hold one, and most have none.
+        ends = np.zeros(len(table), np.uint8)
+        ends[cuts >> 32] = ends[cuts & 0xFFFFFFFF] = 1
+        asked = np.flatnonzero(sum(ends.take(triangles).T) > 1)
         # A triangle may have all three of its edges cut.
         for _ in range(3):
-            marked = np.isin(_edges(triangles), cuts)
+            marked = is_among(_edges(triangles[asked]), cuts)
             if not (split := marked.any(axis=1)).any():
                 break
-            edge = (_lengths(table, triangles[split]) * marked[split]).argmax(axis=1)
-            turned = np.take_along_axis(triangles[split], (edge[:, None] + np.arange(3)) % 3, 1)
+            whole, kept = triangles[asked[split]], np.ones(len(triangles), bool)
+            kept[asked[split]] = False
+            edge = (_lengths(table, whole) * marked[split]).argmax(axis=1)
+            turned = np.take_along_axis(whole, (edge[:, None] + np.arange(3)) % 3, 1)
             a, b, c = turned.T
             middle = first + cuts.searchsorted(_edges(turned)[:, 0])
             halves = np.stack([a, middle, c], axis=1), np.stack([middle, b, c], axis=1)
-            triangles = np.vstack([triangles[~split], *halves])
-            fresh = np.concatenate([fresh[~split], np.ones(2 * len(a), bool)])
+            triangles = np.vstack([triangles.compress(kept, axis=0), *halves])
+            fresh = np.concatenate([fresh[kept], np.ones(2 * len(a), bool)])
+            asked = np.arange(len(triangles) - 2 * len(a), len(triangles))
     return table, triangles
 
 
@@ -51,5 +58,5 @@ def _edges(triangles: Array) -> Array:
 
 
 def _lengths(table: Array, triangles: Array) -> Array:
-    corners = table[triangles, :3]
-    return np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
+    sides = (np.roll(each, -1, axis=1) - each for each in (axis[triangles] for axis in table.T[:3]))
+    return np.sqrt(sum(each * each for each in sides))
