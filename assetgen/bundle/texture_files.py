@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
+from isal import isal_zlib
 
 from assetgen.asset import Asset, Material, Texture
 from assetgen.bundle.manifest import TextureEntry
@@ -37,11 +38,11 @@ class TextureFiles:
         self.recipe = recipe
         # Every LOD asks for these.
         self.alpha_gain = cache(alpha_gain)
-        self._content, self._green_up = cache(_content), cache(_green_up)
+        self._content, self._green_up = cache(_Content), cache(_green_up)
         self._taken = {DEFAULT_MAP.stem} if asset.feels_wind and not asset.wind_map else set()
         self.all: list[TextureFile] = []
         self.copies: dict[str, bytes] = {}
-        self._by_content: dict[tuple[object, ...], TextureFile] = {}
+        self._by_content: dict[_Content, TextureFile] = {}
         self.live: dict[Texture, TextureFile] = {}
         for number, texture in enumerate(asset.textures, 1):
             content = self._content(texture)
@@ -99,11 +100,22 @@ class TextureFiles:
         return self.all[-1]
 
 
-def _content(texture: Texture) -> tuple[object, ...]:
-    """Engines import a file in one way, so how it is sampled counts too."""
-    pixels = np.ascontiguousarray(texture.pixels)
-    digest = hashlib.sha256(pixels.data).digest()
-    return digest, pixels.shape, texture.use, texture.tiles, texture.green
+class _Content:
+    """Equal for equal images. Engines import a file in one way, so how it is sampled counts too."""
+
+    def __init__(self, texture: Texture) -> None:
+        self._pixels = pixels = np.ascontiguousarray(texture.pixels)
+        # A checksum and a rare comparison are ten times as fast as a hash that can stand alone.
+        checksum = isal_zlib.crc32(pixels.data)
+        self._key = checksum, pixels.dtype, pixels.shape, texture.use, texture.tiles, texture.green
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Content) or self._key != other._key:
+            return False
+        return np.array_equal(self._pixels, other._pixels)
 
 
 def _green_up(texture: Texture) -> Texture:

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from assetgen.authoring.reads import stamp_of
 from assetgen.bundle.manifest import (
     FILE as MANIFEST,
     Inside,
@@ -147,7 +148,7 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folde
 
     copies = sum(each.instances * each.levels[0].triangles for each in manifest.scatters)
     defaults = {k: v for k, v in manifest.origin.parameters.items() if k not in parameters}
-    sizes = {file: _size(folder / file) for file in manifest.hashes}
+    sizes = {file: _size(f"{folder}/{file}") for file in manifest.hashes}
     return Entry(
         name=manifest.name,
         recipe=manifest.origin.recipe,
@@ -168,9 +169,10 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folde
     )
 
 
-def _size(path: Path) -> int:
+def _size(path: str) -> int:
     """The file's size, or 0 if it has gone since the build, which the next run repairs."""
-    return path.stat().st_size if path.is_file() else 0
+    stamp = stamp_of(path)
+    return stamp[0] if stamp else 0
 
 
 def _files_of(manifest: Manifest, sizes: dict[str, int]) -> Iterator[File]:

@@ -47,7 +47,12 @@ def plates(rng: Random, columns: int, rows: int, warp: tuple[Array, Array]) -> P
         patch = (row * table.shape[2] + column).astype(np.intp)
         planes = table.reshape(len(table), -1).take(patch, axis=1, mode="wrap")
         window[0] = planes[0]
-        slope, near, next_near = planes[1:4] * x + planes[4:7] * y + planes[7:]
+        across, down, values = planes[1:].reshape(3, 3, -1)
+        across *= x
+        down *= y
+        values += across
+        values += down
+        slope, near, next_near = values
         window[1] = slope
         # Beyond an edge of its patch's plate, a pixel is on another.
         outside = np.flatnonzero(np.minimum(near, next_near, out=window[2]) < 0)

@@ -38,17 +38,19 @@ def scatter(
 
     Things lie up to `pile` radii above the ground, so that they overlap and do not just merge.
     """
-    x, y, turn, scale, number, lift = rng.stream("things").random((6, count, 1, 1), np.float32)
+    things = rng.stream("things").random((6, count, 1, 1), np.float32)
+    # From the largest down, so that each batch needs only a box that fits its own.
+    x, y, turn, scale, number, lift = things[:, np.argsort(-things[3].ravel())]
     radius = radii[0] + (radii[1] - radii[0]) * scale**2
-    reach = int(radii[1] * size + 1)
-    steps = np.arange(-reach, reach + 1, dtype=np.int32)
     cos, sin = (wave(turn * 2 * np.pi) / (radius * size) for wave in (np.cos, np.sin))
     # The height goes in the high bits and the number in the low ones: one maximum finds both.
     top: Array = np.zeros(size * size, np.int32)
     unit = radii[1] * (1 + pile) / 2**21
-    batch = max(1, BAND_PIXELS // 4 // len(steps) ** 2)
-    for start in range(0, count, batch):
-        these = slice(start, start + batch)
+    these = slice(0)
+    while these.stop < count:
+        reach = int(radius[these.stop].item() * size + 1)
+        steps = np.arange(-reach, reach + 1, dtype=np.int32)
+        these = slice(these.stop, these.stop + max(1, BAND_PIXELS // 4 // len(steps) ** 2))
         column = (x[these] * size).astype(np.int32) + steps
         row = (y[these] * size).astype(np.int32) + steps[:, None]
         dx = column.astype(np.float32) + 0.5 - x[these] * size
@@ -57,7 +59,8 @@ def scatter(
         height = profile(along, across, number[these]).clip(0, np.inf)
         steps_up = ((height + lift[these] * pile) * radius[these] / unit).astype(np.int32)
         packed = (steps_up << 8 | (number[these] * 255).astype(np.int32)) * (height > 0)
-        np.maximum.at(top, (row % size * size + column % size).ravel(), packed.ravel())
+        pixels = (row % size * size).astype(np.intp) + (column % size).astype(np.intp)
+        np.maximum.at(top, pixels.ravel(), packed.ravel())
     top, (height, number) = top.reshape(size, size), np.empty((2, size, size), np.float32)
     for rows in bands(size, size * 4):
         np.multiply((top[rows] >> 8).astype(np.float32), unit, out=height[rows])

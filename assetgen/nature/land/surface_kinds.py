@@ -55,11 +55,11 @@ def _rock_plates(rng: Random, size: int) -> tuple[Plates, Plates]:
 def _faces(big: Plates, small: Plates, opening: Array, layers: Array) -> tuple[Array, Array]:
     """The height and tone that the plates give a rock."""
     crack = (1 - smoothstep(0, 1, big.rim / (0.001 + 0.006 * opening))) * opening**0.5
-    shoulder = np.minimum(big.rim / (0.022 + 0.014 * small.level), 1)
+    shoulder = (big.rim / (0.022 + 0.014 * small.level)).clip(0, 1)
     layers = layers * 1.6 + big.level * 3 + small.slope * 5
     ledges = np.floor(layers) + smoothstep(0.86, 1, layers - np.floor(layers)) - big.level * 3
     faces = (big.slope * 0.2 + ledges * 0.0022) * shoulder
-    faces += small.slope * 0.13 * np.minimum(small.rim / 0.014, 1) * shoulder
+    faces += small.slope * 0.13 * (small.rim / 0.014).clip(0, 1) * shoulder
     height = faces + (shoulder - 1) * 0.007 * opening - crack * 0.003
     return height, (big.level * 0.13 + small.level * 0.07) * shoulder - crack * 0.5
 
@@ -183,7 +183,10 @@ def mud(rng: Random, size: int) -> SurfacePattern:
 
 
 def _warp(rng: Random, size: int, reach: float) -> tuple[Array, Array]:
-    return swell(rng, "across", size, 5, 4) * reach, swell(rng, "down", size, 5, 4) * reach
+    across, down = swell(rng, "across", size, 5, 4), swell(rng, "down", size, 5, 4)
+    across *= reach
+    down *= reach
+    return across, down
 
 
 def _dune(phase: Array, crest: float) -> Array:

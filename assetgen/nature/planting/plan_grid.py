@@ -113,8 +113,12 @@ class PlanGrid:
 
         if not marked.any() or marked.all():
             return np.full(self.shape, -1e9 if marked.any() else 1e9, np.float32)
-        outside, inside = distance_transform_edt(~marked), distance_transform_edt(marked)
-        return (np.where(marked, 0.5 - inside, outside - 0.5) * self.cell).astype(np.float32)
+        cells = distance_transform_edt(~marked) - 0.5
+        # The nearest unmarked cell is never more than one outside the box round the marked ones.
+        used = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
+        box = tuple(slice(max(each[0] - 1, 0), each[-1] + 2) for each in used)
+        np.copyto(cells[box], 0.5 - distance_transform_edt(marked[box]), where=marked[box])
+        return (cells * self.cell).astype(np.float32)
 
 
 def widened(marked: Array) -> Array:
