@@ -27,15 +27,18 @@ def options(seed: int | None, settings: Settings) -> list[str]:
     return words
 
 
-def windmap_words(
+def own_model_words(
     origin: Origin, windmap_set: int, settings: Settings, name: str, out: Path
 ) -> list[str]:
-    """To be run in the mesh's folder, since a bundle keeps only its name."""
+    """`windmap` or `apply`, to be run in the mesh's folder, since a bundle keeps only its name."""
     made = origin.parameters
-    words = ["windmap", made["mesh"], "--mode", made["mode"]]
+    if origin.recipe == "apply":
+        words = ["apply", made["effect"], made["mesh"]]
+    else:
+        words = ["windmap", made["mesh"], "--mode", made["mode"]]
     words += ["--up", made["up"]] if made["up"] else []
     words += ["--scale", str(made["scale"])] if made.get("scale", 1) != 1 else []
-    for option in ("hanging", "still"):
+    for option in ("hanging", "still", "on"):
         words += [word for each in made.get(option, ()) for word in (f"--{option}", each)]
     words += options(None, {**origin.effects, **settings, "windmap_set": windmap_set})
     return [*words, "--name", name, "--out", str(out)]

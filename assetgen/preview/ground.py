@@ -22,13 +22,18 @@ def roots(layout: Layout) -> Array:
 class Footing:
     """The highest solid surface; where there is none, the nearest plant's root, or the floor."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, wading: float | None = None) -> None:
+        """With `wading`, water is no deeper than so many metres."""
         corners = [np.empty((0, 3, 3), np.float32)]
         for placement in layout.placements:
             mesh, material = placement.part.mesh, placement.part.material
-            solid = material.shader.lighting not in ("water", "leaf") and not material.wind
-            if solid and not placement.level:
+            lighting = material.shader.lighting
+            # Low-poly ground shares the plants' material, but nothing of it sways.
+            rigid = mesh.sway is not None and not mesh.sway.weight.any()
+            solid = rigid or not (lighting == "leaf" or material.wind)
+            if (wading is not None if lighting == "water" else solid) and not placement.level:
                 poses = placement.poses.astype(np.float32)
+                poses[:, 1, 3] -= (wading or 0) * (lighting == "water")
                 placed = (
                     mesh.positions @ poses[:, :3, :3].transpose(0, 2, 1) + poses[:, None, :3, 3]
                 )

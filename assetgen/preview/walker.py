@@ -1,7 +1,6 @@
 """The capsule that walks through a field's pictures."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -22,12 +21,6 @@ _CANDIDATES = 2000
 _LAP_SIZE = np.array([2.0, 2.3])
 # At time 0 it has just come towards the camera, so that a still looks along the trail.
 _START = np.radians(-12)
-
-_footing = lru_cache(maxsize=1)(Footing)
-
-
-def ground_height(layout: Layout, x: float, z: float) -> float:
-    return float(_footing(layout).heights([(x, z)])[0])
 
 
 def walks(layout: Layout, asked: bool | None = None) -> bool:

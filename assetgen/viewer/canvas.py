@@ -25,6 +25,7 @@ from assetgen.renderer.view import View
 from assetgen.viewer.orbit import Orbit
 from assetgen.viewer.player import FIELD_OF_VIEW
 from assetgen.viewer.session import Session
+from assetgen.viewer.sources import Built
 from assetgen.viewer.watch import Watch
 
 SWATCH_SIDE = 256
@@ -91,6 +92,8 @@ class Canvas:
         self._worn: list[Part] = []
         """The asset's parts as the scene has them."""
         self._rests_until = 0.0
+        self._prepared: dict[tuple[Built, int], tuple[LiveScene, list[Part]]] = {}
+        self._view = View()
         self._drawn: object = None
         self._shaders_saved = False
         self._watch = Watch.of(chain(sources.FOLDER.iterdir(), STOCK_FOLDER.rglob("*.glsl")))
@@ -101,6 +104,12 @@ class Canvas:
 
     def look_at_files(self) -> None:
         self._shaders_saved |= self._watch.changed()
+
+    def prepare(self, built: Built) -> None:
+        """Lays out a new build, on any thread: a scene needs no GL until it is drawn."""
+        asset, view = built.shown(built.asset), self._view
+        lod = _lod_of(asset, view)
+        self._prepared = {(built, lod): _laid_out(asset, lod, view)}
 
     def show(self, session: Session, view: View, eyes: Array | None, may_rest: bool) -> None:
         """Draws only if something differs from the last frame. `eyes` is a walker's pose."""
@@ -148,9 +157,10 @@ class Canvas:
 
     def _scene_for(self, session: Session, view: View) -> LiveScene:
         built, asset = session.built, session.asset
-        lod = view.camera.lod if asset.lods else 0
+        lod, self._view = _lod_of(asset, view), view
         if not self._scene or self._laid_out != (built, lod):
-            self._scene, self._worn = LiveScene(layout_for(asset, lod), view), asset.all_parts
+            ready = self._prepared.pop((built, lod), None)
+            self._scene, self._worn = ready or _laid_out(asset, lod, view)
             self._laid_out, self._shown = (built, lod), None
             if self.swatch:
                 self.swatch.delete()
@@ -186,6 +196,14 @@ class Canvas:
             self.picture = None
         self.picture = self.picture or Target(drawn.size, GL.GL_RGBA8, None)
         drawn.resolve_into(self.picture)
+
+
+def _lod_of(asset: Asset, view: View) -> int:
+    return view.camera.lod if asset.lods else 0
+
+
+def _laid_out(asset: Asset, lod: int, view: View) -> tuple[LiveScene, list[Part]]:
+    return LiveScene(layout_for(asset, lod), view), asset.all_parts
 
 
 def _looks(parts: list[Part]) -> list[object]:

@@ -7,12 +7,11 @@ import numpy as np
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor, Push
-from assetgen.preview.walker import ground_height
 from assetgen.renderer import framing
-from assetgen.renderer.layout import Layout
 from assetgen.viewer.orbit import Orbit
+from assetgen.viewer.sources import Built
 
-EYE_HEIGHT, FIELD_OF_VIEW = 1.65, 60.0
+_EYE_HEIGHT, FIELD_OF_VIEW = 1.65, 60.0
 _SPEED, _RUNNING = 1.6, 4
 _DEGREES_A_PIXEL = 0.16
 _PACE_A_NOTCH = 1.25
@@ -38,16 +37,16 @@ class Player:
         """Of its eyes, while the picture is seen through them."""
         if not (self.is_walking and self.at):
             return None
-        eye = np.add(self.at, (0, EYE_HEIGHT, 0))
+        eye = np.add(self.at, (0, _EYE_HEIGHT, 0))
         return framing.looking(framing.direction(self.azimuth, self.elevation), eye)
 
-    def start_walking(self, layout: Layout, orbit: Orbit) -> None:
+    def start_walking(self, built: Built, orbit: Orbit) -> None:
         """From where the capsule stands, or else from under the camera."""
         eye = orbit.pose[:3, 3]
-        under = _grounded(layout, eye)
+        under = _grounded(built, eye)
         if not self.at:
-            self.at = under if eye[1] - under[1] < _LOW_CAMERA else _grounded(layout, orbit.pivot)
-        ahead = orbit.pivot - np.add(self.at, (0, EYE_HEIGHT, 0))
+            self.at = under if eye[1] - under[1] < _LOW_CAMERA else _grounded(built, orbit.pivot)
+        ahead = orbit.pivot - np.add(self.at, (0, _EYE_HEIGHT, 0))
         # A small asset would be below the picture.
         dip = np.degrees(np.arctan2(-ahead[1], np.hypot(ahead[0], ahead[2])))
         self.is_walking, self.azimuth = True, orbit.azimuth
@@ -64,22 +63,22 @@ class Player:
     def quicken(self, notches: float) -> None:
         self.pace = float(np.clip(self.pace * _PACE_A_NOTCH**notches, 0.25, 16))
 
-    def settle(self, layout: Layout) -> None:
+    def settle(self, built: Built) -> None:
         """Puts its feet on the ground of a scene that was rebuilt."""
-        self.at = self.at and _grounded(layout, np.array(self.at))
+        self.at = self.at and _grounded(built, np.array(self.at))
 
-    def toggle(self, layout: Layout) -> None:
+    def toggle(self, built: Built) -> None:
         if not self.is_walking:
-            self.at = None if self.at else _grounded(layout, _centre(layout))
+            self.at = None if self.at else _grounded(built, _centre(built))
 
     def walk(
-        self, layout: Layout, azimuth: float, right: float, ahead: float, seconds: float, runs: bool
+        self, built: Built, azimuth: float, right: float, ahead: float, seconds: float, runs: bool
     ) -> None:
         """Moves in a direction relative to its own eyes, or else to a camera at `azimuth`."""
         facing = self.azimuth if self.is_walking else azimuth
         heading = framing.direction(facing + np.degrees(np.arctan2(right, -ahead)), 0)
         stride = _SPEED * self.pace * _RUNNING**runs * seconds
-        self.at = _grounded(layout, heading * stride + (self.at or _centre(layout)))
+        self.at = _grounded(built, heading * stride + (self.at or _centre(built)))
 
     def interactors(self, push: Push) -> tuple[Interactor, ...]:
         shown = not self.is_walking
@@ -92,10 +91,10 @@ class Player:
             self.trail += [Footprint(each, time) for each in self.interactors(push)]
 
 
-def _centre(layout: Layout) -> Array:
-    return box(layout.subject).mean(axis=0)
+def _centre(built: Built) -> Array:
+    return box(built.layout.subject).mean(axis=0)
 
 
-def _grounded(layout: Layout, place: Array) -> tuple[float, float, float]:
+def _grounded(built: Built, place: Array) -> tuple[float, float, float]:
     x, _, z = place.tolist()
-    return x, ground_height(layout, x, z), z
+    return x, float(built.footing.heights([(x, z)])[0]), z

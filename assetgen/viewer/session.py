@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from assetgen.asset import Asset, Light, Part
 from assetgen.asset.light import PRESET
@@ -30,10 +30,11 @@ from assetgen.core.parameters import Parameter
 from assetgen.viewer import sections
 from assetgen.viewer.history import History
 from assetgen.viewer.outline import Outline, Row
-from assetgen.viewer.sources import Built, source_of
+from assetgen.viewer.sources import Built, Source, source_of
 from assetgen.viewer.watch import Watch
 
 Result = TypeVar("Result")
+_Made: TypeAlias = tuple[Source, Built, Outline]
 
 # A slower build waits for a slider to be let go, or the wanted one would have to wait for it.
 _QUICK_SECONDS = 0.7
@@ -63,11 +64,16 @@ class Session:
         """The names of the materials that are not drawn."""
         self.selected = self.mistake = ""
         self.history = History(self._edits())
+        self.prepare: Callable[[Built], None] = lambda _: None
+        """Is given each new build on its thread, for work that would hold up the window."""
+        self._listed: object = None
+        self._being_painted: tuple[Built | None, Settings] = None, {}
+        self._needs_paint = self._is_slow = False
         self._watch, self._reads = Watch(), Reads()
-        self._running: Future[tuple[Built, Outline]] | None = None
+        self._running: Future[_Made] | None = None
         self._painting: Future[Asset] | None = None
         self._stale, self._started = False, monotonic()
-        self._take(*self._build(self.seed, self.settings, self._reads))
+        self._take(*self._build(self.source, self.seed, self.settings, self._reads))
         self._watch.follow(self._reads)
         # This refuses a control that would do nothing, and paints impostors for the first frame.
         controls = {k: v for k, v in self.settings.items() if k not in self.built.build_keys}
@@ -188,7 +194,8 @@ class Session:
                 )
         if self._stale and not self._running and not (held and self._is_slow):
             self._stale, self._reads, self._started = False, Reads(), monotonic()
-            self._running = _in_background(self._build, self.seed, dict(self.settings), self._reads)
+            job = self.source, self.seed, dict(self.settings), self._reads
+            self._running = _in_background(self._build, *job)
         elif self._needs_paint and not (self._painting or self._running or held):
             self._being_painted = self.built, self._looks()
             self._painting = _in_background(tuned, self.built.asset, self._looks())
@@ -198,13 +205,11 @@ class Session:
         if self.source.engines and NO_ENGINE not in engines:
             engines = sorted({*engines, *self.source.engines})
         # Until a first replanting ends, its layers' keys are not known to be such.
-        settings = self.settings if self._stale_source else self._applicable(self.settings)
+        settings = (
+            self._applicable(self.settings) if self._built_from is self.source else self.settings
+        )
         words = self.source.words(self.seed, settings, out)
         return [*words, *(word for name in engines for word in ("--engine", name))]
-
-    @property
-    def _stale_source(self) -> bool:
-        return self._built_from is not self.source
 
     def _edits(self) -> Edits:
         return Edits(self.seed, dict(self.settings), self.hidden)
@@ -229,18 +234,16 @@ class Session:
         else:
             self.mistake = "" if clears else self.mistake
 
-    def _build(self, seed: int | None, settings: Settings, reads: Reads) -> tuple[Built, Outline]:
-        source = self.source
+    def _build(self, source: Source, seed: int | None, settings: Settings, reads: Reads) -> _Made:
         with recording(reads), forgetting_imports():
             built = source.build(seed, settings)
-        _ = built.layout, built.controls  # Here, since they take time.
-        self._built_from = source
-        return built, Outline(built.shown(built.asset), built.layers)
+        _ = built.footing, built.controls  # Here, since they take time.
+        self.prepare(built)
+        return source, built, Outline(built.shown(built.asset), built.layers)
 
-    def _take(self, built: Built, outline: Outline) -> None:
-        self.built, self.outline = built, outline
+    def _take(self, source: Source, built: Built, outline: Outline) -> None:
+        self._built_from, self.built, self.outline = source, built, outline
         self._is_slow = monotonic() - self._started > _QUICK_SECONDS
-        self._listed: object = None
         places = enumerate(owned_parts(built.asset))
         self._places = {(owner, part.material): index for index, (owner, part) in places}
         self._has_impostors = any(part._painting for part in built.asset.all_parts)
@@ -264,11 +267,10 @@ class Session:
 
     def _looks(self) -> dict[str, Any]:
         """The settings that may change an impostor."""
-        others = {*self.built.build_keys}
         return {
             key: value
             for key, value in self._applicable(self.settings).items()
-            if is_control(key) and not is_scene_wide(key) and key not in others
+            if is_control(key) and not is_scene_wide(key) and key not in self.built.build_keys
         }
 
     def _applicable(self, settings: Settings) -> dict[str, Any]:

@@ -27,11 +27,15 @@ from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET
 from assetgen.commands.dress import Dressing, bundle_name, settings_of
 from assetgen.commands.make import SEED, order
 from assetgen.commands.target import is_bundle, is_model, subject
-from assetgen.commands.words import dress_words, located, options, windmap_words
+from assetgen.commands.words import dress_words, located, options, own_model_words
 from assetgen.core.parameters import Parameter
 from assetgen.nature.planting.rules import load_rules
+from assetgen.preview.ground import Footing
 from assetgen.preview.layouts import layout_for
 from assetgen.renderer.layout import Layout
+
+# Metres. It keeps a walker's eyes above a lake.
+_WADING_DEPTH = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,10 @@ class Built:
     @cached_property
     def layout(self) -> Layout:
         return layout_for(self.shown(self.asset))
+
+    @cached_property
+    def footing(self) -> Footing:
+        return Footing(self.layout, _WADING_DEPTH)
 
     @cached_property
     def worn(self) -> list[Worn]:
@@ -145,8 +153,8 @@ class BundleSource(Source):
             origin = msgspec.structs.replace(origin, effects=effects)
         if model and is_dressing(origin):
             return dress_words(self._folder, origin, model.windmap_set, settings, out)
-        if model and model.supplied:
-            return windmap_words(origin, model.windmap_set, settings, self.name, out)
+        if model and (model.supplied or origin.recipe == "apply"):
+            return own_model_words(origin, model.windmap_set, settings, self.name, out)
         settings = {**origin.parameters, **origin.effects, **settings, **_windmap(self._manifest)}
         name = ["--name", self.name]
         return ["build", origin.recipe, *options(origin.seed, settings), *name, "--out", str(out)]

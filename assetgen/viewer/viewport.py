@@ -1,8 +1,9 @@
 """The picture, what is written over it, and the mouse and keys that act on it."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from imgui_bundle import ImVec2, imgui
 
@@ -43,11 +44,20 @@ Ctrl+Z, Ctrl+Y: undo, redo
 Ctrl+Q: quit"""
 
 
+class Chord(NamedTuple):
+    """The modifiers that were down as a key was pressed."""
+
+    ctrl: bool = False
+    shift: bool = False
+
+
 class Viewport:
     def __init__(self, state: ViewerState, canvas: Canvas, close: Callable[[], None]) -> None:
         self._state, self._canvas, self._close = state, canvas, close
         self._helping = self._shooting = False
         self._drag = imgui.MouseButton_.left
+        self.chords: dict[imgui.Key, deque[Chord]] = defaultdict(deque)
+        """For each press that imgui has yet to report. In a slow frame, it mixes up modifiers."""
 
     def screenshot(self) -> None:
         """Asks for a screenshot after the next draw, which has every change so far."""
@@ -58,7 +68,7 @@ class Viewport:
         if player.is_walking:
             player.stop_walking()
         elif orbit:
-            player.start_walking(self._state.session.built.layout, orbit)
+            player.start_walking(self._state.session.built, orbit)
 
     def go_to(self, row: Row | None) -> None:
         """Frames a row of the list, or else the whole asset."""
@@ -146,20 +156,32 @@ class Viewport:
                 orbit.zoom((right - down) / _PIXELS_A_NOTCH)
 
     def _keys(self) -> None:
-        state, canvas, io, key = self._state, self._canvas, imgui.get_io(), imgui.Key
-        layout, step = state.session.built.layout, -1 if _modified(key.mod_shift) else 1
-        session, row = state.session, state.session.outline.by_name.get(state.session.selected)
-        if _modified(key.mod_ctrl):
-            if imgui.is_key_pressed(key.q):
-                self._close()
-            # A text field has an undo of its own.
-            for each, way in () if io.want_text_input else ((key.z, -step), (key.y, 1)):
-                if imgui.is_key_pressed(each):
+        state, io, key = self._state, imgui.get_io(), imgui.Key
+        for each, waiting in self.chords.items():
+            is_new = bool(waiting) and imgui.is_key_pressed(each, repeat=False)
+            if is_new or (each in (key.comma, key.period) and imgui.is_key_pressed(each)):
+                chord = waiting.popleft() if is_new else Chord()
+                # A text field takes all keys, and has an undo of its own.
+                if not io.want_text_input or (chord.ctrl and each == key.q):
                     with state.attempt():
-                        session.step_history(way)
-            return
-        if io.want_text_input:
-            return
+                        self._actions(chord).get(each, lambda: None)()
+        right = _held(key.d, key.right_arrow) - _held(key.a, key.left_arrow)
+        ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
+        orbit, is_typing = self._canvas.orbit, io.want_text_input or io.key_ctrl
+        if (right or ahead) and orbit and not is_typing:
+            seconds = min(io.delta_time, _LONGEST_STRIDE_SECONDS)
+            built = state.session.built
+            state.player.walk(built, orbit.azimuth, right, ahead, seconds, io.key_shift)
+
+    def _actions(self, chord: Chord) -> dict[imgui.Key, Callable[[], None]]:
+        state, session, key = self._state, self._state.session, imgui.Key
+        row, step = session.outline.by_name.get(session.selected), -1 if chord.shift else 1
+        if chord.ctrl:
+            return {
+                key.q: self._close,
+                key.z: lambda: session.step_history(-step),
+                key.y: lambda: session.step_history(1),
+            }
         actions: dict[imgui.Key, Callable[[], None]] = {
             key.space: lambda: setattr(state, "playing", not state.playing),
             key.comma: lambda: state.scrub(state.time - _TIME_STEP),
@@ -170,7 +192,7 @@ class Viewport:
             key.page_down: lambda: state.step_target(1),
             key.m: lambda: state.step_mode(step),
             key.l: lambda: state.step_lod(step),
-            key.c: lambda: state.player.toggle(layout),
+            key.c: lambda: state.player.toggle(session.built),
             key.f: lambda: self.go_to(row),
             key.v: lambda: session.toggle(row) if row else session.show_all(),
             key.g: self.toggle_walking,
@@ -181,21 +203,8 @@ class Viewport:
         }
         for digit, preset in enumerate((None, *get_args(Preset))):
             actions[getattr(key, f"_{digit}")] = partial(session.light, preset)
-        for each, action in actions.items():
-            if imgui.is_key_pressed(each, repeat=each in (key.comma, key.period)):
-                with state.attempt():
-                    action()
-        right = _held(key.d, key.right_arrow) - _held(key.a, key.left_arrow)
-        ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
-        if (right or ahead) and canvas.orbit:
-            seconds = min(io.delta_time, _LONGEST_STRIDE_SECONDS)
-            state.player.walk(layout, canvas.orbit.azimuth, right, ahead, seconds, io.key_shift)
+        return actions
 
 
 def _held(*keys: imgui.Key) -> int:
     return any(map(imgui.is_key_down, keys))
-
-
-def _modified(modifier: imgui.Key) -> bool:
-    """Whether a modifier key is down, or was released during this frame."""
-    return imgui.is_key_down(modifier) or imgui.is_key_released(modifier)

@@ -19,7 +19,7 @@ from assetgen.viewer import theme
 from assetgen.viewer.canvas import Canvas
 from assetgen.viewer.panel import BAR_HEIGHT, WIDTH, Panel
 from assetgen.viewer.state import ViewerState
-from assetgen.viewer.viewport import Viewport
+from assetgen.viewer.viewport import Chord, Viewport
 
 _SIZE, _SMALLEST = (1280, 760), (800, 400)
 _FRAME_SECONDS, _WATCH_SECONDS = 1 / 60, 0.15
@@ -128,7 +128,8 @@ class Window(window_class()):  # type: ignore[misc]
         built = state.session.built
         state.update(io.delta_time, held=imgui.is_any_item_active() and not io.want_text_input)
         if state.session.built is not built:
-            state.player.settle(state.session.built.layout)
+            state.player.settle(state.session.built)
+        state.session.prepare = self._canvas.prepare
         if state.session is not self._session:
             self._session, self._canvas.orbit = state.session, None
         io.display_size = ImVec2(self.width / self.scale, self.height / self.scale)
@@ -162,9 +163,17 @@ class Window(window_class()):  # type: ignore[misc]
     def on_deactivate(self) -> None:
         """Releases all keys, since one that is let go in another window would stay down."""
         if self.has_renderer:
+            imgui.get_io().clear_events_queue()
             imgui.get_io().clear_input_keys()
+            self._viewport.chords.clear()
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        if self.has_renderer and (pressed := self._gui.key_map.get(symbol)):
+            key = pyglet.window.key
+            ctrl, shift = modifiers & (key.MOD_CTRL | key.MOD_COMMAND), modifiers & key.MOD_SHIFT
+            self._viewport.chords[pressed].append(Chord(bool(ctrl), bool(shift)))
 
     def _left_to_imgui(self, *event: object) -> None:
         """Ignores an event. imgui gets it too, and knows whether the panel or picture is meant."""
 
-    on_resize = on_key_press = on_mouse_press = on_mouse_drag = on_mouse_scroll = _left_to_imgui
+    on_resize = on_mouse_press = on_mouse_drag = on_mouse_scroll = _left_to_imgui

@@ -20,8 +20,9 @@ from assetgen import (
     make,
 )
 from assetgen.effects.push.effect import Interactor
+from assetgen.preview.ground import Footing
 from assetgen.preview.layouts import layout_for
-from assetgen.preview.walker import Walker, ground_height, walks
+from assetgen.preview.walker import Walker, walks
 from assetgen.renderer.view import View
 from tests.shader import picture
 
@@ -54,7 +55,7 @@ def test_it_follows_the_ground_or_else_the_roots(with_ground, error):
     x, y, z = lap(layout)
     assert np.ptp(x) > 3 and np.abs([x, z]).max() < 4
     assert y == pytest.approx(slope(x, z), abs=error)
-    assert ground_height(layout, 1, 2) == pytest.approx(slope(1, 2), abs=error)
+    assert Footing(layout).heights([(1, 2)])[0] == pytest.approx(slope(1, 2), abs=error)
 
 
 def test_it_keeps_to_where_plants_grow():

@@ -2,6 +2,7 @@ import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import trimesh
 from hypothesis import given, strategies as st
@@ -13,6 +14,8 @@ from assetgen.bundle.load import load_bundle
 from assetgen.bundle.manifest import read_manifest
 from assetgen.commands.words import options, quoted
 from assetgen.viewer import export
+from assetgen.viewer.orbit import Orbit
+from assetgen.viewer.player import Player
 from assetgen.viewer.session import Session
 from tests.viewer.screen import until
 
@@ -246,3 +249,27 @@ def test_impostors_are_painted_again_in_the_background():
     wanted = assetgen.make("bush", settings={"size": 128, "foliage.tint": "#ff0000"})
     shown, made = (each.lods[-1][0].material.texture for each in (session.asset, wanted))
     assert (shown.pixels == made.pixels).all()
+
+
+@pytest.mark.parametrize(("lake", "feet"), [(None, 3), (3.5, 3), (9, 8)])
+def test_a_walker_has_its_eyes_above_ground_and_water_and_pushes_plants_unseen(glade, lake, feet):
+    if lake:
+        water = f"ag.Part(tile, ag.Material(ag.Water()), 'lake', (0, {lake}, 3))"
+        text = Path(glade).read_text("utf-8")
+        Path(glade).write_text(text.replace("*scatters,", f"*scatters, {water},"), "utf-8")
+    built, player = Session(glade, None, {}).built, Player()
+    player.start_walking(built, Orbit(np.array([0, 3, 0]), 0, 0, 5))
+    player.walk(built, 90, 0, 1, 1.0, runs=False)
+    assert player.pose[:3, 3] == pytest.approx((0, feet + 1.65, 3.4))
+    (pusher,) = player.interactors(built.asset.push)
+    assert pusher.position == pytest.approx((0, feet, 3.4)) and not pusher.shown
+
+
+@pytest.mark.slow
+def test_a_model_that_wears_an_effect_exports_through_apply():
+    Path("lawn.glb").write_bytes(lawn(2))
+    session = Session(assetgen.apply("moss", "lawn.glb", on="Lawn", preview=False).folder, None, {})
+    session.set(session.built.controls["plain.tint"], "#ff0000")
+    export.run([*session.build_words(Path("again")), "--no-preview"])
+    shown, saved = (each.materials[0] for each in (session.asset, load_bundle("again/lawn")))
+    assert saved.effects == shown.effects and saved.surface.tint == "#ff0000"

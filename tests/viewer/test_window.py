@@ -37,7 +37,7 @@ def test_a_recipe_its_bundle_and_its_still_look_the_same(view, tuft):
     for words in ([tuft, "--seed", "3"], [folder]):
         screen = view(*words)
         shots.append(screen.pause_at_zero())
-        assert difference(screen.picture(), shots[-1][60:560]) == 0
+        until(lambda s=screen: difference(s.picture(), shots[-1][60:560]) == 0, "that shot")
         screen.quit()
     assert blue(shots[0]).mean() > 0.01
     assert difference(*shots) < 0.0005

@@ -1,6 +1,7 @@
 """How much alpha a cut-out loses to mipmapping, for the foliage shader to put back."""
 
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,12 +12,16 @@ from assetgen.core.arrays import Array
 _SIDES = (64, 32, 16, 8)
 # Enough to measure an area to a percent.
 _SOURCE_SIDE, _FILTERED_SIDE = 256, 96
+# Every LOD of a plant asks, and asks again whenever the viewer tunes a material.
+_latest: WeakKeyDictionary[Texture, tuple[float, tuple[float, ...]]] = WeakKeyDictionary()
 
 
 def alpha_gain(texture: Texture | None, alpha_clip: float) -> tuple[float, ...]:
     """For each small mip, the factor at which as much of it passes the clip as at full size."""
     if texture is None or texture.alpha is None:
         return (1.0,) * len(_SIDES)
+    if texture in _latest and (found := _latest[texture])[0] == alpha_clip:
+        return found[1]
     down, across = (max(1, side // _SOURCE_SIDE) for side in texture.alpha.shape)
     mip = texture.alpha[down // 2 :: down, across // 2 :: across] / np.float32(texture.peak)
     covered = np.count_nonzero(mip > alpha_clip) / mip.size
@@ -26,6 +31,7 @@ def alpha_gain(texture: Texture | None, alpha_clip: float) -> tuple[float, ...]:
         levels = np.sort(_resized(mip, _FILTERED_SIDE), axis=None)
         threshold = max(float(levels[round((1 - covered) * (levels.size - 1))]), 1 / 255)
         gains.append(round(alpha_clip / threshold, 4) if 0 < covered < 1 else 1.0)
+    _latest[texture] = alpha_clip, tuple(gains)
     return tuple(gains)
 
 
