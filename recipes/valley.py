@@ -66,5 +66,5 @@ def valley(
         scatters=[*scene.scatters, *plants],
         loose_textures=() if woods else scene.loose_textures,
         shot=ag.Shot(eye, (0, 13, 28), 42),
-        light=ag.Light(sun_azimuth=-55, sun_elevation=42, ambient=1.45),
+        light=ag.Light(sun_azimuth=-55, sun_elevation=42, ambient=1.45, fog_level=0),
     )

@@ -131,7 +131,8 @@ def sky_over(asset: Asset) -> Sky:
 def low_ground_of(asset: Asset) -> float:
     """The height of a scene's valley floors, or 0 for a thing that stands on its origin."""
     heights = []
-    for part in asset.parts:
+    # A terrain's far hills are wider than its ground, and stand higher.
+    for part in (each for each in asset.parts if each.name != "horizon"):
         # A sample is enough, and a terrain has millions.
         points = part.mesh.positions[:: 1 + len(part.mesh.positions) // 5000]
         width, height, depth = np.ptp(points, axis=0)

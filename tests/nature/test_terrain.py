@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from assetgen import AssetgenError, Material, Random, Water, geometry, smoothstep
+from assetgen.asset.sky import low_ground_of
 
 
 def slope(**given):
@@ -49,3 +50,8 @@ def test_the_horizon_joins_the_rim_with_no_gap(segments):
     open_ends = np.abs(points[edges[uses == 1].ravel(), ::2]) / (20, 10)
     np.testing.assert_allclose(open_ends.max(axis=1), 6, rtol=1e-5)
     assert 15 < hills.positions[:, 1].max() <= 30
+
+
+def test_mist_lies_on_the_ground_and_not_on_the_far_hills():
+    land = slope(segments=8)
+    assert low_ground_of(land.model(horizon=30)) == low_ground_of(land.model(walls=False)) < 1
