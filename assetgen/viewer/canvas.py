@@ -133,7 +133,9 @@ class Canvas:
             self._good, self._broken, self._scene_mistake = scene, None, ""
         GL.glFinish()
         seconds = perf_counter() - start
-        self.milliseconds += (seconds * 1000 - self.milliseconds) * 0.3
+        # Only quick frames flicker too fast to read.
+        weight = 0.3 if max(seconds, self.milliseconds / 1000) < _SLOW_SECONDS else 1
+        self.milliseconds += (seconds * 1000 - self.milliseconds) * weight
         # A slow picture leaves half of the time to the panel, and to any rebuild.
         self._rests_until = perf_counter() + min(seconds, 2) * (seconds > _SLOW_SECONDS)
 

@@ -15,7 +15,6 @@ _MOST_OF_PANEL = 0.35
 _ROW = (
     imgui.TreeNodeFlags_.open_on_arrow
     | imgui.TreeNodeFlags_.span_avail_width
-    | imgui.TreeNodeFlags_.allow_overlap
     | imgui.TreeNodeFlags_.frame_padding
 )
 _LEAF = imgui.TreeNodeFlags_.leaf | imgui.TreeNodeFlags_.no_tree_push_on_open
@@ -39,11 +38,13 @@ def draw(session: Session, go_to: Callable[[Row], None]) -> None:
     imgui.begin_child(f"parts of {session.name}", ImVec2(0, height), sizing)
     whole = imgui.TreeNodeFlags_.selected * (not session.selected)
     title = "Whole scene" if session.asset.scatters else "Whole asset"
-    imgui.tree_node_ex(title, _ROW | _LEAF | whole)
+    if session.hidden and _eye_button("Show everything") is not None:
+        session.show_all()
+    imgui.tree_node_ex(f"{title}###whole", _ROW | _LEAF | whole)
     if imgui.is_item_clicked():
         session.selected = ""
-    if session.hidden and _eye(theme.EYE_SHUT, theme.ACCENT, "Show everything"):
-        session.show_all()
+    if session.hidden:
+        _at_right(theme.EYE_SHUT, theme.ACCENT, 5)
     changed = {aim_of(key)[0] for key in session.settings} | {
         spelt(layer)
         for layer, keys in session.built.layers.items()
@@ -61,6 +62,8 @@ def _row(session: Session, row: Row, changed: set[str], go_to: Callable[[Row], N
     names = row.materials
     hidden, partly = bool(names) and names <= session.hidden, bool(names & session.hidden)
     imgui.push_id(row.name)
+    if names and (button := _eye_button("Hide or show. Right-click: only this.")) is not None:
+        (session.toggle if button == imgui.MouseButton_.left else session.isolate)(row)
     flags = _ROW | _LEAF * (not row.rows)
     flags |= imgui.TreeNodeFlags_.selected * (row.name == session.selected)
     ink = theme.FAINT if hidden or not names else theme.INK
@@ -73,16 +76,9 @@ def _row(session: Session, row: Row, changed: set[str], go_to: Callable[[Row], N
         session.selected = row.name
         if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
             go_to(row)
-    if count := _count(row):
-        imgui.same_line()
-        _move_to_right(_EYE_WIDTH + 6 + imgui.calc_text_size(count).x)
-        imgui.text_colored(theme.FAINT, count)
+    _at_right(_count(row), theme.FAINT, _EYE_WIDTH + 6)
     if names:
-        icon, tip = theme.EYE_SHUT if hidden else theme.EYE, "Hide or show. Right-click: only this."
-        if _eye(icon, theme.FAINT if partly else theme.INK, tip):
-            session.toggle(row)
-        if imgui.is_item_clicked(imgui.MouseButton_.right):
-            session.isolate(row)
+        _at_right(theme.EYE_SHUT if hidden else theme.EYE, theme.FAINT if partly else theme.INK, 5)
     if is_open:
         for each in row.rows:
             _row(session, each, changed, go_to)
@@ -101,18 +97,20 @@ def _count(row: Row) -> str:
     return f"{owners} parts" if owners > 1 and not row.planted else ""
 
 
-def _move_to_right(width: float) -> None:
-    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width)
-
-
-def _eye(icon: str, ink: ImVec4, tip: str) -> bool:
-    imgui.same_line()
-    _move_to_right(_EYE_WIDTH)
-    imgui.push_style_color(imgui.Col_.button, theme.CLEAR)
-    imgui.push_style_color(imgui.Col_.text, ink)
-    imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(0, 4))
-    clicked = imgui.button(f"{icon}###eye", ImVec2(_EYE_WIDTH, 0))
-    imgui.pop_style_var()
-    imgui.pop_style_color(2)
+def _eye_button(tip: str) -> imgui.MouseButton_ | None:
+    """The button that has clicked the end of the next row. Coming first, it outranks that row."""
+    start, room = imgui.get_cursor_pos(), imgui.get_content_region_avail().x
+    imgui.set_cursor_pos_x(start.x + room - _EYE_WIDTH)
+    imgui.invisible_button("eye", ImVec2(_EYE_WIDTH, _ROW_HEIGHT))
+    buttons = (imgui.MouseButton_.left, imgui.MouseButton_.right)
+    clicked = next(filter(imgui.is_item_clicked, buttons), None)
     imgui.set_item_tooltip(tip)
+    imgui.set_cursor_pos(start)
     return clicked
+
+
+def _at_right(text: str, ink: ImVec4, inset: float) -> None:
+    """Writes over the end of the row that was just drawn."""
+    x = imgui.get_item_rect_max().x - inset - imgui.calc_text_size(text).x
+    y = imgui.get_item_rect_min().y + imgui.get_style().frame_padding.y
+    imgui.get_window_draw_list().add_text(ImVec2(x, y), imgui.get_color_u32(ink), text)

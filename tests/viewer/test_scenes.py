@@ -11,8 +11,8 @@ from tests.viewer.screen import MIDDLE, difference, until
 
 pytestmark = pytest.mark.slow
 
-GROUND, BLUES, REDS = (110, 133, 156)
-EYE, UNDO = 327, (296, 22)
+BLUES, UNDER_BLUES = 133, 156
+ARROW, EYE, UNDO = 33, 327, (296, 22)
 FIND, FIRST_CONTROL = (180, 352), (230, 410)
 
 
@@ -33,6 +33,10 @@ def test_rows_are_hidden_and_tuned_alone_and_it_is_undone_and_exported(view, gla
     assert difference(home, screen.shot()) == 0
     screen.click((EYE, BLUES), button=3)
     assert share(screen.shot(), 0) == 0
+    screen.do("key", "ctrl+z")
+    screen.click((ARROW, BLUES))
+    screen.click((EYE, UNDER_BLUES))
+    assert 0 < share(screen.shot(), 2) < 0.8 * share(home, 2)
     screen.do("key", "ctrl+z")
 
     screen.click((120, BLUES))
