@@ -69,14 +69,15 @@ def run():
         sys.exit("BENCH_WAYS takes api, cold and library, and BENCH_CLOCK takes wall or cpu.")
     columns = [each for each in HEADS if each.replace("peak", "cold") in job["ways"]]
     rows, failed = chosen_rows(), []
-    print_row("Job", *(HEADS[each] for each in columns))
-    print_row("---", *["--:"] * len(columns))
+    print_row("Job", *(HEADS[each] + size for size in ("", " x10") for each in columns))
+    print_row("---", *["--:"] * 2 * len(columns))
     with tempfile.TemporaryDirectory() as folder:
-        for title in rows:
-            if row := measured(title, job, folder):
-                print_row(title, *(cell(each, row[each]) for each in columns))
-            else:
-                print_row(title, *["failed"] * len(columns))
-                failed.append(title)
+        for name in dict.fromkeys(title.removesuffix(LARGE) for title in rows):
+            cells = []
+            for title in (name, name + LARGE):
+                row = measured(title, job, folder) if title in rows else {}
+                failed += [title] * (row is None)
+                cells += ["failed" if row is None else cell(c, row.get(c)) for c in columns]
+            print_row(f"`{name}`", *cells)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}.")
