@@ -8,7 +8,7 @@ import assetgen
 from assetgen.cli import printing
 from assetgen.cli.plumbing import command, split_settings
 from assetgen.commands.build import OUTPUTS
-from assetgen.library.execute.executor import TIMEOUT
+from assetgen.core.limits import TIMEOUT
 from assetgen.renderer.view import MODES
 
 _SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.speed=2."

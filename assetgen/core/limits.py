@@ -11,6 +11,8 @@ MAX_SIDE = 16_384
 MAX_VERTICES = 20_000_000
 MAX_INSTANCES = 20_000_000
 MAX_ASSETS = 1_000_000
+TIMEOUT = 600.0
+"""Seconds that one of a library's jobs may take, unless the user says otherwise."""
 
 _NAME = re.compile(r"\w([\w .-]*[\w-])?")
 # Persian and Indic words hold these between their letters.

@@ -18,13 +18,14 @@ from assetgen.bundle.storage.obstacles import (
 from assetgen.bundle.storage.pool import tidy_pool
 from assetgen.commands.build import OUTPUTS, require_folder
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import TIMEOUT
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.engines import require_engine_to_compact_for
 from assetgen.library import index
 from assetgen.library.engine_files import engine_obstacles, write_engine_files
 from assetgen.library.execute.capacity import cores
-from assetgen.library.execute.executor import TIMEOUT, Executor
+from assetgen.library.execute.executor import Executor
 from assetgen.library.job import LibraryResult, Preview
 from assetgen.library.plan.file import LibraryLike, read_library
 from assetgen.library.plan.jobs import Plan

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from assetgen.core.errors import AssetgenError
-from assetgen.library.execute.executor import TIMEOUT, Executor, Outcome, stored
+from assetgen.core.limits import TIMEOUT
+from assetgen.library.execute.executor import Executor, Outcome, stored
 from assetgen.library.execute.inputs import InputFinder, Needs, reads_of
 from assetgen.library.execute.mirror import FileBatch
 from assetgen.library.job import Job

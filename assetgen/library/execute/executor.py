@@ -18,9 +18,6 @@ from assetgen.library.job import Job
 from assetgen.library.records.ledger import Claim, Ledger
 from assetgen.library.records.observations import Observations, files_among
 
-TIMEOUT = 600.0
-"""Seconds that one job may take."""
-
 
 @dataclass(frozen=True)
 class Outcome(Replaceable):

@@ -8,8 +8,9 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import TIMEOUT
 from assetgen.library.execute.capacity import cores, default_workers
-from assetgen.library.execute.executor import TIMEOUT, Executor, Outcome, stored
+from assetgen.library.execute.executor import Executor, Outcome, stored
 from assetgen.library.execute.worker import CallFailed, Workers
 from assetgen.library.job import Job, produce, watched
 from assetgen.library.records.observations import observations_of
