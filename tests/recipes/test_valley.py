@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("valley")
-    return ag.build("valley", out=out, compact=True, preview=False).folder
+    return ag.build("valley", out=out, engines="three", compact=True, preview=False).folder
 
 
 @pytest.fixture(scope="module")
