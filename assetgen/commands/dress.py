@@ -33,7 +33,6 @@ from assetgen.core.threads import one_blas_thread
 from assetgen.formats.images import load_image
 from assetgen.formats.models.model import SCALE, as_names
 from assetgen.nature.planting.layer import Layer
-from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.plant import Planting
 from assetgen.nature.planting.rules import Rules, RulesLike, load_rules, rules_file
 from assetgen.nature.planting.stand_in import as_shown, is_blank
@@ -150,7 +149,7 @@ class Dressing:
             opened = open_level(self.level, seed, self.up, self.scale)
             planting = Planting(
                 Random(seed),
-                Level(opened.asset, opened.parts_named if opened.model else None),
+                opened.to_plant(),
                 [*self.on] or rules.on or (),
                 [*self.avoid, *(rules.avoid or ())],
                 rules.water_level,
@@ -183,7 +182,7 @@ class Dressing:
         if opened.model:
             level = level.replace(parts=[*map(as_shown, level.parts)])
         origin = Origin(recipe="level", seed=seed, parameters={"level": path.name}, effects={})
-        inputs = opened.model.files if opened.model else [path / FILE]
+        inputs = opened.model.files if opened.model and is_model(path) else [path / FILE]
         return Converted(pack(level, level_bundle(self.name), origin), level, {}, inputs, ())
 
     def _parsed(self, rules: Rules) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from assetgen.core.paths import relative_path, typed_path
 from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
 from assetgen.nature.lowpoly.facets import flat_shaded
+from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.stand_in import as_shown, holds_masks
 
 
@@ -23,13 +24,21 @@ from assetgen.nature.planting.stand_in import as_shown, holds_masks
 class OpenLevel:
     asset: Asset
     model: UserModel | None = None
+    """The user's own file, or its copy in a bundle that `apply` or `windmap` wrote."""
     notes: list[str] = field(default_factory=list)
 
-    def parts_named(self, name: str) -> set[Part]:
-        """Of a model file, where a node's name also means all the nodes under it."""
-        assert self.model
-        named, finest = self.model.named([name]), levels_of(self.model.shown)[0]
-        return {part for each, part in zip(finest, self.asset.parts, strict=True) if each in named}
+    def to_plant(self) -> Level:
+        """A model's surfaces go by the names in its file, where a node's means all under it."""
+        if not (model := self.model):
+            return Level(self.asset)
+        placed = dict(zip(self.asset.parts, levels_of(model.shown)[0], strict=True))
+
+        def parts_named(name: str) -> set[Part]:
+            named = model.named([name])
+            return {part for part, each in placed.items() if each in named}
+
+        worn = {part: model.material_name(each) for part, each in placed.items()}
+        return Level(self.asset, parts_named, worn)
 
 
 def level_named(level: Path | str) -> tuple[str, Path | None]:
@@ -46,26 +55,33 @@ def open_level(level: Path | str, seed: int, up: str | None, scale: float | str)
     """A model file, a bundle, or a recipe with any settings in brackets, built with this seed."""
     if is_model(level):
         model = read_model(level, up=up, scale=scale)
-        asset = _as_gltf_draws(model)
-        notes = [*model.notes, *_masks_note(asset)]
-        return OpenLevel(asset, model, notes)
+        return _of_model(model, asset_of(model))
     if up is not None or scale not in (1, "1"):
         raise AssetgenError("--up and --scale are for a model file.")
     if folder := level_named(level)[1]:
-        return OpenLevel(load_bundle(folder))
+        asset = load_bundle(folder)
+        with open_bundle(folder) as (_, manifest):
+            stored = manifest.model
+        if stored and stored.supplied:
+            return _of_model(read_model(folder / stored.file), asset)
+        return OpenLevel(asset)
     chosen = ingredient(str(level))
     return OpenLevel(order(chosen.recipe, seed, chosen.settings).run())
 
 
-def _as_gltf_draws(model: UserModel) -> Asset:
-    """Its finest LOD, with flat faces where the file gives no normals."""
+def _of_model(model: UserModel, asset: Asset) -> OpenLevel:
+    """Its finest LOD, named after its nodes, with flat faces where the file gives no normals."""
     parts = [
-        part
-        if "NORMAL" in placed.primitive["attributes"]
-        else part.replace(mesh=flat_shaded(part.mesh))
-        for placed, part in zip(levels_of(model.shown)[0], asset_of(model).parts, strict=True)
+        part.replace(
+            name=placed.title,
+            mesh=part.mesh
+            if "NORMAL" in placed.primitive["attributes"]
+            else flat_shaded(part.mesh),
+        )
+        for placed, part in zip(levels_of(model.shown)[0], asset.parts, strict=True)
     ]
-    return Asset(*parts)
+    level = asset.replace(parts=parts, lods=())
+    return OpenLevel(level, model, [*model.notes, *_masks_note(level)])
 
 
 def _masks_note(level: Asset) -> list[str]:

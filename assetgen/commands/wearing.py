@@ -17,6 +17,7 @@ from assetgen.core.parameters import ImageFile, Parameter, param
 from assetgen.effects import Effect, Ground, Impostor, Moss, Sand, Snow
 from assetgen.effects.meadow.effect import Meadow
 from assetgen.effects.pbr.effect import Pbr
+from assetgen.effects.snow.effect import is_cap
 from assetgen.formats.images import load_image
 from assetgen.meshes.caps import cap
 from assetgen.meshes.edit import merge
@@ -65,12 +66,12 @@ class Wearing:
         """With the roofs of the model whose LODs these are, if the effect falls from above."""
         if not (isinstance(self.effect, Snow | Sand) and _upness(self.effect) > 0.5):
             return self
-        built = [[part for part in level if not _is_cap(part.material)] for level in levels]
+        built = [[part for part in level if not is_cap(part.material.surface)] for level in levels]
         return replace(self, roofs=Roofs.over(built)) if built[0] else self
 
     def sheltered(self, material: Material) -> Material:
         """With the roofs as its lowest layer. Its meshes then need `sited`."""
-        if not self.roofs or Roofs.of(material) or _is_cap(material):
+        if not self.roofs or Roofs.of(material) or is_cap(material.surface):
             return material
         maps = {**material.maps, "roofs": self.roofs.map}
         return material.replace(layers=(self.roofs.effect, *material.layers), maps=maps)
@@ -140,10 +141,6 @@ def has_room_for_sites(part: Part) -> bool:
     if isinstance(part.material.surface, Impostor):
         return False
     return not {"across", "custom"} & part.mesh.attributes.keys()
-
-
-def _is_cap(material: Material) -> bool:
-    return isinstance(material.surface, Snow) and material.surface.cap
 
 
 def _upness(cover: Snow | Sand) -> float:

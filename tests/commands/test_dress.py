@@ -59,6 +59,30 @@ def test_a_levels_planting_and_its_own_bundle_do_not_replace_each_other():
     assert ag.load_bundle(planting.folder).scatters and ag.load_bundle(level.folder).parts
 
 
+@pytest.mark.parametrize("snowy", ["Village", ()])
+def test_a_level_under_snow_is_planted_as_the_bare_level_is(snowy):
+    level = ag.apply("snow", "farm.glb", on=snowy, preview=False).folder
+    for options in {}, {"on": "village"}:
+        bare, bundle = roots(dressed(**options)), dressed(level, **options)
+        assert np.array_equal(roots(bundle), bare)
+        assert ("Planted on Lawn." in " ".join(bundle.notes)) == (not options)
+    shown = subject(bundle.folder, None, None)[0].parts
+    assert any(isinstance(part.material.surface, ag.Snow) for part in shown)
+
+
+def test_the_names_of_a_files_materials_tell_ground_from_road_and_water():
+    Path("strips.mtl").write_text("newmtl Grass\nnewmtl Asphalt\nnewmtl Water\n")
+    Path("strips.obj").write_text(
+        "mtllib strips.mtl\no Plane\n"
+        + "".join(
+            f"v {x} 0 0\nv {x} 0 9\nv {x + 3} 0 9\nv {x + 3} 0 0\nusemtl {name}\nf -4 -3 -2 -1\n"
+            for x, name in ((0, "Asphalt"), (3, "Grass"), (6, "Water"))
+        )
+    )
+    x, _, _ = roots(dressed("strips.obj"))
+    assert 3 <= x.min() < 3.2 and 5.8 < x.max() <= 6
+
+
 def test_a_name_means_all_under_a_node_and_settings_reach_layers():
     _, y, _ = roots(dressed(on="village", settings={"grass.density": "50"}))
     assert (y == 3).all() and len(y) == pytest.approx(50 * 16, rel=0.03)

@@ -34,3 +34,8 @@ class Snow(Effect, frozen=True, kw_only=True):
     def on_leaves(cls) -> Self:
         """Small, loose patches that stay in place on a plant as it sways."""
         return cls(size=0.12, patchiness=3.0, thickness=0.01, space="object")
+
+
+def is_cap(surface: Effect) -> bool:
+    """Whether a material's surface is that of snow heaped on another mesh."""
+    return isinstance(surface, Snow) and surface.cap

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assetgen.asset import Asset, Material, Mesh, Part
 from assetgen.formats.models.model import UserModel, as_names, levels_of, read_model
-from assetgen.formats.models.scene import Placed, without_lod
+from assetgen.formats.models.scene import Placed
 from assetgen.formats.models.wind import ModelWind, wind_for
 from assetgen.meshes.edit import merge
 
@@ -51,8 +51,7 @@ def asset_of(model: UserModel, found: ModelWind | None = None) -> Asset:
         return materials[index].replace(wind=found.winds[index])
 
     def part(placed: Placed) -> Part:
-        mesh, index = model.shown[placed], placed.primitive["material"]
-        name = without_lod(next(filter(None, placed.names), ""))
+        mesh, index, name = model.shown[placed], placed.primitive["material"], placed.title
         if not found or not found.attributes[placed]["weight"].any():
             return Part(mesh, materials[index], name)
         return Part(mesh.with_attributes(**found.attributes[placed]), swaying(index), name)

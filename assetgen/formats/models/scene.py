@@ -33,6 +33,11 @@ class Placed:
     """Of its node, that node's ancestors and its mesh."""
     lod: int
 
+    @property
+    def title(self) -> str:
+        """What to call its part: the nearest of its names, without a LOD number."""
+        return without_lod(next(filter(None, self.names), ""))
+
 
 def placed_in(glb: GlbReader, scene: int | None = None) -> list[Placed]:
     """Of the default scene unless told. LODs are numbered from 0, without gaps."""

@@ -1,7 +1,7 @@
 """A level as planting sees it: named faces, their colours, and which of them are ground."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from assetgen.bakes.looks import look_of
 from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, cross
 from assetgen.core.errors import AssetgenError, unknown
+from assetgen.effects.snow.effect import is_cap
 from assetgen.meshes.edit import merge, transform
 from assetgen.nature.planting.overhead import Columns
 from assetgen.nature.planting.stand_in import TURF, as_shown, holds_masks, is_blank
@@ -31,18 +32,28 @@ _MOST_SCATTERED_TRIANGLES = 2_000_000
 
 
 class Level:
-    """The solid and water triangles of an asset, in world space. Foliage is left out."""
+    """The solid and water triangles of an asset, in world space, without foliage or snow caps."""
 
-    def __init__(self, asset: Asset, find: Callable[[str], Collection[Part]] | None = None) -> None:
-        """`find` gives the parts of a name, for a model whose nodes hold other nodes."""
+    def __init__(
+        self,
+        asset: Asset,
+        find: Callable[[str], Collection[Part]] | None = None,
+        material_names: Mapping[Part, str] | None = None,
+    ) -> None:
+        """For a model file, `find` gives the parts of a name, since its nodes hold other nodes.
+
+        `material_names` are then the file's, which its parts' materials do not carry.
+        """
         self._find = find
         self._looks: dict[int, Look] = {}
-        solid = [part for part in asset.parts if not is_foliage(part)]
-        own = solid or list(asset.parts)
+        bare = [part for part in asset.parts if not is_cap(part.material.surface)]
+        own = [part for part in bare if not is_foliage(part)] or bare
         if not own:
             raise AssetgenError("The level has no meshes to plant on.")
         self.parts = [*own, *_scattered_solids(asset)]
         self._own = len(own)
+        worn = material_names or {}
+        self._names = [(worn.get(part, part.material.name), part.name) for part in self.parts]
         placed = [p.mesh.replace(positions=p.mesh.positions + p.at) for p in self.parts]
         self.mesh = merge(*(Mesh(m.positions, m.triangles, m.normals, m.uvs) for m in placed))
         if not np.isfinite(self.mesh.positions).all():
@@ -52,7 +63,7 @@ class Level:
         self.plan_areas = self.mesh.face_vectors()[:, 1] / 2
         """Each face's area seen from above, negative if it faces down."""
         self.maps = {texture.name: texture for texture in asset.loose_textures}
-        self.water = np.array([is_water(part) for part in self.parts])[self.part_of]
+        self.water = np.array([*map(is_water, self.parts, self._names)])[self.part_of]
 
     def named(self, names: Sequence[str]) -> Array:
         """Whether each face is of a material, or failing that a part, with one of these names."""
@@ -60,7 +71,7 @@ class Level:
         for name in names:
             found = self._matches(name)
             if not found.any() and not self._find:
-                known = {each for part in self.parts for each in _names(part) if each}
+                known = {each for pair in self._names for each in pair if each}
                 raise unknown("surface", name, known | {EVERYTHING})
             chosen |= found
         return chosen[self.part_of]
@@ -71,20 +82,20 @@ class Level:
         if self._find:
             found = self._find(name)
             return np.array([part in found for part in self.parts])
-        names = np.array([[each.casefold() for each in _names(part)] for part in self.parts])
+        names = np.array([[each.casefold() for each in pair] for pair in self._names])
         material, part = (names == name.casefold()).T
         return material if material.any() else part
 
     def names_of(self, faces: Array) -> list[str]:
         """What to call the surfaces that hold these faces."""
-        parts = (self.parts[index] for index in np.unique(self.part_of[faces]))
-        return list(dict.fromkeys(filter(None, (p.name or p.material.name for p in parts))))
+        pairs = (self._names[index] for index in np.unique(self.part_of[faces]))
+        return list(dict.fromkeys(filter(None, (part or material for material, part in pairs))))
 
     @cached_property
     def ground(self) -> Array:
         """Whether each face is ground, for when the user does not say."""
         dry = ~self.water & (self.part_of < self._own)
-        kinds = np.array([_kind(part) for part in self.parts])[self.part_of]
+        kinds = np.array([*map(_kind, self._names)])[self.part_of]
         named = dry & (kinds == "ground")
         if (self.plan_areas[named] > 0).any():
             named &= ~self._backdrop(named)
@@ -215,19 +226,15 @@ def _texels(texture: Texture, uvs: Array) -> Array:
     return colours.to_linear(texture.pixels[rows, columns, :channels] / np.float32(texture.peak))
 
 
-def _names(part: Part) -> tuple[str, str]:
-    return part.material.name, part.name
-
-
 def _words(name: str) -> set[str]:
     """`SM_DirtRoads.001` holds `sm`, `dirt`, `roads` and `road`."""
     words = [each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
     return {*words, *(each.removesuffix("s") for each in words)}
 
 
-def _kind(part: Part) -> str:
-    """What its names call it. A material's name counts first, as one part may wear several."""
-    for words in map(_words, _names(part)):
+def _kind(names: tuple[str, str]) -> str:
+    """What a part's names call it. Its material's comes first, as one node may wear several."""
+    for words in map(_words, names):
         for kind, telling in (("built", _BUILT), ("ground", _GROUND), ("water", _WATER)):
             if words & telling:
                 # A river bed or a sea floor is under the water.
@@ -247,12 +254,13 @@ def is_foliage(part: Part) -> bool:
     return part.material.shader.lighting == "leaf" and (cut_out or _sways(part))
 
 
-def is_water(part: Part) -> bool:
+def is_water(part: Part, names: tuple[str, str] | None = None) -> bool:
     if part.material.shader.lighting == "water":
         return True
     # A water tower is not water: water is a sheet, or a shallow box.
     width, height, depth = np.ptp(part.mesh.positions, axis=0)
-    return _kind(part) == "water" and height <= 0.5 * max(width, depth)
+    kind = _kind(names or (part.material.name, part.name))
+    return kind == "water" and height <= 0.5 * max(width, depth)
 
 
 def _scattered_solids(asset: Asset) -> list[Part]:
