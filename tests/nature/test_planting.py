@@ -216,6 +216,16 @@ def test_a_levels_own_maps_are_masks():
     assert usual[0].min() >= 0 > usual[2].min() and named[2].min() >= 0 > named[0].min()
 
 
+def test_a_layer_by_the_water_takes_sand_but_neither_rock_nor_paths():
+    # From west to east: sand, a path, bare rock and steep turf.
+    strips = {"grass": (0, 0, 0, 1), "path": (0, 1, 0, 0), "slope": (0.1, 0.1, 0.5, 0.5)}
+    maps = [Texture(np.array([row], float), "mask", name=name) for name, row in strips.items()]
+    level = Asset(sheet(), *maps, sheet(side=1, name="Lake", y=0.1))
+    keys = {"near": ["water"], "distance": (0, 30)}
+    usual, steep = roots(level, layer(**keys), layer("steep", slope=(0, 60), **keys))
+    assert set(usual[0] // 5 + 2) == {0, 3} and set(steep[0] // 5 + 2) == {0, 2, 3}
+
+
 def test_no_foot_floats_on_a_slope():
     post = Asset(
         Part(geometry.transform(geometry.box(1, 2, 1), geometry.poses(at=(-0.5, 0, -0.5))))

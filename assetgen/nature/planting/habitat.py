@@ -14,7 +14,7 @@ from assetgen.core.arrays import Array, bands, smoothstep
 from assetgen.core.errors import AssetgenError
 from assetgen.images.noise.swell import Plan
 from assetgen.nature.planting.footing import bed_of
-from assetgen.nature.planting.layer import Layer
+from assetgen.nature.planting.layer import USUAL_SLOPE, Layer
 from assetgen.nature.planting.plan_grid import PlanGrid, widened
 from assetgen.nature.planting.site import Site
 from assetgen.nature.planting.soil import Barren, Rule
@@ -23,6 +23,8 @@ WATER = "water"
 _Distance: TypeAlias = Callable[[Array], Array]
 _SHALLOWEST_AFLOAT = 0.05
 _NO_MASK = "none"
+# Degrees between which a bank that has no grass turns from sand or gravel to bare rock.
+_BARE_BANK = 32, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,9 +112,12 @@ class Habitat:
         if layer.mask:
             known = ", ".join(filter(None, maps)) or "none"
             raise AssetgenError(f"The level has no map called {layer.mask!r}. It has: {known}.")
+        if "grass" not in maps or layer.floats or layer.depth is not None:
+            return [*layer.masks]
+        if WATER in (layer.near or ()):
+            return [*layer.masks, _banks(maps, any_slope=layer.slope != USUAL_SLOPE)]
         # A terrain says where it is green, which leaves out its rock, sand and paths.
-        wet = layer.floats or layer.depth is not None or WATER in (layer.near or ())
-        return [*layer.masks, *([maps["grass"]] if "grass" in maps and not wet else [])]
+        return [*layer.masks, maps["grass"]]
 
     def _chosen_rules(self) -> list[Rule]:
         """The cheapest come first, as each is read only where those before it let plants grow."""
@@ -186,3 +191,18 @@ class Habitat:
                 earlier = ", ".join([WATER, *self._grown, *filter(None, site.level.maps)])
                 raise AssetgenError(f"{error} Or name one of: {earlier}.") from error
         return lambda at: site.grid.sample(metres, at[0], at[2])
+
+
+def _banks(maps: Mapping[str, Texture], any_slope: bool) -> Texture:
+    """A terrain's `grass` map with its sand and gravel added, but not its paths or its rock."""
+    size = maps["grass"].pixels.shape[:2]
+
+    def shares(name: str) -> Array:
+        found = maps.get(name)
+        if found is None or found.pixels.shape[:2] != size:
+            return np.zeros(1, np.float32)
+        return found.pixels[..., 0] / np.float32(found.peak)
+
+    rocky = 0 if any_slope else smoothstep(*_BARE_BANK, 90 * shares("slope"))
+    loose = (1 - rocky) * smoothstep(0.5, 0.2, shares("path"))
+    return Texture(np.maximum(shares("grass"), loose), "mask")

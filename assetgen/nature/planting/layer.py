@@ -25,6 +25,7 @@ _NEEDS = {"distance": "near", "row_angle": "rows", "patch_cover": "patches"}
 _NEEDS |= {"clearance": "clear_of", "colour_tolerance": "colour", "most": "density"}
 _NEEDS |= {"least": "density", "patches_across": "patches"}
 _ONLY_STORED = ("count", "local", "variants", "rows", "footprint", "floats", "align")
+USUAL_SLOPE = 0, 50
 _ONLY_PYTHON = ("where", "masks", "places")
 
 
@@ -57,7 +58,7 @@ class Layer(Controls, frozen=True):
     stored: Annotated[bool, param("If false, the shader places blades round the camera")] = True
     on: Annotated[Names | None, param("Surfaces to plant, in place of the ground")] = None
     avoid: Annotated[Names | None, param("Surfaces that are not ground")] = None
-    slope: Annotated[tuple[Degrees, Degrees], param("Least and greatest, in degrees")] = (0, 50)
+    slope: Annotated[tuple[Degrees, Degrees], param("Least and greatest, in degrees")] = USUAL_SLOPE
     min_height: Annotated[float | None, param("Nothing grows lower", -1e5, 1e5, "m")] = None
     max_height: Annotated[float | None, param("Nothing grows higher", -1e5, 1e5, "m")] = None
     mask: Annotated[str, param("Density from above: an image, a map of the level, or `none`")] = ""
