@@ -18,6 +18,14 @@ def test_height_is_read_from_the_mesh():
     assert land.height(10, 0) == pytest.approx(3.5, abs=1e-3)
 
 
+@pytest.mark.parametrize("cover", ["sand", "snow"])
+def test_pale_ground_is_mottled_in_its_own_hue(cover):
+    pixels = slope().model(cover=cover, beach=0).parts[0].material.texture.pixels
+    red, green = pixels[..., 0].astype(float), pixels[..., 1]
+    assert np.ptp(np.percentile(red / green, [15, 85])) < 0.04
+    assert np.ptp(np.percentile(green, [15, 85])) > 5
+
+
 def test_a_river_carves_the_ground_and_joins_the_lake():
     land = slope(segments=80)
     before = land.height(5, 0)

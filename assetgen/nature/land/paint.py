@@ -44,6 +44,11 @@ class Landscape(Replaceable):
     """For the ground effect: paths in red, scree in green, mud in blue, and moisture in alpha."""
 
 
+def paleness(colour: str) -> float:
+    """1 for sand or snow, on which the hues of dry and lush grass look like mould; 0 for turf."""
+    return float(smoothstep(0.55, 0.7, colours.srgb(colour)[:3].mean()))
+
+
 def landscape(
     rng: Random,
     heights: Array,
@@ -87,6 +92,8 @@ def landscape(
         colours.srgb(each)[:3, None, None]
         for each in (grass, rock, sand, soil, _MUD, _SHALLOWS, _DEEPS)
     )
+    pale = paleness(grass)
+    dried, lush = turf * mix(_DRY_GRASS, 1.07, pale), turf * mix(_LUSH_GRASS, 0.9, pale)
     pixels, splat = np.empty((*shape, 3), np.uint8), np.empty((*shape, 4), np.uint8)
     shore, growth, trodden = np.zeros((3, *shape), np.float32)
     for band in bands(*shape):
@@ -110,8 +117,8 @@ def landscape(
         splat[band] = np.dstack([path, loose, boggy, 1 - dry]) * 255 + 0.5
 
         dryness = 2 * dry - 0.6 + 0.3 * grain
-        paint = mix(turf, turf * _DRY_GRASS, dryness.clip(0, 1))
-        paint = mix(paint, turf * _LUSH_GRASS, (-dryness).clip(0, 1))
+        paint = mix(turf, dried, dryness.clip(0, 1))
+        paint = mix(paint, lush, (-dryness).clip(0, 1))
         paint = mix(paint, shingle, sandy)
         bare = [smoothstep(0.35, 0.65, each + 0.25 * grain) for each in (boggy, loose, path)]
         for colour, cover in zip((mud, 1.14 * stony, earth), bare, strict=True):
