@@ -94,7 +94,8 @@ class Shader:
 
     def before_hooks(self, stage: Stage = "both") -> list[Source]:
         """The pure maths that the stages call, and the interface."""
-        called = set().union(*map(_called_in, self.after_hooks(stage)))
+        hooks = [common("push_hooks")] * self.reads_scene
+        called = set().union(*map(_called_in, (*hooks, *self.after_hooks(stage))))
         maths = [stock_sources(folder)[0] for folder in _MATHS_FOLDERS]
         return [*(each for each in maths if called & functions_in(each)), interface()]
 
