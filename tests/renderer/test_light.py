@@ -158,3 +158,9 @@ def test_contact_shading_darkens_a_crease_smoothly_and_leaves_open_ground_alone(
 
 def test_what_hangs_in_the_air_wears_no_halo():
     assert contact_shade(wall(0, 2, 0.5, 1.2, low=0.8)).min() > 0.97
+
+
+def test_the_sky_over_a_valley_in_shadow_keeps_its_colours():
+    dusk, view = Light.preset("dusk", sun_azimuth=0, clouds=0), ((0, 2, 0), (0, 40, -100))
+    shaded, open_sky = middle(seen(dusk, *view, wall(0, 30, 900, 200))), middle(seen(dusk, *view))
+    assert (shaded <= open_sky + 0.01).all() and (shaded > 0.3 * open_sky).all()

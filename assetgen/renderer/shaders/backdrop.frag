@@ -48,7 +48,9 @@ void main() {
 #else
 void main() {
     vec3 ray = normalize(view_ray(v_screen)), far = eye() + SHAFT_REACH * ray;
-    vec3 shafts = shafts_before(far, sky_fog_colour(SKY, ray), sky_fog(SKY, eye(), far));
-    o_colour = vec4(shows_data() ? vec3(0.06) : max(sky_colour(SKY, ray) + shafts, 0.0), 1.0);
+    // Shadow can take no more light from the sky than it has.
+    vec3 sky = sky_colour(SKY, ray), lit = min(sky_fog_colour(SKY, ray), sky);
+    vec3 shafts = shafts_before(far, lit, sky_fog(SKY, eye(), far));
+    o_colour = vec4(shows_data() ? vec3(0.06) : sky + shafts, 1.0);
 }
 #endif
