@@ -30,7 +30,7 @@ from assetgen.renderer.view import Camera, View
 from benchmarks.timing import compare, medians, note
 
 EYE = np.array([0.0, 4.0, 9.0])
-MOST_MS, MOST_COVERAGE_CHANGE = 10, 0.03
+MOST_MS, MOST_COVERAGE_CHANGE = 8, 0.03
 
 
 def field(count):

@@ -34,3 +34,5 @@ def run():
     for width, density in ((100, 100), (1000, 100), (1000, 220), (1000, 0)):
         job = f"{width:,} m wide, {density} blades a m2"
         note_frame_time(job, meadow(width, density), size, rounds, MOST_MS, walk)
+    recipe = assetgen.make("meadow", settings={"width": 1000})
+    note_frame_time("the recipe, 1,000 m wide", recipe, size, rounds, MOST_MS)

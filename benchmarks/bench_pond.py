@@ -4,7 +4,7 @@ import assetgen
 from benchmarks.frame_time import note_frame_time
 from benchmarks.timing import note
 
-MOST_MS = 16
+MOST_MS = 12
 
 
 def run():

@@ -13,7 +13,7 @@ from tests.tools import program
 
 PACKAGE = Path(assetgen.__file__).parent
 # These are compiled or loaded whole, by the tests of the preview, three.js, Godot and Unity.
-RUN_ELSEWHERE = {".py", ".pyi", ".pyc", ".typed", ".png", ".css"}
+RUN_ELSEWHERE = {".py", ".pyi", ".pyc", ".typed", ".png", ".css", ".comp"}
 RUN_ELSEWHERE |= {".glsl", ".vert", ".frag", ".hlsl", ".gd", ".gdshader", ".gdshaderinc", ".tscn"}
 
 

@@ -57,6 +57,10 @@ class Policy:
 
 POLICY = Policy()
 
+WANING = (24.0, 64.0)
+"""In the preview, the copies of a small and sparse plant end between so many detail distances,
+where they span from eight pixels to three. The last rank goes first, and each shrinks away."""
+
 
 @dataclass(frozen=True)
 class Detail:
@@ -74,6 +78,8 @@ class Detail:
     """The levels that it goes down each time that the distance doubles."""
     fade: Any = 0.0
     """The share of a level for which the one before it still shows."""
+    wane_distance: Any = 1e30
+    """Where the last copy has gone, for a plant that wanes."""
 
 
 def detail_distance(size: float, lens: float, rows: int) -> float:
@@ -116,6 +122,12 @@ def field_position(away: Array, detail: Detail) -> Array:
     return np.asarray(detail.pace * np.log2(np.maximum(away / detail.detail_distance, 1)))
 
 
+def unwaned(away: Array, detail: Detail) -> Array:
+    """The rank at which copies have shrunk to nothing. It is over 1 where all still show."""
+    first, last = WANING
+    return np.asarray((1 - away / detail.wane_distance) * (last / (last - first)))
+
+
 def chunk_spans(
     nearest: Array,
     furthest: Array,
@@ -130,6 +142,7 @@ def chunk_spans(
     """
     kept = np.maximum(detail.fine_distance / nearest, detail.least_kept)
     kept = np.minimum(kept, np.minimum(detail.most_kept, 1))
+    kept = np.minimum(kept, unwaned(nearest, detail))
     if shadows:
         kept *= np.clip(3 - 3 * nearest / detail.shadow_distance, 0, 1)
     finest, coarsest = field_position(np.array([nearest, furthest]), detail)

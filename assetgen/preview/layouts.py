@@ -73,8 +73,15 @@ def _with_lods(placements: list[Placement], groups: list[LodGroup]) -> list[Plac
     group_of = {part: group for group in groups for part in group.levels[0]}
     finest = [replace(each, group=group_of.get(each.part)) for each in placements]
     casting = {each.group for each in finest if each.casts_shadows}
+    grounds = {each.group for each in finest if each.is_ground}
     return finest + [
-        replace(_placed(part), casts_shadows=group in casting, group=group, level=level)
+        replace(
+            _placed(part),
+            casts_shadows=group in casting,
+            is_ground=group in grounds,
+            group=group,
+            level=level,
+        )
         for group in groups
         for level, parts in enumerate(group.levels[1:], 1)
         for part in parts
@@ -82,8 +89,8 @@ def _with_lods(placements: list[Placement], groups: list[LodGroup]) -> list[Plac
 
 
 def _shot_layout(parts: tuple[Part, ...], scatters: tuple[Scatter, ...], shot: Shot) -> Layout:
-    """A scene with its own camera gets no scenery. Its ground is too wide to cast shadows."""
-    placements = [replace(_placed(part), casts_shadows=part.name != "ground") for part in parts]
+    """A scene with its own camera gets no scenery."""
+    placements = [replace(_placed(part), is_ground=part.name == "ground") for part in parts]
     x, y, z = np.subtract(shot.eye, shot.target)
     azimuth, elevation = np.degrees([np.arctan2(x, z), np.arctan2(y, np.hypot(x, z))])
     subject = _around((-1, -1, -1), (1, 1, 1)) * _SHOT_SUBJECT * shot.distance + shot.target

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from OpenGL import GL
 
 from assetgen.core.arrays import Array
+from assetgen.renderer import unchecked
 
 
 def _import_without_viewer() -> ModuleType:
@@ -61,13 +62,13 @@ class BasePrimitive(pyrender.Primitive):
         """Called when it leaves the GPU, to free what `new_buffer` did not make."""
 
     def upload(self) -> None:
-        self._vaid = GL.glGenVertexArrays(1)
+        self._vaid = int(GL.glGenVertexArrays(1))
         self.bind()
         self.fill_vertex_array()
         GL.glBindVertexArray(0)
 
     def bind(self) -> None:
-        GL.glBindVertexArray(self._vaid)
+        unchecked.bind_vertex_array(self._vaid)
 
     def new_buffer(self, target: int, data: Array) -> int:
         """Leaves it bound. It is freed with the primitive."""

@@ -1,14 +1,12 @@
 """The batches of copies that all of a scene's fields draw in one pass."""
 
-import ctypes
 from collections.abc import Callable
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_1_5 import glBindBuffer, glBufferData
-from OpenGL.raw.GL.VERSION.GL_3_0 import glVertexAttribIPointer
 
 from assetgen.core.arrays import Array
+from assetgen.renderer import unchecked
 from assetgen.renderer.chunks import Runs, batches
 
 _BATCH_BYTES = 16
@@ -18,9 +16,7 @@ class BatchList:
     """A slot is one level of one field. Its batches lie together, in bands from near to far."""
 
     def __init__(self, batch_sizes: Array, band_ends: Array) -> None:
-        self._batch_sizes, self._band_ends = batch_sizes, band_ends
-        self.band: int | None = None
-        """If set, only this band is drawn."""
+        self._batch_sizes, self.band_ends = batch_sizes, band_ends
         self._choose: Callable[[], tuple[Runs, Array]] | None = None
         self._copies = [0] * len(batch_sizes)
         self._firsts: list[int] = []
@@ -38,22 +34,25 @@ class BatchList:
             self._choose = None
         return self._copies[slot]
 
-    def span(self, slot: int) -> tuple[int, int]:
-        """The first and the end of a slot's batches."""
-        bands = len(self._band_ends) + 1
-        first, count = (0, bands) if self.band is None else (self.band, 1)
-        return self._firsts[slot * bands + first], self._firsts[slot * bands + first + count]
+    def span(self, slot: int, band: int = 0, end: int | None = None) -> tuple[int, int]:
+        """The first and the end of a slot's batches, in these bands or in all."""
+        bands = len(self.band_ends) + 1
+        end = bands if end is None else end
+        return self._firsts[slot * bands + band], self._firsts[slot * bands + end]
 
-    def bind(self, slot: int, location: int) -> int:
-        """Points an attribute of the bound vertex array at a slot's batches, and counts them."""
-        self._buffer = self._buffer or int(GL.glGenBuffers(1))
-        glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+    def uploaded(self) -> int:
+        """The GL buffer that holds the batches."""
         if not self._is_uploaded:
+            self._buffer = self._buffer or int(GL.glGenBuffers(1))
             rows, self._is_uploaded = self._rows, True
-            glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows.tobytes(), GL.GL_DYNAMIC_DRAW)
-        first, end = self.span(slot)
-        glVertexAttribIPointer(location, 4, GL.GL_INT, 0, ctypes.c_void_p(_BATCH_BYTES * first))
-        return end - first
+            unchecked.bind_buffer(GL.GL_ARRAY_BUFFER, self._buffer)
+            GL.glBufferData(GL.GL_ARRAY_BUFFER, rows.nbytes, rows.tobytes(), GL.GL_DYNAMIC_DRAW)
+        return self._buffer
+
+    def bind(self, first: int, location: int) -> None:
+        """Points an attribute of the bound vertex array at the batches from this one on."""
+        unchecked.bind_buffer(GL.GL_ARRAY_BUFFER, self.uploaded())
+        unchecked.integer_attribute(location, 4, GL.GL_INT, 0, _BATCH_BYTES * first)
 
     def delete(self) -> None:
         """Frees the GPU's copy. Binding it again makes another."""
@@ -66,8 +65,8 @@ class BatchList:
         rows, slots = runs.rows.take(order, axis=0), slots[order]
         self._rows, counts = batches(rows, self._batch_sizes[slots])
         copies = np.bincount(slots, rows[:, 1] - rows[:, 0], len(self._copies))
-        bands = len(self._band_ends) + 1
-        places = slots * bands + self._band_ends.searchsorted(runs.away[order])
+        bands = len(self.band_ends) + 1
+        places = slots * bands + self.band_ends.searchsorted(runs.away[order])
         ends = np.bincount(places, counts, len(copies) * bands).cumsum()
         self._copies = copies.astype(int).tolist()
         self._firsts, self._is_uploaded = [0, *ends.astype(int).tolist()], False

@@ -19,6 +19,7 @@ from assetgen.effects.uniforms import (
     Uniform,
     uniforms_declared,
 )
+from assetgen.renderer import unchecked
 
 BINDINGS = ("FrameBlock", "MaterialBlock", "FieldBlock", "FootprintBlock")
 """The blocks' names, in the order of their binding points."""
@@ -86,7 +87,7 @@ class BlockBuffer:
 
     def bind(self) -> None:
         self._id = self._id or int(GL.glGenBuffers(1))
-        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, self._binding, self._id)
+        unchecked.bind_buffer_base(GL.GL_UNIFORM_BUFFER, self._binding, self._id)
         if self._stale:
             self._uploaded, self._stale = self._words.tobytes(), False
             size = len(self._uploaded)
@@ -139,6 +140,7 @@ FIELD = Block(
         Member("vec3", "u_field_distances"),  # detail, fine, shadow
         Member("float", "u_field_fullness"),  # makes up for the area that a coarse blade lacks
         Member("vec2", "u_field_plant"),  # leaf area, height
+        Member("vec2", "u_field_ends"),  # of the copies of the first rank and the last
     ],
 )
 # Two for each: centre and radius; then power, how far risen, clearance and 0.

@@ -12,8 +12,8 @@ import numpy as np
 
 from assetgen.asset import Scatter
 from assetgen.asset.bounds import chunk_bounds
-from assetgen.asset.detail import Detail, chunk_spans, field_position
-from assetgen.core.arrays import Array
+from assetgen.asset.detail import Detail, chunk_spans, field_position, unwaned
+from assetgen.core.arrays import Array, runs
 from assetgen.renderer.spheres import copy_spheres
 
 # In levels. The GPU rounds otherwise, so a copy this near a change is sent at both.
@@ -70,7 +70,8 @@ class Chunks:
         kept = [c.records["position"][: len(c) * h] for c, h in zip(copies, heavy, strict=True)]
         self._roots = np.concatenate(kept)
         spheres = [copy_spheres(s) for s, h in zip(scatters, heavy, strict=True) if h]
-        self._spheres = np.concatenate([np.empty((0, 4), np.float32), *spheres])
+        self.spheres = np.concatenate([np.empty((0, 4), np.float32), *spheres])
+        """(copies, 4) for the heavy scatters, one after another."""
         self._first_roots = self.starts + np.cumsum([0, *map(len, kept)])[self.fields]
         self._measured = (b"", np.empty(0))
 
@@ -129,9 +130,9 @@ class Chunks:
         vertex shader would drop, vertex by vertex. No copy is thinned out, as blades are.
         """
         counts = self.counts[chunks]
-        places, owners = _counted(counts), np.arange(len(chunks)).repeat(counts)
+        places, owners = runs(np.zeros_like(counts), counts), np.arange(len(chunks)).repeat(counts)
         copies = self._first_roots[chunks][owners] + places
-        spheres, normals = self._spheres.take(copies, axis=0).T, volume.planes[:, :3]
+        spheres, normals = self.spheres.take(copies, axis=0).T, volume.planes[:, :3]
         weights = np.column_stack([normals, np.linalg.norm(normals, axis=1) + volume.gains])
         # A shadow falls from the top of the sphere to the lowest ground.
         weights[:, 1] += volume.gains
@@ -145,9 +146,9 @@ class Chunks:
         position, last = field_position(away, detail) + rank, choice.levels[fields] - 1
         finest = np.minimum(position - detail.fade - _LEVEL_SLACK, last).astype(int)
         coarsest = np.minimum(position + _LEVEL_SLACK, last).astype(int)
-        shown = np.full(len(seen), True)
+        shown = rank < unwaned(away, detail) + _LEVEL_SLACK
         if shadows:
-            shown = rank < 3 - 3 * away / detail.shadow_distance + _LEVEL_SLACK
+            shown &= rank < 3 - 3 * away / detail.shadow_distance + _LEVEL_SLACK
         once, twice = np.flatnonzero(shown), np.flatnonzero(shown & (coarsest > finest))
         used = np.concatenate([once, twice])
         rows = np.array([starts + places, starts + places + 1, starts, counts], np.int32).T
@@ -160,6 +161,11 @@ def frustum_planes(to_clip: Array) -> Array:
     return np.asarray(to_clip[3] + np.concatenate([to_clip[:3], -to_clip[:3]]))
 
 
+def touching(volume: Volume, boxes: Array) -> Array:
+    """Whether each of these (6, n) boxes may touch the volume."""
+    return np.asarray(_inmost(volume, boxes, np.zeros(1)).min(axis=0) >= 0)
+
+
 def _inmost(volume: Volume, boxes: Array, falls: Array) -> Array:
     """(planes, boxes) how far each box, or its shadow, gets inside each plane."""
     normals = volume.planes[:, :3]
@@ -167,14 +173,9 @@ def _inmost(volume: Volume, boxes: Array, falls: Array) -> Array:
     return np.asarray(weights @ boxes + volume.planes[:, 3:] + volume.gains[:, None] * falls)
 
 
-def _counted(counts: Array) -> Array:
-    """0 to each count in turn."""
-    return np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
-
-
 def batches(rows: Array, sizes: Array) -> tuple[Array, Array]:
     """The runs cut into rows of at most their size in records, and how many each has become."""
     counts = -((rows[:, 0] - rows[:, 1]) // sizes)
     cut = rows.repeat(counts, axis=0)
-    cut[:, 0] += sizes.repeat(counts) * _counted(counts)
+    cut[:, 0] += sizes.repeat(counts) * runs(np.zeros_like(counts), counts)
     return cut, counts

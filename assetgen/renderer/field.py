@@ -5,9 +5,10 @@ Passes are numbered: 0 is the picture, and the shadow cascades follow.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from OpenGL import GL
 from assetgen.asset import Instances, Material, Part, Scatter, prototype
 from assetgen.asset.detail import (
     POLICY,
+    WANING,
     Detail,
     detail_distance,
     fine_distance,
@@ -30,14 +32,18 @@ from assetgen.renderer.blocks import FIELD, BlockBuffer
 from assetgen.renderer.chunks import Choice, Chunks, Runs, Volume, frustum_planes
 from assetgen.renderer.gpu import pairs_words
 from assetgen.renderer.layout import Placement
+from assetgen.renderer.occlusion import Candidates, Survivors
 from assetgen.renderer.primitive import VERTEX_LAYOUT, Primitive
 from assetgen.renderer.view import Camera
 
 _BATCH_VERTICES = 192
 # Nearby impostors are chosen one by one, and each then leaves the rest of a batch empty.
 _IMPOSTOR_BATCH_VERTICES = 48
+_CULLED_VERTICES = 32
 _COPY_LOCATION, _BATCH_LOCATION = len(VERTEX_LAYOUT), len(VERTEX_LAYOUT) + 1
 _SHADOW_TEXELS_WIDE = 1.5
+# A tree that spans fewer texels of a map goes down its LODs that much sooner there.
+_FINE_SHADOW_TEXELS = 1600
 # With this many vertices in a field, and a batch for each copy, choosing copies one by one saves
 # the GPU more than it costs NumPy.
 _HEAVY_FIELD = 200_000
@@ -47,6 +53,8 @@ _WIDEST_CHUNK = 64
 # Grass that is not stored has a prototype as large as the level, and shadows as fine as this.
 _PLACED_BLADE = 0.06
 _FIRST_BAND, _LAST_BAND, _KINDS_A_DOUBLING = 12.0, 1500.0, 14
+# In metres, and in leaf area for each area of ground. A denser plant colours the land from afar.
+_SMALL_PLANT, _SPARSE_PLANT = 3.0, 0.25
 _LOWEST_SUN = 0.02
 # All but the near one, since what lies between a cascade and the sun casts into it too.
 _CASCADE_SIDES = [0, 1, 3, 4, 5]
@@ -78,6 +86,10 @@ class Cascade(NamedTuple):
     is_kept: bool = False
     """Whether it will serve other views too, and so needs shadows that this one does not see."""
 
+    @property
+    def volume(self) -> Volume:
+        return Volume(frustum_planes(self.matrix)[_CASCADE_SIDES], np.zeros(len(_CASCADE_SIDES)))
+
 
 class FieldPrimitive(Primitive):
     def __init__(self, part: Part, field: "Field", level: int) -> None:
@@ -89,6 +101,13 @@ class FieldPrimitive(Primitive):
         self._passes, self.slot = field.passes, field.first_slot + level
         self._batch_size = field.batch_sizes[level]
         self._batch_indices = part.mesh.triangles.size * self._batch_size
+        self.vertices, self.is_small = len(part.mesh.positions), field.is_small
+        self.can_be_culled = self.is_heavy and self._batch_size == 1
+        self.first_sphere = 0
+        self.furthest, self.whole_within = math.inf, 0.0
+        """How far away the chosen copies may be, and within which distance none is fading."""
+        self.chosen: range | Survivors | None = None
+        """If set, only these of the picture's batches are drawn."""
 
     def retune(self, placement: Placement) -> None:
         super().retune(placement)
@@ -113,7 +132,8 @@ class FieldPrimitive(Primitive):
         if self._is_crown and mode == "shaded":
             return "crown.frag", (*self.defines, "SHADOW_PASS" if shadows else "CROWN")
         if self._fades and mode == "shaded" and not shadows:
-            return "mesh.frag", (*self.defines, "ONLY_SHADED")
+            is_whole = self.furthest < self.whole_within
+            return "mesh.frag", (*self.defines, "ONLY_SHADED", *["WHOLE"] * is_whole)
         return super().templates(mode, shadows)
 
     def fill_vertex_array(self) -> None:
@@ -137,8 +157,16 @@ class FieldPrimitive(Primitive):
         """Draws all chunks in one call."""
         self.bind()
         self.field_values[shadows].bind()
-        batches = self._passes[shadows].bind(self.slot, _BATCH_LOCATION)
-        self.draw_instances(self._batch_indices, batches)
+        if isinstance(self.chosen, Survivors):
+            self.values.bind()
+            self.chosen.draw(_BATCH_LOCATION)
+        else:
+            batches = self.chosen or range(*self._passes[shadows].span(self.slot))
+            self._passes[shadows].bind(batches.start, _BATCH_LOCATION)
+            self.draw_instances(self._batch_indices, len(batches))
+
+    def candidates(self, first: int, end: int) -> Candidates:
+        return Candidates(first, end, self._batch_indices, self.first_sphere)
 
 
 class Field:
@@ -154,6 +182,15 @@ class Field:
         self._places_blades = scatter.levels[0][0].material.surface.traits.places_blades
         is_large = finest * len(self.instances) >= _HEAVY_FIELD and not self._places_blades
         self.is_heavy = is_large and self.batch_sizes[0] == 1 and not self.plant.thins
+        if self.is_heavy:
+            # Only a copy that has a batch to itself can be culled.
+            self.batch_sizes = [
+                1 if count >= _CULLED_VERTICES else size
+                for count, size in zip(vertices, self.batch_sizes, strict=True)
+            ]
+        self.is_small = self.plant.size < _SMALL_PLANT and not self.plant.fades
+        is_thinned = self.plant.thins or self._places_blades
+        self._wanes = self.is_small and 0 < self.plant.leaf_area < _SPARSE_PLANT and not is_thinned
         width = np.median(np.ptp(self.instances.spread.boxes, axis=1).max(axis=1))
         if self.is_heavy or (is_large and width > _WIDEST_CHUNK * self.plant.size):
             most = max(_HEAVY_CHUNK, len(self.instances) / _MOST_HEAVY_CHUNKS)
@@ -167,7 +204,7 @@ class Field:
     def detail(self, sight: Sight) -> Detail:
         plant, camera = self.plant, sight.camera
         reach = camera.shadow_distance / POLICY.shadow_distance
-        return Detail(
+        detail = Detail(
             detail_distance(plant.size, sight.lens, sight.rows),
             fine_distance(plant.width, sight.lens, sight.rows),
             shadow_distance(plant.size, least_shadow_distance(plant.thins) * reach),
@@ -175,11 +212,16 @@ class Field:
             pace=plant.pace,
             fade=POLICY.fade * plant.fades,
         )
+        if self._wanes and camera.lod < 0:
+            return replace(detail, wane_distance=WANING[1] * detail.detail_distance)
+        return detail
 
     def shadow_detail(self, sight: Sight, texel: float) -> Detail:
         detail, texels = self.detail(sight), self.plant.size / texel
         resolved = self.plant.width / (_SHADOW_TEXELS_WIDE * texel)
         nearer = detail.detail_distance * POLICY.shadow_detail
+        if self.plant.fades:
+            nearer *= min(texels / _FINE_SHADOW_TEXELS, 1)
         # A map that shows a plant no larger than this needs only its impostor, however near.
         is_coarse = self.plant.fades and texels < POLICY.detail_pixels
         return replace(
@@ -197,6 +239,7 @@ class Field:
     def tune(self, number: int, detail: Detail, used: range) -> None:
         """Sets the uniforms of a pass that chooses among these levels."""
         distances = (detail.detail_distance, detail.fine_distance, detail.shadow_distance)
+        end = detail.wane_distance
         for each in self.primitives:
             values = {
                 "u_field_levels": (each.level - used.start, len(used) - 1),
@@ -204,8 +247,11 @@ class Field:
                 "u_field_kept": (detail.least_kept, detail.most_kept),
                 "u_field_fullness": self.plant.fullness[each.level],
                 "u_field_plant": (self.plant.leaf_area * each.casts_shadows, self.plant.height),
+                "u_field_ends": (end, end * WANING[0] / WANING[1]),
             }
             each.field_values[number].set(values)
+            if not (number or each.level):
+                each.whole_within = float(detail.detail_distance)
 
     def levels_used(self, camera: Camera) -> range:
         levels = len(self.batch_sizes)
@@ -244,6 +290,15 @@ class Fields:
         """(chunks, 2, 3)"""
         return self._chunks.bounds
 
+    @property
+    def spheres(self) -> Array:
+        """(n, 4) round the copies that can be culled."""
+        return self._chunks.spheres
+
+    @property
+    def picture(self) -> BatchList:
+        return self._passes[0]
+
     def retune(self, scatters: Sequence[Scatter]) -> None:
         for field, scatter in zip(self._fields, scatters, strict=True):
             for primitive, part in zip(field.primitives, scatter.all_parts, strict=True):
@@ -264,29 +319,11 @@ class Fields:
         """Tells each primitive what to draw in the picture and in each cascade."""
         seen, shaded = Volume(frustum_planes(sight.view_projection), np.zeros(6)), _shaded(sight)
         self._passes[0].plan(partial(self._runs, 0, sight, seen, 0))
-        for number, (matrix, texel, is_kept) in enumerate(cascades, 1):
-            volume = Volume(frustum_planes(matrix)[_CASCADE_SIDES], np.zeros(len(_CASCADE_SIDES)))
-            if not is_kept:
+        for number, each in enumerate(cascades, 1):
+            volume, texel = each.volume, each.texel
+            if not each.is_kept:
                 volume = Volume(*map(np.concatenate, zip(volume, shaded, strict=True)))
             self._passes[number].plan(partial(self._runs, number, sight, volume, texel))
-
-    def front_to_back(self, primitives: Sequence[Primitive]) -> Iterator[Primitive]:
-        """The primitives, each to be drawn as it comes. Heavy ones come again for each band.
-
-        Otherwise every oak would be shaded before the first of the pines that hide them.
-        """
-        heavy = [each for each in primitives if isinstance(each, FieldPrimitive) and each.is_heavy]
-        banded = set(heavy)
-        others = [each for each in primitives if each not in banded]
-        yield from (each for each in others if each.moves)
-        picture, heavy = self._passes[0], [each for each in heavy if each.copies(0)]
-        try:
-            for band in range(len(self._band_ends) + 1):
-                picture.band = band
-                yield from (each for each in heavy if range(*picture.span(each.slot)))
-        finally:
-            picture.band = None
-        yield from (each for each in others if not each.moves)
 
     def _take_bounds(self, scatters: Sequence[Scatter]) -> None:
         pairs = zip(scatters, self._fields, strict=True)
@@ -296,6 +333,10 @@ class Fields:
             for scatter, field in pairs
         ]
         self._chunks = Chunks(cut, [field.is_heavy for field in self._fields])
+        counts = [len(field.instances) * field.is_heavy for field in self._fields]
+        for field, first in zip(self._fields, accumulate(counts, initial=0), strict=False):
+            for each in field.primitives:
+                each.first_sphere = first
         self._casts = np.array([field.casts() for field in self._fields])
         self._tuned: dict[int, tuple[object, Choice, Array]] = {}
 
@@ -322,6 +363,7 @@ class Fields:
                 detail = field.shadow_detail(sight, texel) if number else field.detail(sight)
                 field.tune(number, detail, used)
                 end = lod_end(detail.detail_distance) if sight.camera.lod < 0 else math.inf
+                end = min(end, detail.wane_distance)
                 details.append(detail)
                 levels.append(len(used))
                 ends.append(detail.shadow_distance * field.casts(texel) if number else end)

@@ -9,6 +9,7 @@ from OpenGL import GL
 from assetgen.asset import Texture
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.renderer import unchecked
 
 SAMPLES = 4
 # The size limit of a buffer texture in Mesa's software renderer.
@@ -20,7 +21,7 @@ class GpuTexture:
     def __init__(
         self, filter: int = GL.GL_LINEAR, wrap: int = GL.GL_CLAMP_TO_EDGE, samples: int = 0
     ) -> None:
-        self.id = GL.glGenTextures(1)
+        self.id = int(GL.glGenTextures(1))
         self.kind = GL.GL_TEXTURE_2D_MULTISAMPLE if samples else GL.GL_TEXTURE_2D
         self.bind(0)
         if samples:
@@ -60,8 +61,8 @@ class GpuTexture:
         GL.glTexParameteri(GL.GL_TEXTURE_2D, parameter, value)
 
     def bind(self, unit: int) -> None:
-        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-        GL.glBindTexture(self.kind, self.id)
+        unchecked.active_texture(GL.GL_TEXTURE0 + unit)
+        unchecked.bind_texture(self.kind, self.id)
 
     def delete(self) -> None:
         GL.glDeleteTextures([self.id])
@@ -85,7 +86,7 @@ class GpuRecords(GpuTexture):
                 f"The GL device can draw {most:,} copies of one prototype, not {len(records):,}. "
                 "Lower the count, or build with --no-preview."
             )
-        self.id, self._buffer = GL.glGenTextures(1), GL.glGenBuffers(1)
+        self.id, self._buffer = int(GL.glGenTextures(1)), GL.glGenBuffers(1)
         self.kind = GL.GL_TEXTURE_BUFFER
         GL.glBindBuffer(self.kind, self._buffer)
         whole_texels = records.nbytes + records.nbytes % texel_bytes
@@ -143,10 +144,10 @@ class Target:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.id)
         GL.glViewport(0, 0, *self.size)
 
-    def clear(self) -> None:
+    def clear(self, colour: bool = True) -> None:
         self.bind()
         GL.glClearColor(0, 0, 0, 0)
-        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT * colour | GL.GL_DEPTH_BUFFER_BIT)
 
     def resolve_into(self, other: "Target", bits: int = GL.GL_COLOR_BUFFER_BIT) -> None:
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.id)

@@ -20,6 +20,8 @@ class Placement:
     group: LodGroup | None = None
     level: int = 0
     """With a group, it is drawn only while the group's size on screen calls for this level."""
+    is_ground: bool = False
+    """Ground spreads the shadow maps thin, so it casts only if enough of it faces from the sun."""
 
 
 @dataclass(frozen=True, eq=False)

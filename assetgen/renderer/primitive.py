@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION.GL_3_1 import glDrawElementsInstanced
 
 from assetgen.asset import Texture
 from assetgen.core.arrays import Array
 from assetgen.effects.attributes import CHANNELS
 from assetgen.effects.uniforms import uniforms_of
 from assetgen.images.filters.alpha_gain import alpha_gain
+from assetgen.renderer import unchecked
 from assetgen.renderer.adapter import BasePrimitive
 from assetgen.renderer.blocks import BlockBuffer, material_block
 from assetgen.renderer.layout import Placement
@@ -20,6 +20,7 @@ from assetgen.renderer.sources import samplers_of
 # Floats in each attribute, in the order of their locations in mesh.vert.
 VERTEX_LAYOUT, _POSE_LAYOUT = (3, 3, 2, 4, 4, 4), (4, 4, 4)
 _TINT_LOCATION = 9
+EVERY_PASS = -1
 
 
 @cache
@@ -31,7 +32,8 @@ class Primitive(BasePrimitive):
     def __init__(self, placement: Placement) -> None:
         super().__init__(placement.part.mesh.positions, poses=placement.poses)
         self.values = BlockBuffer(material_block(placement.part.material.shader))
-        self.is_shown = True
+        self.shown_in = EVERY_PASS
+        """A bit for each pass that draws it. The lowest is the picture's."""
         self.retune(placement)
 
     def retune(self, placement: Placement) -> None:
@@ -58,6 +60,9 @@ class Primitive(BasePrimitive):
         self.moves = shader.has_wind or shader.is_animated
         reshaped = shader.moves_vertices or shader.cut_out
         self.shadow_moves = self.moves and reshaped
+        is_opaque = shader.is_stock and not (shader.cut_out or shader.blend or shader.reads_scene)
+        self.is_fixed_solid = is_opaque and not self.moves
+        """Whether its bare triangles give its depth."""
         given = material.samplers
         self.maps = {
             each.name: given.get(each.name) or _solid(*each.empty) for each in samplers_of(shader)
@@ -110,7 +115,7 @@ class Primitive(BasePrimitive):
 
     def copies(self, shadows: int) -> int:
         """How many this frame draws, in the shadow map or in the picture."""
-        return len(self.poses) * self.is_shown
+        return len(self.poses) * (self.shown_in >> shadows & 1)
 
     def draw(self, shadows: int) -> None:
         self.bind()
@@ -118,4 +123,4 @@ class Primitive(BasePrimitive):
 
     def draw_instances(self, indices: int, instances: int) -> None:
         self.values.bind()
-        glDrawElementsInstanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, None, instances)
+        unchecked.draw_instanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, 0, instances)

@@ -5,29 +5,51 @@ from collections.abc import Mapping
 from OpenGL import GL
 
 from assetgen.effects.shader import Shader
-from assetgen.renderer import shader_errors
+from assetgen.renderer import shader_errors, unchecked
 from assetgen.renderer.blocks import BINDINGS
 from assetgen.renderer.gpu import GpuTexture
 from assetgen.renderer.sources import assembled
 
 # These keep their texture units from one program to the next. Unit 0 is for making textures.
 _FIXED_UNITS = ("u_shadow_map", "u_wind_map", "u_trail_map", "u_records", "u_texture")
+_COMPUTE_EXTENSIONS = {
+    b"GL_ARB_base_instance",
+    b"GL_ARB_compute_shader",
+    b"GL_ARB_multi_draw_indirect",
+    b"GL_ARB_shader_image_load_store",
+    b"GL_ARB_shader_storage_buffer_object",
+}
+
+
+def can_compute() -> bool:
+    """Whether the current context has compute shaders, which those of macOS lack.
+
+    Its version does not tell: NVIDIA's driver gives the one that was asked for.
+    """
+    count = GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS)
+    return {GL.glGetStringi(GL.GL_EXTENSIONS, n) for n in range(count)} >= _COMPUTE_EXTENSIONS
 
 
 class Program:
     def __init__(
         self,
-        vertex: str,
+        vertex: str | None,
         fragment: str,
         defines: tuple[str, ...] = (),
         shader: Shader | None = None,
     ) -> None:
-        """From two templates in `shaders`, and the effects that they include."""
+        """From two templates in `shaders`, and the effects that they include.
+
+        Without the first, the second is compiled as a compute shader.
+        """
         self.shader = shader
         self.id = GL.glCreateProgram()
         try:
-            self._compile(GL.GL_VERTEX_SHADER, vertex, defines)
-            self._compile(GL.GL_FRAGMENT_SHADER, fragment, defines)
+            if vertex:
+                self._compile(GL.GL_VERTEX_SHADER, vertex, defines)
+                self._compile(GL.GL_FRAGMENT_SHADER, fragment, defines)
+            else:
+                self._compile(GL.GL_COMPUTE_SHADER, fragment, (*defines, "COMPUTE"))
             self.link()
         except BaseException:
             self.delete()
@@ -39,7 +61,8 @@ class Program:
         GL.glAttachShader(self.id, stage)
         # It now lives as long as the program does.
         GL.glDeleteShader(stage)
-        GL.glShaderSource(stage, shader_errors.numbered(pieces).encode("ascii", "replace"))
+        text = shader_errors.numbered(pieces, 430 if kind == GL.GL_COMPUTE_SHADER else 410)
+        GL.glShaderSource(stage, text.encode("ascii", "replace"))
         GL.glCompileShader(stage)
         if not GL.glGetShaderiv(stage, GL.GL_COMPILE_STATUS):
             log = GL.glGetShaderInfoLog(stage).decode(errors="replace")
@@ -58,8 +81,8 @@ class Program:
         order = list(_FIXED_UNITS)
         for index in range(GL.glGetProgramiv(self.id, GL.GL_ACTIVE_UNIFORMS)):
             name = bytes(GL.glGetActiveUniform(self.id, index)[0]).decode().rstrip("\0")
-            # Only samplers are outside the blocks, whose members have no location.
-            if (location := GL.glGetUniformLocation(self.id, name)) >= 0:
+            # Members of blocks have no location, and all else but a pass's image is a sampler.
+            if name != "u_target" and (location := GL.glGetUniformLocation(self.id, name)) >= 0:
                 order += [name] * (name not in order)
                 self.units[name] = 1 + order.index(name)
                 GL.glProgramUniform1i(self.id, location, self.units[name])
@@ -81,7 +104,7 @@ class DrawState:
     def use(self, program: Program, own_textures: Mapping[str, GpuTexture]) -> None:
         if program is not self._program:
             self._program = program
-            GL.glUseProgram(program.id)
+            unchecked.use_program(program.id)
         for name, unit in program.units.items():
             texture = own_textures[name] if name in own_textures else self.textures[name]
             if unit not in self._bound or self._bound[unit] is not texture:

@@ -1,8 +1,9 @@
 """The passes of one frame: shadows, the opaque scene, what reads that, and the turn to sRGB."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from OpenGL import GL
@@ -15,10 +16,12 @@ from assetgen.renderer.adapter import BaseRenderer
 from assetgen.renderer.blocks import FRAME, BlockBuffer
 from assetgen.renderer.capsules import Capsules
 from assetgen.renderer.download import Downloads
-from assetgen.renderer.field import FieldPrimitive
+from assetgen.renderer.draw_order import front_to_back
+from assetgen.renderer.field import FieldPrimitive, Fields
 from assetgen.renderer.gpu import FLOAT_DEPTH, SAMPLES, GpuRecords, GpuTexture, Target
+from assetgen.renderer.occlusion import Candidates, Occlusion, Survivors
 from assetgen.renderer.primitive import Primitive
-from assetgen.renderer.program import DrawState, Program
+from assetgen.renderer.program import DrawState, Program, can_compute
 from assetgen.renderer.scene import Scene
 from assetgen.renderer.trail import TrailMap
 
@@ -32,8 +35,12 @@ _AT_REST = {"u_time": 0, "u_interactor_count": 0, "u_pushed_box": 0}
 
 
 class Renderer(BaseRenderer):
-    def __init__(self) -> None:
+    def __init__(self, software: bool = False) -> None:
         super().__init__()
+        self.culls_hidden = can_compute()
+        self.computes_passes = self.culls_hidden and not software
+        """Software GL runs a pass sooner as a fragment shader."""
+        self._occlusion: Occlusion | None = None
         self._frame = BlockBuffer(FRAME)
         self._uploaded: object = None
         """The layout whose meshes and textures are on the GPU."""
@@ -51,7 +58,7 @@ class Renderer(BaseRenderer):
         self._trail, self._capsules = TrailMap(), Capsules()
         self.downloads = Downloads()
         self._no_attributes = GL.glGenVertexArrays(1)
-        # Clouds and the ground's mottling.
+        # The ground's mottling.
         self._grain = Texture(noise(Random(), 256, octaves=6), "mask", tiles=True, bits=16)
 
     def frame(self, scene: Scene) -> Array:
@@ -67,7 +74,8 @@ class Renderer(BaseRenderer):
         finished = self._target("finished", scene.view.size, GL.GL_RGBA8, None)
         if scene.hides_backdrop:
             # The GPU can do this while Python plans the frame.
-            sampled.clear()
+            # A backdrop leaves no pixel bare, and four samples of colour are slow to clear.
+            sampled.clear(colour=not scene.view.backdrop)
             GL.glFlush()
         state = self.prepare(scene)
         camera = scene.main_camera_node
@@ -89,16 +97,16 @@ class Renderer(BaseRenderer):
             self._draw_all(scene, readers, state)
         if scene.view.mode == "wireframe":
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
-            self._draw_all(scene, scene.primitives, state, wires=True)
+            self._draw_all(scene, scene.primitives, state, bare="WIRE_PASS")
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
         sampled.resolve_into(resolved)
         GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glDisable(GL.GL_DEPTH_TEST)
         creases = self._creases(scene, state, sampled) if scene.has_contact_shading else {}
         rays = self._rays(scene, state, resolved) if scene.shaft_strength else {}
-        finished.bind()
         switches = ["CONTACT"] * bool(creases) + ["RAYS"] * bool(rays)
-        self._fill("finish.frag", state, *switches, u_picture=resolved.colour, **creases, **rays)
+        read = {"u_picture": resolved.colour} | creases | rays
+        self._pass(finished, "finish.frag", state, *switches, **read)
         self._kept = shown
         self.triangles_drawn = sum(
             len(each.placement.part.mesh.triangles) * each.copies(False)
@@ -148,7 +156,11 @@ class Renderer(BaseRenderer):
                 self._programs.pop(key).delete()
 
     def _program(
-        self, vertex: str, fragment: str, defines: tuple[str, ...], shader: Shader | None = None
+        self,
+        vertex: str | None,
+        fragment: str,
+        defines: tuple[str, ...],
+        shader: Shader | None = None,
     ) -> Program:
         key = (vertex, fragment, defines, shader)
         if not (program := self._programs.get(key)):
@@ -160,6 +172,8 @@ class Renderer(BaseRenderer):
             while owned:
                 owned.popitem()[1].delete()
         self._uploaded = None
+        if self._occlusion:
+            self._occlusion.delete()
         self._frame.delete()
         self.downloads.delete()
         self._trail.delete()
@@ -225,8 +239,7 @@ class Renderer(BaseRenderer):
     def _rays(self, scene: Scene, state: DrawState, picture: Target) -> dict[str, GpuTexture]:
         width, height = scene.view.size
         rays = self._target("rays", (width // 4 + 1, height // 4 + 1), GL.GL_R16F, None)
-        rays.bind()
-        self._fill("rays.frag", state, u_picture=picture.colour)
+        self._pass(rays, "rays.frag", state, u_picture=picture.colour)
         return {"u_rays": rays.colour}
 
     def _creases(self, scene: Scene, state: DrawState, drawn: Target) -> dict[str, GpuTexture]:
@@ -236,12 +249,9 @@ class Renderer(BaseRenderer):
         depths = self._target("depths", size, GL.GL_R32F, None)
         rough, smooth = (self._target(name, size, GL.GL_R8, None) for name in ("rough", "smooth"))
         read = {"u_sample_depths": drawn.depth, "u_depths": depths.colour}
-        depths.bind()
-        self._fill("contact.frag", state, "DEPTH", **read)
-        rough.bind()
-        self._fill("contact.frag", state, **read)
-        smooth.bind()
-        self._fill("contact.frag", state, "BLUR", u_creases=rough.colour, **read)
+        self._pass(depths, "contact.frag", state, "DEPTH", **read)
+        self._pass(rough, "contact.frag", state, **read)
+        self._pass(smooth, "contact.frag", state, "BLUR", u_creases=rough.colour, **read)
         return read | {"u_creases": smooth.colour}
 
     def _opaque_pass(self, scene: Scene, state: DrawState, target: Target, fresh: bool) -> bool:
@@ -253,7 +263,9 @@ class Renderer(BaseRenderer):
         if scene.hides_backdrop:
             # Front to back, so that the depth test spares most of the ground and the backdrop.
             target.bind()
-            self._draw_all(scene, scene.fields.front_to_back(opaque), state)
+            cull = partial(self._cull, scene.fields, state, target) if self.culls_hidden else None
+            hills = partial(self._depth_pass, scene, state)
+            self._draw_all(scene, front_to_back(opaque, scene.fields.picture, cull, hills), state)
             if scene.view.backdrop:
                 self._backdrop(scene, state, target, "DRAWN_LAST")
             return True
@@ -272,6 +284,24 @@ class Renderer(BaseRenderer):
         self._draw_all(scene, moving, state)
         return fresh or not kept or bool(moving)
 
+    def _cull(
+        self, fields: Fields, state: DrawState, target: Target, draws: Sequence[Candidates]
+    ) -> list[Survivors]:
+        self._occlusion = self._occlusion or Occlusion()
+        return self._occlusion.cull(state, target, fields.spheres, fields.picture.uploaded(), draws)
+
+    def _depth_pass(self, scene: Scene, state: DrawState) -> None:
+        """Lays down the depth of hills and walls, which hide plants but are shaded after them."""
+        GL.glColorMask(False, False, False, False)
+        # A little behind where it is, so that it passes the test when its turn comes.
+        GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
+        GL.glPolygonOffset(1, 4)
+        try:
+            self._draw_all(scene, scene.occluders, state, bare="DEPTH_PASS")
+        finally:
+            GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+            GL.glColorMask(True, True, True, True)
+
     def _backdrop(self, scene: Scene, state: DrawState, target: Target, *defines: str) -> None:
         """Ground and sky are drawn apart, as software GL would work out both for every pixel."""
         width, height = target.size
@@ -288,8 +318,8 @@ class Renderer(BaseRenderer):
     def _behind(self, state: DrawState, opaque: Target, changed: bool) -> GpuTexture:
         target = self._target("behind", opaque.size, GL.GL_RGBA32F, None)
         if changed:
-            target.bind()
-            self._fill("behind.frag", state, u_samples=opaque.colour, u_sample_depths=opaque.depth)
+            read = {"u_samples": opaque.colour, "u_sample_depths": opaque.depth}
+            self._pass(target, "behind.frag", state, **read)
         opaque.bind()
         return target.colour
 
@@ -299,19 +329,35 @@ class Renderer(BaseRenderer):
         primitives: Iterable[Primitive],
         state: DrawState,
         shadows: int = 0,
-        wires: bool = False,
+        bare: str = "",
     ) -> None:
+        """`bare` names a pass that draws the triangles without their surface."""
         mode, shared = scene.view.mode, tuple(scene.defines)
         for each in primitives:
             if not each.copies(shadows):
                 continue
             fragment, defines = each.templates(mode, shadows > 0)
-            if wires:
-                fragment, defines = "wire.frag", (*defines, "WIRE_PASS")
+            if bare:
+                fragment, defines = "wire.frag", (*defines, bare)
             program = self._program("mesh.vert", fragment, defines + shared, each.shader)
             state.cull_back_faces(not (shadows or each.shader.two_sided))
             state.use(program, self.textures_of[each])
             each.draw(shadows)
+
+    def _pass(
+        self, target: Target, fragment: str, state: DrawState, *defines: str, **textures: GpuTexture
+    ) -> None:
+        """Fills a target with a shader that includes pass.glsl, in the quicker of its two ways."""
+        target.bind()
+        if not self.computes_passes:
+            self._fill(fragment, state, *defines, **textures)
+            return
+        (width, height), stored, *_ = target.layout
+        assert stored
+        state.use(self._program(None, fragment, defines), textures)
+        GL.glBindImageTexture(0, target.colour.id, 0, False, 0, GL.GL_WRITE_ONLY, stored)
+        GL.glDispatchCompute(math.ceil(width / 16), math.ceil(height / 8), 1)
+        GL.glMemoryBarrier(GL.GL_ALL_BARRIER_BITS)
 
     def _fill(self, fragment: str, state: DrawState, *defines: str, **textures: GpuTexture) -> None:
         """Runs a fragment shader over the whole target."""

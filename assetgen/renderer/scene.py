@@ -1,25 +1,29 @@
 """A layout as a pyrender scene, with its camera and sun."""
 
 import math
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from assetgen.asset.bounds import box, swaying_bounds
-from assetgen.asset.detail import detail_distance, lod_end, lod_level
+from assetgen.asset.detail import LodGroup, detail_distance, lod_end, lod_level
 from assetgen.asset.sky import sky_of
 from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
 from assetgen.renderer.adapter import BaseScene, DirectionalLight, PerspectiveCamera
+from assetgen.renderer.chunks import Volume, frustum_planes, touching
 from assetgen.renderer.field import Cascade, Fields, Sight
 from assetgen.renderer.layout import Layout, Placement
-from assetgen.renderer.primitive import Primitive
+from assetgen.renderer.primitive import EVERY_PASS, Primitive
 from assetgen.renderer.shadows import Frustum, Shadows, fitted
 from assetgen.renderer.view import GENERAL_MODES, View
 
 # The endless ground's grain scales with the subject, and a shot has none.
 _SHOT_SPAN = 12.0
+_SHADED_SLOPES = 0.02
+_LOWEST_OCCLUDER = 2.0
 
 
 class Scene(BaseScene):
@@ -43,7 +47,9 @@ class Scene(BaseScene):
         lowest = min(0.0, float(layout.subject[:, 1].min()))
         self._floor = lowest if layout.floor is None else layout.floor
         self._add_camera()
-        wanted = [each for each in layout.placements if not fixed or self._shows(each)]
+        wanted = layout.placements
+        if fixed:
+            wanted = list(compress(wanted, self._at_their_level(wanted)))
         self._placed = [Primitive(each) for each in wanted]
         self.primitives = self._placed + self.fields.primitives
         self.add_primitives(self.primitives)
@@ -64,26 +70,39 @@ class Scene(BaseScene):
         if planned == self._planned:
             return
         self._planned = planned
-        for each in self._placed:
-            each.is_shown = self._shows(each.placement)
         lens, view_projection = 2 / projection[1, 1], projection @ np.linalg.inv(pose)
         sight = Sight(
             pose[:3, 3], view_projection, lens, rows, self._to_sun, self.view.camera, self._floor
         )
         self._fit_shadows(sight)
+        pairs = zip(self.shadows.matrices, self.shadows.maps, strict=True)
+        cascades = [Cascade(matrix, each.texel, not each.moves) for matrix, each in pairs]
+        self._cull_placed(sight, cascades)
         if self.fields:
-            pairs = zip(self.shadows.matrices, self.shadows.maps, strict=True)
-            cascades = [Cascade(matrix, each.texel, not each.moves) for matrix, each in pairs]
             self.fields.plan(sight, cascades)
 
-    def _shows(self, placement: Placement) -> bool:
-        if not (group := placement.group):
-            return True
+    def _cull_placed(self, sight: Sight, cascades: list[Cascade]) -> None:
+        passes = np.full(len(self._placed), EVERY_PASS)
+        if self._tiles:
+            seen = Volume(frustum_planes(sight.view_projection), np.zeros(6))
+            volumes = enumerate((seen, *(each.volume for each in cascades)))
+            passes[self._tiles] = sum(touching(each, self._tile_boxes) << n for n, each in volumes)
+        passes *= np.array(self._at_their_level([each.placement for each in self._placed]), bool)
+        for each, bits in zip(self._placed, passes.tolist(), strict=True):
+            each.shown_in = bits
+
+    def _at_their_level(self, placements: list[Placement]) -> list[bool]:
+        """Whether each belongs to the LOD that its size on screen calls for."""
         pose, projection = self._pose_and_projection()
-        detail = detail_distance(group.size, 2 / projection[1, 1], self.view.size[1])
-        away = math.dist(pose[:3, 3], group.centre)
-        level = lod_level(away, detail, len(group.levels))
-        return placement.level == level and (away < lod_end(detail) or len(group.levels) == 1)
+        eye, lens = pose[:3, 3].tolist(), float(2 / projection[1, 1])
+
+        def level_of(group: LodGroup) -> int | None:
+            detail = detail_distance(group.size, lens, self.view.size[1])
+            away, count = math.dist(eye, group.centre.tolist()), len(group.levels)
+            return lod_level(away, detail, count) if away < lod_end(detail) or count == 1 else None
+
+        levels = {each: level_of(each) for each in {each.group for each in placements} if each}
+        return [not each.group or each.level == levels[each.group] for each in placements]
 
     def _take_materials(self) -> None:
         self._planned = None
@@ -92,14 +111,26 @@ class Scene(BaseScene):
         for controls in (self.layout.wind, self.layout.push, self.layout.weather):
             self._controls |= uniforms_of(controls)
         self.maps = {texture for each in self.primitives for texture in each.maps.values()}
-        self.casters = [each for each in self.primitives if each.casts_shadows]
+        casting = (each for each in self.primitives if each.casts_shadows)
+        self.casters = [each for each in casting if self._may_shade(each.placement)]
         self.shadows_move = any(each.shadow_moves for each in self.casters)
         self._is_read = any(each.reads_scene for each in self.primitives)
         finest = (each for each in self.layout.placements if not each.level)
-        casting = (
-            each for each in finest if each.casts_shadows and each.part.material.casts_shadows
-        )
-        self._placed_reach = [_reach_of(each) for each in casting]
+        solid = (p for p in finest if p.casts_shadows and p.part.material.casts_shadows)
+        reaches = [_reach_of(each) for each in solid if self._may_shade(each)]
+        self._placed_reach = [box(np.vstack(reaches))] if reaches else []
+        # Only a shot stands among its parts, so that most of a terrain's tiles are out of sight.
+        tiles = [n for n, each in enumerate(self._placed) if each.is_fixed_solid]
+        self._tiles = tiles if self.layout.shot else []
+        boxes = [_reach_of(self._placed[n].placement) for n in self._tiles]
+        self._tile_boxes = np.reshape(boxes, (-1, 6)).T
+        shown, heights = set(self.primitives), self._tile_boxes[4] - self._tile_boxes[1]
+        tall = compress((self._placed[n] for n in self._tiles), heights > _LOWEST_OCCLUDER)
+        self.occluders = [each for each in tall if each in shown]
+
+    def _may_shade(self, placement: Placement) -> bool:
+        normals = placement.part.mesh.normals
+        return not placement.is_ground or (normals @ self._to_sun < 0).mean() > _SHADED_SLOPES
 
     def _take_light(self) -> None:
         light = self.layout.light

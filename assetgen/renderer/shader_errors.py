@@ -17,13 +17,14 @@ _LOG_LINES = (
 _COMPLAINT = re.compile("|".join(_LOG_LINES), re.MULTILINE)
 
 
-def numbered(pieces: list[Piece]) -> str:
+def numbered(pieces: list[Piece], version: int = 410) -> str:
     """The text to compile, without comments.
 
     Lines are numbered straight through, so that a line's number alone tells its file.
     """
     runs = zip(_first_lines(pieces), pieces, strict=True)
-    return "#version 410 core\n" + "".join(f"#line {n}\n{code_of(s)}\n" for n, (s, _) in runs)
+    lines = "".join(f"#line {n}\n{code_of(s)}\n" for n, (s, _) in runs)
+    return f"#version {version} core\n{lines}"
 
 
 def compile_error(log: str, pieces: list[Piece]) -> ShaderError:

@@ -89,11 +89,13 @@ def frame_of(scene):
 
 
 def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
+    from assetgen.renderer.draw_order import front_to_back
+
     scene = grove_scene()
-    quick, drawn = frame_of(scene), list(scene.fields.front_to_back(scene.primitives))
+    quick, drawn = frame_of(scene), list(front_to_back(scene.primitives, scene.fields.picture))
     assert len(drawn) > 2 * len(set(drawn))
     monkeypatch.setattr("assetgen.renderer.field._is_plain_tuft", lambda _: False)
-    monkeypatch.setattr("assetgen.renderer.field.Fields.front_to_back", lambda _, all_: all_)
+    monkeypatch.setattr("assetgen.renderer.renderer.front_to_back", lambda all_, *_: all_)
     gaps = (quick - frame_of(grove_scene()))[..., :3]
     # A pixel at a card's edge reads its texture elsewhere, so compare blocks of them.
     assert 0 < np.abs(gaps.reshape(15, 8, 20, 8, 3).mean(axis=(1, 3))).mean() < 1.2

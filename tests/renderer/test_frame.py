@@ -47,14 +47,12 @@ def test_a_still_chooses_its_lod_unless_told(lod, zoom, triangles):
 def test_only_the_frames_block_is_uploaded_when_time_passes(monkeypatch):
     from OpenGL import GL
 
-    from assetgen.renderer import batch_list
     from assetgen.renderer.scene import Scene
 
     scene = Scene(layout_for(meadow(600, 5)), View((32, 32), supersample=False))
     renderer().draw(scene)
     uploads = []
-    for module in (GL, batch_list):
-        monkeypatch.setattr(module, "glBufferData", lambda target, *_: uploads.append(target))
+    monkeypatch.setattr(GL, "glBufferData", lambda target, *_: uploads.append(target))
     renderer().draw(scene)
     assert not uploads
     scene.view = replace(scene.view, time=1.234)

@@ -2,14 +2,13 @@
 // An average would put the rim of things in front into the refraction, and ring them with foam.
 
 #include "scene.glsl"
+#include "pass.glsl"
 
 uniform sampler2DMS u_samples;
 uniform sampler2DMS u_sample_depths;
 
-out vec4 o_colour;
-
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = ivec2(PIXEL);
     int farthest = 0;
     float depth = 0.0;
     for (int index = 0; index < 4; index++) {
@@ -17,6 +16,5 @@ void main() {
         if (found > depth) farthest = index;
         depth = max(depth, found);
     }
-    float eye_depth = u_clip.x * u_clip.y / mix(u_clip.y, u_clip.x, depth);
-    o_colour = vec4(texelFetch(u_samples, pixel, farthest).rgb, eye_depth);
+    o_colour = vec4(texelFetch(u_samples, pixel, farthest).rgb, eye_depth_of(depth));
 }

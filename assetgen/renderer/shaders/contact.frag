@@ -1,13 +1,11 @@
 // Contact shading at half the picture's size, in three passes: DEPTH, the creases, and BLUR.
 
 #include "scene.glsl"
+#include "pass.glsl"
 
 uniform sampler2DMS u_sample_depths;
 uniform sampler2D u_depths;  // from the eye, in metres
 uniform sampler2D u_creases;
-
-in vec2 v_screen;
-out vec4 o_colour;
 
 // Creases are sought this share of the picture's height away, but no further than so many metres.
 const float REACH = 0.06, LONGEST_REACH = 1.6;
@@ -51,7 +49,7 @@ void main() {
     o_colour = vec4(eye_depth_of(texelFetch(u_sample_depths, drawn, 0).r));
 #elif defined(BLUR)
     vec2 texel = 1.0 / vec2(textureSize(u_depths, 0));
-    float depth = texelFetch(u_depths, ivec2(gl_FragCoord.xy), 0).r;
+    float depth = texelFetch(u_depths, ivec2(PIXEL), 0).r;
     vec2 total = vec2(0.0);
     for (int corner = 0; corner < 4; corner++) {
         vec2 at = uv + texel * (2.0 * vec2(corner & 1, corner >> 1) - 0.5);
@@ -60,6 +58,6 @@ void main() {
     }
     o_colour = vec4(total.x / total.y);
 #else
-    o_colour = vec4(crease(ivec2(gl_FragCoord.xy), vec2(textureSize(u_depths, 0))));
+    o_colour = vec4(crease(ivec2(PIXEL), vec2(textureSize(u_depths, 0))));
 #endif
 }

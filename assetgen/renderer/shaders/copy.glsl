@@ -28,6 +28,9 @@ bool place_copy(vec3 local, out mat4x3 pose, out float widening) {
         record_word(word + 2)));
     float rank = (float(index - a_batch.z) + 0.5) / float(a_batch.w);
     float away = distance(root, eye());
+    // A small plant shrinks away over the last seventh of a distance of its own.
+    float grown = min(7.0 - 7.0 * away / mix(u_field_ends.x, u_field_ends.y, rank), 1.0);
+    if (grown <= 0.0) return false;
     FieldChoice choice = field_choose(away, rank, u_field_distances, u_field_kept, u_field_levels.y);
 #ifdef FADES
     vec2 fade = field_fade(away, u_field_distances.x, rank, u_field_levels.x, u_field_levels.y);
@@ -42,7 +45,7 @@ bool place_copy(vec3 local, out mat4x3 pose, out float widening) {
 
     ivec2 pairs = ivec2(record_word(word + 3), record_word(word + 4));
     vec4 rotation = normalize(vec4(ivec4(pairs << 16, pairs).xzyw >> 16));
-    float scale = uintBitsToFloat(record_word(word + 5));
+    float scale = grown * uintBitsToFloat(record_word(word + 5));
     vec3 up = field_rotate(rotation, vec3(0.0, 1.0, 0.0));
     vec3 right = field_rotate(rotation, vec3(1.0, 0.0, 0.0));
     pose = mat4x3(right * scale, up * scale, cross(right, up) * scale, root);

@@ -1,11 +1,9 @@
 // Contact shading, the sun's rays, the tone curve, and the turn from linear light to sRGB.
 
 #include "scene.glsl"
+#include "pass.glsl"
 
 uniform sampler2D u_picture;
-
-in vec2 v_screen;
-out vec4 o_colour;
 
 #ifdef RAYS
 uniform sampler2D u_rays;

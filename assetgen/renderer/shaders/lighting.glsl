@@ -36,10 +36,8 @@ vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
 vec3 lit_surface(Fragment f, inout Surface s, vec3 face) {
     float visible = sun_visibility(f.position);
     float sun = water_sunlit(visible) * max(dot(s.normal, u_to_sun), 0.0);
-    // Without the sun's disc, whose place the glints take.
     vec3 ray = water_mirrored(normalize(s.normal + normalize(f.normal)), f.to_eye);
-    vec4 cloud = sky_clouds(SKY, ray);
-    vec3 sky = mix(sky_gradient(SKY, ray), cloud.rgb, cloud.a * (1.0 - sky_veil(SKY, ray)));
+    vec3 sky = sky_mirrored(SKY, ray);
     return water_lit(s, f.to_eye, u_sunlight * sun + ambient_light(s.normal), sky)
         + u_sunlight * (visible * water_sparkle(s, f.to_eye, u_to_sun));
 }

@@ -2,22 +2,4 @@
 
 uniform sampler2D u_trail_map;
 
-bool push_reaches(vec3 root) {
-    return clamp(root, u_pushed_box[0], u_pushed_box[1]) == root;
-}
-
-int interactor_count() {
-    return u_interactor_count;
-}
-
-vec4 interactor_sphere(int i) {
-    return u_interactors[i];
-}
-
-float interactor_power(int i) {
-    return u_interactor_powers[i];
-}
-
-vec4 trail_stamp(vec3 root) {
-    return textureLod(u_trail_map, push_trail_uv(root.xz, u_trail_square.xy, u_trail_square.z), 0.0);
-}
+#include "effects/common/push_hooks.glsl"

@@ -1,18 +1,16 @@
 // Rays from a low sun: the bright sky round it, smeared outwards over what stands in front.
 
 #include "scene.glsl"
+#include "pass.glsl"
 
 uniform sampler2D u_picture;
-
-in vec2 v_screen;
-out vec4 o_colour;
 
 void main() {
     const int STEPS = 32;
     vec3 ray = normalize(view_ray(v_screen));
     vec3 sun = u_to_sun * mat3(u_camera_pose);
     vec2 sun_on_screen = sun.xy / (u_lens * max(-sun.z, 0.05));
-    float start = ordered_noise(gl_FragCoord.xy), open = 0.0;
+    float start = ordered_noise(PIXEL), open = 0.0;
     for (int index = 0; index < STEPS; index++) {
         // Closer together near the sun, where the gaps matter most.
         float along = (float(index) + start) / float(STEPS);

@@ -1,6 +1,7 @@
 // Which of a pixel's four samples a cut-out, a blended surface or a fading LOD draws.
 
-#if defined(CUT_OUT) || defined(BLEND) || defined(FADES)
+// A WHOLE draw has no copy that is fading, and the depth test comes first if nothing is masked.
+#if defined(CUT_OUT) || defined(BLEND) || (defined(FADES) && !defined(WHOLE))
 #define MASKS_SAMPLES
 #endif
 
