@@ -20,8 +20,9 @@ def test_height_is_read_from_the_mesh():
 
 @pytest.mark.parametrize("cover", ["sand", "snow"])
 def test_pale_ground_is_mottled_in_its_own_hue(cover):
-    pixels = slope().model(cover=cover, beach=0).parts[0].material.texture.pixels
-    red, green = pixels[..., 0].astype(float), pixels[..., 1]
+    material = slope().model(cover=cover, beach=0).parts[0].material
+    assert material.surface.variation < 0.3
+    red, green, _ = material.texture.pixels.T.astype(float)
     assert np.ptp(np.percentile(red / green, [15, 85])) < 0.04
     assert np.ptp(np.percentile(green, [15, 85])) > 5
 

@@ -18,7 +18,7 @@ from assetgen.nature.land.drainage import grid_of, sampled
 from assetgen.nature.land.horizon import horizon as hills_round
 from assetgen.nature.land.lakes import lakes
 from assetgen.nature.land.layers import GroundLayer, ground_layer, ground_material
-from assetgen.nature.land.paint import landscape
+from assetgen.nature.land.paint import landscape, paleness
 from assetgen.nature.land.paths import Footpath
 from assetgen.nature.land.tiles import ground_tiles
 from assetgen.nature.plants.leaves.atlas import Season
@@ -163,6 +163,7 @@ class Terrain:
             river=self.river,
         )
         effect = Ground(cliff_slope=rock_slope, cliff_size=2.6 * max(max(extent) / 60, 1) ** 0.25)
+        effect = effect.replace(variation=round(1 - 0.8 * paleness(_average(base)), 2))
         if beach:
             effect = effect.replace(shore_height=beach, shore_fade=max(0.6 * beach, 0.001))
         material = ground_material(
