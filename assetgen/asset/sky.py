@@ -53,6 +53,7 @@ _NIGHT = (
 )
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _HAZE_HALVES, _MIST_HALVES, _HAZE_HEIGHT = 1500.0, 15.0, 120.0
+_BY_THE_WATER = 5.0  # Metres.
 _LOW_GROUND = 20  # The percentile of the ground's heights at which fog lies.
 
 
@@ -144,7 +145,18 @@ def low_ground_of(asset: Asset) -> float:
     widest = max((area for area, _ in heights), default=0)
     # A terrain may come in tiles, and with a skirt under it.
     levels = [y for area, y in heights if area >= widest / 2] or [0.0]
-    return round(float(np.percentile(levels, 2 * _LOW_GROUND, method="higher")), 3)
+    low = float(np.percentile(levels, 2 * _LOW_GROUND, method="higher"))
+    return round(max(low, _stream_level(asset)), 3)
+
+
+def _stream_level(asset: Asset) -> float:
+    """The height of any water at which its shot stands, since mist gathers along a stream."""
+    waters = [part for part in asset.parts if part.material.shader.lighting == "water"]
+    if not (waters and asset.shot):
+        return -math.inf
+    points = np.concatenate([part.mesh.positions + part.at for part in waters])
+    away = np.linalg.norm(points - asset.shot.eye, axis=1)
+    return float(points[away.argmin(), 1]) if away.min() < _BY_THE_WATER else -math.inf
 
 
 def _palette(light: Light, veiled: float) -> dict[str, Array]:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assetgen import AssetgenError, Material, Random, Water, geometry, smoothstep
+from assetgen import AssetgenError, Material, Random, Shot, Water, geometry, smoothstep
 from assetgen.asset.sky import low_ground_of
 
 
@@ -64,3 +64,12 @@ def test_the_horizon_joins_the_rim_with_no_gap(segments):
 def test_mist_lies_on_the_ground_and_not_on_the_far_hills():
     land = slope(segments=8)
     assert low_ground_of(land.model(horizon=30)) == low_ground_of(land.model(walls=False)) < 1
+
+
+def test_mist_comes_up_to_a_stream_by_which_the_shot_stands():
+    land = slope(segments=80)
+    x, y, z = land.add_river([(18, 0), (-18, 0)], breadth=2).line[40]
+    model = land.model(water=Material(Water()))
+    by_it, far_above = (model.replace(shot=Shot((x, y + up, z), (0, 0, 0))) for up in (1.7, 30))
+    assert low_ground_of(by_it) == pytest.approx(y, abs=0.5)
+    assert low_ground_of(far_above) == low_ground_of(model) < y - 2
