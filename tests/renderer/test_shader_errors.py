@@ -30,7 +30,7 @@ void bands_surface(Fragment f, inout Surface s) {
         ("*= 1.0;", "*= u_bands_glwo;", 8, "Did you mean 'u_bands_glow'?"),
         ("*= 1.0;", "*= u_time;", 8, "Unknown uniform 'u_time'"),
         ("}\n\nvoid", "}\nuniform float mine;\nvoid", 6, "effect.py"),
-        ("1.0;\n}", "1.0;", 8, "never closed"),
+        ("1.0;\n}", "1.0;", 8, "expected '}'"),
     ],
 )
 def test_a_mistake_is_quoted_with_its_file_and_line(old, new, line, said, in_scratch_folder):

@@ -34,7 +34,8 @@ float crease(ivec2 pixel, vec2 size) {
         spoke = mat2(0.7071068, 0.7071068, -0.7071068, 0.7071068) * spoke;
         vec3 one = seen_at(pixel + offset, size) - here, other = seen_at(pixel - offset, size) - here;
         vec2 rises = vec2(dot(one, to_eye), dot(other, to_eye));
-        vec2 sines = rises * inversesqrt(vec2(dot(one, one), dot(other, other)) + 1e-12);
+        // At the picture's edge a neighbour may be the pixel itself, but for a GPU's rounding.
+        vec2 sines = rises * inversesqrt(vec2(dot(one, one), dot(other, other)) + 1e-6 * reach * reach);
         // What stands far in front shades nothing, or it would wear a halo.
         float touches = 1.0 - smoothstep(1.2 * reach, 3.0 * reach, max(rises.x, rises.y));
         sum += max(sines.x + sines.y - 0.12, 0.0) * touches;
