@@ -27,6 +27,8 @@ from tests.nature.meadows import strip
 # Whatever the subject, its paths have a space, an accent and a dot.
 NAME = "pré vert.2"
 _FEWER = {"pond": {"blades": 2000}, "grass_field": {"count": 2000}}
+# Its lake fills the picture, and the preview's unlit mode mirrors nothing.
+_FEWER["valley"] = {"water.reflection": 0}
 # Any other recipe, a new one too, has to draw.
 _TEXTURES = ("caustics", "coverage_mask", "foam_mask", "packed_masks", "surface")
 _TEXTURES += ("water_normal", "wind_noise")

@@ -5,8 +5,10 @@ varying vec2 v_own_shadows;
 
 void fragment() {
 $surface
-	// The ambient light's share of the dimming. light() has the rest.
+#ifdef OWN_LIGHT
+	// A level's own ambient light is left as a standard material takes it. light() dims the rest.
 	s.occlusion *= leaf_dimming();
+#endif
 	ALBEDO = to_godot(s.albedo);
 	EMISSION = to_godot(s.emission);
 	NORMAL = mat3(VIEW_MATRIX) * leaf_calmed(s.normal, v_calm);

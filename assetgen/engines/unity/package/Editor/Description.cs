@@ -63,8 +63,7 @@ namespace Assetgen.Editor
         // The hash makes this file change with the transforms.
         public string name, file, hash, collider;
         public bool thins;
-        public float size, width, shadowDistance, leafArea, height;
-        public float pace = 1;
+        public float size, width, shadowDistance, leafArea, height, pace;
         public ModelEntry[] levels;
     }
 
