@@ -22,7 +22,7 @@ _OTHERS = (
 
 
 def low_poly_sheet(scratch: Path) -> Image.Image:
-    pond = ag.make("pond", settings={"style": "lowpoly", "blades": 24_000})
+    pond = ag.make("pond", settings={"style": "lowpoly"})
     pond = pond.replace(shot=ag.Shot((1, 3.6, 25), (0, 3.8, 0), 31))
     strips = [(pond, _SCENE_HEIGHT)]
     strips += [_row([f"tree(species={name})" for name in row.split()], 190, 0.08) for row in _TREES]

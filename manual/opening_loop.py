@@ -15,7 +15,7 @@ def opening_loop() -> bytes:
     doctor()
     from assetgen.preview.pictures import frames, loop_seconds
 
-    layout = layout_for(make("pond", settings={"blades": 90_000, "size": 1024}))
+    layout = layout_for(make("valley"), lod=-1)
     step = _FRAME_MS / 1000
     count = round(loop_seconds(layout) / step)
     view = View((2 * _SIZE[0], 2 * _SIZE[1]), period=count * step)

@@ -1,7 +1,10 @@
 """The catalogue's pictures, and the README's loop."""
 
+import multiprocessing
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -29,7 +32,7 @@ _SHEETS: dict[str, list[dict[str, Any]]] = {
     "trees": [{"species": each, "season": _BEST_SEASONS.get(each, "summer")} for each in _SPECIES],
     "tree_ages": [{"age": 0}, {}, {"age": 1}, {"health": 0.4}, {"health": 0}],
 }
-_EXAMPLES = {"tutorial.md": "sedge", "scenes.md": "brook"}
+_EXAMPLES = {"sedge": "tutorial.md", "brook": "scenes.md", "poppies": "../README.md"}
 _LIT_SIZE = 480, 270
 _DRESSED_SIZE = 560, 315
 _DRESSINGS = {"meadow": "", "forest": "", "marsh": "", "desert": "cover=sand water_level=0"}
@@ -47,21 +50,33 @@ _ROWS = {
 
 
 def update() -> None:
-    for name, recipe in RECIPES.items():
-        subject = _row(recipe, *_ROWS[name]) if name in _ROWS else recipe
-        render(subject, IMAGES / f"{name}.jpg", size=_SIZE)
-    with TemporaryDirectory() as folder:
-        for page, name in _EXAMPLES.items():
-            render(_first_recipe(page, Path(folder) / name), IMAGES / f"{name}.jpg", size=_SIZE)
-        for name, settings in _SHEETS.items():
-            _trees(Path(folder), settings).save(IMAGES / f"{name}.jpg", quality=80)
-        low_poly_sheet(Path(folder)).save(IMAGES / "low_poly.jpg", quality=78, optimize=True)
-        _dressed(Path(folder)).save(IMAGES / "dressing.jpg", quality=74, optimize=True)
-        _lit(Path(folder)).save(IMAGES / "light.jpg", quality=76, optimize=True)
+    """Building takes longer than drawing, so each picture has a process."""
+    sheets = ["low_poly", "dressing", "light", *_SHEETS]
+    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+        loop = pool.submit(_opening)
+        list(pool.map(_draw, [*sheets, *_EXAMPLES, *RECIPES]))
+        loop.result()
+
+
+def _opening() -> None:
     if doctor().software:
-        print("Kept pond.webp: only a GPU draws loops smoothly and supersampled.")
+        print("Kept valley.webp: only a GPU draws loops smoothly and supersampled.")
     else:
-        (IMAGES / "pond.webp").write_bytes(opening_loop())
+        (IMAGES / "valley.webp").write_bytes(opening_loop())
+
+
+def _draw(name: str) -> None:
+    file = IMAGES / f"{name}.jpg"
+    sheets = {"low_poly": low_poly_sheet, "dressing": _dressed, "light": _lit}
+    sheets |= {each: partial(_trees, settings=own) for each, own in _SHEETS.items()}
+    with TemporaryDirectory() as folder:
+        if name in sheets:
+            sheets[name](Path(folder)).save(file, quality=78, optimize=True)
+        elif name in _EXAMPLES:
+            render(_first_recipe(_EXAMPLES[name], Path(folder) / name), file, size=_SIZE)
+        else:
+            recipe = RECIPES[name]
+            render(_row(recipe, *_ROWS[name]) if name in _ROWS else recipe, file, size=_SIZE)
 
 
 def _row(recipe: Recipe, parameter: str, values: tuple[str, ...]) -> Asset:
