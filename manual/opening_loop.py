@@ -9,13 +9,14 @@ from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import View
 
 _SIZE, _FRAME_MS, _MOST_BYTES = (896, 504), 62, 2_950_000
+_AFTERNOON = {"light.sun_elevation": 23, "light.ambient": 1.2}
 
 
 def opening_loop() -> bytes:
     doctor()
     from assetgen.preview.pictures import frames, loop_seconds
 
-    layout = layout_for(make("valley"), lod=-1)
+    layout = layout_for(make("valley", settings=_AFTERNOON), lod=-1)
     step = _FRAME_MS / 1000
     count = round(loop_seconds(layout) / step)
     view = View((2 * _SIZE[0], 2 * _SIZE[1]), period=count * step)

@@ -16,6 +16,8 @@ from manual.tables import RECIPES
 
 REFERENCES = ROOT / "tests" / "screenshots"
 SIZE, TIME = (256, 144), 1.0
+# Its plants take half a minute, and the other scenes show the like.
+_QUICKER = {"valley": {"woods": 0, "size": 512}}
 # Rasterisers disagree on single pixels at edges, so means of blocks are compared, in levels of 255.
 # Mesa 22.3 and 25.0 differ by up to 2.2 in a block, and 0.02 on average.
 _BLOCK, _MOST_IN_A_BLOCK, _MOST_ON_AVERAGE = 4, 10.0, 1.0
@@ -42,7 +44,7 @@ def _take_in_software(folder: Path) -> None:
     if not (device := doctor()).software:
         raise NoSoftwareGL(f"Screenshots need Mesa's software renderer, not {device.renderer}.")
     for name, recipe in RECIPES.items():
-        render(recipe, folder / f"{name}.png", size=SIZE, time=TIME)
+        render(recipe, folder / f"{name}.png", size=SIZE, time=TIME, settings=_QUICKER.get(name))
 
 
 def mismatch(reference: Path, taken: Path, difference: Path) -> str:
