@@ -12,7 +12,7 @@ from assetgen.bundle.manifest import ScatterEntry
 from assetgen.core.arrays import Array, length
 from assetgen.formats.gltf.instances import ATTRIBUTES
 
-# In metres. Bounds are worked out again, and another machine may round them differently.
+# In metres, for a copy of its own size. Compact meshes are rounded, and machines round differently.
 _SLACK = 1e-4
 
 
@@ -32,7 +32,8 @@ def measure_instances(subject: str, instances: Instances) -> Iterator[Finding]:
 
 def measure_bounds(entry: ScatterEntry, scatter: Scatter, stored: Array) -> Finding:
     needed = chunk_bounds(scatter)
-    inside = (stored[:, 0] <= needed[:, 0] + _SLACK) & (stored[:, 1] >= needed[:, 1] - _SLACK)
+    slack = _SLACK * scatter.instances.records["scale"].max(initial=1)
+    inside = (stored[:, 0] <= needed[:, 0] + slack) & (stored[:, 1] >= needed[:, 1] - slack)
     out = np.count_nonzero(~inside.all(axis=1))
     return Finding("chunk bounds", entry.file, f"{out} of {len(stored)} too small", not out)
 
