@@ -8,6 +8,8 @@ from tests.tools import missing
 
 # `run.py test` sets this, and the commands that tests start would print it as their own name.
 os.environ.pop("ASSETGEN_TYPED_AS", None)
+# Mesa spends longer optimising a shader than a test's few small pictures could win back.
+os.environ.setdefault("GALLIVM_PERF", "nopt")
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

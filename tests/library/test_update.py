@@ -142,7 +142,8 @@ def test_a_users_index_is_not_overwritten(name):
     assert Path("out", name).read_text() == "mine"
 
 
-def test_demo_leaves_other_bundles_alone():
+def test_demo_leaves_other_bundles_alone(monkeypatch):
+    monkeypatch.setattr("assetgen.library.run.files_in", lambda stock: {"grid": stock / "grid.py"})
     build("grass_strand", name="mine", out="out", preview=False)
     before = stamps()
     assert demo("out", preview=False).ok

@@ -42,6 +42,7 @@ def builds(recipe, seed):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("recipe", files_in(STOCK))
 def test_any_settings(recipe):
-    # A scene builds most of the others.
-    seeds = range(DRAWS // 5 if recipe in ("pond", "river", "meadow", "valley") else DRAWS)
+    # A scene builds most of the others, and a terrain may have a thousand tiles.
+    is_slow = recipe in ("pond", "river", "meadow", "valley", "terrain")
+    seeds = range(DRAWS // 5 if is_slow else DRAWS)
     assert sum(builds(recipe, seed) for seed in seeds) > 0

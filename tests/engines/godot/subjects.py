@@ -26,9 +26,13 @@ from tests.nature.meadows import strip
 
 # Whatever the subject, its paths have a space, an accent and a dot.
 NAME = "pré vert.2"
-_FEWER = {"pond": {"blades": 2000}, "grass_field": {"count": 2000}}
-# Its lake fills the picture, and the preview's unlit mode mirrors nothing.
-_FEWER["valley"] = {"water.reflection": 0}
+_SETTINGS = {
+    "pond": {"blades": 2000},
+    "grass_field": {"count": 2000},
+    # The preview's unlit mode mirrors nothing, and the photographer's world has no haze.
+    "valley": {"water.reflection": 0},
+    "terrain": {"light.fog": 0},
+}
 # Any other recipe, a new one too, has to draw.
 _TEXTURES = ("caustics", "coverage_mask", "foam_mask", "packed_masks", "surface")
 _TEXTURES += ("water_normal", "wind_noise")
@@ -36,7 +40,7 @@ _STORM = GALE | {"wind.lean": 0.7, "wind.trunk_sway": 1, "size": 256}
 
 
 def stock(recipe, out, **options):
-    settings = small(recipe) | _FEWER.get(recipe, {})
+    settings = small(recipe) | _SETTINGS.get(recipe, {})
     options = {"engines": "godot", "preview": False} | options
     return load_bundle(
         assetgen.build(recipe, settings=settings, name=NAME, out=out, **options).folder
