@@ -161,7 +161,7 @@ def _field(manifest: Manifest, runtime: Runtime, field: Field) -> dict[str, Any]
         "shadowDistance": shadow_distance(measures.size, field.shadow_distance),
         "leafArea": measures.leaf_area,
         "height": measures.height,
-        "pace": measures.pace,
+        "pace": float(measures.pace),
         "levels": [
             _model(runtime, level) | {"fullness": fullness}
             for level, fullness in zip(field.levels, measures.fullness, strict=True)
