@@ -111,6 +111,10 @@ def running(command, renderer, folder, environment):
     """Fails unless it starts with that renderer, and quits in silence."""
     folder.mkdir(parents=True)
     screen = [program("xvfb-run"), "--auto-servernum"] if sys.platform == "linux" else []
+    if screen:
+        # Godot may bring a newer Mesa than Xvfb's. The older cuts short the cache's index, which
+        # the newer has mapped, and that ends it with a bus error.
+        screen += ["env", f"MESA_SHADER_CACHE_DIR={folder.parent / 'mesa'}"]
     options = ["--rendering-method", renderer, "--audio-driver", "Dummy", "--fixed-fps", "1"]
     with subprocess.Popen(
         [*screen, *command, *options],
