@@ -35,7 +35,7 @@ def test(c: Context, only: str | None = None, quick: bool = False, dry: bool = F
     arguments += ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup"]
     arguments += ["--no-loadscope-reorder"]
     if quick:
-        arguments += ["-m", "not slow and not unity and not blender"]
+        arguments += ["-m", "not slow and not unity and not blender and not thorough"]
     _python(arguments, dry=dry)
 
 

@@ -15,10 +15,14 @@ settings.register_profile("quick", max_examples=30, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def _is_long(item):
+    return item.path.name in ("test_window.py", "test_any_settings.py", "test_cluster.py")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Keeps each file on one worker, with its fixtures. Larger groups take longest, so go first."""
-    items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
+    items.sort(key=lambda item: not (item.get_closest_marker("xdist_group") or _is_long(item)))
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))

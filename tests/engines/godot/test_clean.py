@@ -3,12 +3,13 @@
 import pytest
 
 import assetgen
-from tests.engines.godot.marks import IN_GODOT, subjects
+from tests.engines.godot.marks import IN_GODOT, subjects, thorough
 from tests.engines.godot.session import Shot
 from tests.engines.godot.subjects import MODELS, STOCK
 from tests.engines.three.pair import colour_gap, overlap
 
 pytestmark = IN_GODOT
+COSTLY = [f"stock_{each}" for each in ("bush", "meadow", "river", "valley", "willow")]
 
 
 @subjects(*STOCK, "every_file", "library")
@@ -23,7 +24,7 @@ def test_the_editor_imports_it_in_silence_and_changes_none_of_it(project, import
 
 
 # In one renderer, since other tests draw each lighting model in all three.
-@subjects(*MODELS, "library")
+@subjects(*(thorough(each) if each in COSTLY else each for each in MODELS), "library")
 def test_it_draws(both):
     # Roughly: LODs, thinning and the edges of cut-outs all differ at this size.
     view = {"size": (240, 180)}

@@ -7,7 +7,7 @@ import pytest
 
 from assetgen.effects.push.effect import Footprint, Interactor
 from assetgen.renderer.view import Camera
-from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects
+from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects, thorough
 from tests.engines.godot.subjects import ledges
 from tests.engines.three.pair import colour_gap, overlap
 from tests.engines.three.scenes import whirlpool
@@ -55,7 +55,7 @@ def test_plants_sway_and_have_their_colours(both, subject, renderer):
 
 
 @every_renderer
-@subjects("bands", "bands_on_card")
+@subjects("bands", thorough("bands_on_card"))
 def test_a_users_effect_moves_and_has_its_colours(both, renderer):
     drawn, expected = whole(both, renderer), both.preview(**WHOLE)
     later = both.preview(time=2.6, **WHOLE)
@@ -64,7 +64,7 @@ def test_a_users_effect_moves_and_has_its_colours(both, renderer):
     assert colour_gap(drawn, later) > 4 * CLOSE
 
 
-@subjects("card_set_2", "field_set_2", "willow_set_2")
+@subjects("card_set_2", "field_set_2", thorough("willow_set_2"))
 def test_wind_from_the_third_uv_set(both):
     require_wind(both, whole(both))
 
@@ -166,7 +166,7 @@ def test_leaves_in_sun_and_shadow(both):
     assert colour_gap(dark.picture, both.preview(**view)) > close
 
 
-@every_renderer
+@pytest.mark.parametrize("renderer", ["forward_plus", "mobile", "gl_compatibility"])
 @subjects("stock_terrain")
 def test_walls_with_flat_uvs_are_lit(both, renderer):
     def walls(picture):
@@ -180,7 +180,7 @@ def test_walls_with_flat_uvs_are_lit(both, renderer):
 
 
 @pytest.mark.parametrize("renderer", ["mobile", "gl_compatibility"])
-@subjects("card", "field", "tree", "rock")
+@subjects("card", thorough("field"), thorough("tree"), "rock")
 def test_sun_and_shadow_are_as_bright_as_in_forward_plus(both, subject, renderer):
     def lit(renderer, shadows=True):
         return both.godot(renderer, mode="shaded", shadows=shadows)

@@ -92,6 +92,7 @@ def test_the_example_page_starts_at_the_bundles_shot(browser):
     assert green(picture[:, :310]) < 0.01
 
 
+@pytest.mark.thorough
 def test_the_pond_is_drawn_as_in_its_preview(pair):
     pond, view = pair("pond", {"size": 256, "blades": 2000}), {"size": (256, 144)}
     ours, theirs = pond.preview(**view), pond.three(**view)
