@@ -91,6 +91,35 @@ class Program:
         GL.glDeleteProgram(self.id)
 
 
+class Programs:
+    """Each program is compiled when it is first asked for."""
+
+    def __init__(self) -> None:
+        self.compiled: dict[tuple[object, ...], Program] = {}
+
+    def get(
+        self,
+        vertex: str | None,
+        fragment: str,
+        defines: tuple[str, ...],
+        shader: Shader | None = None,
+    ) -> Program:
+        key = (vertex, fragment, defines, shader)
+        if not (program := self.compiled.get(key)):
+            program = self.compiled[key] = Program(*key)
+        return program
+
+    def drop_unworn(self, worn: set[Shader]) -> None:
+        """Each reload of a user's effect makes another shader."""
+        for key, program in list(self.compiled.items()):
+            if program.shader and not program.shader.is_stock and program.shader not in worn:
+                self.compiled.pop(key).delete()
+
+    def delete(self) -> None:
+        while self.compiled:
+            self.compiled.popitem()[1].delete()
+
+
 class DrawState:
     """What is bound during one frame. Each call through PyOpenGL costs microseconds."""
 

@@ -40,12 +40,12 @@ class LiveRenderer(Renderer):
     def draw_with_new_shaders(self, scene: Scene) -> Target:
         """Keeps the earlier programs if the files now on disk cannot draw this scene."""
         trail, self._trail = self._trail, TrailMap()
-        programs, self._programs, self._kept = self._programs, {}, None
+        programs, self._programs.compiled, self._kept = self._programs.compiled, {}, None
         try:
             return self.draw(scene)
         except _SHADER_MISTAKES:
             trail, self._trail = self._trail, trail
-            programs, self._programs = self._programs, programs
+            programs, self._programs.compiled = self._programs.compiled, programs
             raise
         finally:
             trail.delete()

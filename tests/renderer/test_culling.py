@@ -92,7 +92,7 @@ def test_passes_give_the_same_picture_as_compute_shaders(computing, monkeypatch)
     asset = Asset(ground, pool, tall, shot=shot, light=Light.preset("dusk", sun_azimuth=180))
     pictures = []
     for computes in (False, True):
-        monkeypatch.setattr(computing, "computes_passes", computes)
+        monkeypatch.setattr(computing.screen, "computes", computes)
         pictures.append(computing.frame(scene_of(asset, (75, 51))).astype(int))
     assert pictures[0].std() > 20
     assert np.abs(pictures[0] - pictures[1]).mean() < 0.1
