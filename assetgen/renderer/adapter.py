@@ -10,30 +10,47 @@ from functools import cache, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from OpenGL import GL
 
 from assetgen.core.arrays import Array
 from assetgen.renderer import unchecked
 
 
-def _import_without_viewer() -> ModuleType:
-    """Leaves its Viewer until somebody asks for it: that needs X11, which servers often lack."""
+def _put_off(name: str, **known: object) -> ModuleType:
+    """Stands for a module, and imports it when an attribute that is not known is first read."""
+
+    def late(attribute: str) -> object:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        return getattr(importlib.import_module(name), attribute)
+
+    vars(placeholder := ModuleType(name)).update(known, __getattr__=late)
+    return placeholder
+
+
+def _import_lightly() -> ModuleType:
+    """Puts off its Viewer, which needs X11, and trimesh, which takes longer than a preview."""
     if "pyrender" in sys.modules:
         return sys.modules["pyrender"]
-    viewer = "pyrender.viewer"
-    sys.modules[viewer] = placeholder = ModuleType(viewer)
-    vars(placeholder)["Viewer"] = None
+    viewer = _put_off("pyrender.viewer", Viewer=None)
+    placeholders = [viewer]
+    if "trimesh" not in sys.modules:
+        turns = _put_off("trimesh.transformations")
+        placeholders += [turns, _put_off("trimesh", transformations=turns)]
+    sys.modules.update({each.__name__: each for each in placeholders})
     try:
         package = importlib.import_module("pyrender")
     finally:
-        del sys.modules[viewer]
+        for each in placeholders:
+            del sys.modules[each.__name__]
 
     def late(name: str) -> object:
         if name != "Viewer":
             raise AttributeError(name)
-        return importlib.import_module(viewer).Viewer
+        return viewer.Viewer
 
-    del vars(package)["Viewer"]
+    del vars(package)["Viewer"], vars(viewer)["Viewer"]
     vars(package)["__getattr__"] = late
     return package
 
@@ -41,14 +58,31 @@ def _import_without_viewer() -> ModuleType:
 if TYPE_CHECKING:
     import pyrender
 else:
-    pyrender = _import_without_viewer()
+    pyrender = _import_lightly()
 
 DirectionalLight, PerspectiveCamera = pyrender.DirectionalLight, pyrender.PerspectiveCamera
 
 
+class _Node(pyrender.Node):
+    """Keeps its matrix whole. pyrender would take it apart, with trimesh, for nobody to read."""
+
+    @property
+    def matrix(self) -> Array:
+        return self._matrix.copy()
+
+    @matrix.setter
+    def matrix(self, pose: Array) -> None:
+        self._matrix: Array = pose
+
+
 class BaseScene(pyrender.Scene):
+    def add_posed(self, pose: Array, **held: object) -> Any:
+        """The new node of a `camera`, `light` or `mesh`."""
+        self.add_node(node := _Node(matrix=pose, **held))
+        return node
+
     def add_primitives(self, primitives: list[Any]) -> None:
-        self.add(pyrender.Mesh(primitives))
+        self.add_posed(np.eye(4), mesh=pyrender.Mesh(primitives))
 
 
 class BasePrimitive(pyrender.Primitive):

@@ -41,7 +41,7 @@ class Scene(BaseScene):
         self.shadows: Shadows
         self.fields = Fields(layout.scatters)
         self.sun = DirectionalLight()
-        self._sun_node = self.add(self.sun)
+        self._sun_node = self.add_posed(np.eye(4), light=self.sun)
         self._span = float(np.linalg.norm(np.ptp(layout.subject, axis=0)))
         self._centre = box(layout.subject).mean(axis=0)
         lowest = min(0.0, float(layout.subject[:, 1].min()))
@@ -234,7 +234,7 @@ class Scene(BaseScene):
             pose[:3, 3] = aim + (whole - aim) / zoom
         distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
         camera = PerspectiveCamera(lens, distance / 50, distance * 400)
-        self.add(camera, pose=pose)
+        self.add_posed(pose, camera=camera)
 
     def uniforms(self) -> dict[str, Any]:
         """The values of the frame's block, for the current view."""
