@@ -64,7 +64,7 @@ def run():
         note("  of which starting and importing", f"{start_up:.2f} s")
         if HAS_GPU:
             drawn, _ = ours(scratch / "stills", preview=True)
-            note("with stills", f"{drawn:.2f} s{verdict('20 s', drawn <= 20)}")
+            note("with stills", f"{drawn:.2f} s{verdict('8 s', drawn <= 8)}")
         one, two = (ours(scratch / f"jobs{jobs}", jobs=jobs)[0] for jobs in (1, 2))
         gain = one / two
         note(

@@ -67,8 +67,7 @@ class Renderer(BaseRenderer):
         sampled = self.screen.target("sampled", large, colour, depth, SAMPLES)
         if scene.hides_backdrop:
             # The GPU can do this while Python plans the frame.
-            # A backdrop leaves no pixel bare, and four samples of colour are slow to clear.
-            sampled.clear(colour=not scene.view.backdrop)
+            self.screen.clear(scene, sampled)
             GL.glFlush()
         state = self.prepare(scene)
         camera = scene.main_camera_node
@@ -86,7 +85,7 @@ class Renderer(BaseRenderer):
         GL.glEnable(GL.GL_DEPTH_TEST)
         changed = self._opaque_pass(scene, state, sampled, fresh)
         if readers := [each for each in scene.primitives if each.reads_scene]:
-            state.textures["u_behind"] = self.screen.behind(state, sampled, changed)
+            state.textures["u_behind"] = self.screen.behind(scene, state, sampled, changed)
             self._draw_all(scene, readers, state)
         if scene.view.mode == "wireframe":
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_LINE)
@@ -205,17 +204,15 @@ class Renderer(BaseRenderer):
             cull = partial(self._cull, scene.fields, state, target) if self.culls_hidden else None
             hills = partial(self._depth_pass, scene, state)
             self._draw_all(scene, front_to_back(opaque, scene.fields.picture, cull, hills), state)
-            if scene.view.backdrop:
-                self.screen.backdrop(scene, state, target, "DRAWN_LAST")
+            self.screen.backdrop(scene, state, target)
             return True
         kept = None
         # Only loops keep a copy: a supersampled still's would be large, and never read.
         if scene.repeats and not scene.shadows_move and scene.view.mode != "wind_map":
             kept = self.screen.target("kept", *target.layout)
         if fresh or not kept:
-            (kept or target).clear()
-            if scene.view.backdrop:
-                self.screen.backdrop(scene, state, target)
+            self.screen.clear(scene, kept or target)
+            self.screen.backdrop(scene, state, target)
             self._draw_all(scene, unmoving, state)
         if kept:
             kept.resolve_into(target, _COLOUR_AND_DEPTH)

@@ -19,8 +19,17 @@ class Screen:
         self._targets: dict[str, Target] = {}
         self._no_attributes = GL.glGenVertexArrays(1)
 
-    def backdrop(self, scene: Scene, state: DrawState, target: Target, *defines: str) -> None:
-        """Ground and sky are drawn apart, as software GL would work out both for every pixel."""
+    def clear(self, scene: Scene, target: Target) -> None:
+        """A backdrop leaves no pixel bare, and four samples of colour are slow to clear."""
+        target.clear(colour=not scene.view.backdrop)
+
+    def backdrop(self, scene: Scene, state: DrawState, target: Target) -> None:
+        """Ground and sky are drawn apart, as software GL would work out both for every pixel.
+
+        Compute shaders draw neither: the passes that read the samples trace both instead.
+        """
+        if self.computes or not scene.view.backdrop:
+            return
         width, height = target.size
         row = round(scene.horizon * height)
         GL.glEnable(GL.GL_SCISSOR_TEST)
@@ -28,7 +37,7 @@ class Screen:
             for half, bottom, rows in (("GROUND", 0, row), ("ABOVE", row, height - row)):
                 if rows:
                     GL.glScissor(0, bottom, width, rows)
-                    self._fill("backdrop.frag", state, half, *defines, *scene.defines)
+                    self._fill("backdrop.frag", state, half, *_backdrop_defines(scene))
         finally:
             GL.glDisable(GL.GL_SCISSOR_TEST)
 
@@ -45,24 +54,28 @@ class Screen:
             self._fill("shafts.frag", state, "SUM", u_slices=slices.colour)
         return sums.colour
 
-    def behind(self, state: DrawState, opaque: Target, changed: bool) -> GpuTexture:
+    def behind(self, scene: Scene, state: DrawState, opaque: Target, changed: bool) -> GpuTexture:
         target = self.target("behind", opaque.size, GL.GL_RGBA32F, None)
         if changed:
-            read = {"u_samples": opaque.colour, "u_sample_depths": opaque.depth}
-            self._pass(target, "behind.frag", state, **read)
+            self._pass(target, "behind.frag", state, *self._traced(scene), **_samples(opaque))
         opaque.bind()
         return target.colour
 
     def finish(self, scene: Scene, state: DrawState, drawn: Target) -> Target:
         """Resolves the samples, shades creases, adds the sun's rays and turns it all to sRGB."""
-        resolved = self.target("resolved", drawn.size, drawn.layout[1], None)
+        traced = self._traced(scene)
+        stored = GL.GL_RGBA16F if traced else drawn.layout[1]
+        resolved = self.target("resolved", drawn.size, stored, None)
         finished = self.target("finished", scene.view.size, GL.GL_RGBA8, None)
-        drawn.resolve_into(resolved)
+        if traced:
+            self._pass(resolved, "resolve.frag", state, *traced, **_samples(drawn))
+        else:
+            drawn.resolve_into(resolved)
         GL.glDisable(GL.GL_FRAMEBUFFER_SRGB)
         GL.glDisable(GL.GL_DEPTH_TEST)
         creases = self._creases(scene, state, drawn) if scene.has_contact_shading else {}
         rays = self._rays(scene, state, resolved) if scene.shaft_strength else {}
-        switches = ["CONTACT"] * bool(creases) + ["RAYS"] * bool(rays)
+        switches = ["CONTACT", *traced] * bool(creases) + ["RAYS"] * bool(rays)
         read = {"u_picture": resolved.colour} | creases | rays
         self._pass(finished, "finish.frag", state, *switches, **read)
         return finished
@@ -86,6 +99,11 @@ class Screen:
         while self._targets:
             self._targets.popitem()[1].delete()
 
+    def _traced(self, scene: Scene) -> list[str]:
+        """The switches of a pass that reads the samples, if those lack the backdrop."""
+        lacking = self.computes and scene.view.backdrop
+        return ["TRACED", *_backdrop_defines(scene)] if lacking else []
+
     def _rays(self, scene: Scene, state: DrawState, picture: Target) -> dict[str, GpuTexture]:
         width, height = scene.view.size
         rays = self.target("rays", (width // 4 + 1, height // 4 + 1), GL.GL_R16F, None)
@@ -99,7 +117,7 @@ class Screen:
         depths = self.target("depths", size, GL.GL_R32F, None)
         rough, smooth = (self.target(name, size, GL.GL_R8, None) for name in ("rough", "smooth"))
         read = {"u_sample_depths": drawn.depth, "u_depths": depths.colour}
-        self._pass(depths, "contact.frag", state, "DEPTH", **read)
+        self._pass(depths, "contact.frag", state, "DEPTH", *self._traced(scene), **read)
         self._pass(rough, "contact.frag", state, **read)
         self._pass(smooth, "contact.frag", state, "BLUR", u_creases=rough.colour, **read)
         return read | {"u_creases": smooth.colour}
@@ -124,3 +142,11 @@ class Screen:
         state.use(self._programs.get("screen.vert", fragment, defines), textures)
         GL.glBindVertexArray(self._no_attributes)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+
+
+def _backdrop_defines(scene: Scene) -> list[str]:
+    return ["DRAWN_LAST"] * scene.hides_backdrop + scene.defines
+
+
+def _samples(drawn: Target) -> dict[str, GpuTexture]:
+    return {"u_samples": drawn.colour, "u_sample_depths": drawn.depth}

@@ -37,6 +37,21 @@ def test_heavy_libraries_stay_unloaded(line):
     assert not loaded & {"OpenGL", "pyrender", "pyglet", "trimesh", "scipy"}
 
 
+@pytest.mark.usefixtures("gl")
+def test_a_preview_leaves_trimesh_unloaded_and_pyrender_whole():
+    script = """
+import sys, assetgen
+assetgen.render("grass_card", out="card.png", size=(32, 32), settings={"size": 16})
+assert not {"trimesh", "scipy"} & set(sys.modules)
+import pyrender, trimesh
+scene = pyrender.Scene()
+box = pyrender.Mesh.from_trimesh(trimesh.creation.box())
+scene.add(box, pose=trimesh.transformations.identity_matrix())
+print(scene.extents)
+"""
+    assert python("-c", script).stdout == "[1. 1. 1.]\n"
+
+
 def test_a_console_without_accents():
     words = ("build", "grass_strand", "--no-preview", "--name", "草")
     assert "Wrote" in python(*ASSETGEN, *words, PYTHONIOENCODING="ascii").stdout

@@ -6,7 +6,19 @@ from functools import cache
 import numpy as np
 import pytest
 
-from assetgen import Asset, Foliage, Light, Material, Part, Plain, Random, Scatter, Shot, geometry
+from assetgen import (
+    Asset,
+    Foliage,
+    Light,
+    Material,
+    Part,
+    Plain,
+    Random,
+    Scatter,
+    Shot,
+    geometry,
+    make,
+)
 from assetgen.preview.layouts import layout_for
 from assetgen.renderer.view import View
 
@@ -82,18 +94,29 @@ def test_hidden_copies_are_left_out_and_no_pixel_changes(computing, monkeypatch,
     assert (whole[..., 0] > 2.0 * whole[..., 1]).mean() > 0.05
 
 
-def test_passes_give_the_same_picture_as_compute_shaders(computing, monkeypatch):
-    from assetgen import make
-
+def pool_at_dusk():
     water = make("water", settings={"size": 32}).parts[0]
     ground, tall, _ = hill()
     pool = replace(water, at=(0, 1, 32))
     shot = Shot((0, 6, 45), (0, 4, 20))
-    asset = Asset(ground, pool, tall, shot=shot, light=Light.preset("dusk", sun_azimuth=180))
+    return Asset(ground, pool, tall, shot=shot, light=Light.preset("dusk", sun_azimuth=180))
+
+
+def half_buried():
+    """A pillar, and water that shows the endless ground through it."""
+    pillar, water = spire(2, Plain())[0][0], make("water", settings={"size": 32}).parts[0]
+    return Asset(replace(pillar, at=(0, -0.5, 0)), replace(water, at=(0, 0.2, 0)))
+
+
+@pytest.mark.parametrize("made", [pool_at_dusk, half_buried])
+def test_passes_give_the_same_picture_as_compute_shaders(computing, monkeypatch, made):
+    from assetgen.renderer.scene import Scene
+
+    layout = replace(layout_for(made()), floor=0.0 if made is half_buried else -0.5)
     pictures = []
     for computes in (False, True):
         monkeypatch.setattr(computing.screen, "computes", computes)
-        pictures.append(computing.frame(scene_of(asset, (75, 51))).astype(int))
+        pictures.append(computing.frame(Scene(layout, View((75, 51)))).astype(int))
     assert pictures[0].std() > 20
     assert np.abs(pictures[0] - pictures[1]).mean() < 0.1
 

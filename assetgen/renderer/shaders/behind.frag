@@ -1,11 +1,10 @@
 // What look_behind reads of the opaque scene: the colour and eye depth of each pixel's farthest sample.
 // An average would put the rim of things in front into the refraction, and ring them with foam.
 
-#include "scene.glsl"
+#include "backdrop.glsl"
 #include "pass.glsl"
 
 uniform sampler2DMS u_samples;
-uniform sampler2DMS u_sample_depths;
 
 void main() {
     ivec2 pixel = ivec2(PIXEL);
@@ -17,4 +16,8 @@ void main() {
         depth = max(depth, found);
     }
     o_colour = vec4(texelFetch(u_samples, pixel, farthest).rgb, eye_depth_of(depth));
+#ifdef TRACED
+    float limit = backdrop_depth(pixel);
+    if (depth >= limit) o_colour = vec4(backdrop_traced(v_screen), eye_depth_of(limit));
+#endif
 }

@@ -1,9 +1,8 @@
 // Contact shading at half the picture's size, in three passes: DEPTH, the creases, and BLUR.
 
-#include "scene.glsl"
+#include "ground.glsl"
 #include "pass.glsl"
 
-uniform sampler2DMS u_sample_depths;
 uniform sampler2D u_depths;  // from the eye, in metres
 uniform sampler2D u_creases;
 
@@ -46,8 +45,7 @@ float crease(ivec2 pixel, vec2 size) {
 void main() {
     vec2 uv = 0.5 + 0.5 * v_screen;
 #if defined(DEPTH)
-    ivec2 drawn = ivec2(uv * vec2(textureSize(u_sample_depths)) - 0.25);
-    o_colour = vec4(eye_depth_of(texelFetch(u_sample_depths, drawn, 0).r));
+    o_colour = vec4(drawn_depth(uv));
 #elif defined(BLUR)
     vec2 texel = 1.0 / vec2(textureSize(u_depths, 0));
     float depth = texelFetch(u_depths, ivec2(PIXEL), 0).r;

@@ -1,6 +1,6 @@
 // Contact shading, the sun's rays, the tone curve, and the turn from linear light to sRGB.
 
-#include "scene.glsl"
+#include "ground.glsl"
 #include "pass.glsl"
 
 uniform sampler2D u_picture;
@@ -10,7 +10,6 @@ uniform sampler2D u_rays;
 #endif
 
 #ifdef CONTACT
-uniform sampler2DMS u_sample_depths;
 uniform sampler2D u_depths;
 uniform sampler2D u_creases;
 
@@ -18,8 +17,7 @@ uniform sampler2D u_creases;
 float contact_shade(vec2 uv) {
     vec4 creases = textureGather(u_creases, uv);
     if (dot(creases, vec4(1.0)) == 0.0) return 1.0;
-    ivec2 drawn = ivec2(uv * vec2(textureSize(u_sample_depths)) - 0.25);
-    float depth = eye_depth_of(texelFetch(u_sample_depths, drawn, 0).r);
+    float depth = drawn_depth(uv);
     vec2 t = fract(uv * vec2(textureSize(u_creases, 0)) - 0.5);
     vec4 weights = vec4(1.0 - t.x, t.x, t.x, 1.0 - t.x) * vec4(t.y, t.y, 1.0 - t.y, 1.0 - t.y);
     weights *= depths_alike(textureGather(u_depths, uv), depth);

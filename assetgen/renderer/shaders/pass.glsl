@@ -5,7 +5,6 @@
 layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) writeonly uniform image2D u_target;
 
-#define PIXEL (vec2(gl_GlobalInvocationID.xy) + 0.5)
 vec2 v_screen;
 vec4 o_colour;
 
@@ -21,7 +20,6 @@ void main() {
 
 #define main shade_pixel
 #else
-#define PIXEL gl_FragCoord.xy
 in vec2 v_screen;
 out vec4 o_colour;
 #endif

@@ -3,6 +3,12 @@
 #include <frame>
 #include "effects/common/sky.glsl"
 
+#ifdef COMPUTE
+#define PIXEL (vec2(gl_GlobalInvocationID.xy) + 0.5)
+#else
+#define PIXEL gl_FragCoord.xy
+#endif
+
 vec3 eye() {
     return u_camera_pose[3].xyz;
 }

@@ -40,7 +40,7 @@ float sun_visibility(vec3 position, vec3 normal, float softness) {
 #else
     const int TAPS = 8;
 #endif
-    float noise = pixel_noise(gl_FragCoord.xy);
+    float noise = pixel_noise(PIXEL);
     vec3 sunward = in_sun_space(position);
     // The dithered rim blends one cascade into the next.
     int cascade = cascade_of(sunward, 0.02 + 0.04 * noise);
