@@ -27,3 +27,15 @@ def darken(words: Array, factor: Array) -> Array:
     red_blue = (words & _RED_BLUE) * factor >> 8
     green = (words & _GREEN) * factor >> 8
     return red_blue & _RED_BLUE | green & _GREEN
+
+
+def over(colour: Array, coverage: Array, under: Array) -> Array:
+    """Colours that each cover a share of a pixel, above zero, laid over RGBA words."""
+    alpha = (under >> 24).view(np.int32).astype(np.float32)
+    alpha += coverage * (255 - alpha)
+    share = (coverage * (255 * 256) / alpha + 0.5).astype(np.int32).view(np.uint32)
+    rest = 256 - share
+    red_blue = (colour & _RED_BLUE) * share + (under & _RED_BLUE) * rest + 0x800080
+    green = (colour & _GREEN) * share + (under & _GREEN) * rest + 0x8000
+    opacity = (alpha + 0.5).astype(np.int32).view(np.uint32)
+    return red_blue >> 8 & _RED_BLUE | green >> 8 & _GREEN | opacity << 24

@@ -16,9 +16,12 @@ def test_ribbon_coverage_matches_heavy_supersampling(start, turn, half_width):
     spine = np.cumsum(tangent * 1.5, axis=0)
     spine += size / 2 - spine.mean(axis=0)
     widths = half_width * np.sin(np.linspace(0, np.pi, 41))
-    fragments = Ribbons(spine[None], widths[None], size).fragments(slice(0, size))
-    assert len(np.unique(fragments.pixel)) == len(fragments.pixel)
-    drawn = np.bincount(fragments.pixel, fragments.coverage(), size * size).reshape(size, size)
+    spans = Ribbons(spine[None], widths[None], size).spans(slice(0, size))
+    assert spans.fragments(*spans.solid()).coverage() == pytest.approx(1, abs=1e-4)
+    pixel, span = np.hstack([spans.solid(), spans.edges()])
+    assert len(np.unique(pixel)) == len(pixel)
+    coverage = spans.fragments(pixel, span).coverage()
+    drawn = np.bincount(pixel, coverage, size * size).reshape(size, size)
 
     side = np.gradient(spine, axis=0)[:, ::-1] * (-1, 1) / 1.5 * widths[:, None]
     outline = np.concatenate([spine + side, (spine - side)[::-1]]) * fine

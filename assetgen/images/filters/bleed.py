@@ -10,15 +10,24 @@ def bleed(rgba: Array) -> Array:
     """A copy of 8-bit RGBA in which each pixel of zero alpha has a nearby visible one's colour."""
     words = pack(rgba)
     height, width = words.shape
-    grown = np.empty_like(words)
+    result = np.empty_like(words)
     for rows in bands(height, width):
         top = max(rows.start - 1, 0)
-        grown[rows] = _grown(words[top : rows.stop + 1])[rows.start - top : rows.stop - top]
-    _fill(grown)
-    for rows in bands(height, width):
-        # Visible pixels are unchanged, so this clears the alpha of the others.
-        grown[rows] &= words[rows] | RGB
-    return unpack(grown)
+        result[rows] = _grown(words[top : rows.stop + 1])[rows.start - top : rows.stop - top]
+    # After growing, every visible pixel has reached one of these.
+    half = _visible(words[::2, ::2].copy())
+    _take(half, result[::2, ::2])
+    _fill(half)
+    half &= RGB
+    for rows in bands(len(half), 2 * width):
+        both = slice(2 * rows.start, 2 * rows.stop)
+        band, given, far = result[both], words[both], _doubled(half[rows], width)
+        # Alpha is the high byte, so any colour that is there already is the larger.
+        np.maximum(band[0::2], far, out=band[0::2])
+        np.maximum(band[1::2], far[: len(band) // 2], out=band[1::2])
+        band &= RGB
+        np.maximum(band, _visible(given), out=band)
+    return unpack(result)
 
 
 def bled(pixels: Array) -> Array:
@@ -30,32 +39,41 @@ def bled(pixels: Array) -> Array:
     return np.where(pixels[..., 3:] > 0, pixels, bleed(eight_bit(pixels)) * np.uint16(257))
 
 
+def _visible(words: Array) -> Array:
+    return words * (words > RGB)
+
+
 def _grown(words: Array) -> Array:
-    """The visible pixels, one wider all round, so that an edge filters to its own colour."""
-    visible = words * (words > RGB)
-    # Alpha is the high byte, so the largest word is the most solid neighbour.
+    """Each pixel's most solid neighbour, so that an edge filters to its own colour."""
+    visible = _visible(words)
     wide = visible.copy()
     np.maximum(wide[:, 1:], visible[:, :-1], out=wide[:, 1:])
     np.maximum(wide[:, :-1], visible[:, 1:], out=wide[:, :-1])
-    grown = wide.copy()
-    np.maximum(grown[1:], wide[:-1], out=grown[1:])
+    grown = visible
+    np.maximum(wide[1:], wide[:-1], out=grown[1:])
+    grown[0] = wide[0]
     np.maximum(grown[:-1], wide[1:], out=grown[:-1])
-    _take(visible, grown)
-    return visible
+    return grown
 
 
 def _fill(words: Array) -> None:
     """Fills empty pixels from an image of half the size, itself filled the same way."""
-    if words.size == 1:
+    if words.size == 1 or words.all():
         return
-    quarters = [words[y::2, x::2] for y in (0, 1) for x in (0, 1)]
-    half = quarters[0].copy()
-    for quarter in quarters[1:]:
-        _take(half[: quarter.shape[0], : quarter.shape[1]], quarter)
+    height, width = words.shape
+    low = words[0::2].copy()
+    _take(low[: height // 2], words[1::2])
+    half = low[:, 0::2].copy()
+    _take(half[:, : width // 2], low[:, 1::2])
     _fill(half)
-    doubled = half.repeat(2, axis=1)[:, : words.shape[1]]
-    _take(words[0::2], doubled)
-    _take(words[1::2], doubled[: len(words) // 2])
+    _take(words, _doubled(half, width).repeat(2, axis=0)[:height])
+
+
+def _doubled(words: Array, width: int) -> Array:
+    """Each column twice, several times as fast as `repeat`."""
+    doubled = np.empty((len(words), width), words.dtype)
+    doubled[:, 0::2], doubled[:, 1::2] = words, words[:, : width // 2]
+    return doubled
 
 
 def _take(target: Array, source: Array) -> None:

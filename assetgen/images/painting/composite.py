@@ -1,62 +1,51 @@
 """Lays ribbons over one another, back to front."""
 
 from collections.abc import Callable
-from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
 from assetgen.core.arrays import Array, bands
-from assetgen.images.packed import OPAQUE, pack, unpack
-from assetgen.images.painting.ribbons import Fragments, Ribbons
+from assetgen.images.packed import OPAQUE, over
+from assetgen.images.painting.ribbons import Fragments, Ribbons, Spans
+
+Shade: TypeAlias = Callable[[Fragments], Array]
+
+# Less would round to an alpha of zero.
+_FAINTEST = 0.002
 
 
-def composite(ribbons: Ribbons, shade: Callable[[Fragments, Array], Array]) -> Array:
-    """The image as packed words. `shade` gives the colours of the fragments with some indices."""
+def composite(ribbons: Ribbons, shade: Shade) -> Array:
+    """The image as packed words. `shade` gives the packed colours of some fragments."""
     words = np.zeros((ribbons.size, ribbons.size), "<u4")
     for rows in bands(*words.shape):
-        fragments = ribbons.fragments(rows)
-        _lay(fragments, partial(shade, fragments), words[rows].reshape(-1))
+        _lay(ribbons.spans(rows), shade, words[rows].reshape(-1))
     return words
 
 
-def _lay(fragments: Fragments, shade: Callable[[Array], Array], words: Array) -> None:
+def _lay(spans: Spans, shade: Shade, words: Array) -> None:
     """Shades only what shows: each pixel's top solid fragment, and the edges lying over it."""
-    coverage = fragments.coverage()
-    solid = np.flatnonzero(coverage >= 1)
     top = np.full(len(words), -1, np.int32)
-    np.maximum.at(top, fragments.pixel.take(solid), solid.astype(np.int32))
-    filled = np.flatnonzero(top >= 0)
-    words[filled] = shade(top.take(filled).astype(np.intp)) | OPAQUE
+    pixel, span = spans.solid()
+    np.maximum.at(top, pixel, span.astype(np.int32))
+    pixel = (top >= 0).nonzero()[0]
+    words[pixel] = shade(spans.fragments(pixel, top.take(pixel).astype(np.intp))) | OPAQUE
 
-    edges = np.flatnonzero((coverage < 1) & (coverage > 0.002))
-    edges = edges.compress(edges > top.take(fragments.pixel.take(edges)))
-    if len(edges):
-        _blend(words, fragments.pixel.take(edges), shade(edges), coverage.take(edges))
+    pixel, span = spans.edges()
+    shown = (span > top.take(pixel)).nonzero()[0]
+    pixel, span = pixel.take(shown), span.take(shown)
+    edges = spans.fragments(pixel, span)
+    _blend(words, top, pixel, span.astype(np.int32), shade(edges), edges.coverage())
 
 
-def _blend(words: Array, pixel: Array, colour: Array, coverage: Array) -> None:
-    """Lays partly covering fragments, given back to front, over `words`."""
-    # Sorting with the index in the low bits is several times faster than a stable argsort.
-    keys = np.sort(pixel << 32 | np.arange(len(pixel)))[::-1]
-    pixel, order = keys >> 32, keys & 0xFFFFFFFF
-    colour, coverage = colour.take(order), coverage.take(order)
-    begins = np.flatnonzero(np.diff(pixel, prepend=-1) != 0)
-    group = np.zeros(len(pixel), np.intp)
-    group[begins[1:]] = 1
-    group, pixels = group.cumsum(), pixel.take(begins)
-
-    # Front to back now. Products of what each fragment lets through are sums of logarithms.
-    clear = np.log1p(-coverage.astype(np.float64))
-    in_front = np.cumsum(clear) - clear
-    share = coverage * np.exp(in_front - in_front.take(begins).take(group))
-    covered = np.bincount(group, share)
-    under = unpack(words.take(pixels))
-    shows = (1 - covered) * (under[:, 3] > 0)
-    alpha = covered + shows
-
-    blended = np.empty((len(pixels), 4), np.uint8)
-    for channel in range(3):
-        over = np.bincount(group, share * unpack(colour)[:, channel])
-        blended[:, channel] = (over + under[:, channel] * shows) / alpha + 0.5
-    blended[:, 3] = alpha * 255 + 0.5
-    words[pixels] = pack(blended)
+def _blend(words: Array, scratch: Array, *edges: Array) -> None:
+    """Lays partly covering fragments over `words`. Each round takes the hindmost of each pixel."""
+    pixel, depth, colour, coverage = edges
+    left = (coverage > _FAINTEST).nonzero()[0]
+    while len(left):
+        at, behind = pixel.take(left), depth.take(left)
+        scratch[at] = behind
+        np.minimum.at(scratch, at, behind)
+        is_next = scratch.take(at) == behind
+        now, at, left = left.compress(is_next), at.compress(is_next), left.compress(~is_next)
+        words[at] = over(colour.take(now), coverage.take(now), words.take(at))

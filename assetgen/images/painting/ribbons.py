@@ -1,4 +1,4 @@
-"""Rasterises 2D ribbons into antialiased fragments, with no supersampling.
+"""Rasterises 2D ribbons into antialiased spans of pixels, with no supersampling.
 
 Each step of a ribbon is a quad. A pixel belongs to one quad of a ribbon, by which side of the
 joints it lies on, and its coverage follows from its distances to the two long edges.
@@ -8,113 +8,141 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.core.arrays import Array, runs, unit
+from assetgen.core.arrays import Array, runs
+
+# Stands for a slope of zero, so that every line crosses every row somewhere.
+_LEVEL = 1e-12
 
 
 @dataclass(frozen=True)
 class Fragments:
-    """Covered pixels of one band of rows, in the order of their ribbons."""
+    """Where some pixels lie on their ribbons."""
 
-    pixel: Array
-    """Flat index within the band."""
     left: Array
     right: Array
     """Pixels inward from each long edge."""
-    run: Array
-    step: Array
-    """Which run of pixels within a row each is in, and how far into it."""
-    runs_along: tuple[Array, Array]
-    """For each run, `along` at its start and the change for each step."""
+    along: Array
+    """The ribbon's index, plus 0..1 from its root to its tip."""
 
     def coverage(self) -> Array:
-        return np.minimum(self.left, 0.5) + np.minimum(self.right, 0.5)
+        # With a number for a limit, `clip` is several times as fast as `minimum`.
+        return self.left.clip(-1, 0.5) + self.right.clip(-1, 0.5)
 
-    def along(self, which: Array) -> Array:
-        """The ribbon's index, plus 0..1 from its root to its tip."""
-        return _stepped(*self.runs_along, self.run.take(which), self.step.take(which))
+    def across(self) -> Array:
+        width = (self.left + self.right).clip(1e-6, np.inf)
+        return np.divide(self.left, width, out=width).clip(0, 1, out=width)
 
-    def across(self, which: Array) -> Array:
-        left, right = self.left.take(which), self.right.take(which)
-        return np.clip(left / np.maximum(left + right, 1e-6), 0, 1)
+
+@dataclass(frozen=True)
+class Spans:
+    """The pixels of each quad in each row of a band, in the order of their ribbons."""
+
+    marks: Array
+    """(4, n) flat indices in the band: where each starts, turns solid, stops being so, and ends."""
+    values: Array
+    slopes: Array
+    """(3, n) the fields of `Fragments` at its start, and their change from pixel to pixel."""
+
+    def solid(self) -> tuple[Array, Array]:
+        """The pixels that are wholly covered, and the span of each."""
+        return _between(self.marks[1], self.marks[2])
+
+    def edges(self) -> tuple[Array, Array]:
+        """The pixels that are partly covered, and the span of each."""
+        pixel, span = _between(self.marks[0::2].ravel(), self.marks[1::2].ravel())
+        count = self.marks.shape[1]
+        span[span.searchsorted(count) :] -= count
+        return pixel, span
+
+    def fragments(self, pixel: Array, span: Array) -> Fragments:
+        step = pixel.astype(np.float32)
+        step -= self.marks[0].astype(np.float32).take(span, mode="wrap")
+        fields = self.slopes.take(span, axis=1, mode="wrap")
+        fields *= step
+        fields += self.values.take(span, axis=1, mode="wrap")
+        return Fragments(*fields)
 
 
 class Ribbons:
     def __init__(self, spine: Array, half_width: Array, size: int) -> None:
         """`spine` is (n, k, 2) and `half_width` (n, k), in pixels of a square image."""
         count, points = half_width.shape
-        tangent = unit(np.gradient(spine, axis=1))
-        normal = _perpendicular(tangent)
-        left, right = (spine + side * normal * half_width[..., None] for side in (-1, 1))
-        joints = _line(tangent, spine)
-        step = np.diff(spine, axis=1)
-        along = _line(step / np.maximum(_dot(step, step)[..., None], 1e-12), spine[:, :-1])
-        along[..., 2] += np.arange(points - 1)
+        # As complex numbers, with the centres of pixels at whole ones.
+        middle = np.ascontiguousarray(spine - 0.5, float).view(complex)[..., 0]
+        tangent = _unit(tangents_of(middle))
+        aside = 1j * tangent * half_width
+        sides = np.array([middle - aside, middle + aside])
+        inward = _unit(sides[..., 1:] - sides[..., :-1]) * np.array([1j, -1j])[:, None, None]
+        step = middle[:, 1:] - middle[:, :-1]
         # Squeezed a little, so that a pixel past either end cannot read a neighbour's colours.
-        along *= 0.98 / (points - 1)
-        along[..., 2] += 0.01 + np.arange(count)[:, None]
+        share = 0.98 / (points - 1)
+        forward = step * (share / np.maximum(step.real**2 + step.imag**2, 1e-12))
 
-        lines = [_edge(left), -_edge(right), along, joints[:, :-1], -joints[:, 1:]]
-        self._lines = np.stack(lines).reshape(5, -1, 3).transpose(2, 0, 1).copy()
-        corners = np.stack([left[:, :-1], left[:, 1:], right[:, :-1], right[:, 1:]])
-        low, high = corners.min(axis=0).reshape(-1, 2), corners.max(axis=0).reshape(-1, 2)
-        self._low = np.clip(np.floor(low - 0.5), 0, size).astype(np.intp).T
-        self._high = np.clip(np.ceil(high + 0.5), 0, size).astype(np.intp).T
+        # Five functions ax + by + c of each quad: the fields of `Fragments`, and its two joints.
+        gradient = np.array([*inward, forward, tangent[:, :-1], tangent[:, 1:]])
+        zero = np.array([*sides[..., :-1], middle[:, :-1], middle[:, :-1], middle[:, 1:]])
+        a, b = gradient.real + _LEVEL * (gradient.real == 0), gradient.imag
+        lines = np.array([a, b, -(a * zero.real + b * zero.imag)])
+        lines[2, 2] += share * np.arange(points - 1) + (0.01 + np.arange(count)[:, None])
+        # Exactly opposite to the next quad's, so that no pixel falls between the two.
+        lines[:, 4] *= -1
+
+        outline = np.array([sides.real, sides.imag])
+        low, high = outline.min(axis=1), outline.max(axis=1)
+        low = np.floor(np.minimum(low[..., 1:], low[..., :-1])).clip(0, size).reshape(2, -1)
+        high = np.ceil(np.maximum(high[..., 1:], high[..., :-1]) + 1).clip(0, size).reshape(2, -1)
+        self._quads = np.vstack([lines.reshape(15, -1), low[0], high[0]], dtype=np.float32)
+        self._top, self._bottom = low[1].astype(np.intp), high[1].astype(np.intp)
         self.size = size
 
-    def fragments(self, rows: slice) -> Fragments:
-        top, bottom = np.maximum(self._low[1], rows.start), np.minimum(self._high[1], rows.stop)
-        heights = np.maximum(bottom - top, 0)
-        y = runs(top, heights)
-        quad = np.arange(len(heights)).repeat(heights)
-        centre = y + 0.5
+    def spans(self, rows: slice) -> Spans:
+        top = np.maximum(self._top, rows.start)
+        heights = np.maximum(np.minimum(self._bottom, rows.stop) - top, 0)
+        y = runs(top, heights).astype(np.float32)
+        table = self._quads.repeat(heights, axis=1)
+        slopes, values, (low, high) = table[:5], table[5:10], table[15:]
+        values *= y
+        values += table[10:15]
 
-        def line(number: int) -> tuple[Array, Array]:
-            """Its value at the centre of each row's first pixel, and its slope."""
-            slope, per_row, constant = (each.take(quad) for each in self._lines[:, number])
-            return per_row * centre + constant + 0.5 * slope, slope
+        first, last = self._within(values[3:], slopes[3:], 0, low, high)
+        first, last = self._within(values[:2], slopes[:2], -0.5, first, last)
+        np.maximum(last, first, out=last)
+        inner, outer = self._within(values[:2], slopes[:2], 0.5, first, last)
+        np.minimum(inner, last, out=inner)
+        marks = np.array([first, inner, np.maximum(outer, inner), last])
+        marks += (y - rows.start) * self.size
+        return Spans(marks.astype(np.int32), values[:3] + slopes[:3] * first, slopes[:3].copy())
 
-        left, right, along = line(0), line(1), line(2)
-        first, last = self._low[0].take(quad), self._high[0].take(quad)
-        for (value, slope), margin in ((left, 0.5), (right, 0.5), (line(3), 0), (line(4), 0)):
-            crossing = np.ceil(np.clip((-margin - value) / slope, -1, self.size)).astype(np.intp)
-            rises = slope > 0
-            # Products, since `where` branches. Zero is below every `first`.
-            np.maximum(first, crossing * rises, out=first)
-            np.minimum(last, crossing + (self.size + 1) * rises, out=last)
-
-        widths = np.maximum(last - first, 0)
-        run = np.arange(len(widths)).repeat(widths)
-        step = np.arange(len(run)) - (np.cumsum(widths) - widths).take(run)
-        pixel = ((y - rows.start) * self.size + first).take(run) + step
-        step = step.astype(np.float32)
-        left, right, along = (
-            ((value + slope * first).astype(np.float32), slope.astype(np.float32))
-            for value, slope in (left, right, along)
-        )
-        sides = _stepped(*left, run, step), _stepped(*right, run, step)
-        return Fragments(pixel, *sides, run, step, along)
-
-
-def _stepped(start: Array, slope: Array, run: Array, step: Array) -> Array:
-    values = slope.take(run)
-    values *= step
-    values += start.take(run)
-    return values
+    def _within(
+        self, values: Array, slopes: Array, least: float, first: Array, last: Array
+    ) -> tuple[Array, Array]:
+        """Narrows each row's `first` to `last` to where two lines are both over `least`."""
+        crossing = least - values
+        crossing /= slopes
+        np.ceil(crossing, out=crossing).clip(0, self.size, out=crossing)
+        # Products, since `where` branches.
+        rises = (slopes > 0).astype(np.float32)
+        starts = crossing * rises
+        rises *= self.size
+        crossing += rises
+        return np.maximum(first, np.maximum(*starts)), np.minimum(last, np.minimum(*crossing))
 
 
-def _perpendicular(vectors: Array) -> Array:
-    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+def tangents_of(curves: Array) -> Array:
+    """Directions along axis 1, of any length: from the point before to the point after."""
+    padded = np.concatenate([curves[:, :1], curves, curves[:, -1:]], axis=1)
+    return padded[:, 2:] - padded[:, :-2]
 
 
-def _dot(a: Array, b: Array) -> Array:
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+def _between(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every index of these ranges, and the range that each is in."""
+    counts = (ends - starts).astype(np.intp)
+    which = np.arange(len(counts)).repeat(counts)
+    indices = (ends - counts.cumsum()).take(which, mode="wrap")
+    indices += np.arange(len(which))
+    return indices, which
 
 
-def _line(gradient: Array, through: Array) -> Array:
-    """(a, b, c) of the function ax + by + c that is zero at `through`. `a` is never zero."""
-    a = np.where(gradient[..., 0] == 0, 1e-12, gradient[..., 0])
-    return np.stack([a, gradient[..., 1], -_dot(gradient, through)], axis=-1)
-
-
-def _edge(points: Array) -> Array:
-    return _line(_perpendicular(unit(np.diff(points, axis=1))), points[:, :-1])
+def _unit(vectors: Array) -> Array:
+    lengths = np.sqrt(vectors.real**2 + vectors.imag**2)
+    return vectors * (1 / (lengths + (lengths == 0)))

@@ -129,10 +129,10 @@ def _painted(marks: Strokes, colours: Array, side: int) -> Array:
     return composite(ribbons, partial(_shade, marks, colours))
 
 
-def _shade(marks: Strokes, colours: Array, fragments: Fragments, which: Array) -> Array:
-    along = fragments.along(which)
+def _shade(marks: Strokes, colours: Array, fragments: Fragments) -> Array:
+    along = fragments.along
     mark = along.astype(np.intp).clip(0, len(marks.kind) - 1)
-    t, u = along - mark, 2 * fragments.across(which) - 1
+    t, u = along - mark, 2 * fragments.across() - 1
     kind, lot = marks.kind[mark], marks.lot[mark]
     grown = smoothstep(0, 0.85, t) * (0.75 + 0.25 * lot)
     # Folds and rims fall back towards the deeper colour of the foot, so that shadows stay rich.

@@ -10,7 +10,7 @@ from assetgen.core.limits import require_side
 from assetgen.images.filters.bleed import bleed
 from assetgen.images.packed import OPAQUE, darken, unpack
 from assetgen.images.painting.composite import composite
-from assetgen.images.painting.ribbons import Fragments, Ribbons
+from assetgen.images.painting.ribbons import Fragments, Ribbons, tangents_of
 from assetgen.nature.plants.grass import blade_colours as blades
 from assetgen.nature.plants.grass.blade_colours import BladeColours
 
@@ -46,7 +46,7 @@ def paint(
 def _projected(strands: Strands, size: int, aspect: float) -> tuple[Array, Array]:
     """Centre lines and half widths in pixels. Fitting moves the blades but keeps their width."""
     x, y = strands.spine[..., 0], strands.spine[..., 1]
-    tangent = unit(np.gradient(strands.spine[..., :2], axis=1))
+    tangent = unit(tangents_of(strands.spine[..., :2]))
     seen = np.abs(strands.side[..., 0] * tangent[..., 1] - strands.side[..., 1] * tangent[..., 0])
     # A real blade is folded, so even edge-on it shows some width.
     half_width = strands.half_width * np.hypot(0.92 * seen, 0.4) * size / y.max()
@@ -83,7 +83,7 @@ def _palette(rng: Random, strands: Strands, colours: BladeColours, order: Array)
     return (red | green << 8 | blue << 16).ravel()
 
 
-def _shade(palette: Array, fragments: Fragments, which: Array) -> Array:
-    along = (fragments.along(which) * blades.STEPS).astype(np.intp)
-    fold = _FOLD.take((fragments.across(which) * 255).astype(np.intp))
+def _shade(palette: Array, fragments: Fragments) -> Array:
+    along = (fragments.along * blades.STEPS).astype(np.intp)
+    fold = _FOLD.take((fragments.across() * 255).astype(np.intp))
     return darken(palette.take(along, mode="clip"), fold)

@@ -188,10 +188,8 @@ def _patterns(veins: int) -> Array:
     return (table * 256).astype(np.uint32).ravel()
 
 
-def _shade(
-    palette: Array, kinds: Array, patterns: Array, fragments: Fragments, which: Array
-) -> Array:
-    step = (fragments.along(which) * _ALONG).astype(np.intp)
-    across = (fragments.across(which) * (_ACROSS - 0.01)).astype(np.intp)
+def _shade(palette: Array, kinds: Array, patterns: Array, fragments: Fragments) -> Array:
+    step = (fragments.along * _ALONG).astype(np.intp)
+    across = (fragments.across() * (_ACROSS - 0.01)).astype(np.intp)
     row = kinds.take(step // _ALONG, mode="clip") * _ALONG + step % _ALONG
     return darken(palette.take(step, mode="clip"), patterns.take(row * _ACROSS + across))
