@@ -11,7 +11,7 @@ from isal import isal_zlib
 from assetgen.asset import Asset, Material, Texture
 from assetgen.bundle.manifest import TextureEntry
 from assetgen.core.errors import AssetgenError
-from assetgen.core.limits import require_name
+from assetgen.core.limits import fitted_name, require_name
 from assetgen.effects.wind.effect import DEFAULT_MAP
 from assetgen.formats.heights import encode_heights
 from assetgen.formats.png import encode_png
@@ -53,7 +53,7 @@ class TextureFiles:
             if texture not in asset.loose_textures:
                 # Two recipes in one scene may each have a `bark`. A loose file is found by name.
                 title = self._free(title)
-            elif title.casefold() in self._taken:
+            elif (title := fitted_name(title)).casefold() in self._taken:
                 raise AssetgenError(f"Two textures would be saved as {title}.png. Rename one.")
             self.live[texture] = self._file(texture, title, texture.imported, baked=False)
             # Loading tells a loose texture from a worn one by whether anything wears it.
@@ -75,7 +75,7 @@ class TextureFiles:
         return self._by_content[key]
 
     def _free(self, stem: str) -> str:
-        titles = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+        titles = (fitted_name(f"{stem}_{number}" if number > 1 else stem) for number in count(1))
         return next(title for title in titles if title.casefold() not in self._taken)
 
     def _file(self, texture: Texture, title: str, imported: bool, baked: bool) -> TextureFile:

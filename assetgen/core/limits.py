@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+import zlib
 from pathlib import Path
 
 from assetgen.core.errors import AssetgenError
@@ -39,13 +40,29 @@ def require_instances(count: int) -> None:
 def require_name(kind: str, name: str) -> None:
     """Refuse a name that could leave its folder, or that some system cannot store."""
     letters = name[:1] + "".join("_" if _is_mark(each) else each for each in name[1:])
-    if not _NAME.fullmatch(letters) or len(name.encode()) > _MAX_NAME_BYTES:
+    if not _NAME.fullmatch(letters):
         raise AssetgenError(
-            f"{name!r} cannot name a {kind}. Use up to {_MAX_NAME_BYTES} letters, digits, "
-            "'_' and '-', with spaces and dots only between them."
+            f"{name!r} cannot name a {kind}. Use letters, digits, '_' and '-', "
+            "with spaces and dots only between them."
+        )
+    if (size := len(name.encode())) > _MAX_NAME_BYTES:
+        raise AssetgenError(
+            f"{name!r} cannot name a {kind}. Use up to {_MAX_NAME_BYTES} bytes, not {size}."
         )
     if _WINDOWS_DEVICE.fullmatch(name):
         raise AssetgenError(f"{name!r} cannot name a {kind}: Windows reserves it. Choose another.")
+
+
+def fitted_name(name: str) -> str:
+    """A name that was made by adding to a user's, cut to the limit. It stays apart from others.
+
+    >>> fitted_name("oak_bark"), fitted_name("n" * 200 + "_bark")[-12:]
+    ('oak_bark', 'nnn_6702d40b')
+    """
+    if len(whole := name.encode(errors="replace")) <= _MAX_NAME_BYTES:
+        return name
+    end = f"_{zlib.crc32(whole):08x}"
+    return whole[: _MAX_NAME_BYTES - len(end)].decode(errors="ignore") + end
 
 
 def name_from(text: str, filler: str = "_", punctuation: str = " .-") -> str:

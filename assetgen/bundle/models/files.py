@@ -16,7 +16,7 @@ from assetgen.bundle.runtime import Field, Level, Runtime
 from assetgen.bundle.texture_files import TextureFiles
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.core.limits import require_name, require_vertices
+from assetgen.core.limits import fitted_name, require_name, require_vertices
 from assetgen.effects import SceneWind
 from assetgen.formats.contents import Contents
 from assetgen.formats.transforms import Transforms, encode_transforms
@@ -119,7 +119,7 @@ def _titled(scatters: Sequence[Scatter], bundle: str) -> dict[str, Scatter]:
     """By the stem of their files."""
     titled: dict[str, Scatter] = {}
     for number, scatter in enumerate(scatters, 1):
-        title = scatter.name or (f"{bundle}_{number}" if len(scatters) > 1 else bundle)
+        title = fitted_name(scatter.name or (f"{bundle}_{number}" if len(scatters) > 1 else bundle))
         require_name("scatter", title)
         if title.casefold() in map(str.casefold, titled):
             raise AssetgenError(f"Two scatters would be saved as {title}. Rename one.")

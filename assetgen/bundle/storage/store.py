@@ -25,6 +25,7 @@ from assetgen.bundle.storage.obstacles import (
 from assetgen.bundle.storage.pool import missing_from_pool
 from assetgen.bundle.storage.retries import patiently
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import fitted_name
 from assetgen.formats import godot_uids
 from assetgen.formats.contents import Contents, pieces_of
 
@@ -161,7 +162,7 @@ def _ours(folder: Path) -> tuple[dict[str, str], list[Obstacle]]:
 def replace_file(path: Path, data: Contents) -> None:
     """Writes one file so that a failure leaves the earlier one whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    unfinished = path.with_name(f".{fitted_name(path.name)}.{os.getpid()}")
     try:
         with unfinished.open("wb") as file:
             file.writelines(pieces_of(data))
