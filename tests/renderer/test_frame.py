@@ -79,5 +79,6 @@ def test_only_the_adapter_uses_pyrenders_private_names():
     }.items():
         used = private((ROOT / f"assetgen/{name}.py" for name in ours), kinds)
         assert not used & private([folder / f"{theirs}.py"], kinds), theirs
-    used = private([ROOT / "assetgen/renderer/adapter.py"], kinds) - {"_import_without_viewer"}
+    own = {"_put_off", "_import_lightly", "_Node"}
+    used = private([ROOT / "assetgen/renderer/adapter.py"], kinds) - own
     assert used <= private(folder.glob("*.py"), kinds)
