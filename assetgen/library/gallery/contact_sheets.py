@@ -1,13 +1,13 @@
-"""Pages of labelled thumbnails. One page is in memory at a time."""
+"""Pages of labelled thumbnails. Only a few pages are in memory at a time."""
 
 import hashlib
-import importlib.util
 import io
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,19 +15,23 @@ import msgspec
 
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
+from assetgen.library.execute.capacity import cores
 from assetgen.library.gallery.checksums import needs_writing, source_of, write_with_checksum
 from assetgen.library.index import Entry
 from assetgen.library.records.fresh import stamp
 from assetgen.version import __version__
 
 if TYPE_CHECKING:
-    from PIL import Image, ImageFont
+    from PIL import Image
+
+    from assetgen.library.gallery.lettering import Lettering
 
 FOLDER = "contact_sheets"
 COLUMNS, PER_SHEET = 6, 36
 PICTURE, LABEL_HEIGHT, GAP, HEADING_HEIGHT = (320, 180), 50, 16, 64
 _BACKGROUND, _CARD, _TEXT, _FAINT = "#121513", "#1d221f", "#e9eee9", "#9aa79d"
-_SHARED = "assets"
+_SHARED, _NONE = "assets", "No preview"
+_MOST_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,12 @@ def write_sheets(folder: Path, sheets: Sequence[Sheet], force: bool) -> None:
     if (folder / FOLDER).is_symlink():
         raise AssetgenError(f"{folder / FOLDER} is a link, where the gallery needs a folder.")
     due = [sheet for sheet in sheets if needs_writing(folder / sheet.file, sheet.source, force)]
-    for sheet in due:
-        write_with_checksum(folder / sheet.file, _drawn(folder, sheet), sheet.source)
+    threads = ThreadPoolExecutor(min(cores(), _MOST_AT_ONCE))
+    try:
+        for sheet, page in zip(due, threads.map(partial(_drawn, folder), due), strict=True):
+            write_with_checksum(folder / sheet.file, page, sheet.source)
+    finally:
+        threads.shutdown(cancel_futures=True)
     for path in set((folder / FOLDER).glob("*.jpg")) - {folder / sheet.file for sheet in sheets}:
         if source_of(path):
             path.unlink()
@@ -91,27 +99,33 @@ def _caption(entry: Entry) -> str:
 
 
 def _drawn(folder: Path, sheet: Sheet) -> bytes:
-    from PIL import Image, ImageDraw
+    from PIL import Image
 
     (width, height), count = PICTURE, len(sheet.entries)
     across, down = width + GAP, height + LABEL_HEIGHT + GAP
     size = GAP + min(count, COLUMNS) * across, HEADING_HEIGHT + math.ceil(count / COLUMNS) * down
-    page = Image.new("RGB", size, _BACKGROUND)
-    draw, bold, plain = ImageDraw.Draw(page), _font("Semibold", 15), _font("Regular", 13)
-    heading = f"{sheet.group} · sheet {sheet.number}"
-    draw.text((GAP, HEADING_HEIGHT / 2), heading, _TEXT, _font("Semibold", 24), "lm")
+    page, (large, bold, plain) = Image.new("RGB", size, _BACKGROUND), _letterings()
+    large.write(page, GAP, GAP, f"{sheet.group} · sheet {sheet.number}")
     for place, entry in enumerate(sheet.entries):
         x, y = GAP + place % COLUMNS * across, HEADING_HEIGHT + place // COLUMNS * down
-        draw.rectangle((x, y, x + width - 1, y + height + LABEL_HEIGHT - 1), _CARD)
+        page.paste(_CARD, (x, y, x + width, y + height + LABEL_HEIGHT))
         if picture := _thumbnail(folder / (entry.thumbnail or "")):
             page.paste(picture, (x, y))
         else:
-            draw.text((x + width / 2, y + height / 2), "No preview", _FAINT, plain, "mm")
-        draw.text((x + 10, y + height + 5), _fitted(entry.name, bold), _TEXT, bold)
-        draw.text((x + 10, y + height + 26), _fitted(_caption(entry), plain), _FAINT, plain)
+            plain.write(page, x + (width - plain.width(_NONE)) / 2, y + height // 2 - 9, _NONE)
+        bold.write(page, x + 10, y + height + 5, bold.fitted(entry.name, width - 20))
+        plain.write(page, x + 10, y + height + 26, plain.fitted(_caption(entry), width - 20))
     file = io.BytesIO()
     page.save(file, "JPEG", quality=88)
     return file.getvalue()
+
+
+@cache
+def _letterings() -> "tuple[Lettering, ...]":
+    from assetgen.library.gallery.lettering import Lettering
+
+    faces = ("Semibold", 24, _TEXT), ("Semibold", 15, _TEXT), ("Regular", 13, _FAINT)
+    return tuple(Lettering(*face) for face in faces)
 
 
 def _thumbnail(path: Path) -> "Image.Image | None":
@@ -122,21 +136,3 @@ def _thumbnail(path: Path) -> "Image.Image | None":
             return ImageOps.pad(image.convert("RGB"), PICTURE, color=_CARD)
     except OSError:
         return None
-
-
-def _font(weight: str, size: int) -> "ImageFont.FreeTypeFont":
-    """pyrender's Open Sans, found without loading GL. Pillow's own font has no accents."""
-    from PIL import ImageFont
-
-    package = importlib.util.find_spec("pyrender")
-    assert package and package.origin
-    return ImageFont.truetype(Path(package.origin).parent / f"fonts/OpenSans-{weight}.ttf", size)
-
-
-def _fitted(text: str, font: "ImageFont.FreeTypeFont") -> str:
-    """The text shortened to fit a card. The middle goes, since variants differ at the end."""
-    keep, shown = len(text) // 2, text
-    while font.getlength(shown) > PICTURE[0] - 20:
-        keep -= 1
-        shown = f"{text[:keep]}…{text[-keep:]}"
-    return shown
