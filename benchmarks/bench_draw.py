@@ -49,9 +49,9 @@ def scene_of(layout, size, lod, **options):
 
     camera = Camera(lod=lod, shadow_distance=16)
     scene = Scene(layout, View(size, camera=camera, supersample=False, **options), repeats=True)
-    lens = scene.main_camera_node.camera
+    lens = scene.camera
     lens.yfov, lens.znear, lens.zfar = np.radians(46), 0.1, 500
-    scene.set_pose(scene.main_camera_node, framing.looking(unit(EYE), EYE))
+    scene.pose = framing.looking(unit(EYE), EYE)
     return scene
 
 

@@ -22,7 +22,7 @@ def flown_frames(layout, view, times, flight):
         eye, target = map(np.array, flight(time))
         backward = (eye - target) / np.linalg.norm(eye - target)
         scene.view = replace(view, time=time)
-        scene.set_pose(scene.main_camera_node, framing.looking(backward, eye))
+        scene.pose = framing.looking(backward, eye)
         waiting.append(renderer.downloads.start(renderer.draw(scene)))
         if len(waiting) > 1:
             yield waiting.pop(0)()

@@ -20,10 +20,8 @@ class StockField:
         for scatter in ours.layout.scatters:
             for part in scatter.levels[0]:
                 self._add(part, scatter.instances.matrices())
-        camera = ours.main_camera_node
-        self.scene.add(camera.camera, pose=ours.get_pose(camera))
-        (sun,) = ours.get_nodes(obj=ours.sun)
-        self.scene.add(pyrender.DirectionalLight(intensity=3), pose=ours.get_pose(sun))
+        self.scene.add(ours.camera, pose=ours.pose)
+        self.scene.add(pyrender.DirectionalLight(intensity=3), pose=ours.sun_pose)
         context().current_renderer()
         self.renderer = pyrender.Renderer(*ours.view.size)
 

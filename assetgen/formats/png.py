@@ -24,7 +24,11 @@ def encode_png(pixels: Array) -> bytes:
     compressor = isal_zlib.compressobj(1)
     above = np.zeros(width * channels * pixels.itemsize, np.uint8)
     for rows in bands(height, width):
-        band = np.ascontiguousarray(pixels[rows], pixels.dtype.newbyteorder(">"))
+        band = pixels[rows]
+        if band.strides[1] > channels * band.itemsize:
+            # NumPy copies some of a picture's channels far sooner one at a time.
+            band = np.stack([band[..., each] for each in range(channels)], axis=2)
+        band = np.ascontiguousarray(band, pixels.dtype.newbyteorder(">"))
         raw = band.view(np.uint8).reshape(len(band), -1)
         lines = np.empty((len(raw), 1 + len(above)), np.uint8)
         lines[:, 0] = _UP_FILTER

@@ -111,11 +111,11 @@ def bundle_previews(
     layout = layout_for(asset, view.camera.lod)
     if _crawls(layout):
         view, looped = replace(view, supersample=False), False
-    picture = _rgb(still(layout, view))
-    files = {"preview.png": encode_png(np.asarray(picture))}
+    picture = still(layout, view)
+    files = {"preview.png": encode_png(picture[..., :3])}
     if thumbnail:
         small = io.BytesIO()
-        picture.reduce(_THUMBNAIL_SHRINK).save(small, "JPEG", quality=88)
+        _rgb(picture).reduce(_THUMBNAIL_SHRINK).save(small, "JPEG", quality=88)
         files["thumbnail.jpg"] = small.getvalue()
     if looped and _moves(layout, view):
         files["preview.webp"] = _encoded(layout, replace(view, size=LOOP_SIZE), ".webp")
@@ -123,13 +123,13 @@ def bundle_previews(
 
 
 def _rgb(picture: Array) -> Image.Image:
-    """Pillow drops the alpha much faster than NumPy does."""
-    return Image.fromarray(picture).convert("RGB")
+    """The same memory, with the alpha ignored."""
+    return Image.frombuffer("RGBX", picture.shape[1::-1], picture, "raw", "RGBX", 0, 1)
 
 
 def _encoded(layout: Layout, view: View, suffix: str) -> bytes:
     if suffix == ".png":
-        return encode_png(np.asarray(_rgb(still(layout, view))))
+        return encode_png(still(layout, view)[..., :3])
     file = io.BytesIO()
     if suffix != ".webp":
         _rgb(still(layout, view)).save(file, "JPEG", quality=92)

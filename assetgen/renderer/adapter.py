@@ -10,7 +10,6 @@ from functools import cache, partial
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from OpenGL import GL
 
 from assetgen.core.arrays import Array
@@ -30,11 +29,11 @@ def _put_off(name: str, **known: object) -> ModuleType:
 
 
 def _import_lightly() -> ModuleType:
-    """Puts off its Viewer, which needs X11, and trimesh, which takes longer than a preview."""
+    """Puts off its Viewer, which needs X11, and two libraries that take longer than a preview."""
     if "pyrender" in sys.modules:
         return sys.modules["pyrender"]
     viewer = _put_off("pyrender.viewer", Viewer=None)
-    placeholders = [viewer]
+    placeholders = [viewer] + [_put_off("networkx")] * ("networkx" not in sys.modules)
     if "trimesh" not in sys.modules:
         turns = _put_off("trimesh.transformations")
         placeholders += [turns, _put_off("trimesh", transformations=turns)]
@@ -60,29 +59,16 @@ if TYPE_CHECKING:
 else:
     pyrender = _import_lightly()
 
-DirectionalLight, PerspectiveCamera = pyrender.DirectionalLight, pyrender.PerspectiveCamera
+PerspectiveCamera = pyrender.PerspectiveCamera
 
 
-class _Node(pyrender.Node):
-    """Keeps its matrix whole. pyrender would take it apart, with trimesh, for nobody to read."""
+class BaseScene:
+    """As much of a scene as pyrender's renderer uploads. Ours have no hierarchy of nodes."""
 
-    @property
-    def matrix(self) -> Array:
-        return self._matrix.copy()
+    lights = ()
 
-    @matrix.setter
-    def matrix(self, pose: Array) -> None:
-        self._matrix: Array = pose
-
-
-class BaseScene(pyrender.Scene):
-    def add_posed(self, pose: Array, **held: object) -> Any:
-        """The new node of a `camera`, `light` or `mesh`."""
-        self.add_node(node := _Node(matrix=pose, **held))
-        return node
-
-    def add_primitives(self, primitives: list[Any]) -> None:
-        self.add_posed(np.eye(4), mesh=pyrender.Mesh(primitives))
+    def __init__(self, primitives: list[Any]) -> None:
+        self.meshes = {pyrender.Mesh(primitives)}
 
 
 class BasePrimitive(pyrender.Primitive):

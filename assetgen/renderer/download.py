@@ -35,11 +35,12 @@ class Downloads:
             GL.glBindBuffer(_PACK, buffer)
             if not (mapped := GL.glMapBuffer(_PACK, GL.GL_READ_ONLY)):
                 raise AssetgenError("The GL device cannot hand back the picture. Lower the size.")
-            ctypes.memmove(pixels.ctypes.data, mapped, pixels.nbytes)
+            rows = (ctypes.c_ubyte * pixels.nbytes).from_address(mapped)
+            pixels[::-1] = np.frombuffer(rows, np.uint8).reshape(pixels.shape)
             GL.glUnmapBuffer(_PACK)
             GL.glBindBuffer(_PACK, 0)
             self._spare.append(buffer)
-            return pixels[::-1]
+            return pixels
 
         return finish
 

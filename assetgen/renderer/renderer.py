@@ -70,8 +70,7 @@ class Renderer(BaseRenderer):
             self.screen.clear(scene, sampled)
             GL.glFlush()
         state = self.prepare(scene)
-        camera = scene.main_camera_node
-        shown = (scene.layout, replace(scene.view, time=0), camera.matrix.tobytes())
+        shown = (scene.layout, replace(scene.view, time=0), scene.pose.tobytes())
         fresh, self._kept = self._kept != shown, None
         shadows = self.screen.target("shadow", scene.shadows.size, None, shadow_depth)
         state.textures["u_shadow_map"] = shadows.depth
@@ -168,7 +167,7 @@ class Renderer(BaseRenderer):
         # What stands between a map and the sun is pressed flat onto its near side.
         GL.glEnable(GL.GL_DEPTH_CLAMP)
         GL.glEnable(GL.GL_SCISSOR_TEST)
-        shadows, eye = scene.shadows, scene.main_camera_node.matrix[:3, 3]
+        shadows, eye = scene.shadows, scene.pose[:3, 3]
         shown = (scene, scene.layout, scene.view.camera, scene.view.size, target)
         before, self._kept_shadows = self._kept_shadows, {}
         kept: dict[int, object] = {}

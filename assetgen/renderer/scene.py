@@ -1,4 +1,4 @@
-"""A layout as a pyrender scene, with its camera and sun."""
+"""A layout as pyrender's primitives, with its camera and sun."""
 
 import math
 from itertools import compress
@@ -12,7 +12,7 @@ from assetgen.asset.sky import sky_of
 from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
-from assetgen.renderer.adapter import BaseScene, DirectionalLight, PerspectiveCamera
+from assetgen.renderer.adapter import BaseScene, PerspectiveCamera
 from assetgen.renderer.chunks import Volume, frustum_planes, touching
 from assetgen.renderer.field import Cascade, Fields, Sight
 from assetgen.renderer.layout import Layout, Placement
@@ -33,26 +33,23 @@ class Scene(BaseScene):
         """`repeats` says that it will be drawn at several times, and `fixed` that neither its
         camera nor its controls will change, so that it needs no LODs but those now in view.
         """
-        super().__init__()
         self.layout, self.view, self.repeats = layout, view, repeats
         self._planned: object = None
         """The camera that LODs and fields were last planned for."""
         self._placed_reach: list[Array] = []
         self.shadows: Shadows
         self.fields = Fields(layout.scatters)
-        self.sun = DirectionalLight()
-        self._sun_node = self.add_posed(np.eye(4), light=self.sun)
         self._span = float(np.linalg.norm(np.ptp(layout.subject, axis=0)))
         self._centre = box(layout.subject).mean(axis=0)
         lowest = min(0.0, float(layout.subject[:, 1].min()))
         self._floor = lowest if layout.floor is None else layout.floor
-        self._add_camera()
+        self.reset_camera()
         wanted = layout.placements
         if fixed:
             wanted = list(compress(wanted, self._at_their_level(wanted)))
         self._placed = [Primitive(each) for each in wanted]
         self.primitives = self._placed + self.fields.primitives
-        self.add_primitives(self.primitives)
+        super().__init__(self.primitives)
         self._take_materials()
 
     def retune(self, layout: Layout) -> None:
@@ -135,11 +132,9 @@ class Scene(BaseScene):
     def _take_light(self) -> None:
         light = self.layout.light
         self.sky = sky_of(light, self.layout.low_ground)
-        self.sun.intensity = max(*self.sky.sunlight, 1e-9)
-        self.sun.color = np.divide(self.sky.sunlight, self.sun.intensity)
         # Straight overhead, a camera has no upright.
         self._to_sun = framing.direction(light.sun_azimuth, min(light.sun_elevation, 89.9))
-        self._sun_node.matrix = framing.looking(self._to_sun, np.zeros(3))
+        self.sun_pose = framing.looking(self._to_sun, np.zeros(3))
 
     def _fit_shadows(self, sight: Sight) -> None:
         casters, reach = list(self._placed_reach), 0.0
@@ -156,11 +151,10 @@ class Scene(BaseScene):
         pose, projection = self._pose_and_projection()
         frustum = Frustum(pose, 1 / projection.diagonal()[:2])
         quick = self.shadows_move and not self.view.supersample
-        self.shadows = fitted(bounds, self._floor, reach, self._sun_node.matrix.T, frustum, quick)
+        self.shadows = fitted(bounds, self._floor, reach, self.sun_pose.T, frustum, quick)
 
     def _pose_and_projection(self) -> tuple[Array, Array]:
-        node = self.main_camera_node
-        return node.matrix, node.camera.get_projection_matrix(*self.view.size)
+        return self.pose, self.camera.get_projection_matrix(*self.view.size)
 
     @property
     def defines(self) -> list[str]:
@@ -212,7 +206,7 @@ class Scene(BaseScene):
         """Whether to use fewer bytes a sample, as memory limits a field's quick frames."""
         return self.hides_backdrop and not self.view.supersample
 
-    def _add_camera(self) -> None:
+    def reset_camera(self) -> None:
         layout, orbit = self.layout, self.view.camera
         usual, zoom = layout.elevation, orbit.zoom
         if self.view.mode == "wind_map":
@@ -233,12 +227,10 @@ class Scene(BaseScene):
             whole = framing.framed(layout.subject, backward, width / height, 1, lens)[:3, 3]
             pose[:3, 3] = aim + (whole - aim) / zoom
         distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
-        camera = PerspectiveCamera(lens, distance / 50, distance * 400)
-        self.add_posed(pose, camera=camera)
+        self.camera, self.pose = PerspectiveCamera(lens, distance / 50, distance * 400), pose
 
     def uniforms(self) -> dict[str, Any]:
         """The values of the frame's block, for the current view."""
-        camera = self.main_camera_node
         pose, projection = self._pose_and_projection()
         view_projection = projection @ np.linalg.inv(pose)
         return self._controls | {
@@ -249,8 +241,8 @@ class Scene(BaseScene):
             "u_camera_pose": pose,
             "u_lens": 1 / projection.diagonal()[:2],
             "u_to_sun": self._to_sun,
-            "u_sunlight": self.sun.color * self.sun.intensity,
-            "u_clip": (camera.camera.znear, camera.camera.zfar),
+            "u_sunlight": self.sky.sunlight,
+            "u_clip": (self.camera.znear, self.camera.zfar),
             "u_contact": self.layout.light.contact,
             "u_shaft_strength": self.shaft_strength,
             "u_span": _SHOT_SPAN if self.layout.shot else self._span,

@@ -67,11 +67,6 @@ class LiveScene(Scene):
         self.primitives = [each for each in self._every if each.placement.part not in hidden]
         self._take_materials()
 
-    def usual_pose(self) -> Array:
-        self.remove_node(self.main_camera_node)
-        self._add_camera()
-        return self.get_pose(self.main_camera_node)
-
 
 class Canvas:
     def __init__(self) -> None:
@@ -180,16 +175,17 @@ class Canvas:
     def _aim(self, scene: LiveScene, eyes: Array | None) -> Array:
         layout = scene.layout
         if not self.orbit:
-            self.orbit = Orbit.of(scene.usual_pose(), box(layout.subject).mean(axis=0))
-        node, distance = scene.main_camera_node, self.orbit.distance
+            scene.reset_camera()
+            self.orbit = Orbit.of(scene.pose, box(layout.subject).mean(axis=0))
+        camera, distance = scene.camera, self.orbit.distance
         if eyes is None:
             # Close to one plant of a scene, the hills behind it still have to show.
             far = max(distance * 400, _WALKING_CLIP[1] / 2 if layout.shot else 0)
             pose, lens, clip = self.orbit.pose, layout.field_of_view, (distance / 50, far)
         else:
             pose, lens, clip = eyes, FIELD_OF_VIEW, _WALKING_CLIP
-        scene.set_pose(node, pose)
-        node.camera.yfov, (node.camera.znear, node.camera.zfar) = np.radians(lens), clip
+        scene.pose = pose
+        camera.yfov, (camera.znear, camera.zfar) = np.radians(lens), clip
         return pose
 
     def _keep(self, drawn: Target) -> None:

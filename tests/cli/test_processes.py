@@ -42,7 +42,7 @@ def test_a_preview_leaves_trimesh_unloaded_and_pyrender_whole():
     script = """
 import sys, assetgen
 assetgen.render("grass_card", out="card.png", size=(32, 32), settings={"size": 16})
-assert not {"trimesh", "scipy"} & set(sys.modules)
+assert not {"trimesh", "scipy", "networkx"} & set(sys.modules)
 import pyrender, trimesh
 scene = pyrender.Scene()
 box = pyrender.Mesh.from_trimesh(trimesh.creation.box())

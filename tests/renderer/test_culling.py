@@ -153,7 +153,7 @@ def test_sparse_small_plants_shrink_away_and_dense_ones_stay(renderer, count, wa
     scene = scene_of(Asset(plants, shot=Shot((0, 60, 80), (0, 0, 0))), (320, 200), backdrop=False)
     backward, areas = np.array([0, 0.6, 0.8]), []
     for away in np.geomspace(80, 420, 18 if wanes else 3):
-        scene.set_pose(scene.main_camera_node, framing.looking(backward, away * backward))
+        scene.pose = framing.looking(backward, away * backward)
         areas.append(renderer.frame(scene)[..., 3].sum() * away**2)
     shares = np.array(areas) / areas[0]
     assert np.abs(np.diff(shares)).max() < 0.25

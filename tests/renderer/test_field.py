@@ -40,8 +40,8 @@ def scene_of(layout, eye, at=(0, 0, 0), backdrop=False, mode="shaded", **camera)
 
     view = View((320, 240), mode, camera=Camera(**camera), supersample=False, backdrop=backdrop)
     scene = Scene(layout, view, repeats=True)
-    scene.main_camera_node.camera.znear = 0.05
-    scene.set_pose(scene.main_camera_node, framing.looking(unit(np.subtract(eye, at)), eye))
+    scene.camera.znear = 0.05
+    scene.pose = framing.looking(unit(np.subtract(eye, at)), eye)
     return scene
 
 

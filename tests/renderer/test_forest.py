@@ -136,9 +136,9 @@ def test_far_shadows_outlast_a_step_of_the_camera_but_not_a_journey(monkeypatch)
     monkeypatch.setattr(FieldPrimitive, "draw", lambda one, n: (passes.add(n), usual(one, n)))
 
     def moved(scene, metres):
-        pose = scene.main_camera_node.matrix.copy()
+        pose = scene.pose.copy()
         pose[0, 3] += metres
-        scene.set_pose(scene.main_camera_node, pose)
+        scene.pose = pose
         passes.clear()
         return frame_of(scene)
 

@@ -31,7 +31,7 @@ def test_an_assets_lod_follows_its_size_on_screen():
     lens, backward = 2 * np.tan(np.radians(layout.field_of_view) / 2), framing.direction(0, 45)
     # The levels change at 0.3 of the picture's height over the root of 2, and then at half that.
     for share, triangles in ((0.9, 32), (0.22, 32), (0.2, 8), (0.11, 8), (0.1, 2), (0.5, 32)):
-        scene.set_pose(scene.main_camera_node, framing.looking(backward, backward / (share * lens)))
+        scene.pose = framing.looking(backward, backward / (share * lens))
         renderer().draw(scene)
         assert renderer().triangles_drawn == triangles
 
@@ -73,12 +73,11 @@ def test_only_the_adapter_uses_pyrenders_private_names():
     for theirs, ours in {
         "primitive": ["renderer/primitive", "renderer/field", "renderer/capsules"],
         "renderer": ["renderer/renderer", "viewer/canvas"],
-        "scene": ["renderer/scene"],
         "offscreen": ["renderer/context"],
         "viewer": ["viewer/window"],
     }.items():
         used = private((ROOT / f"assetgen/{name}.py" for name in ours), kinds)
         assert not used & private([folder / f"{theirs}.py"], kinds), theirs
-    own = {"_put_off", "_import_lightly", "_Node"}
+    own = {"_put_off", "_import_lightly"}
     used = private([ROOT / "assetgen/renderer/adapter.py"], kinds) - own
     assert used <= private(folder.glob("*.py"), kinds)

@@ -56,10 +56,11 @@ class Pair(three.Pair):
         pose, light = seen["u_camera_pose"], {}
         if view.mode == "shaded":
             reach = np.linalg.norm(pose[:3, 3] - seen["u_centre"]) + seen["u_span"]
+            energy = max(*scene.sky.sunlight, 1e-9)
             sun = {
                 "towards": seen["u_to_sun"].tolist(),
-                "colour": scene.sun.color.tolist(),
-                "energy": scene.sun.intensity,
+                "colour": np.divide(scene.sky.sunlight, energy).tolist(),
+                "energy": energy,
                 "shadow_distance": float(reach) * shadows,
             }
             light = {"sun": sun, "ambient": _AMBIENT}
