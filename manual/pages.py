@@ -8,13 +8,14 @@ from manual import DOCS, ROOT, signatures, tables
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
 GENERATED = re.compile(r"(<!-- generated: (.*?) -->\n).*?(<!-- end -->)", re.DOTALL)
 _KINDS: dict[str, Callable[..., str]] = {
-    "catalogue": tables.catalogue,
     "recipe": tables.recipe,
     "controls": tables.controls,
+    "alike": tables.alike,
     "species": tables.species,
     "layer": tables.layer,
     "palette": tables.palette,
-    "api": signatures.section,
+    "api": signatures.described,
+    "signatures": signatures.signatures,
 }
 
 

@@ -16,7 +16,7 @@ from assetgen.commands.make import order
 from manual import DOCS, IMAGES
 from manual.pages import GENERATED, PAGES, examples, filled
 from manual.screenshots import REFERENCES
-from manual.tables import CONTROLS, RECIPES
+from manual.tables import COMMON, CONTROLS, RECIPES
 from tasks import namespace
 from tests.tools import ROOT
 
@@ -120,22 +120,29 @@ def test_generated_text_is_fresh(page):
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_catalogue_has_a_picture_a_table_and_settings_that_exist(name):
-    section = text_of(DOCS / "recipes.md").split(f"\n## {name}\n")[1].split("\n## ")[0]
+    index, *sections = text_of(DOCS / "recipes.md").split("\n## ")
+    (section,) = (each for each in sections if each.startswith(f"{name}\n"))
+    assert f"](#{name})" in index
     assert f"](images/{name}.jpg)" in section
-    assert f"<!-- generated: recipe {name} -->" in section
-    for row in re.findall(r"(?m)^\|.*", GENERATED.sub("", section)):
-        recipe = "grass_field" if "(#grass_field)" in row else name
-        for key, value in re.findall(r'`"?([\w.]+)=([^`"]+)"?`', row):
+    assert f"<!-- generated: recipe {name} " in section
+    for passage in re.split(r"\n(?=\n|\||- )", GENERATED.sub("", section)):
+        recipe = "grass_field" if "(#grass_field)" in passage else name
+        for key, value in re.findall(r'`"?([\w.]+)=([^`"]+)"?`', passage):
             order(recipe, 0, {key: "" if value == "FILE" else value})
 
 
 def test_every_control_and_public_name_is_documented():
     tables = "".join(text_of(DOCS / f"{page}.md") for page in ("effects", "previews", "light"))
-    assert [key for key in CONTROLS if f"| `{key}` |" not in tables] == []
+    tabled = " ".join(re.findall(r"generated: (?:controls|alike) (.*) -->", tables)).split()
+    # The page says that the controls of `floating` are the water's.
+    keys = [key.replace("floating.", "water.") for key in CONTROLS]
+    assert [key for key in keys if key not in CONTROLS or key.split(".")[0] not in tabled] == []
+    common = text_of(DOCS / "recipes.md").split("\n## ")[1]
+    assert [key for key in COMMON if f"`{key}`" not in common] == []
     pages = text_of(DOCS / "api.md") + text_of(DOCS / "writing-recipes.md")
     for module in (assetgen, assetgen.geometry, assetgen.textures):
         names = set(module.__all__) - {"__version__"}
-        assert [name for name in names if not re.search(rf"\b{name}\b", pages)] == []
+        assert [name for name in names if not re.search(rf"[`.]{name}[`(]", pages)] == []
 
 
 def test_every_manifest_field_is_documented():
