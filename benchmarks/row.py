@@ -65,8 +65,9 @@ def measure(subject, ways, repeats, seed, preview, clock):
         row |= {"cold": median(cold), "peak": peak_of_commands()}
     if "api" in ways:
         # The first call loads modules and compiles shaders. That is lost in a long one.
-        first = median(api, 1)
-        row["api"] = first if first > 3 and repeats == 1 else median(api)
+        if row.get("cold", 0) < 3:
+            median(api, 1)
+        row["api"] = median(api)
     if "library" in ways:
         count = min(max(round(1 / row.get("api", 1)), 1), MOST)
         row["library"] = median(library) / count
