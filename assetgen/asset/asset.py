@@ -11,7 +11,7 @@ from assetgen.asset.attributes import completed, kept
 from assetgen.asset.instances import Instances
 from assetgen.asset.light import Light
 from assetgen.asset.material import Material
-from assetgen.asset.mesh import Mesh
+from assetgen.asset.mesh import Mesh, sways
 from assetgen.asset.shot import Shot
 from assetgen.asset.texture import Texture
 from assetgen.core.copying import Replaceable
@@ -22,6 +22,7 @@ from assetgen.effects import Effect, Foliage, Push, SceneWind, Weather
 from assetgen.effects.attributes import ATTRIBUTES
 
 _CONTENTS = "a Scatter, a Part or a Texture"
+_ORIGIN = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Part(Replaceable):
     material: Material = field(default_factory=Material)
     name: str = ""
     """Named parts, such as the pieces of a kit, become nodes of their own."""
-    at: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    at: tuple[float, float, float] = _ORIGIN
     """Where a named part's node stands. Its mesh keeps its own origin."""
     _painting: "Painting | None" = field(default=None, repr=False)
 
@@ -38,10 +39,11 @@ class Part(Replaceable):
         require_type("A part's mesh", self.mesh, Mesh, "a Mesh")
         require_type("A part's material", self.material, Material, "a Material")
         require_type("A part's name", self.name, str, "text")
-        if np.shape(self.at) != (3,) or not np.isfinite(self.at).all():
-            raise AssetgenError(f"A part's `at` must be three numbers, not {self.at!r}.")
-        object.__setattr__(self, "at", tuple(map(float, self.at)))
-        if self.material.wind and self.mesh.sway is None:
+        if self.at is not _ORIGIN:
+            if np.shape(self.at) != (3,) or not np.isfinite(self.at).all():
+                raise AssetgenError(f"A part's `at` must be three numbers, not {self.at!r}.")
+            object.__setattr__(self, "at", tuple(map(float, self.at)))
+        if self.material.wind and not sways(self.mesh):
             raise AssetgenError(
                 "The material has wind but the mesh has no weights. "
                 "Give it some with geometry.sway_by_height(mesh)."

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, length
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.effects.attributes import MESH_ATTRIBUTES
 
@@ -16,6 +16,7 @@ Layout: TypeAlias = Mapping[str, Sequence[int]]
 """The channels of each attribute."""
 
 
+@lru_cache(256)
 def shape_of(name: str, rows: int) -> tuple[int, ...]:
     width = len(MESH_ATTRIBUTES[name].channels) or 3
     return (rows, width) if width > 1 else (rows,)
@@ -85,13 +86,13 @@ def shared_names(each: Sequence[Attributes]) -> list[str]:
 def transformed(attributes: Attributes, matrices: Array, inverse: bool = False) -> Attributes:
     """A copy for each (4, 4) matrix, one after another. `inverse` undoes the matrices."""
     linear = matrices.reshape(-1, 4, 4)[:, :3, :3].swapaxes(1, 2)
-    taller = np.linalg.norm(linear[:, 1], axis=1)[:, None, None]
+    taller = length(linear[:, 1])[:, None, None]
     factors = {"vector": linear, "heading": linear[:, ::2, ::2] / taller, "height": taller}
     moved = {}
     for name, values in attributes.items():
         table, factor = values.reshape(len(values), -1), factors.get(MESH_ATTRIBUTES[name].rule)
         if factor is None:
-            table = np.tile(table, (len(linear), 1))
+            table = table[None].repeat(len(linear), axis=0)
         else:
             table = table @ (np.linalg.pinv(factor) if inverse else factor)
         moved[name] = table.reshape(-1, *values.shape[1:])
@@ -112,7 +113,8 @@ def to_channels(attributes: Attributes, rows: int, layout: Layout | None = None)
     layout = layout or layout_of(attributes)
     table = np.zeros((rows, 2 * set_count(layout)), np.float32)
     for name, channels in layout.items():
-        table[:, [*channels]] = attributes[name].reshape(rows, -1)
+        for channel, values in zip(channels, attributes[name].reshape(rows, -1).T, strict=True):
+            table[:, channel] = values
     # Importers that flip V then find the weight in both.
     table[:, 1:2] = 1 - table[:, :1]
     return table

@@ -7,11 +7,13 @@ import numpy as np
 from assetgen.asset.asset import Part, Scatter
 from assetgen.asset.layer_travel import layer_travel
 from assetgen.asset.mesh import Sway
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, length
 from assetgen.effects import Wind
 
 
 def box(points: Array) -> Array:
+    if len(points) < 100:
+        return np.array([np.minimum.reduce(points), np.maximum.reduce(points)])
     # NumPy reduces a long, narrow table several times as fast one column at a time.
     return np.array([[each.min() for each in points.T], [each.max() for each in points.T]])
 
@@ -82,12 +84,15 @@ def _layered(rest: Array, anchors: Array, sway: Sway, wind: Wind) -> Array:
 
 def _arcs(sway: Sway) -> Array:
     """Each stem's length along its curl."""
-    return np.linalg.norm(sway.stem, axis=1) / np.sinc(np.hypot(*sway.curl.T) * sway.weight / 2)
+    straight = length(sway.stem)
+    if not sway.curl.any():
+        return straight
+    return straight / np.sinc(np.hypot(*sway.curl.T) * sway.weight / 2)
 
 
 def _moved(part: Part) -> Array:
     """The box of all the moves that effects other than the wind can give a vertex."""
-    reach = np.sum([effect.reach() for effect in part.material.effects], axis=0)
+    reach = np.add.reduce([effect.reach() for effect in part.material.effects])
     return np.array([-reach, reach])
 
 
@@ -107,6 +112,7 @@ def _reach(part: Part) -> Array:
     high = np.minimum(travel, arc - sway.stem)
     standing = sway.hanging < 0.5
     factor = np.where(standing, -wind.vertical_bend, abs(wind.vertical_bend))
-    low[:, 1], high[:, 1] = np.sort([low[:, 1] * factor, high[:, 1] * factor], axis=0)
-    low[standing, 1] = np.maximum(low[:, 1], -np.maximum(sway.stem[:, 1], 0))[standing]
+    one, other = low[:, 1] * factor, high[:, 1] * factor
+    low[:, 1], high[:, 1] = np.minimum(one, other), np.maximum(one, other)
+    np.maximum(low[:, 1], -np.maximum(sway.stem[:, 1], 0), out=low[:, 1], where=standing)
     return box(np.concatenate([positions + low, positions + high]))

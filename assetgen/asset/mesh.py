@@ -1,7 +1,7 @@
 """Triangles, their named attributes, and the wind's attributes as one value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from types import EllipsisType
 from typing import Any, Self
 
@@ -15,7 +15,7 @@ from assetgen.asset.attributes import (
     from_channels,
     to_channels,
 )
-from assetgen.core.arrays import Array, bands, cross, unit
+from assetgen.core.arrays import Array, bands, cross, interleaved, unit
 from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import require_vertices
@@ -106,7 +106,7 @@ class Mesh(Replaceable):
         count = len(self.positions)
         require_vertices(count)
         self.triangles = _triangles(triangles, count)
-        normals = self._smooth_normals() if normals is None else normals
+        normals = smooth_normals(self) if normals is None else normals
         self.normals = _table("normals", normals, 3, count)
         self.uvs = _table("uvs", np.zeros((count, 2)) if uvs is None else uvs, 2, count)
         given = dict(attributes or {})
@@ -121,7 +121,7 @@ class Mesh(Replaceable):
     @property
     def sway(self) -> Sway | None:
         """The wind's attributes, if it has weights and stems."""
-        if not {"weight", "stem"} <= self.attributes.keys():
+        if not sways(self):
             return None
         names = PACKED_LAYERS if self.layered else PACKED_SWAY
         return Sway(**completed(self.attributes, names, len(self.positions)))
@@ -146,10 +146,11 @@ class Mesh(Replaceable):
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some of the constructor's arguments changed."""
-        names = [*(field.name for field in fields(self)), "sway", "tints"]
+        kept = {name: getattr(self, name) for name in _FIELDS}
+        names = [*kept, "sway", "tints"]
         for name in sorted(changes.keys() - names):
             raise unknown("Mesh field", name, names)
-        return replace(self, **changes)
+        return type(self)(**kept | changes)
 
     def with_attributes(self, **attributes: ArrayLike | None) -> Self:
         """A copy with these attributes as well as its others. None removes one."""
@@ -183,15 +184,25 @@ class Mesh(Replaceable):
 
     def _sides(self, some: slice = slice(None)) -> tuple[Array, Array]:
         """From each triangle's first corner to its others."""
-        a, b, c = (np.take(self.positions, corner, axis=0) for corner in self.triangles[some].T)
+        a, b, c = (self.positions.take(corner, axis=0) for corner in self.triangles[some].T)
         return np.subtract(b, a, dtype=np.float64), np.subtract(c, a, dtype=np.float64)
 
-    def _smooth_normals(self) -> Array:
-        corners, count = self.triangles.ravel(), len(self.positions)
-        sums = [np.bincount(corners, axis.repeat(3), count) for axis in self.face_vectors().T]
-        normals = unit(np.stack(sums, axis=1))
-        normals[~normals.any(axis=1)] = (0, 1, 0)
-        return normals
+
+_FIELDS = [field.name for field in fields(Mesh)]
+
+
+def sways(mesh: Mesh) -> bool:
+    """Whether it has a `sway`, without making one."""
+    return "weight" in mesh.attributes and "stem" in mesh.attributes
+
+
+def smooth_normals(mesh: Mesh) -> Array:
+    """Those that its triangles give it, whatever normals it has."""
+    corners, count = mesh.triangles.ravel(), len(mesh.positions)
+    sums = [np.bincount(corners, axis.repeat(3), count) for axis in mesh.face_vectors().T]
+    normals = unit(interleaved(np.array(sums)))
+    normals[:, 1] += ~normals.any(axis=1)
+    return normals
 
 
 def _table(name: str, values: ArrayLike, columns: int, rows: int | None = None) -> Array:

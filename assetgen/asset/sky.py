@@ -133,19 +133,19 @@ def low_ground_of(asset: Asset) -> float:
     """The height of a scene's valley floors, or 0 for a thing that stands on its origin."""
     heights = []
     # A terrain's far hills are wider than its ground, and stand higher.
-    for part in (each for each in asset.parts if each.name != "horizon"):
+    for part in (each for each in asset.parts if each.name != "horizon" and not each.material.wind):
         # A sample is enough, and a terrain has millions.
         points = part.mesh.positions[:: 1 + len(part.mesh.positions) // 5000]
         width, height, depth = np.ptp(points, axis=0)
-        if min(width, depth) > 2 * height and not part.material.wind:
+        if min(width, depth) > 2 * height:
             heights.append((width * depth, np.percentile(points[:, 1], _LOW_GROUND) + part.at[1]))
     for scatter in asset.scatters if not heights else ():
         roots = scatter.instances.spread.boxes[..., 1]
         heights += [(roots.size, np.percentile(roots, _LOW_GROUND))] if roots.size else []
     widest = max((area for area, _ in heights), default=0)
     # A terrain may come in tiles, and with a skirt under it.
-    levels = [y for area, y in heights if area >= widest / 2] or [0.0]
-    low = float(np.percentile(levels, 2 * _LOW_GROUND, method="higher"))
+    levels = [y for area, y in heights if area >= widest / 2]
+    low = float(np.percentile(levels, 2 * _LOW_GROUND, method="higher")) if levels else 0.0
     return round(max(low, _stream_level(asset)), 3)
 
 

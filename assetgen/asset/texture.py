@@ -90,7 +90,7 @@ class Texture(Replaceable):
     @property
     def peak(self) -> int:
         """The stored value that stands for 1."""
-        return int(np.iinfo(self.pixels.dtype).max)
+        return 256**self.pixels.itemsize - 1
 
     @property
     def alpha(self) -> Array | None:

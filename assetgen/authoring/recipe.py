@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -97,7 +98,7 @@ class Recipe:
             raise unknown(f"{self.name} parameter", name, self.settings)
         given = given | self._fixed
         values = {
-            name: parameter.parse(given.get(name, parameter.default))
+            name: parameter.parse(given[name]) if name in given else _default_of(parameter)
             for name, parameter in (self._arguments | self.settings).items()
             if name in self._arguments or name in given
         }
@@ -123,6 +124,12 @@ def recipe(function: Callable[..., Asset]) -> Recipe:
     return Recipe(function)
 
 
+def _default_of(parameter: Parameter) -> Any:
+    # A path's meaning depends on the home folder, and on links.
+    names_a_file = parameter.is_file and parameter.default
+    return parameter.parse(parameter.default) if names_a_file else parameter.parsed_default
+
+
 def _parameter(declared: inspect.Parameter, hints: dict[str, Any]) -> Parameter:
     name = declared.name
     if name in _RESERVED:
@@ -133,9 +140,18 @@ def _parameter(declared: inspect.Parameter, hints: dict[str, Any]) -> Parameter:
         )
     if SpeciesParameter.suits(hints[name]):
         return SpeciesParameter(name, hints[name], declared.default)
-    parameter = Parameter(name, hints[name], declared.default)
+    try:
+        return _checked(name, hints[name], declared.default, repr(declared.default))
+    except TypeError:  # Either may be something that cannot be hashed.
+        return _checked.__wrapped__(name, hints[name], declared.default, "")
+
+
+@lru_cache(1024)
+def _checked(name: str, annotation: Any, default: Any, spelt: str) -> Parameter:
+    """Kept, since every build runs its recipe's file afresh. `spelt` tells 1 from 1.0 and True."""
+    parameter = Parameter(name, annotation, default)
     # Both raise now, rather than when somebody first sets the parameter or asks for help.
-    _ = parameter.allowed, parameter.parse(parameter.default)
+    _ = parameter.allowed, parameter.parsed_default
     if parameter.palette and palette_setting(parameter.palette) and not parameter.is_colour:
         raise AssetgenError(f"Parameter {name!r} names a palette colour, so it must be a Colour.")
     return parameter

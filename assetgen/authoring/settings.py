@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 from assetgen.asset import Asset, Light, Material
 from assetgen.asset.asset import with_materials_by_owner
 from assetgen.asset.light import PRESET
+from assetgen.asset.mesh import sways
 from assetgen.authoring.effects import load_effect
 from assetgen.authoring.material_names import Worn, owned_parts, reached_by, spelt, worn_in
 from assetgen.authoring.project import EFFECTS
@@ -29,6 +30,7 @@ def by_key(*groups: type[Controls]) -> dict[str, Parameter]:
 
 
 LIGHT_SETTINGS = {PRESET.name: PRESET} | by_key(Light)
+_STOCK_SETTINGS = by_key(*STOCK_CONTROLS) | LIGHT_SETTINGS
 # `light=dusk` is short for `light.preset=dusk`, unless a recipe has a parameter of that name.
 _SHORT_PRESET = replace(PRESET, name=Light.group)
 
@@ -58,8 +60,7 @@ def known_settings(
     parameters: Iterable[Parameter], keys: Iterable[str] = ()
 ) -> dict[str, Parameter]:
     """The parameters, the stock controls, and those of the project's effects that `keys` name."""
-    known = by_key(*STOCK_CONTROLS) | LIGHT_SETTINGS
-    known |= {each.name: each for each in (WIND_MAP, _SHORT_PRESET, *parameters)}
+    known = _STOCK_SETTINGS | {each.name: each for each in (WIND_MAP, _SHORT_PRESET, *parameters)}
     controls = {key: aim_of(key)[1] for key in keys if is_control(key) and key not in known}
     groups = {control.partition(".")[0] for control in controls.values()}
     for group in sorted(groups - {key.partition(".")[0] for key in known if "." in key}):
@@ -107,7 +108,7 @@ def controls_of(asset: Asset) -> dict[str, Parameter]:
     # An impostor's are measured, and it is painted again when those of what it shows change.
     kinds = (type(each) for each in asset.effects if not isinstance(each, Impostor))
     controls = by_key(*kinds) | LIGHT_SETTINGS
-    if any(p.material.wind and p.mesh.sway and p.mesh.sway.layered for p in asset.all_parts):
+    if any(p.material.wind and p.mesh.layered for p in asset.all_parts):
         return controls
     return {key: each for key, each in controls.items() if key not in _OF_LAYERS}
 
@@ -115,14 +116,14 @@ def controls_of(asset: Asset) -> dict[str, Parameter]:
 def tuned(asset: Asset, settings: Settings) -> Asset:
     """The asset with each effect setting applied to the materials that it names, or to all."""
     keys = {aim_of(key)[1] for key in settings if is_control(key)}
-    for key in keys - controls_of(asset).keys():
+    for key in keys and keys - controls_of(asset).keys():
         if key in by_key(Impostor):
             raise AssetgenError(f"{key} is taken from the plant. Set the plant's own controls.")
         if key in _OF_LAYERS:
             raise AssetgenError(f"{key} would do nothing: no mesh of this asset has layered wind.")
         raise AssetgenError(f"{key} would do nothing: no material of this asset has that effect.")
 
-    weighted = {part.material for part in asset.all_parts if part.mesh.sway}
+    weighted = {part.material for part in asset.all_parts if sways(part.mesh)}
 
     aimed, materials = _aimed_keys(asset, settings), set(asset.materials)
 

@@ -1,6 +1,7 @@
 """What the GLB shows of each effect, so that a viewer without our shaders shows it too."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -70,6 +71,10 @@ def _baked(part: Part, effects: Iterable[Effect], look: Look) -> Look:
 
 
 def _bake_of(effect: Effect) -> ModuleType | None:
-    if effect.own_sources is None and (STOCK_FOLDER / effect.group / BAKE_FILE).is_file():
-        return import_module(f"assetgen.effects.{effect.group}.bake")
-    return effect.own_bake
+    return (effect.own_sources is None and _stock_bake(effect.group)) or effect.own_bake
+
+
+@cache
+def _stock_bake(group: str) -> ModuleType | None:
+    has_one = (STOCK_FOLDER / group / BAKE_FILE).is_file()
+    return import_module(f"assetgen.effects.{group}.bake") if has_one else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from assetgen.asset import Asset
 from assetgen.asset.sky import sky_over
@@ -20,6 +21,8 @@ from assetgen.version import __version__
 _DEFAULT_MAP = f"textures/{DEFAULT_MAP.name}"
 _COLLIDER = "collider.glb"
 _ENGINE_REWRITES = (".import",)
+# For the files that are the same in one bundle after another.
+_default_map, _remembered_digest = cache(DEFAULT_MAP.read_bytes), lru_cache(256)(digest)
 
 
 @dataclass
@@ -74,13 +77,16 @@ def pack(
     collider = meshes.collider(_COLLIDER, name, asset.collider)
 
     files = {texture.entry.file: texture.png for texture in textures.all} | textures.copies | files
-    wind_map = None
+    wind_map, stock = None, {}
     if asset.wind_map:
         wind_map = textures.live[asset.wind_map].entry.file
     elif asset.feels_wind:
         wind_map = _DEFAULT_MAP
-        files[wind_map] = DEFAULT_MAP.read_bytes()
-    files |= shader_files(asset)
+        stock[wind_map] = _default_map()
+    stock |= shader_files(asset)
+    known = {texture.entry.file: texture.digest for texture in textures.all}
+    hashes = {name: known.get(name) or digest(name, data) for name, data in files.items()}
+    hashes |= {name: _remembered_digest(name, data) for name, data in stock.items()}
 
     manifest = Manifest(
         tool_version=__version__,
@@ -98,7 +104,7 @@ def pack(
         shot=asset.shot,
         light=asset.light,
         effects=declared_effects(asset),
-        files=_digests(files),
+        files=hashes,
     )
     runtime = meshes.runtime
     runtime.materials = with_distinct_titles(runtime.materials)
@@ -106,8 +112,4 @@ def pack(
     runtime.sky = sky_over(asset)
     for controls in filter(None, (manifest.wind, manifest.push, manifest.weather)):
         runtime.scene_values |= uniforms_of(controls)
-    return Packed(manifest, files, runtime)
-
-
-def _digests(files: Mapping[str, Contents]) -> dict[str, str]:
-    return {name: digest(name, data) for name, data in files.items()}
+    return Packed(manifest, files | stock, runtime)

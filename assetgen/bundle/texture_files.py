@@ -1,6 +1,5 @@
 """The textures of one bundle, each named and encoded once."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import count
@@ -9,7 +8,7 @@ import numpy as np
 from isal import isal_zlib
 
 from assetgen.asset import Asset, Material, Texture
-from assetgen.bundle.manifest import TextureEntry
+from assetgen.bundle.manifest import TextureEntry, digest
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import fitted_name, require_name
 from assetgen.effects.wind.effect import DEFAULT_MAP
@@ -25,10 +24,14 @@ class TextureFile:
     png: bytes
 
     @cached_property
+    def digest(self) -> str:
+        return digest(self.entry.file, self.png)
+
+    @property
     def identity(self) -> str:
         """The same for equal images that are sampled alike, whatever their names."""
         entry = self.entry
-        return f"{hashlib.sha256(self.png).hexdigest()} {entry.use} {entry.tiles} {entry.green}"
+        return f"{self.digest} {entry.use} {entry.tiles} {entry.green}"
 
 
 class TextureFiles:
@@ -96,7 +99,7 @@ class TextureFiles:
         )
         if texture.copy:
             self.copies[f"textures/{title}.{texture.copy.format}"] = encode_heights(texture)
-        self.all.append(TextureFile(title, entry, encode_png(texture.pixels)))
+        self.all.append(TextureFile(title, entry, encode_png(self._content(texture).pixels)))
         return self.all[-1]
 
 
@@ -104,7 +107,7 @@ class _Content:
     """Equal for equal images. Engines import a file in one way, so how it is sampled counts too."""
 
     def __init__(self, texture: Texture) -> None:
-        self._pixels = pixels = np.ascontiguousarray(texture.pixels)
+        self.pixels = pixels = np.ascontiguousarray(texture.pixels)
         # A checksum and a rare comparison are ten times as fast as a hash that can stand alone.
         checksum = isal_zlib.crc32(pixels.data)
         self._key = checksum, pixels.dtype, pixels.shape, texture.use, texture.tiles, texture.green
@@ -115,7 +118,7 @@ class _Content:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _Content) or self._key != other._key:
             return False
-        return np.array_equal(self._pixels, other._pixels)
+        return np.array_equal(self.pixels, other.pixels)
 
 
 def _green_up(texture: Texture) -> Texture:

@@ -1,6 +1,7 @@
 """Converts colours between sRGB hex, as users type them, and linear light, for shading."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +27,11 @@ def srgb_rows(*colours: str) -> Array:
 
 def linear(colour: str) -> Array:
     """RGBA in linear light. Alpha is linear already."""
+    return _linear(colour).copy()
+
+
+@lru_cache(256)
+def _linear(colour: str) -> Array:
     rgba = srgb(colour)
     return np.append(to_linear(rgba[:3]), rgba[3])
 

@@ -1,6 +1,7 @@
 """The one way to copy a value with changes: `thing.replace(**changes)`."""
 
 import dataclasses
+from functools import lru_cache
 from typing import Any, Self
 
 from assetgen.core.errors import unknown
@@ -20,7 +21,7 @@ class Replaceable:
         """A copy with some fields changed, validated as a new one is. It shares the others."""
         names = getattr(self, "__struct_fields__", None)
         if names is None:
-            names = [each.name for each in dataclasses.fields(self) if each.init]  # type: ignore[arg-type]
+            names = _fields_of(type(self))
         for name in sorted(changes.keys() - names):
             raise unknown(f"{type(self).__name__} field", name, names)
         return self._from_fields({name: getattr(self, name) for name in names} | changes)
@@ -28,3 +29,8 @@ class Replaceable:
     def _from_fields(self, fields: dict[str, Any]) -> Self:
         """Override this where the constructor's arguments are not the fields."""
         return type(self)(**fields)
+
+
+@lru_cache(256)
+def _fields_of(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in dataclasses.fields(kind) if each.init)

@@ -39,7 +39,9 @@ def require_instances(count: int) -> None:
 
 def require_name(kind: str, name: str) -> None:
     """Refuse a name that could leave its folder, or that some system cannot store."""
-    letters = name[:1] + "".join("_" if _is_mark(each) else each for each in name[1:])
+    letters = name
+    if not name.isascii():
+        letters = name[:1] + "".join("_" if _is_mark(each) else each for each in name[1:])
     if not _NAME.fullmatch(letters):
         raise AssetgenError(
             f"{name!r} cannot name a {kind}. Use letters, digits, '_' and '-', "

@@ -95,7 +95,7 @@ class Parameter:
     def unit(self) -> str:
         return (self._declared.extra or {}).get("unit", "")
 
-    @property
+    @cached_property
     def palette(self) -> str:
         return (self._declared.extra or {}).get("palette", "")
 
@@ -103,7 +103,7 @@ class Parameter:
     def forms(self) -> tuple[str, ...]:
         return (self._declared.extra or {}).get("forms", ())
 
-    @property
+    @cached_property
     def is_colour(self) -> bool:
         return isinstance(self.kind, types.StrType) and self.kind.pattern == HEX_PATTERN
 
@@ -112,7 +112,7 @@ class Parameter:
         """Whether the value is the path of a file that the build reads."""
         return (self._declared.extra or {}).get("file", False)
 
-    @property
+    @cached_property
     def holds(self) -> str:
         """`image` or `model` for a file, and `recipes` for text that names recipes."""
         return (self._declared.extra or {}).get("holds", "")

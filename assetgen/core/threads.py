@@ -6,7 +6,7 @@ from functools import cache
 from threading import Lock
 
 import numpy  # noqa: F401  (loads the BLAS that the controller looks for)
-from threadpoolctl import OpenBLASController, ThreadpoolController, register
+from threadpoolctl import LibController, OpenBLASController, ThreadpoolController, register
 
 
 class _WindowsOpenBLAS(OpenBLASController):
@@ -16,10 +16,14 @@ class _WindowsOpenBLAS(OpenBLASController):
 
 
 register(_WindowsOpenBLAS)
-# Finding the libraries takes far longer than setting them.
-_controller = cache(ThreadpoolController)
 _lock, _limit = Lock(), ExitStack()
 _users = 0
+
+
+@cache
+def _libraries() -> list[LibController]:
+    """Finding them takes far longer than setting them."""
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 @contextmanager
@@ -28,7 +32,10 @@ def one_blas_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+            for library in _libraries():
+                if (threads := library.num_threads) != 1:
+                    library.set_num_threads(1)
+                    _limit.callback(library.set_num_threads, threads)
         _users += 1
     try:
         yield

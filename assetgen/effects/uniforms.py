@@ -53,7 +53,7 @@ def uniforms_of(controls: Controls) -> dict[str, Any]:
     for field, parameter in parameters_of(type(controls)).items():
         value = getattr(controls, field)
         if parameter.is_colour:
-            value = tuple(map(float, colours.linear(value)))
+            value = tuple(colours.linear(value).tolist())
         elif choices := choices_of(parameter):
             value = choices.index(value)
         values[f"u_{controls.group}_{field}"] = value

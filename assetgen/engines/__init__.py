@@ -1,8 +1,9 @@
 """Files that make a bundle work in an engine. Each subpackage is an engine."""
 
 import importlib
-import pkgutil
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 from typing import Protocol, cast
 
 from assetgen.bundle.compact import ANIMATION, compact
@@ -22,7 +23,12 @@ class Engine(Protocol):
 
 
 def names() -> list[str]:
-    return sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
+    return list(_names())
+
+
+@cache
+def _names() -> list[str]:
+    return sorted(file.parent.name for file in Path(__file__).parent.glob("*/__init__.py"))
 
 
 def engine(name: str) -> Engine:

@@ -51,28 +51,39 @@ def card_levels(
     if planes < 1 or min(segments, default=0) < 1:
         raise AssetgenError("Cards need at least one plane of at least one segment.")
     columns = math.ceil(width / _COLUMN_METRES)
-    require_vertices(planes * (max(segments) + 1) * (columns + 1))
+    require_vertices(planes * (sum(segments) + len(segments)) * (columns + 1))
     gaps = None if trim_to is None or trim_to.alpha is None else _gaps(trim_to.alpha)
     # Every other plane shows its back, so that neighbours do not repeat each other.
-    turns = np.arange(planes) * 180 / planes + np.arange(planes) % 2 * 180
+    turns = np.array([each * 180 / planes + each % 2 * 180 for each in range(planes)])
     places = _varied(vary, turns, width, height) if vary else poses(turn=turns)
 
-    def cards(rows: int) -> Mesh:
-        if gaps is None:
-            rise, left, right = np.linspace(0, 1, rows + 1), np.zeros(rows + 1), np.ones(rows + 1)
-        else:
-            rise, left, right = _outline(*gaps, rows)
-        u = mix(left[:, None], right[:, None], np.arange(columns + 1) / columns).ravel()
-        rise = rise.repeat(columns + 1)
-        card = Mesh(
-            np.stack([(u - 0.5) * width, rise * height, 0 * u], axis=1),
-            grid_triangles(rows, columns),
-            np.tile((0, 0, 1), (len(u), 1)),
-            np.stack([u, 1 - rise], axis=1),
-        )
-        return transform(sway_by_height(card), places)
-
-    return [cards(rows) for rows in segments]
+    # All levels go through as one mesh, since NumPy's time here is for each call.
+    knots = np.array(segments) + 1
+    starts = knots.cumsum() - knots
+    rise = np.concatenate([np.arange(rows + 1) / rows for rows in segments])
+    left, right = np.zeros(len(rise)), np.ones(len(rise))
+    if gaps is not None:
+        top, left, right = _outline(*gaps, knots, starts)
+        rise *= top
+    across = columns + 1
+    u = mix(left[:, None], right[:, None], np.arange(across) / columns).ravel()
+    rise = rise.repeat(across)
+    grids = [grid_triangles(rows, columns) for rows in segments]
+    flat = Mesh(
+        np.array([(u - 0.5) * width, rise * height, 0 * u]).T,
+        np.concatenate([grid + start for grid, start in zip(grids, starts * across, strict=True)]),
+        np.full((len(u), 3), (0, 0, 1)),
+        np.array([u, 1 - rise]).T,
+    )
+    whole = transform(sway_by_height(flat), places)
+    triangles = whole.triangles.reshape(planes, -1, 3)
+    plane, levels = np.arange(planes)[:, None], []
+    for first, count, grid in zip(starts * across, knots * across, grids, strict=True):
+        own, triangles = triangles[:, : len(grid)], triangles[:, len(grid) :]
+        renumbered = own - (first + plane * (len(u) - count))[..., None]
+        vertices = first + np.arange(count) + plane * len(u)
+        levels.append(whole.with_vertices(vertices.ravel(), renumbered.reshape(-1, 3)))
+    return levels
 
 
 def _varied(rng: Random, turns: Array, width: float, height: float) -> Array:
@@ -94,34 +105,60 @@ def _varied(rng: Random, turns: Array, width: float, height: float) -> Array:
 def _gaps(alpha: Array) -> tuple[Array, Array]:
     """Heights that have paint, and (2, n) how far it is from the left and right, all in 0..1."""
     painted = np.ascontiguousarray(alpha[::-1]) > 0
-    rows = np.flatnonzero(painted.any(axis=1))
-    if not len(rows):
-        raise AssetgenError("The texture to trim to is wholly transparent.")
     height, width = painted.shape
-    gaps = np.stack([side.argmax(axis=1)[rows] for side in (painted, painted[:, ::-1])])
+    # Eight pixels a byte, as `argmax` copies what it has to read backwards.
+    bits = np.packbits(painted, axis=1)
+    last = bits.shape[1] - 1 - (bits[:, ::-1] > 0).argmax(axis=1)
+    ends = bits[np.arange(height), last]
+    right = width - 8 * last - 8 + np.bitwise_count((ends & -ends) - 1)
+    rows = np.full((2, height + 2), width)
+    rows[:, 1:-1] = np.where(ends, [painted.argmax(axis=1), right], width)
     # Both the bottom and the top of each painted row have to fit.
-    return np.concatenate([rows, rows + 1]) / height, np.tile(gaps, 2) / width
+    gaps = np.minimum(rows[:, 1:], rows[:, :-1])
+    at = (gaps[0] < width).nonzero()[0]
+    if not len(at):
+        raise AssetgenError("The texture to trim to is wholly transparent.")
+    return at / height, gaps.take(at, axis=1) / width
 
 
-def _outline(at: Array, gaps: Array, segments: int) -> tuple[Array, Array, Array]:
-    """Each row of vertices' height, left and right end, in 0..1, round every visible pixel."""
-    rise = np.linspace(0, min(at[-1] + _PADDING, 1), segments + 1)
-    left, right = np.maximum(_under(rise, at, gaps) - _PADDING, 0)
+def _outline(at: Array, gaps: Array, knots: Array, starts: Array) -> tuple[float, Array, Array]:
+    """The top, and each row of vertices' left and right end, in 0..1, round every visible pixel.
+
+    Each level has some `knots`, which are its rows of vertices, and `starts` at the first of them.
+    """
+    top, count = min(at[-1] + _PADDING, 1), knots.sum()
+    place = at / top * (knots[:, None] - 1)
+    below = np.minimum(place.astype(np.intp), knots[:, None] - 2)
+    sides = below + starts[:, None] + np.array([0, count])[:, None, None]
+    share, limits = np.empty((2, *sides.shape))
+    share[:], limits[:] = place - below, gaps[:, None]
+    fitted = _under(sides.ravel(), share.ravel(), limits.ravel(), gaps.max(axis=1).repeat(count))
+    left, right = np.maximum(fitted.reshape(2, -1) - _PADDING, 0)
     # Two edges that each hug their own side can cross where a row of vertices has no paint.
     overlap = np.maximum(left + right + _PADDING - 1, 0)
-    return rise, np.maximum(left - overlap, 0), 1 - np.maximum(right - overlap, 0)
+    return top, np.maximum(left - overlap, 0), 1 - np.maximum(right - overlap, 0)
 
 
-def _under(knots: Array, x: Array, ys: Array) -> Array:
-    """For each row of `ys`, values at the knots as high as keeps their polyline under it."""
-    shares = np.maximum(1 - np.abs(x - knots[:, None]) / (knots[1] - knots[0]), 0)
-    highest = ys.max(axis=1)[:, None, None]
-    values = np.where(shares > 0, ys[:, None], highest).min(axis=2)
-    reaches = [
-        (knot, ys.take(near, 1) / shares[knot, near], shares.take(near, 1) / shares[knot, near])
-        for knot, near in enumerate(map(np.flatnonzero, shares > 1e-6))
-        if len(near)
-    ]
-    for knot, limits, weights in reaches * 4:
-        values[:, knot] += 0.6 * (limits - values @ weights).min(axis=1)
+def _under(below: Array, share: Array, limits: Array, values: Array) -> Array:
+    """Values at knots, from these first guesses, as high as keeps their polyline under `limits`.
+
+    Each limit lies a `share` of the way from the knot `below` it to the next.
+    """
+    # Of its two knots one is even and one odd, so all of either kind can rise at once.
+    is_odd = below & 1
+    knots = below + is_odd, below + 1 - is_odd
+    odd_weight = np.abs(share - is_odd)
+    weights = 1 - odd_weight, odd_weight
+    # A limit that lies on one knot does not hold the other.
+    loose = [(weight < 1e-6) * 2.0 for weight in weights]
+    for kind in (0, 1):
+        np.minimum.at(values, knots[kind], limits + loose[kind])
+    slack = limits - weights[0] * values.take(knots[0]) - weights[1] * values.take(knots[1])
+    levers = [1 / (weight + 1e-12) for weight in weights]
+    for kind in (0, 1) * 4:
+        room = np.full(len(values), 2.0)
+        np.minimum.at(room, knots[kind], (slack + loose[kind]) * levers[kind])
+        room *= 0.6 * (room < 2)
+        values += room
+        slack -= weights[kind] * room.take(knots[kind])
     return np.minimum(values, 1)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -15,6 +16,7 @@ from assetgen.bakes.look import Look
 from assetgen.bundle.runtime import RuntimeMaterial
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.core.limits import name_from
+from assetgen.effects import Effect
 from assetgen.effects.attributes import MESH_ATTRIBUTES
 from assetgen.effects.uniforms import uniforms_of
 
@@ -69,11 +71,16 @@ def key_of(shown: object, material: Material, files: TextureFiles, windmap_set: 
     for effect in material.effects:
         # A user may edit their own defaults, and those decide how the material looks.
         if effect.own_sources is None:
-            defaults, values = msgspec.to_builtins(type(effect)()), live[effect.group]
+            defaults, values = _defaults_of(type(effect)), live[effect.group]
             live[effect.group] = {k: value for k, value in values.items() if value != defaults[k]}
     code = [source.text for effect in material.effects for source in effect.own_sources or ()]
     drawn = msgspec.json.encode([shown, live, *code], order="sorted")
     return hashlib.sha256(drawn).hexdigest()[:16]
+
+
+@cache
+def _defaults_of(stock: type[Effect]) -> dict[str, Any]:
+    return msgspec.to_builtins(stock())
 
 
 def runtime_material(

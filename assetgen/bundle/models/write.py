@@ -11,6 +11,7 @@ import numpy as np
 
 from assetgen.asset import Mesh, Part, Scatter
 from assetgen.asset.bounds import swaying_bounds
+from assetgen.asset.mesh import smooth_normals
 from assetgen.bakes.look import Look
 from assetgen.bundle.models.materials import (
     look_entry,
@@ -119,8 +120,10 @@ def encode_glb(
             node["translation"] = at
         order, parts = [*materials], tuple(part for part, _ in group)
         worn = {place: order[each["material"]] for place, each in enumerate(primitives)}
-        bounds = swaying_bounds(parts)
-        nodes.append(Node(node["name"], index, node["mesh"], poses(at=at)[0], worn, bounds, parts))
+        matrix = poses(at=at)[0] if any(at) else np.eye(4)
+        nodes.append(
+            Node(node["name"], index, node["mesh"], matrix, worn, swaying_bounds(parts), parts)
+        )
     own_bytes = glb.length
     for each in instanced:
         extensions.add(INSTANCING)
@@ -153,7 +156,7 @@ def mesh_columns(mesh: Mesh, windmap_set: int) -> dict[str, Array]:
     sets = [mesh.uvs]
     if (table := mesh.channels()).size:
         # UV sets cannot skip a number, so the one left for lightmaps starts as a copy of the first.
-        sets = [mesh.uvs] * windmap_set + np.hsplit(table, table.shape[1] // 2)
+        sets = [mesh.uvs] * windmap_set + [*table.reshape(len(table), -1, 2).swapaxes(0, 1)]
     columns = {"POSITION": mesh.positions, "NORMAL": mesh.normals}
     return columns | {f"TEXCOORD_{index}": values for index, values in enumerate(sets)}
 
@@ -188,8 +191,8 @@ def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str,
     if part.material.copies_back_faces:
         # The copy has its own vertices, or importers would drop it as duplicate faces.
         triangles = np.concatenate([triangles, triangles[:, ::-1] + len(mesh.positions)])
-        columns = {key: np.tile(values, (2, 1)) for key, values in columns.items()}
+        columns = {key: np.concatenate([values, values]) for key, values in columns.items()}
         # Ray tracers cull nothing, and render faces that coincide black.
-        facing = Mesh(mesh.positions, mesh.triangles).normals
+        facing = smooth_normals(mesh).astype(np.float32)
         columns["POSITION"][len(facing) :] -= BACK_FACE_GAP * facing
     return primitive_entry(glb, columns, triangles)

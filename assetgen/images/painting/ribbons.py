@@ -69,7 +69,7 @@ class Ribbons:
         count, points = half_width.shape
         # As complex numbers, with the centres of pixels at whole ones.
         middle = np.ascontiguousarray(spine - 0.5, float).view(complex)[..., 0]
-        tangent = _unit(tangents_of(middle))
+        tangent = tangents_of(middle)
         aside = 1j * tangent * half_width
         sides = np.array([middle - aside, middle + aside])
         inward = _unit(sides[..., 1:] - sides[..., :-1]) * np.array([1j, -1j])[:, None, None]
@@ -129,9 +129,9 @@ class Ribbons:
 
 
 def tangents_of(curves: Array) -> Array:
-    """Directions along axis 1, of any length: from the point before to the point after."""
+    """Unit directions along (n, k) complex curves, from the point before to the point after."""
     padded = np.concatenate([curves[:, :1], curves, curves[:, -1:]], axis=1)
-    return padded[:, 2:] - padded[:, :-2]
+    return _unit(padded[:, 2:] - padded[:, :-2])
 
 
 def _between(starts: Array, ends: Array) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from assetgen.core.colours import srgb
 from assetgen.core.copying import Replaceable
 
 STEPS = 256
+_ALONG = np.linspace(0, 1, STEPS, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,17 @@ class BladeColours(Replaceable):
         root, tip, dry = (
             srgb(colour)[:3, None, None] for colour in (self.root, self.tip, self.dry)
         )
-        t = np.linspace(0, 1, STEPS, dtype=np.float32)
-        fresh = mix(root, tip, 1 - (1 - t) ** 1.35)
+        fresh = mix(root, tip, 1 - (1 - _ALONG) ** 1.35)
         warmth = (draw("warmth") * 2 - 1) * np.array([0.2, 0.03, -0.1], np.float32)[:, None, None]
         brightness = (draw("brightness") * 2 - 1) * 0.16
         fresh = fresh * (1 + self.variation * (warmth + brightness))
         # Blades dry from the tip down, so those just short of drying have only a pale tip.
         parched = smoothstep(-0.12, 0.06, self.dryness * 1.18 - 0.12 - draw("dryness"))
-        reach = np.clip(2 * parched - (1 - t) * 1.6 * (1 - parched), 0, 1)
-        return np.clip(mix(fresh, dry * (0.62 + 0.38 * t) * (1 + brightness), reach), 0, 1)
+        some = parched.nonzero()[0]
+        parched, straw = parched[some], dry * (0.62 + 0.38 * _ALONG) * (1 + brightness[some])
+        reach = (2 * parched - (1 - _ALONG) * 1.6 * (1 - parched)).clip(0, 1)
+        fresh[:, some] = mix(fresh[:, some], straw, reach)
+        return fresh.clip(0, 1, out=fresh)
 
 
 def across(u: Array) -> Array:

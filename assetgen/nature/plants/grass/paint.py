@@ -1,11 +1,11 @@
 """Paints strands, seen from the front, into a cut-out texture."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from assetgen.asset import Random, Strands, Texture
-from assetgen.core.arrays import Array, mix, unit
+from assetgen.core.arrays import Array, interleaved, mix
 from assetgen.core.limits import require_side
 from assetgen.images.filters.bleed import bleed
 from assetgen.images.packed import OPAQUE, darken, unpack
@@ -46,11 +46,11 @@ def paint(
 def _projected(strands: Strands, size: int, aspect: float) -> tuple[Array, Array]:
     """Centre lines and half widths in pixels. Fitting moves the blades but keeps their width."""
     x, y = strands.spine[..., 0], strands.spine[..., 1]
-    tangent = unit(tangents_of(strands.spine[..., :2]))
-    seen = np.abs(strands.side[..., 0] * tangent[..., 1] - strands.side[..., 1] * tangent[..., 0])
+    tangent = tangents_of(x + 1j * y)
+    seen = np.abs(strands.side[..., 0] * tangent.imag - strands.side[..., 1] * tangent.real)
     # A real blade is folded, so even edge-on it shows some width.
-    half_width = strands.half_width * np.hypot(0.92 * seen, 0.4) * size / y.max()
-    half_width *= np.hypot(tangent[..., 1] / aspect, tangent[..., 0])
+    half_width = strands.half_width * np.sqrt((0.92 * seen) ** 2 + 0.16) * size / y.max()
+    half_width *= np.sqrt((tangent.imag / aspect) ** 2 + tangent.real**2)
     # Blades under a pixel wide would fall below the alpha clip and leave an empty card.
     half_width *= np.maximum(1.0, _THINNEST / half_width.max(axis=1, keepdims=True))
     half_width *= min(1.0, 0.15 * size / half_width.max())
@@ -63,24 +63,29 @@ def _projected(strands: Strands, size: int, aspect: float) -> tuple[Array, Array
     x = size / 2 + x / shrink
     floor = size * (1 + _BURIED) + half_width[:, :1]
     y = floor - y / (y / (floor - room)).max()
-    return np.stack([x, y], axis=-1), half_width
+    return interleaved(np.array([x, y])), half_width
 
 
 def _palette(rng: Random, strands: Strands, colours: BladeColours, order: Array) -> Array:
     """Packed colours, `blades.STEPS` for each strand, from the back of the tuft to the front."""
     count, points = strands.half_width.shape
-    nearness = np.linspace(1, 0, count, dtype=np.float32)[::-1, None]
+    nearness = 1 - np.arange(count)[::-1, None] / max(count - 1, 1)
     height = np.clip(strands.spine[order, :, 1] / strands.spine[..., 1].max(), 0, 1)
     # Low and far back, a blade stands in the shade of the others.
     light = mix(0.52 + 0.5 * nearness, 1.0, height**1.1 * 0.95)
     light *= 0.93 + 0.1 * np.abs(strands.facing[order] @ np.array([0.35, 0.6, 0.72]))
-    at = np.linspace(0, points - 1, blades.STEPS)
-    spread = np.maximum(1 - np.abs(at - np.arange(points)[:, None]), 0)
-    light = (light @ spread).astype(np.float32)
 
-    lit = np.minimum(colours.along(rng, count)[:, order] * light * 270, 255)
-    red, green, blue = lit.astype(np.int32).view(np.uint32)
+    lit = colours.along(rng, count).take(order, axis=1)
+    lit *= (light * 270).astype(np.float32) @ _spread(points)
+    red, green, blue = lit.clip(0, 255, out=lit).astype(np.int32).view(np.uint32)
     return (red | green << 8 | blue << 16).ravel()
+
+
+@lru_cache(8)
+def _spread(points: int) -> Array:
+    """Interpolates values at a strand's points to its `blades.STEPS`."""
+    at = np.linspace(0, points - 1, blades.STEPS)
+    return np.maximum(1 - np.abs(at - np.arange(points)[:, None]), 0).astype(np.float32)
 
 
 def _shade(palette: Array, fragments: Fragments) -> Array:

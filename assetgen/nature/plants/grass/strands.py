@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from assetgen.asset import Random, Strands
 from assetgen.asset.random import drawer
-from assetgen.core.arrays import Array, mix
+from assetgen.core.arrays import Array, interleaved, mix
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_vertices
 from assetgen.effects.wind.effect import TIP_WEIGHT
@@ -35,34 +35,38 @@ def strands(
     """
     root = np.atleast_2d(root)
     each = np.broadcast_arrays(height, width, bend, twist, tilt, heading, droop, root[:, 0])
-    height, width, bend, twist, tilt, heading, droop, _ = (v.astype(float)[:, None] for v in each)
+    height, width, bend, twist, tilt, heading, droop, _ = np.array(each, float)[..., None]
     if segments < 1 or not len(height):
         raise AssetgenError("Strands need at least one blade of at least one segment.")
     require_vertices(len(height) * (2 * segments + 1))
     bend, twist, tilt, heading = np.radians([bend, twist, tilt, heading])
 
-    t = np.linspace(0, 1, segments + 1)
+    t = np.arange(segments + 1) / segments
     middles = (np.arange(segments * _SUBSTEPS) + 0.5) / (segments * _SUBSTEPS)
     slope = tilt + bend * middles**droop
-    out, up = (_running_sum(part(slope)) for part in (np.sin, np.cos))
+    # In float32, where NumPy's sines are ten times as fast.
+    out, up = (_running_sum(part(slope, dtype=np.float32)) for part in (np.sin, np.cos))
     if (up.max(axis=1) <= 0).any():
         raise AssetgenError("A strand never rises above its root. Lower its tilt or its bend.")
     scale = height / up.max(axis=1, keepdims=True)
 
-    forward = np.stack([np.sin(heading), 0 * heading, np.cos(heading)], axis=-1)
-    upward = np.array([0.0, 1.0, 0.0])
-    spine = root[:, None] + (out * scale)[..., None] * forward + (up * scale)[..., None] * upward
-    pitch, roll = (tilt + bend * t**droop)[..., None], (twist * t)[..., None]
-    flat_side = np.cross(upward, forward)
-    flat_facing = np.cos(pitch) * forward - np.sin(pitch) * upward
+    # Vectors are (3, blades, points) here, since NumPy is slow along a short last axis.
+    east, north, level = np.sin(heading), np.cos(heading), 0 * heading
+    forward, flat_side = np.array([[east, level, north], [north, level, -east]])
+    spine = root.T[..., None] + out * scale * forward
+    spine[1] += up * scale
+    pitch, roll = tilt + bend * t**droop, twist * t
+    flat_facing = np.cos(pitch) * forward
+    flat_facing[1] = -np.sin(pitch)
+    unrolled, rolled = np.cos(roll), np.sin(roll)
     taper = (1 - t**2.6) * mix(waist, 1, np.sin(np.minimum(t * 4, np.pi / 2)))
     curl = (np.arctan2(out[:, -1:], up[:, -1:]) - tilt) / (TIP_WEIGHT * np.pi / 2)
     return Strands(
-        spine=spine,
-        side=np.cos(roll) * flat_side - np.sin(roll) * flat_facing,
-        facing=np.cos(roll) * flat_facing + np.sin(roll) * flat_side,
+        spine=interleaved(spine),
+        side=interleaved(unrolled * flat_side - rolled * flat_facing),
+        facing=interleaved(unrolled * flat_facing + rolled * flat_side),
         half_width=width / 2 * taper / taper.max(),
-        curl=curl * forward[:, 0, ::2],
+        curl=curl * forward[::2, :, 0].T,
     )
 
 
@@ -94,12 +98,13 @@ def tuft(
         tilt=np.abs(outward) * mix(34, 11, stature) * min(width / height, 1.5) / 1.3,
         heading=np.sign(outward) * draw("heading", 45, 135),
         droop=draw("droop", 1.2, 2.0) + nodding,
-        root=np.stack([place * width * 0.22, 0 * place, depth * width], 1),
+        root=np.array([place * width * 0.22, 0 * place, depth * width]).T,
         waist=0.3,
         segments=segments,
     )
 
 
 def _running_sum(steps: Array) -> Array:
-    sums = np.cumsum(steps, axis=1)[:, _SUBSTEPS - 1 :: _SUBSTEPS]
-    return np.hstack([np.zeros((len(sums), 1)), sums])
+    sums = np.zeros((len(steps), steps.shape[1] // _SUBSTEPS + 1))
+    sums[:, 1:] = sum(steps[:, each::_SUBSTEPS] for each in range(_SUBSTEPS))
+    return sums.cumsum(axis=1)
