@@ -103,7 +103,7 @@ def _class(prefix: str, node: ast.ClassDef) -> Iterator[str]:
             case ast.AnnAssign(target=ast.Name(id=name)) if name[0] != "_":
                 fields.append(_argument(name, member.annotation, member.value))
                 if isinstance(after, ast.Expr):
-                    attributes.append(f"`{name}`: {ast.literal_eval(after.value)}")
+                    attributes.append(f"`{name}`: {ast.literal_eval(after.value).rstrip('.')}.")
             case ast.FunctionDef(name=name) if name not in hidden:
                 marks = " ".join(map(ast.unparse, member.decorator_list))
                 if name == "__init__":
@@ -123,7 +123,7 @@ def _class(prefix: str, node: ast.ClassDef) -> Iterator[str]:
     else:
         yield from _item(f"**`{prefix}{node.name}`**`({', '.join(fields)})`", _prose(node))
     if bare:
-        attributes.append(f"It also has {', '.join(bare)}.")
+        attributes.append(f"It also has {' and '.join(bare)}.")
     if attributes:
         yield from _item(" ".join(attributes), indent="  ")
     yield from methods

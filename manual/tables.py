@@ -42,7 +42,7 @@ _SHORTER = {
     r"values, each": "values,",
     r"^1 to 1000 texts": "names",
     # Bounds that only keep the arithmetic finite.
-    r"1e-0\d to 10{5,}\b": "over 0",
+    r"1e-0\d to 10{6,}\b": "over 0",
     r"-10{5,} to 10{5,} m": "metres",
 }
 
@@ -65,12 +65,12 @@ def recipe(name: str, base: str = "") -> str:
     ]
     if common:
         rows.append(("[Common](#common-parameters)", "", ", ".join(common)))
-    return _table(("Parameter", "Allowed", "Meaning"), rows)
+    return _table(("Parameter and default", "Allowed", "Meaning"), rows)
 
 
 def controls(*groups: str) -> str:
     own = (each for group in groups for key, each in CONTROLS.items() if _group(key) == group)
-    return _table(("Control", "Allowed", "Meaning"), _rows(own))
+    return _table(("Control and default", "Allowed", "Meaning"), _rows(own))
 
 
 def alike(*groups: str) -> str:
@@ -89,11 +89,11 @@ def alike(*groups: str) -> str:
 
 
 def species() -> str:
-    return _table(("Key", "Allowed", "Meaning"), _rows(KEYS.values()))
+    return _table(("Key and default", "Allowed", "Meaning"), _rows(KEYS.values()))
 
 
 def layer() -> str:
-    return _table(("Key", "Allowed", "Meaning"), _rows(LAYER_KEYS.values()))
+    return _table(("Key and default", "Allowed", "Meaning"), _rows(LAYER_KEYS.values()))
 
 
 def palette() -> str:
