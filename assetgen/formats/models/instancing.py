@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assetgen.core.limits import require_vertices
+from assetgen.formats.damage import require_room
 from assetgen.formats.gltf.extensions import taken_off, unlist
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.instances import INSTANCING
@@ -22,7 +22,7 @@ def expand_instances(glb: GlbReader) -> None:
         mesh, accessors = node.pop("mesh"), document["accessors"]
         held = (each["attributes"] for each in document["meshes"][mesh]["primitives"])
         size = sum(accessors[each["POSITION"]]["count"] for each in held if "POSITION" in each)
-        require_vertices(vertices := vertices + max(size, 1) * accessors[given[keys[0]]]["count"])
+        require_room(vertices := vertices + max(size, 1) * accessors[given[keys[0]]]["count"])
         columns = {key.lower(): glb.floats(given[key]).astype(float) for key in keys}
         if (turns := columns.get("rotation")) is not None:
             turns /= np.linalg.norm(turns, axis=1, keepdims=True)

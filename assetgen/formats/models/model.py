@@ -14,6 +14,7 @@ from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.morphs import strip_loop
 from assetgen.formats.gltf.stand_ins import strip_stand_ins
+from assetgen.formats.models.flat_normals import add_flat_normals
 from assetgen.formats.models.instancing import expand_instances
 from assetgen.formats.models.materials import live_materials, name_materials
 from assetgen.formats.models.opening import open_model
@@ -86,6 +87,7 @@ def read_model(
         done: set[int] = set()
         for scene in dict.fromkeys([document.get("scene", 0), *range(len(document["scenes"]))]):
             fresh = [each for each in placed_in(glb, scene) if each.node not in done]
+            add_flat_normals(glb, fresh)
             scenes.append({each: mesh for each in fresh if (mesh := world_mesh(glb, each))})
             done |= {each.node for each in fresh}
         name_materials(document, (each.primitive for scene in scenes for each in scene))

@@ -10,7 +10,7 @@ import numpy as np
 from assetgen.asset import Mesh
 from assetgen.core.arrays import Array, unit
 from assetgen.core.errors import AssetgenError
-from assetgen.core.limits import require_vertices
+from assetgen.formats.damage import require_room
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.models.materials import base_colour
 from assetgen.meshes.edit import transform
@@ -64,7 +64,7 @@ def placed_in(glb: GlbReader, scene: int | None = None) -> list[Placed]:
                 if primitive.get("mode", _LIST) >= _LIST and "POSITION" in primitive["attributes"]
             ]
     accessors = (each.primitive["attributes"]["POSITION"] for each in found)
-    require_vertices(sum(document["accessors"][index]["count"] for index in accessors))
+    require_room(sum(document["accessors"][index]["count"] for index in accessors))
     # What has no LOD number belongs with the finest that has.
     numbers = sorted({each.lod for each in found} - {-1})
     return [replace(each, lod=numbers.index(each.lod) if each.lod > 0 else 0) for each in found]
@@ -132,7 +132,7 @@ def world_mesh(glb: GlbReader, placed: Placed) -> Mesh | None:
         sine, cosine = np.sin(angle := moved.get("rotation", 0)), np.cos(angle)
         uvs = uvs * moved.get("scale", 1) @ [[cosine, -sine], [sine, cosine]]
         uvs += moved.get("offset", 0)
-    if not len(triangles := _triangles(glb, primitive, len(positions))):
+    if not len(triangles := triangles_of(glb, primitive, len(positions))):
         return None
     tints = None if colours is None else colours[:, :3]
     mesh = transform(Mesh(positions, triangles, normals, uvs, None, tints), placed.matrix)
@@ -140,7 +140,7 @@ def world_mesh(glb: GlbReader, placed: Placed) -> Mesh | None:
     return mended(mesh)
 
 
-def _triangles(glb: GlbReader, primitive: dict[str, Any], vertices: int) -> Array:
+def triangles_of(glb: GlbReader, primitive: dict[str, Any], vertices: int) -> Array:
     indexed = "indices" in primitive
     corners = glb.accessor(primitive["indices"]).ravel() if indexed else np.arange(vertices)
     if (mode := primitive.get("mode", _LIST)) == _LIST:
