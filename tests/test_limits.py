@@ -142,6 +142,14 @@ def test_a_layers_plants_and_variants():
         plant(257)
 
 
+@pytest.mark.parametrize("level", ["plant.glb", "terrain"])
+def test_a_name_with_no_room_for_its_levels_is_refused_before_planting(level):
+    saved(model(Lawn=LAWN))
+    with pytest.raises(AssetgenError, match="_level' cannot name a bundle"):
+        ag.dress(level, "meadow", name="n" * 195, walk=True, preview=False)
+    assert not Path("outputs").exists()
+
+
 @pytest.mark.slow
 def test_the_longest_names():
     """The names of files are made by adding to them."""

@@ -17,6 +17,7 @@ from assetgen.bundle.models.read import Materials
 from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
 from assetgen.commands.build import BUILD_SETTINGS, OUTPUTS, WINDMAP_SET, Bundle, bundle_folder
+from assetgen.commands.libraries import require_one_asset
 from assetgen.commands.make import adjusted
 from assetgen.commands.own_model import (
     Converted,
@@ -68,12 +69,13 @@ def apply(
 
     `effect` is `moss`, `snow`, `sand`, `grid`, `water`, or any other stock effect or one of the
     project's. `on` names the materials or nodes that get it, and is all of them if empty. The name
-    is the file's, or for a bundle its own and the effect's. The rest are as for `windmap`.
+    is the file's or the bundle's, and then the effect's. The rest are as for `windmap`.
     """
+    require_one_asset(mesh)
     path = typed_path(mesh)
     if name is None:
         folder = bundle_of(path)
-        name = f"{folder.resolve().name}_{effect}" if folder else name_after(path)
+        name = f"{folder.resolve().name if folder else name_after(path)}_{effect}"
 
     def convert() -> Converted:
         return applied(effect, path, name, settings, on=on, up=up, scale=scale)
@@ -138,9 +140,9 @@ def _prepared(
         if up or scale != 1:
             raise AssetgenError(f"{folder} is built already, so its up axis and scale are fixed.")
         mesh = folder / earlier.model.file
-    if not mesh.is_file():
-        read_model(mesh)  # It knows how to say what is wrong.
     origin = origin_of("apply", mesh, controls | images, effect=effect, on=on, up=up, scale=scale)
+    if earlier:
+        origin.parameters["bundle"] = earlier.name
     return _Job(kind, on, parsed, controls, name, origin, inputs), mesh, earlier
 
 

@@ -12,6 +12,8 @@ from assetgen.bundle.pack import Packed, pack
 from assetgen.bundle.storage.obstacles import refuse
 from assetgen.bundle.storage.store import save, survey
 from assetgen.commands.animate import ANIMATE, animate
+from assetgen.commands.displaced import described, is_displaced, keep_whole
+from assetgen.commands.libraries import require_one_asset
 from assetgen.commands.make import Order, order
 from assetgen.commands.rebuild import Rebuild, rebuild_of
 from assetgen.core.errors import AssetgenError
@@ -62,6 +64,7 @@ def build(
     `force` replaces files that were edited or are not ours, and keeps copies. `dry_run` builds the
     asset, draws no previews and writes nothing, but refuses what the real build would.
     """
+    require_one_asset(recipe)
     job = order(recipe, seed, settings, *BUILD_SETTINGS)
     name = job.recipe.name if name is None else name
     plan = rebuild_of(bundle_folder(out, name), engines, preview, compact, walk)
@@ -79,11 +82,19 @@ def written(
 
         # First, since only files in a project get UIDs.
         notes += (start_project(plan.folder, dry_run),)
+    earlier, inputs = plan.earlier, [*inputs]
+    displaces = earlier and is_displaced(earlier.origin, packed.manifest.origin)
     if dry_run:
         packed.add(plan.stand_ins(asset.moves))
+    if dry_run or displaces:
         refuse(plan.folder, survey(plan.folder, packed.manifest, inputs)[1], force)
-        return Bundle(plan.folder, packed.manifest, notes)
-    replaced = tuple(save(plan.folder, packed, force, inputs))
+    if earlier and displaces:
+        kept = "would be kept" if dry_run else f"is in {keep_whole(plan.folder, earlier)}"
+        notes += (
+            f"It takes the place of `{described(earlier.origin)}`, of which a copy {kept}. "
+            "Give --name to have both.",
+        )
+    replaced = () if dry_run else tuple(save(plan.folder, packed, force, inputs))
     return Bundle(plan.folder, packed.manifest, notes, replaced)
 
 

@@ -73,17 +73,22 @@ def dress(
     paths = paths_from(bundle_folder(out, name), path, rules)
     order = Dressing(level, rules, name, settings, paths, on, avoid, up, scale, seed)
     plan = rebuild_of(bundle_folder(out, name), engines, preview, compact, walk)
+    has_level = plan.walks if path else bool(plan.engines)
+    # First, so that a name with no room for `_level` is refused before any planting.
+    level_folder = bundle_folder(out, level_bundle(name)) if has_level else None
     bundle = converted_bundle(order.planted, plan, force, dry_run)
-    if path and plan.walks:
-        beside = rebuild_of(bundle_folder(out, level_bundle(name)), "godot", False, plan.compact)
+    if not level_folder:
+        return bundle
+    if path:
+        beside = rebuild_of(level_folder, "godot", False, plan.compact)
         ground = converted_bundle(order.level_alone, beside, force, dry_run)
-    elif plan.engines and not path:
+    else:
         recipe = ingredient(str(level))
         ground = build(
             recipe.recipe,
             seed=seed,
             settings=recipe.settings,
-            name=level_bundle(name),
+            name=level_folder.name,
             out=out,
             engines=plan.engines,
             preview=False,
@@ -91,8 +96,6 @@ def dress(
             force=force,
             dry_run=dry_run,
         )
-    else:
-        return bundle
     notes = (*bundle.notes, f"Its level is the bundle {ground.folder}.", *ground.notes)
     return replace(bundle, notes=notes, replaced=(*bundle.replaced, *ground.replaced))
 

@@ -8,6 +8,7 @@ from assetgen.asset import Asset, Part
 from assetgen.authoring.mixes import files_named, ingredient
 from assetgen.bundle.load import load_bundle, open_bundle
 from assetgen.bundle.manifest import is_dressing
+from assetgen.commands.libraries import require_one_asset
 from assetgen.commands.make import order
 from assetgen.commands.target import is_bundle, is_model
 from assetgen.commands.words import located
@@ -15,7 +16,6 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import relative_path, typed_path
 from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
-from assetgen.nature.lowpoly.facets import flat_shaded
 from assetgen.nature.planting.level import Level
 from assetgen.nature.planting.stand_in import as_shown, holds_masks
 
@@ -43,6 +43,7 @@ class OpenLevel:
 
 def level_named(level: Path | str) -> tuple[str, Path | None]:
     """A level's name, and its model file or its bundle's folder. A recipe has neither."""
+    require_one_asset(level)
     if is_model(level):
         return typed_path(level).stem, typed_path(level)
     if is_bundle(level) and (typed_path(level).exists() or "=" not in str(level)):
@@ -70,14 +71,9 @@ def open_level(level: Path | str, seed: int, up: str | None, scale: float | str)
 
 
 def _of_model(model: UserModel, asset: Asset) -> OpenLevel:
-    """Its finest LOD, named after its nodes, with flat faces where the file gives no normals."""
+    """Its finest LOD, named after its nodes."""
     parts = [
-        part.replace(
-            name=placed.title,
-            mesh=part.mesh
-            if "NORMAL" in placed.primitive["attributes"]
-            else flat_shaded(part.mesh),
-        )
+        part.replace(name=placed.title)
         for placed, part in zip(levels_of(model.shown)[0], asset.parts, strict=True)
     ]
     level = asset.replace(parts=parts, lods=())

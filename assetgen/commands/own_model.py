@@ -15,6 +15,7 @@ from assetgen.commands.rebuild import Rebuild
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import name_from
 from assetgen.core.paths import typed_path
+from assetgen.formats.models.opening import require_model_file
 from assetgen.renderer.backend import choose_backend
 
 
@@ -76,12 +77,15 @@ def _require_apart(inputs: Iterable[Path], folder: Path) -> None:
 
 
 def origin_of(command: str, path: Path, settings: Settings, **parameters: object) -> Origin:
+    require_model_file(path)
     effects = {key: settings[key] for key in sorted(settings) if is_control(key)}
     files = {"mesh": path}
     for key in (WIND_MAP.name, *effects):
         if settings.get(key) and (key == WIND_MAP.name or isinstance(settings[key], Path)):
             files[key] = Path(settings[key])
             effects[key] = files[key].name
+            if not files[key].is_file():
+                raise AssetgenError(f"There is no image file {files[key]}.")
     return Origin(
         recipe=command,
         seed=0,

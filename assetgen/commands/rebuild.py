@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from assetgen.asset import Asset
-from assetgen.bundle.manifest import digest_on_disk
+from assetgen.bundle.manifest import Manifest, digest_on_disk
 from assetgen.bundle.pack import Packed
 from assetgen.bundle.storage.staging import STAGING, manifest_in
+from assetgen.commands.libraries import listed_in
 from assetgen.engines import (
     chosen,
     compact_for,
@@ -34,13 +33,18 @@ class Rebuild:
     draws: bool
     """If not, the pictures are the earlier ones."""
     in_library: bool
-    written: dict[str, str]
-    """The hashes of the earlier bundle's files."""
+    earlier: Manifest | None
+    """That of the bundle which it replaces."""
     compact: bool
     walks: bool
     """Whether it has a Godot scene to walk in."""
     starts_project: bool
     notes: tuple[str, ...]
+
+    @property
+    def written(self) -> dict[str, str]:
+        """The hashes of the earlier bundle's files."""
+        return self.earlier.files if self.earlier else {}
 
     @property
     def loop(self) -> bool:
@@ -119,7 +123,7 @@ def rebuild_of(
         compact = bool(earlier and earlier.compact and named)
         notes = ("It stays compact, with no previews. --no-compact makes it whole.",) * compact
     pictures: tuple[str, ...] = (_STILL, _LOOP) if preview else ()
-    in_library = earlier is not None and _is_listed(folder)
+    in_library = earlier is not None and folder.name in listed_in(folder.parent)
     if earlier and in_library:
         pictures = tuple(name for name in earlier.files if name in (_STILL, _LOOP, _THUMBNAIL))
     if compact:
@@ -127,7 +131,7 @@ def rebuild_of(
         pictures = ()
     written, draws = earlier.files if earlier else {}, preview and bool(pictures)
     walks = walk or (_GODOT in named and walk_scene(folder.name) in written)
-    return Rebuild(folder, named, pictures, draws, in_library, written, compact, walks, walk, notes)
+    return Rebuild(folder, named, pictures, draws, in_library, earlier, compact, walks, walk, notes)
 
 
 def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:
@@ -138,22 +142,3 @@ def engines_named(typed: Iterable[str] | str) -> tuple[tuple[str, ...], bool]:
     ]
     named = [each for each in split if str(each).strip().lower() != NO_ENGINE]
     return chosen(named), len(named) == len(split)  # type: ignore[arg-type]
-
-
-class _Listed(msgspec.Struct, gc=False):
-    name: str
-
-
-class _Index(msgspec.Struct):
-    """The little of a library's `index.json` that tells which bundles are its own."""
-
-    assets: list[_Listed]
-
-
-def _is_listed(folder: Path) -> bool:
-    try:
-        text = (folder.parent / "index.json").read_text("utf-8-sig")
-        names = (each.name for each in msgspec.json.decode(text, type=_Index).assets)
-    except (OSError, msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
-        return False
-    return folder.name in names

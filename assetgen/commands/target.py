@@ -6,6 +6,7 @@ from assetgen.asset import Asset, Light
 from assetgen.authoring.discovery import RecipeLike
 from assetgen.authoring.project import RECIPES
 from assetgen.authoring.settings import Settings, by_key, controls_of, parse_settings
+from assetgen.commands.libraries import require_one_asset
 from assetgen.commands.make import adjusted, order
 from assetgen.core.errors import AssetgenError
 from assetgen.formats.models.loading import load_model
@@ -16,6 +17,7 @@ from assetgen.renderer.view import Camera
 def subject(
     target: RecipeLike | Asset, seed: int | str | None, settings: Settings | None
 ) -> tuple[Asset, Settings]:
+    require_one_asset(target)
     camera = list(by_key(Camera).values())
     if isinstance(target, str | Path) and is_model(target):
         target = load_model(target)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from assetgen.authoring.settings import (
     Settings,
@@ -20,6 +21,7 @@ from assetgen.commands.build import (
     Bundle,
     bundle_folder,
 )
+from assetgen.commands.libraries import require_one_asset
 from assetgen.commands.make import adjusted
 from assetgen.commands.own_model import (
     Converted,
@@ -64,6 +66,7 @@ def windmap(
     hang, and `still` those that must not move. `scale` is the metres in one of the file's units.
     The other arguments are those of `build`. The result's `notes` say what was found.
     """
+    require_one_asset(mesh)
     path = typed_path(mesh)
     name = name_after(path) if name is None else name
 
@@ -76,7 +79,11 @@ def windmap(
     return converted_bundle(convert, plan, force, dry_run)
 
 
-def windmap_origin(
+def windmap_origin(path: Path, settings: Settings | None, **options: Any) -> Origin:
+    return _prepared(path, settings, **options)[0]
+
+
+def _prepared(
     path: Path,
     settings: Settings | None,
     *,
@@ -85,42 +92,31 @@ def windmap_origin(
     still: Iterable[str] | str = (),
     up: str | None = None,
     scale: float | str = 1.0,
-) -> Origin:
-    return origin_of(
-        "windmap",
-        path,
-        parse_settings(settings, BUILD_SETTINGS),
-        mode=MODE.parse(mode),
-        hanging=as_names(hanging),
-        still=as_names(still),
-        up=up and UP.parse(up),
-        scale=SCALE.parse(scale),
-    )
-
-
-def windmapped(
-    path: Path,
-    name: str,
-    settings: Settings | None,
-    *,
-    mode: str = MODE.default,
-    hanging: Iterable[str] | str = (),
-    still: Iterable[str] | str = (),
-    up: str | None = None,
-    scale: float | str = 1.0,
-) -> Converted:
-    mode, scale = MODE.parse(mode), SCALE.parse(scale)
-    up, hanging, still = up and UP.parse(up), as_names(hanging), as_names(still)
+) -> tuple[Origin, Settings]:
+    """The origin, whose parameters are the options as parsed, and the parsed settings."""
+    options = {
+        "mode": MODE.parse(mode),
+        "hanging": as_names(hanging),
+        "still": as_names(still),
+        "up": up and UP.parse(up),
+        "scale": SCALE.parse(scale),
+    }
     parsed = parse_settings(settings, BUILD_SETTINGS)
+    return origin_of("windmap", path, parsed, **options), parsed
+
+
+def windmapped(path: Path, name: str, settings: Settings | None, **options: Any) -> Converted:
+    origin, parsed = _prepared(path, settings, **options)
+    made, mode = origin.parameters, origin.parameters["mode"]
     earlier = manifest_in(folder) if (folder := bundle_of(path)) else None
     if earlier and earlier.origin.recipe == "apply":
         raise AssetgenError(
             f"windmap would drop the effects that apply gave {folder}. "
             "Run windmap on the original model, and then apply on its bundle."
         )
-    model = read_model(path, up=up, scale=scale)
+    model = read_model(path, up=made["up"], scale=made["scale"])
     glb, document = model.glb, model.glb.document
-    found = wind_for(model, mode, hanging, still)
+    found = wind_for(model, mode, made["hanging"], made["still"])
     with reading(str(path), passing=True):
         # An artist's windmap is in the second set, and makes way. Ours has sets of its own.
         unpainted = found.earlier if mode == "keep" else found.attributes
@@ -137,8 +133,5 @@ def windmapped(
         ]
         weighted = Weighted(glb, found.model.shown, found.attributes, materials)
         asset = adjusted(weighted.asset(), parsed)
-        origin = windmap_origin(
-            path, parsed, mode=mode, hanging=hanging, still=still, up=up, scale=scale
-        )
         packed = pack(asset, name, origin, windmap_set, weighted.saver(asset, name))
     return Converted(packed, asset, parsed, model.files, (*model.notes, *found.notes, *notes))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from assetgen.authoring.settings import Settings
 from assetgen.commands.build import OUTPUTS, require_folder
+from assetgen.commands.libraries import folder_meant, require_one_asset
 from assetgen.commands.rebuild import NO_ENGINE, engines_named
 from assetgen.commands.target import is_bundle
 from assetgen.commands.words import options, quoted
@@ -72,8 +73,9 @@ def view(
 
 def _targets(target: Path | str, tuned: bool) -> list[Path | str]:
     """A library's bundles, or the target alone."""
-    folder = typed_path(target)
+    folder = folder_meant(target)
     if not (is_bundle(target) and is_library(folder)):
+        require_one_asset(target)
         return [target]
     if tuned:
         raise AssetgenError(

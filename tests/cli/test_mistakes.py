@@ -1,7 +1,11 @@
+import json
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
+
+from tests.tools import ROOT
 
 
 def assert_refused(ran, message):
@@ -75,3 +79,23 @@ def test_an_output_folder_that_is_a_file(cli):
     ran = cli("build", "grass_strand", "--out", "taken/inside")
     assert (ran.code, Path("taken").read_text()) == (1, "mine")
     assert "taken is a file" in ran.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["render {} --out a.png", "build {}", "windmap {}", "apply snow {}", "dress {} --rules meadow"],
+)
+def test_a_library_in_place_of_one_asset(assetgen, line):
+    def refusal(target):
+        ran = assetgen(*line.format(target).split())
+        assert ran.code == 1
+        return ran.err
+
+    pack = Path(shutil.copytree(ROOT / "tests/format_2/pack", "pack"))
+    first = pack / json.loads((pack / "index.json").read_bytes())["assets"][0]["name"]
+    for target in (pack, pack / "index.html", pack / "index.json"):
+        assert f"pack is a library. Name one of its bundles, such as {first}." in refusal(target)
+    for target in ("starter", "pack.toml"):
+        assert f"build them with `library {target}`" in refusal(target)
+    (pack / "index.json").unlink()
+    assert "pack holds bundles. Name one, such as pack" in refusal(pack)

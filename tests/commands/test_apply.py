@@ -90,7 +90,7 @@ def test_on_picks_one_of_two_nodes_that_share_everything():
 def test_snow_goes_over_moss_and_keeps_its_controls():
     mossy = applied("moss", settings={"moss.amount": 0.7})
     both = applied("snow", mossy, on="Roof", settings={"snow.thickness": 0.25})
-    assert both.name == "house_snow"
+    assert both.name == "house_moss_snow"
     assert layers(both) == [["moss", "snow"], ["moss"], []]
     roof, _, heap = ag.load_bundle(both).parts
     assert roof.material.layers[0].amount == 0.7
@@ -105,7 +105,7 @@ def test_snow_goes_over_moss_and_keeps_its_controls():
 
 def test_a_bundle_is_never_written_over_itself():
     with pytest.raises(ag.AssetgenError, match="its own input"):
-        applied("snow", applied("moss"), name="house", force=True)
+        applied("snow", applied("moss"), name="house_moss", force=True)
 
 
 def test_a_windmap_bundle_keeps_its_wind():
@@ -211,6 +211,6 @@ def test_windmap_does_not_drop_an_applied_effect():
     Path("leaf.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     folder = ag.apply("moss", "leaf.obj", preview=False).folder
     with pytest.raises(ag.AssetgenError, match="would drop the effects"):
-        ag.windmap(folder / "leaf.glb", name="swaying", preview=False)
+        ag.windmap(folder / "leaf_moss.glb", name="swaying", preview=False)
     with pytest.raises(ag.AssetgenError, match="is a folder"):
-        ag.windmap(folder.parent, name="swaying", preview=False)
+        ag.windmap(folder, name="swaying", preview=False)

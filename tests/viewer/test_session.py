@@ -271,5 +271,5 @@ def test_a_model_that_wears_an_effect_exports_through_apply():
     session = Session(assetgen.apply("moss", "lawn.glb", on="Lawn", preview=False).folder, None, {})
     session.set(session.built.controls["plain.tint"], "#ff0000")
     export.run([*session.build_words(Path("again")), "--no-preview"])
-    shown, saved = (each.materials[0] for each in (session.asset, load_bundle("again/lawn")))
+    shown, saved = (each.materials[0] for each in (session.asset, load_bundle("again/lawn_moss")))
     assert saved.effects == shown.effects and saved.surface.tint == "#ff0000"

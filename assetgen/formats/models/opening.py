@@ -36,10 +36,7 @@ def open_model(
     path: Path, *, up: str | None = None, scale: float = 1.0, materials: bool = True
 ) -> Opened:
     """Without `materials`, no image or MTL file is read."""
-    if path.is_dir():
-        raise AssetgenError(f"{path} is a folder. Name a model file in it.")
-    if not path.is_file():
-        raise AssetgenError(f"There is no model file {path}.")
+    require_model_file(path)
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise AssetgenError(f"{path} is not a GLB, glTF, FBX, OBJ, PLY or STL file. Export a GLB.")
@@ -66,6 +63,13 @@ def open_model(
         raise AssetgenError(
             f"{path} cannot be read as {kind.upper()}: it is damaged or truncated ({error})."
         ) from error
+
+
+def require_model_file(path: Path) -> None:
+    if path.is_dir():
+        raise AssetgenError(f"{path} is a folder. Name a model file in it.")
+    if not path.is_file():
+        raise AssetgenError(f"There is no model file {path}.")
 
 
 def _gathered(data: bytes, kind: str, beside: Beside, images: bool) -> GlbWriter:
