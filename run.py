@@ -83,6 +83,8 @@ def main() -> int:
     set_up(extras_for(words))
     # The working folder stays the user's, so that relative paths mean what they say.
     invoke = [str(PYTHON), "-P", "-m", "invoke", "--search-root", str(ROOT)]
+    # invoke would take it for the first of two positional arguments, and miss the second.
+    words = words[::-1] if words[1:] in (["--help"], ["-h"]) else words
     arguments = words if words not in ([], ["--help"], ["-h"]) else ["--list"]
     environment = {**os.environ, "ASSETGEN_TYPED_AS": typed_as()}
     return subprocess.call([*invoke, *arguments], env=environment)

@@ -97,6 +97,12 @@ def split_settings(pairs: list[str] | None) -> dict[str, str]:
 class Assetgen(Program):
     """The installed command, which suggests a fix for a word that it does not know."""
 
+    def normalize_argv(self, argv: list[str] | None) -> None:
+        super().normalize_argv(argv)
+        # invoke would take it for the first of two positional arguments, and miss the second.
+        if len(self.argv) == 3 and self.argv[2] in _HELP_FLAGS:
+            self.argv: list[str] = [self.argv[0], "--help", self.argv[1]]
+
     def parse_cleanup(self) -> None:
         try:
             super().parse_cleanup()

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from assetgen import recipes
+from assetgen.cli import tasks
 
 STRAND = ("build", "grass_strand", "--no-preview")
 BUNDLE = Path("outputs/grass_strand")
@@ -141,3 +142,10 @@ def test_the_checkouts_own_tasks(runner, line, expected):
 @pytest.mark.slow
 def test_a_failing_tool_fails_its_task(runner):
     assert runner("invoke", "test", "--only", "tests/absent.py").code == 1
+
+
+@pytest.mark.parametrize("name", tasks.__all__)
+def test_every_command_has_help(assetgen, name):
+    ran = assetgen(name, "--help")
+    assert ran.code == 0
+    assert f" {name} " in ran.out.splitlines()[0]

@@ -24,7 +24,7 @@ def add_flat_normals(glb: GlbReader, placed: Iterable[Placed]) -> None:
         faces = unit(Mesh(positions, triangles).face_vectors()).astype(np.float32)
         # A triangle with no area faces nowhere, and is not drawn.
         drawn = faces.any(axis=1)
-        normals = np.tile(np.float32([0, 1, 0]), (len(positions), 1))
+        normals = np.tile(np.array([0, 1, 0], np.float32), (len(positions), 1))
         triangles, faces = triangles[drawn], faces[drawn, None]
         normals[triangles] = faces
         # glTF ignores tangents that come without normals.
