@@ -1,5 +1,6 @@
 """One picture of a recipe, a model file or a saved bundle."""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated
@@ -17,11 +18,14 @@ from assetgen.core.limits import require_portable, require_side
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
 from assetgen.effects import ENGINE_LOOP_SECONDS
+from assetgen.formats.webp import MAX_WEBP_SIDE
 from assetgen.renderer.backend import choose_backend
 from assetgen.renderer.view import LOOP_SIZE, STILL_SIZE, Camera, View, modes_for
 
 TIME = Parameter("time", Annotated[float, param("Clock", 0, ENGINE_LOOP_SECONDS, "s")], 0.0)
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+# Every frame is in memory at once.
+_MOST_LOOP_PIXELS = 3840 * 2160
 
 
 def render(
@@ -42,6 +46,8 @@ def render(
     if suffix not in _SUFFIXES or out.is_dir():
         raise AssetgenError(f"Cannot write {out}. Name a file ending in {', '.join(_SUFFIXES)}.")
     size = _size(size or (LOOP_SIZE if suffix == ".webp" else STILL_SIZE))
+    if suffix == ".webp" and (math.prod(size) > _MOST_LOOP_PIXELS or max(size) > MAX_WEBP_SIDE):
+        raise AssetgenError("A loop may be up to 3840x2160 pixels. Ask for a smaller --size.")
     seconds = TIME.parse(time)
     with recording() as reads:
         asset, parsed = subject(target, seed, settings)

@@ -79,9 +79,8 @@ def test_weather_is_steered_alike(ask):
 
 
 def test_the_oldest_footprints_make_room(ask):
-    steps = POLICY.max_footprints + 5
-    times = ask("tread", [[step, 0, 0, step, 1, 1000] for step in range(steps)])[-1][3::4]
-    assert times == [*range(5, steps)]
+    trails = ask("tread", [[step, 0, 0, step, 1, 1000] for step in range(129)])
+    assert [each[3::4] for each in trails[-2:]] == [[*range(128)], [*range(1, 129)]]
 
 
 def test_a_transforms_file_is_read_and_a_cut_one_refused(ask):

@@ -12,6 +12,7 @@ from assetgen.bakes.sampler import Sampler
 from assetgen.core import colours
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
+from assetgen.core.limits import fitted_name
 from assetgen.effects import Foliage, Sand, Snow
 from assetgen.effects.facets.effect import Facets
 from assetgen.effects.meadow.effect import PATCH_CELLS, Meadow
@@ -65,8 +66,8 @@ def meadow_scatters(habitat: Habitat, maps: LayerMaps, model: Asset) -> list[Sca
     )
     soil = soil_colours(habitat, maps, (top, left), density[crop] > 0)
     baked = {
-        "land": Texture(land[crop], "mask", name=f"{layer.name}_land"),
-        "soil": Texture(soil, name=f"{layer.name}_soil"),
+        "land": Texture(land[crop], "mask", name=fitted_name(f"{layer.name}_land")),
+        "soil": Texture(soil, name=fitted_name(f"{layer.name}_soil")),
         "drifts": _drifts(),
     }
     growing = np.cumsum(density[rows, columns] / 255)
@@ -84,7 +85,9 @@ def meadow_scatters(habitat: Habitat, maps: LayerMaps, model: Asset) -> list[Sca
 
     def patches(suffix: str, outline: Array, copies: Instances, near: bool) -> Scatter:
         name = layer.name + suffix
-        material = worn.replace(surface=surface.replace(near=near), maps=baked, name=name)
+        material = worn.replace(
+            surface=surface.replace(near=near), maps=baked, name=fitted_name(name)
+        )
         mesh = blades_at(spread, outline, surface)
         if mesh.slivers().any():
             raise AssetgenError(
@@ -170,7 +173,7 @@ def _tufts(worn: Material, roots: Array, blades: float, layer: Layer) -> Scatter
     radii, turns = 0.5 * worn.surface.height * np.sqrt(each / _TUFT_BLADES), 2.39996 * each
     places = np.c_[radii * np.sin(turns), np.zeros(_TUFT_BLADES), radii * np.cos(turns)]
     widening = min(1.35 * math.sqrt(max(blades / _TUFT_BLADES / len(roots), 1)), 4)
-    material = worn.replace(surface=worn.surface.replace(stand_in=True), name=name)
+    material = worn.replace(surface=worn.surface.replace(stand_in=True), name=fitted_name(name))
     tuft = Part(blades_at(places, STRAIGHT, worn.surface, widening), material)
     chances = Random().child(name).stream("tufts").random((2, len(roots)))
     scales = 1 + layer.scale_variation * (chances[0] - 0.5)

@@ -14,7 +14,7 @@ from assetgen.authoring.mixes import Ingredient
 from assetgen.authoring.settings import Settings
 from assetgen.core.arrays import Array, unit
 from assetgen.core.errors import AssetgenError, unknown
-from assetgen.core.limits import require_instances
+from assetgen.core.limits import fitted_name, require_instances
 from assetgen.images.noise.swell import Plan
 from assetgen.nature.planting.footing import Footprints, in_bed, sunk
 from assetgen.nature.planting.habitat import Habitat
@@ -220,7 +220,7 @@ class Planting:
         if maps.stacked.any():
             with suppress(Barren):
                 lower = under_the_top(layer, maps, habitat.headroom)
-                below = self.grow(lower.replace(name=f"{layer.name}_below"))
+                below = self.grow(lower.replace(name=fitted_name(f"{layer.name}_below")))
         try:
             return [*meadow_scatters(habitat, maps, model), *below]
         except Barren:

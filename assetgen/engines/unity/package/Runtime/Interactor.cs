@@ -14,7 +14,12 @@ namespace Assetgen
         internal static readonly List<Interactor> All = new List<Interactor>();
         Footprint last;
 
-        void OnEnable() => All.Add(this);
+        void OnEnable()
+        {
+            All.Add(this);
+            if (All.Count > Policy.MaxInteractors)
+                Debug.LogWarning($"{name} pushes nothing for now: a scene has up to {Policy.MaxInteractors} interactors.", this);
+        }
 
         void OnDisable() => All.Remove(this);
 
