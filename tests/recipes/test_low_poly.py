@@ -109,3 +109,21 @@ def test_scenes_and_fields_take_the_style_too(tmp_path):
     bundle = ag.build("grass_field", settings=chosen, out=tmp_path, engines="godot", preview=False)
     assert len(list(bundle.folder.glob("textures/*palette*.png"))) == 1
     assert {each.name for each in ag.load_bundle(bundle.folder).materials} == {"lowpoly"}
+
+
+@pytest.mark.parametrize("species", ["bush", "spruce"])
+def test_an_ailing_plant_has_less_crown_and_more_bare_wood(species):
+    def areas(health):
+        mesh = ag.make("tree", settings=LOW | {"species": species, "health": health}).parts[0].mesh
+        red, green, _ = shown(mesh.uvs, mesh.tints)[mesh.triangles[:, 0]].T
+        return mesh.areas()[green > red].sum(), (green < red).sum()
+
+    (crown, wood), (left, bare) = areas(1), areas(0.3)
+    assert 0 < left < 0.7 * crown and bare > 1.2 * wood
+
+
+def test_a_cliff_keeps_to_its_triangles():
+    cliff = ag.make("cliff", settings=LOW | {"beds": 3, "triangles": 300})
+    assert 100 < len(cliff.parts[0].mesh.triangles) <= 300 and cliff.collider
+    with pytest.raises(ag.AssetgenError, match=r"needs at least \d+ triangles.*lower beds"):
+        ag.make("cliff", settings=LOW | {"triangles": 300})

@@ -32,6 +32,8 @@ _DETAILS = 1.2 * 0.91 ** np.arange(30)
 _UNDERSIDE = (0.62, 0.72, 0.78)
 # Leaves this narrow, on several stems, are a grass's.
 _BLADE_WIDTH = 0.3
+# For a tree that is all but dead: the share of its crown that is left, and its bare limbs.
+_LEAST_VIGOUR, _MOST_DEAD_LIMBS = 0.3, 14
 
 
 def low_poly_tree(
@@ -113,6 +115,7 @@ class _Carver:
             return max(round(at_full * detail**power), least)
 
         form, length = species.foliage.form, species.foliage.length * self._height
+        vigour = mix(_LEAST_VIGOUR, 1, self.tree.health)
         canes = species.trunk.stems > 1 and species.leaf.width < _BLADE_WIDTH
         joints = steps(8 if form == "fronds" else 4.4 if species.trunk.stems < 3 else 2.6, 1)
         trunks, *orders = self.tree.frame((joints, steps(2.6, 1))).orders
@@ -127,12 +130,21 @@ class _Carver:
             return wood, [crowns.blades(rng, trunks, size, steps(110, 6, 1))], None
         if form == "boughs" or (species.wood.form == "conifer" and species.wood.roundness < 0.5):
             spokes = 12 if detail > 0.75 else 10 if detail > 0.4 else steps(9, 5, 0.3)
-            return wood, crowns.tiers(rng, cloud, trunks, steps(6.4, 2, 0.4), spokes), None
+            skirts = crowns.tiers(rng, cloud, trunks, steps(6.4, 2, 0.4), spokes)
+            # Steps of the golden ratio spread the gaps along the trunk.
+            lots = (0.3 + 0.618 * np.arange(len(skirts))) % 1
+            skirts = [
+                each
+                for each, lot in zip(skirts, lots, strict=True)
+                if lot <= max(vigour, lots.min())
+            ]
+            return merge(wood, *self._dead_limbs(orders, skirts, detail)), skirts, None
 
         hanging = form == "curtains"
-        foliage = crowns.masses(
-            cloud, steps(6 if hanging else 7.4, 1, 0.55), 0.06 if hanging else 0.03
-        )
+        count = steps(6 if hanging else 7.4, 1, 0.55)
+        foliage = crowns.masses(cloud, count, 0.06 if hanging else 0.03)
+        # A solid crown cannot thin out as leaves do, so it shrinks.
+        foliage = foliage._replace(axes=foliage.axes * vigour**0.5)
         bases = foliage.centres * (0, 0.6, 0)
         if orders and len(orders[0]):
             limbs = _limbs_to(orders[0], foliage.centres, trunks)
@@ -142,9 +154,22 @@ class _Carver:
         if hanging:
             hem, count = 0.05 * self._height, steps(28, 8, 0.3)
             crown.append(crowns.curtains(rng, foliage, bases, hem, count, detail > 0.6))
+        wood = merge(wood, *self._dead_limbs(orders, crown, detail))
         ripe = getattr(species.fruit, self.season, 0) and detail > 0.6 and species.fruit.length < 2
         radius = 2.2 * species.fruit.radius * self._height
         return wood, crown, crowns.studs(rng, crown, radius, steps(12, 1)) if ripe else None
+
+    def _dead_limbs(self, orders: list[Branches], crown: list[Mesh], detail: float) -> list[Mesh]:
+        """The limbs of an ailing tree that end furthest from its crown, if it has any."""
+        count = round(_MOST_DEAD_LIMBS * (1 - self.tree.health) * detail**0.7)
+        if not (count and orders and len(limbs := orders[0])):
+            return []
+        middles = np.array([each.positions.mean(axis=0) for each in crown])
+        away = np.linalg.norm(limbs.paths[:, -1, None] - middles, axis=2).min(axis=1)
+        # Stout enough to be solids, and pointed.
+        girth = np.maximum(limbs.radii[:, :1], 0.012 * self._height)
+        stout = limbs.replace(radii=girth * np.linspace(1, 0, limbs.radii.shape[1]) ** 0.7)
+        return [_tubes(stout, 3, np.argsort(-away, kind="stable")[:count])]
 
     def _trunks(self, trunks: Branches, sides: int) -> Mesh:
         """Stouter than the painted ones, flared at the foot, and sunk a little into the ground."""
@@ -198,7 +223,7 @@ def _limbs_to(limbs: Branches, targets: Array, trunks: Branches) -> Branches:
     return Branches(paths, radii, limbs.weights[nearest], paths[:, 0])
 
 
-def _tubes(branches: Branches, sides: int, rows: slice = slice(None)) -> Mesh:
+def _tubes(branches: Branches, sides: int, rows: slice | Array = slice(None)) -> Mesh:
     bases = None if branches.bases is None else branches.bases[rows]
     paths, radii, weights = branches.paths[rows], branches.radii[rows], branches.weights[rows]
     return sweep(paths, radii, sides, weights=weights, bases=bases, caps=False)
