@@ -1,6 +1,6 @@
 """Boxes round an asset, as (2, 3) arrays of the low and high corner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from assetgen.asset.layer_travel import layer_travel
 from assetgen.asset.mesh import Sway
 from assetgen.core.arrays import Array, length
 from assetgen.effects import Wind
+
+# How far a surround reaches past what it holds, over the width of that.
+_LEAST_SURROUND = 1.0
 
 
 def box(points: Array) -> Array:
@@ -20,6 +23,24 @@ def box(points: Array) -> Array:
 
 def rest_bounds(parts: Iterable[Part]) -> Array:
     return box(np.concatenate([box(part.mesh.positions) + part.at for part in parts]))
+
+
+def without_surround(parts: Sequence[Part]) -> list[Part]:
+    """The parts, less any that is only a ring far round the rest, as a terrain's horizon is."""
+    if len(parts) < 2:
+        return [*parts]
+    plans = np.array([box(part.mesh.positions) + part.at for part in parts])[..., ::2]
+    widest = int(np.ptp(plans, axis=1).prod(axis=1).argmax())
+    (low, high), ring = plans[widest], parts[widest]
+    inner = box(np.delete(plans, widest, axis=0).reshape(-1, 2))
+    margin = _LEAST_SURROUND * np.ptp(inner, axis=0)
+    if (low < inner[0] - margin).all() and (high > inner[1] + margin).all():
+        places = ring.mesh.positions[:, ::2] + ring.at[::2]
+        beyond = (places > inner.mean(axis=0))[ring.mesh.triangles]
+        spans_middle = (beyond.any(axis=1) & ~beyond.all(axis=1)).all(axis=1)
+        if not spans_middle.any():
+            return [part for part in parts if part is not ring]
+    return [*parts]
 
 
 def swaying_bounds(parts: Iterable[Part]) -> Array:

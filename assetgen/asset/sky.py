@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from assetgen.asset.asset import Asset
+from assetgen.asset.bounds import without_surround
 from assetgen.asset.light import Light
 from assetgen.core import colours
 from assetgen.core.arrays import Array
@@ -133,7 +134,7 @@ def low_ground_of(asset: Asset) -> float:
     """The height of a scene's valley floors, or 0 for a thing that stands on its origin."""
     heights = []
     # A terrain's far hills are wider than its ground, and stand higher.
-    for part in (each for each in asset.parts if each.name != "horizon" and not each.material.wind):
+    for part in without_surround([each for each in asset.parts if not each.material.wind]):
         # A sample is enough, and a terrain has millions.
         points = part.mesh.positions[:: 1 + len(part.mesh.positions) // 5000]
         width, height, depth = np.ptp(points, axis=0)

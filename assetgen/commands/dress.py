@@ -22,7 +22,7 @@ from assetgen.commands.build import (
     build,
     bundle_folder,
 )
-from assetgen.commands.levels import level_named, open_level, path_from, standing_on
+from assetgen.commands.levels import level_named, open_level, path_from
 from assetgen.commands.make import SEED, adjusted
 from assetgen.commands.own_model import Converted, converted_bundle
 from assetgen.commands.rebuild import rebuild_of
@@ -173,7 +173,7 @@ class Dressing:
         windmap_set = parsed.get(WINDMAP_SET.name, WINDMAP_SET.default)
         packed = pack(asset, self.name, self._origin(parsed), windmap_set)
         notes += planting.notes
-        shown = standing_on(opened.asset, asset)
+        shown = opened.under(asset)
         return Converted(packed, asset, others, [*reads.files], notes, shown)
 
     def level_alone(self) -> Converted:

@@ -16,7 +16,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import relative_path, typed_path
 from assetgen.formats.models.loading import asset_of
 from assetgen.formats.models.model import UserModel, levels_of, read_model
-from assetgen.nature.planting.level import Level
+from assetgen.nature.planting.level import Level, is_water
 from assetgen.nature.planting.stand_in import as_shown, holds_masks
 
 
@@ -37,8 +37,27 @@ class OpenLevel:
             named = model.named([name])
             return {part for part, each in placed.items() if each in named}
 
-        worn = {part: model.material_name(each) for part, each in placed.items()}
-        return Level(self.asset, parts_named, worn)
+        return Level(self.asset, parts_named, self._material_names())
+
+    def under(self, planting: Asset) -> Asset:
+        """The plants with the level under them, for pictures and walks."""
+        level, names = self.asset, self._material_names()
+
+        def shown(part: Part) -> Part:
+            # Water in a model file is often known only by what its material is called there.
+            if part in names and is_water(part, (names[part], part.name)):
+                part = part.replace(material=part.material.replace(name="water"))
+            return as_shown(part)
+
+        scatters = (*level.scatters, *planting.scatters)
+        parts = [*map(shown, level.parts)]
+        return planting.replace(parts=parts, scatters=scatters, collider=level.collider)
+
+    def _material_names(self) -> dict[Part, str]:
+        if not (model := self.model):
+            return {}
+        names = map(model.material_name, levels_of(model.shown)[0])
+        return dict(zip(self.asset.parts, names, strict=True))
 
 
 def level_named(level: Path | str) -> tuple[str, Path | None]:
@@ -90,13 +109,6 @@ def _masks_note(level: Asset) -> list[str]:
     ]
 
 
-def standing_on(level: Asset, planting: Asset) -> Asset:
-    """The plants with the level under them, for pictures and walks."""
-    scatters = (*level.scatters, *planting.scatters)
-    parts = [*map(as_shown, level.parts)]
-    return planting.replace(parts=parts, scatters=scatters, collider=level.collider)
-
-
 def path_from(folder: Path, path: Path) -> str:
     """The way from a bundle to an input. It holds while the two move together."""
     return relative_path(folder.resolve(), path.resolve())
@@ -125,4 +137,4 @@ def with_its_level(bundle: Path | str) -> Asset:
     except AssetgenError as error:
         logging.getLogger("assetgen").warning("The plants are shown without their level. %s", error)
         return asset
-    return standing_on(opened.asset, asset)
+    return opened.under(asset)

@@ -1,5 +1,6 @@
 """The project that `--walk` gives, played with simulated keys and mouse."""
 
+import re
 import shutil
 
 import numpy as np
@@ -101,6 +102,26 @@ class TestInGodot:
 
 def build(out, **options):
     return ag.build("grass_strand", out=out, preview=False, **options)
+
+
+def test_a_levels_water_is_known_by_its_material(tmp_path):
+    ground, pool = (trimesh.creation.box((side, 0.2, side)) for side in (20, 5))
+    pool.apply_translation((0, 0.5, 0))
+    worn = trimesh.visual.material.PBRMaterial("M_Water")
+    pool.visual = trimesh.visual.TextureVisuals(material=worn)
+    trimesh.Scene({"ground": ground, "Plane.001": pool}).export(tmp_path / "yard.glb")
+    bundle = ag.dress(tmp_path / "yard.glb", GRASS, out=tmp_path / "game", walk=True, preview=False)
+    assert (bundle.folder / "colliders/walk_water.res").is_file()
+
+
+def test_the_walker_keeps_off_the_far_hills(tmp_path):
+    @ag.recipe
+    def plain(rng: ag.Random) -> ag.Asset:
+        return ag.geometry.Terrain(rng, np.ones((9, 9)), 40, size=32, segments=8).model(horizon=20)
+
+    folder = ag.build(plain, out=tmp_path, walk=True, preview=False).folder
+    area = re.search(r"area = Rect2\((.*)\)", (folder / "plain_walk.tscn").read_text())[1]
+    assert [*map(float, area.split(","))] == pytest.approx([-19, -19, 38, 38])
 
 
 def test_a_users_project_is_left_as_it_is(tmp_path):

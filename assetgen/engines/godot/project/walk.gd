@@ -4,6 +4,7 @@ extends Node3D
 const Walker = preload("walker.gd")
 
 const HELP = "WASD to walk, mouse to look, Shift to run, Space to jump, Esc to free the mouse"
+const HELP_SECONDS = 12.0
 const EARTH = Color(0.68, 0.61, 0.5)
 
 ## Round all that there is to see.
@@ -27,6 +28,7 @@ func _ready() -> void:
 	help.position = Vector2(12.0, 8.0)
 	help.add_theme_constant_override(&"outline_size", 5)
 	add_child(help)
+	create_tween().tween_property(help, ^"modulate:a", 0.0, 1.0).set_delay(HELP_SECONDS)
 	# MSAA would leave leaves jagged wherever there is water.
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		get_viewport().screen_space_aa = Viewport.SCREEN_SPACE_AA_FXAA
