@@ -5,7 +5,6 @@ import numpy as np
 import assetgen as ag
 from assetgen import Colour, geometry, param, textures
 
-_TURF = {"spring": "#5c9038", "summer": "#5f8c36", "autumn": "#8a8640", "winter": "#8c8660"}
 _EYE_HEIGHT, _MOST_FACETS = 1.7, 40
 
 
@@ -26,8 +25,9 @@ def meadow(
     hills = textures.hills(rng, frequency=max(min(round(width / 150), 8), 2), erosion=0.2, size=129)
     segments = _MOST_FACETS if style == "lowpoly" else 128
     land = geometry.Terrain(rng, hills * relief * width + 0.1, width, size=size, segments=segments)
-    cover = textures.ground_layer(rng, "grass", size, turf or _TURF[season])
-    ground = ag.styled(land.model(cover=cover, rock_slope=60, beach=0), style)
+    # Winter's snow is a layer over autumn's turf, so that the weather can clear it.
+    grown = "autumn" if season == "winter" else season
+    ground = ag.styled(land.model(season=grown, turf=turf, rock_slope=60, beach=0), style)
     if season == "winter":
         ground = ground.with_materials(lambda each: each.replace(layers=[ag.Snow(amount=0.45)]))
     blade = ag.ingredient("grass_strand", height=height, width=blade_width, segments=3)
