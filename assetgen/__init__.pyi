@@ -73,6 +73,7 @@ from .effects import (
     SceneWind as SceneWind,
     Slot as Slot,
     Snow as Snow,
+    Spray as Spray,
     Traits as Traits,
     Water as Water,
     Weather as Weather,

@@ -3,10 +3,8 @@ from typing import Annotated, Any
 import numpy as np
 
 import assetgen as ag
-from assetgen import Array, Colour, geometry, param, smoothstep, textures
+from assetgen import Array, Colour, geometry, ingredient, param, smoothstep, textures
 
-_TURF = {"spring": "#4c8030", "summer": "#47702c", "autumn": "#6c6a2c", "winter": "#e4ebf4"}
-_TIPS = {"spring": "#9cd058", "summer": "#8cb84c", "autumn": "#d2b05a", "winter": "#cdbb90"}
 _GLOW = {"sun_colour": "#ffb066", "sun_strength": 1.5, "ambient": 1, "fog": 5, "mist": 0.035}
 
 
@@ -25,7 +23,6 @@ def river(
     size: Annotated[int, param("Side of the larger textures", 256, 2048, "px")] = 512,
 ) -> ag.Asset:
     """A stream through a wood at dusk, over falls and round boulders, into a lake."""
-    turf = _TURF[season]
     make = ag.maker(rng, season=season, size=size)
     bends, knolls = (geometry.swell(rng.child(across), across) for across in (26, 11))
 
@@ -47,10 +44,10 @@ def river(
     course = geometry.River.parse(points) or np.c_[middle(along), along]
     stream = land.add_river(course, breadth, speed, fall or None)
     if rocks:
-        land.add_boulders(make("rock(tallness=1.5 wear=2 weathering=0.6 tint=#e8e0d0)"), rocks)
+        land.add_boulders(make("rock", tallness=1.5, wear=2, weathering=0.6, tint="#e8e0d0"), rocks)
+    land.add_spray()
     scene = land.model(
         season=season,
-        turf=turf,
         rock=textures.ground_layer(rng, "rock", size, "#78746c"),
         sand="mud",
         beach=0.12,
@@ -78,39 +75,32 @@ def river(
     def far(x: Array, y: Array, z: Array) -> Array:
         return wood(x, y, z) * smoothstep(260, 30, np.hypot(x, z + 40))
 
-    def tree(name: str, plant: str, density: float, **rules: Any) -> geometry.Layer:
+    def tree(name: str, plant: Any, density: float, **rules: Any) -> geometry.Layer:
         rules |= {"where": wood, "clear_of": ["water"], "tilt": 4, "margin": 0.5}
         return geometry.Layer(name=name, plants=plant, density=density * trees + 1e-6, **rules)
 
-    def herb(name: str, plant: str, density: float, reach: float, **rules: Any) -> geometry.Layer:
+    def herb(name: str, plant: Any, density: float, reach: float, **rules: Any) -> geometry.Layer:
         rules |= {"where": in_sight, "near": ["water"], "distance": (0, reach), "slope": (0, 60)}
         return geometry.Layer(
             name=name, plants=plant, density=density * undergrowth + 1e-6, **rules
         )
 
-    beech = "tree(species=beech height=13 spread=0.8 girth=0.8 triangles=4500)"
-    birch = "tree(species=birch height=11 triangles=3500)"
-    spruce = "tree(species=spruce height=14 triangles=2500)"
-    colours = f"root_colour={turf} tip_colour={_TIPS[season]}"
-    grass = f"grass_strand(height=0.34 width=0.026 segments=3 {colours})"
+    beech = ingredient("tree", species="beech", height=13, spread=0.8, girth=0.8, triangles=4500)
+    birch = ingredient("tree", species="birch", height=11, triangles=3500)
+    spruce = ingredient("tree", species="spruce", height=14, triangles=2500)
+    fern, reeds = ingredient("fern", size=256, triangles=200), ingredient("reeds", triangles=240)
+    lupin = ingredient("flower", kind="lupin", size=256, triangles=200)
+    grass = ingredient("grass_strand", height=0.34, width=0.026, segments=3)
     beyond: dict[str, Any] = {"on": ["horizon"], "mask": "none", "where": far}
     layers = [
         tree("beeches", beech, 0.016, clearance=3.5, footprint=2),
         tree("birches", birch, 0.02, clearance=1, footprint=1),
         tree("spruces", spruce, 0.04, clearance=3, footprint=1.4),
-        tree("bushes", "bush(triangles=1200)", 0.03, clearance=1.2),
+        tree("bushes", ingredient("bush", triangles=1200), 0.03, clearance=1.2),
         geometry.Layer("far_spruces", spruce, count=1 + round(400 * trees), **beyond),
-        herb("ferns", "fern(size=256 triangles=200)", 1.3, 14, patches=4, scale=1.2),
-        herb("reeds", "reeds(triangles=240)", 2, 0.4, depth=0.25, patches=4, scale=0.8),
-        herb(
-            "lupins",
-            "flower(kind=lupin size=256 triangles=200)",
-            0.8,
-            4,
-            patches=3,
-            scale=0.8,
-            seasons=("spring", "summer"),
-        ),
+        herb("ferns", fern, 1.3, 14, patches=4, scale=1.2),
+        herb("reeds", reeds, 2, 0.4, depth=0.25, patches=4, scale=0.8),
+        herb("lupins", lupin, 0.8, 4, patches=3, scale=0.8, seasons=("spring", "summer")),
         herb("grass", grass, 85, 6, tilt=25),
     ]
     plants = geometry.plant(rng, scene, layers, season=season, size=size)

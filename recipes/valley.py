@@ -38,6 +38,7 @@ def valley(
     land.add_path(geometry.Footpath(_TRAIL, 2.4))
     land.add_river(np.c_[middle[12:290:7, 0], z[12:290:7, 0]], breadth=12, fall=9)
     land.add_boulders(make("rock", tallness=1.5, wear=2, size=512), 160)
+    land.add_spray(lowest=2)
     water = make("water", calm=True, colour="#07485e", size=256).parts[0].material
     scene = land.model(season=season, beach=0.1, rock_slope=42, water=water, horizon=3.5 * height)
     beach = 83 + int(np.argmax(land.height(-32, np.arange(80, 300)) > 1))
@@ -58,9 +59,12 @@ def valley(
     for rules, names in _BORROWED.items():
         borrowed = (each for each in ag.load_rules(rules).layers if each.name in names)
         layers += [each.replace(outside="" if rules == "marsh" else "trees") for each in borrowed]
+    sedge = ag.ingredient("reeds", height=0.8, spread=0.2, bend=45, cattails=0, triangles=120)
+    bank: dict[str, Any] = {"near": "water", "distance": (0, 2.2), "patches": 5, "patch_cover": 0.6}
+    layers.append(geometry.Layer("sedge", sedge, density=1.2, where=lambda x, y, z: y > 1, **bank))
     spruce = ag.ingredient("tree", species="spruce", height=20, triangles=3000)
     far: dict[str, Any] = {"on": ["horizon"], "mask": "none", "patches": 420, "patch_cover": 0.55}
-    layers.append(geometry.Layer("far_woods", spruce, density=0.003, **far))
+    layers.append(geometry.Layer("far_woods", spruce, density=0.0033, slope=(0, 34), **far))
     plants = geometry.plant(rng, scene, layers, season=season, style=style) if woods else []
     return ag.styled(scene, style).replace(
         scatters=[*scene.scatters, *plants],

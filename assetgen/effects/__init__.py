@@ -14,6 +14,7 @@ from assetgen.effects.plain.effect import Plain
 from assetgen.effects.push.effect import Push
 from assetgen.effects.sand.effect import Sand
 from assetgen.effects.snow.effect import Snow
+from assetgen.effects.spray.effect import Spray
 from assetgen.effects.water.effect import Water
 from assetgen.effects.weather.effect import Weather
 from assetgen.effects.wind.effect import SceneWind, Wind
@@ -45,6 +46,7 @@ __all__ = [
     "SceneWind",
     "Slot",
     "Snow",
+    "Spray",
     "Traits",
     "Water",
     "Weather",

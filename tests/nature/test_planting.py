@@ -277,7 +277,7 @@ def test_a_layer_can_be_read_on_a_grid():
     np.testing.assert_array_equal(maps.height[at], [0, 5, 0, np.nan])
     assert maps.density[at].tolist() == [1, 1, 0, 0]
     assert maps.stacked[at].tolist() == [False, True, False, False]
-    np.testing.assert_allclose(maps.tint[at][0], (0, 1, 0), atol=1e-5)
+    assert Level(level).part_of[maps.faces[at][:2]].tolist() == [0, len(level.parts) - 1]
 
 
 def test_layers_grow_within_and_outside_the_patches_of_another():

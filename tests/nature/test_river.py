@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assetgen import Asset, AssetgenError, Material, Part, Random, Water, geometry, make
+from assetgen import Asset, AssetgenError, Material, Part, Random, Water, geometry, make, styled
 from assetgen.nature.land.drainage import sampled
 
 WIDTH = 40
@@ -153,3 +153,44 @@ def test_terrain_keeps_grass_out_of_its_river():
     assert len(middle) > 50 and grass.any() and not grass[row, column].any()
     with pytest.raises(AssetgenError, match="is not a river"):
         make("terrain", settings=settings | {"river": "1,2,3"})
+
+
+def waterfall(**spray):
+    """A river that drops 4 m at Z = 0, straight into a lake."""
+    land = geometry.Terrain(Random(), np.where(Z < 0, 4.5, -1.0), WIDTH, size=129)
+    land.add_river([(0, -19), (0, 15)], breadth=4, fall=4)
+    land.add_spray(**spray)
+    return land.model(water=Material(Water()))
+
+
+def test_a_fall_churns_the_lake_and_sweeps_floating_plants_away():
+    model = waterfall()
+    (water,) = (part.mesh for part in model.parts if part.name == "water")
+    speeds = np.linalg.norm(water.attributes["flow"], axis=1)
+    x, y, z = water.positions.T
+    assert speeds[(np.hypot(x, z - 3) < 0.5) & (y < 0.01)].min() > 1.5
+    assert speeds[z > 15].max() < 0.02
+    (pads,) = geometry.plant(
+        Random(), model, [geometry.Layer("pads", ROCK, density=3, floats=True)]
+    )
+    x, _, z = pads.instances.records["position"].T
+    assert 1.8 < np.hypot(x, z - 3).min() < 4
+
+
+def test_spray_stands_at_the_foot_of_falls_that_are_high_enough():
+    model = waterfall()
+    spray = model.parts[-1]
+    x, y, z = spray.mesh.positions.T
+    assert spray.name == "spray" and np.abs(x).max() < 4 and np.abs(z).max() < 3
+    assert y.min() < 0.3 and 1.5 < y.max() < 4
+    assert styled(model, "lowpoly").parts[-1] is spray
+    assert "spray" not in {part.name for part in geometry.blocked_out(model).parts}
+    assert waterfall(lowest=6).parts[-1].name == "water"
+    with pytest.raises(AssetgenError, match="add_river first"):
+        geometry.Terrain(Random(), CLIFF, WIDTH).add_spray()
+
+
+def test_a_broad_river_has_gravel_only_by_the_water():
+    river = geometry.River(Random(), CLIFF, WIDTH, [(0, -19), (0, 19)], breadth=9)
+    gravel = (river.mask(CLIFF.shape, WIDTH) > 0).sum(axis=1) * WIDTH / 128
+    assert 0 < np.median(gravel) - np.median(river.breadths) < 2.5

@@ -63,7 +63,21 @@ def test_the_horizon_joins_the_rim_with_no_gap(segments):
 
 def test_mist_lies_on_the_ground_and_not_on_the_far_hills():
     land = slope(segments=8)
-    assert low_ground_of(land.model(horizon=30)) == low_ground_of(land.model(walls=False)) < 1
+    model = land.model(horizon=30)
+    nameless = model.replace(parts=[part.replace(name="") for part in model.parts])
+    assert low_ground_of(nameless) == low_ground_of(land.model(walls=False)) < 1
+
+
+def test_plants_peter_out_raggedly_before_the_far_hills():
+    def growth(**given):
+        maps = slope(segments=8).model(beach=0, **given).loose_textures
+        return next(each for each in maps if each.name == "grass").pixels[..., 0]
+
+    walled, fringed = growth(), growth(horizon=30)
+    assert walled[0].min() > 0
+    assert not fringed[[0, -1]].any() and not fringed[:, [0, -1]].any()
+    assert np.ptp(fringed[2, 5:-5] / walled[2, 5:-5]) > 0.3
+    np.testing.assert_array_equal(fringed[5:-5, 5:-5], walled[5:-5, 5:-5])
 
 
 def test_mist_comes_up_to_a_stream_by_which_the_shot_stands():

@@ -160,6 +160,9 @@ def _encoded(
         "wind": tuned if material.shader.has_wind else {},
         "digests": digests,
     }
+    if material.shader.reads_scene:
+        # Water covers what was blended before it, so it goes first however far off its middle is.
+        properties["render_priority"] = -1
     needs = [*includes_of(material.shader), *needed_by("material.gd")]
     properties |= document.needing(shared_path, needs)
     return files | {material_path(material): document.encode(section("resource", properties))}

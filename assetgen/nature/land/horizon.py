@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from assetgen.asset import Mesh, Random
+from assetgen.asset import Mesh, Random, Texture
 from assetgen.core.arrays import Array, mix, smoothstep
+from assetgen.images.noise.swell import swell
 from assetgen.meshes.grid import grid_triangles
 from assetgen.nature.land.drainage import sampled, softened
+from assetgen.nature.land.paths import plan_of
 from assetgen.nature.land.relief import hills
 
 # The hills reach this many times as far from the middle as the rim does.
@@ -50,6 +52,19 @@ def horizon(rng: Random, ground: Array, normals: Array, height: float) -> Mesh:
     triangles = np.concatenate([fans, between, outer])[:, ::-1]
     mesh = Mesh(np.concatenate([rim, np.dstack([x, y, z]).reshape(-1, 3)]), triangles)
     return mesh.replace(normals=np.concatenate([rim_normals, mesh.normals[len(rim) :]]))
+
+
+def thinned_at_rim(rng: Random, growth: Texture, width: float) -> Texture:
+    """The map with a ragged fringe, since plants that ended in a line would show the join."""
+    pixels, fringe = growth.pixels.copy(), 0.4 * width**0.5
+    x, z = (each.ravel() for each in plan_of(pixels.shape[:2], width))
+    fringe = min(fringe, 0.2 * x.max(), 0.2 * z.max())
+    inside_x, inside_z = ((each.max() - np.abs(each)) / fringe for each in (x, z))
+    rows, columns = np.nonzero((inside_z < 1)[:, None] | (inside_x < 1))
+    bays = 0.25 + 0.25 * swell(rng.child("fringe"), fringe)(x[columns], z[rows]).clip(-1, 1)
+    left = smoothstep(0, 0.5, np.minimum(inside_x[columns], inside_z[rows]) - bays)
+    pixels[rows, columns] = pixels[rows, columns] * left[:, None]
+    return growth.replace(pixels=pixels)
 
 
 def _sides(grid: Array) -> list[Array]:

@@ -15,7 +15,7 @@ from assetgen.images.filters.resample import resample
 from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.heightfield import heightfield, skirt
 from assetgen.nature.land.drainage import grid_of, sampled
-from assetgen.nature.land.horizon import horizon as hills_round
+from assetgen.nature.land.horizon import horizon as hills_round, thinned_at_rim
 from assetgen.nature.land.lakes import lakes
 from assetgen.nature.land.layers import GroundLayer, ground_layer, ground_material
 from assetgen.nature.land.paint import landscape, paleness
@@ -25,6 +25,7 @@ from assetgen.nature.plants.leaves.atlas import Season
 from assetgen.nature.water.boulders import Boulders, boulders_in
 from assetgen.nature.water.flow_map import flow_round
 from assetgen.nature.water.river import River
+from assetgen.nature.water.spray import spray_of
 
 _USUAL_COLOURS = {"rock": "#857d72", "sand": "#dcc896", "soil": "#8f7858"}
 _TURF = {"spring": "#558c34", "summer": "#558434", "autumn": "#7c7836"}
@@ -58,6 +59,7 @@ class Terrain:
         self.paths: list[Footpath] = []
         self.river: River | None = None
         self._boulders: list[Boulders] = []
+        self._spray: Part | None = None
         self._rng, self._size, self._tiles = rng, size, tiles
         self._quads = -(-segments // tiles)
         self._span = span or (float(given.min()), float(max(given.max(), given.min() + 0.01)))
@@ -119,6 +121,14 @@ class Terrain:
         name = f"boulders_{number + 1}" if number else "boulders"
         self._boulders.append(added._replace(copies=added.copies.replace(name=name)))
 
+    def add_spray(self, lowest: float = 1.0) -> None:
+        """Raises mist from the foot of each of the river's falls of `lowest` metres or more."""
+        if not self.river:
+            raise AssetgenError("Spray needs a river. Call add_river first.")
+        if not lowest >= 0:
+            raise AssetgenError(f"The lowest fall with spray must be 0 m or more, not {lowest}.")
+        self._spray = spray_of(self._rng.child("spray"), self.river, lowest)
+
     def model(
         self,
         *,
@@ -162,6 +172,7 @@ class Terrain:
             paths=self.paths,
             river=self.river,
         )
+        growth = maps.grass if horizon is None else thinned_at_rim(rng, maps.grass, self.width)
         effect = Ground(cliff_slope=rock_slope, cliff_size=2.6 * max(max(extent) / 60, 1) ** 0.25)
         effect = effect.replace(variation=round(1 - 0.8 * paleness(_average(base)), 2))
         if beach:
@@ -197,12 +208,13 @@ class Terrain:
             if self._boulders:
                 _, centres, radii = zip(*self._boulders, strict=True)
                 pools = [flow_round(pools[0], np.concatenate(centres), np.concatenate(radii))]
+            pools += [self._spray] if self._spray else []
         copy = HeightCopy(height_file, (low, high)) if height_file else None
         shares = (self._mapped - low) / (high - low)
         height_map = Texture(shares, "height", name="height", bits=16, copy=copy)
         rocks = (each.copies for each in self._boulders)
         finest, *coarser = ([*level, *sides, *pools] for level in levels)
-        masks = maps.slope, maps.shore, maps.grass, maps.flow, maps.sediment, maps.path
+        masks = maps.slope, maps.shore, growth, maps.flow, maps.sediment, maps.path
         return Asset(
             *finest,
             *rocks,

@@ -11,7 +11,7 @@ from assetgen.bakes.looks import look_of
 from assetgen.bakes.sampler import Sampler
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
-from assetgen.effects import Effect, Snow, Wind
+from assetgen.effects import Effect, Snow, Spray, Wind
 from assetgen.effects.facets.effect import Facets
 from assetgen.effects.shader import has_stage
 from assetgen.meshes.edit import merge
@@ -31,7 +31,7 @@ def styled(asset: Asset, style: Style) -> Asset:
 
     All parts then wear one material, with any snow and any layers that only move vertices. It keeps
     every triangle and cannot turn a cut-out into a solid, so give it shapes that suit the style.
-    Scatters and water are left as they are.
+    Scatters, water and spray are left as they are.
     """
     if STYLE.parse(style) == "stylised":
         return asset
@@ -51,7 +51,7 @@ def _material(layers: tuple[Effect, ...] = ()) -> Material:
 def _restyled(parts: Sequence[Part]) -> list[Part]:
     """Parts of one node become one, so that it is one draw call."""
     nodes: dict[tuple[Material, str, tuple[float, float, float]], list[Mesh]] = {}
-    waters = [part for part in parts if part.material.shader.lighting == "water"]
+    waters = [part for part in parts if _is_water_or_spray(part.material)]
     for part in (part for part in parts if part not in waters):
         if part.material.shader.cut_out:
             raise AssetgenError("The style lowpoly has no cut-outs. Give it solid shapes.")
@@ -66,6 +66,10 @@ def _restyled(parts: Sequence[Part]) -> list[Part]:
         worn = _material(layers) if layers else _material()
         nodes.setdefault((worn, part.name, part.at), []).append(mesh)
     return [Part(merge(*meshes), *node) for node, meshes in nodes.items()] + waters
+
+
+def _is_water_or_spray(material: Material) -> bool:
+    return material.shader.lighting == "water" or isinstance(material.surface, Spray)
 
 
 def _face_colours(part: Part) -> Array:

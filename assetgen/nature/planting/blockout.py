@@ -7,7 +7,7 @@ import numpy as np
 
 from assetgen.asset import Asset, Material, Mesh, Part, Scatter
 from assetgen.asset.bounds import box as bounds_of
-from assetgen.effects import Foliage, Grid, Water
+from assetgen.effects import Foliage, Grid, Spray, Water
 from assetgen.effects.meadow.effect import Meadow
 from assetgen.meshes.colliders import collider_of
 from assetgen.meshes.edit import merge, transform
@@ -41,7 +41,8 @@ def blocked_out(asset: Asset, without: tuple[str, ...] = ()) -> Asset:
         return replace(scatter, levels=((part,),), collider=collider)
 
     blocked = copy(asset)
-    blocked.parts, blocked.lods = tuple(map(gridded, asset.parts)), ()
+    solid = (part for part in asset.parts if not isinstance(part.material.surface, Spray))
+    blocked.parts, blocked.lods = tuple(map(gridded, solid)), ()
     blocked.scatters = tuple(
         boxed(each)
         for each in asset.scatters

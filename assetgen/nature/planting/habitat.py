@@ -36,8 +36,8 @@ class LayerMaps:
     """Of the highest ground, or NaN where there is none."""
     density: Array
     """The share of the layer's density there, from 0 to 1."""
-    tint: Array
-    """That ground's linear RGB."""
+    faces: Array
+    """Which of the level's faces that ground is, where there is any."""
     stacked: Array
     """Whether more of the layer's ground lies below, which the other maps cannot show."""
 
@@ -71,16 +71,15 @@ class Habitat:
         stacked = np.zeros(grid.size, bool)
         for cells, _, heights in grid.drawn(level.corners[listed]):
             stacked[cells[heights < height.ravel()[cells] - self.headroom]] = True
-        density, tint = np.zeros(grid.shape, np.float32), np.zeros((*grid.shape, 3), np.float32)
+        density = np.zeros(grid.shape, np.float32)
         for band in bands(*grid.shape):
             rows, columns = np.nonzero(top[band] >= 0)
             at = rows + band.start, columns
             x, z = grid.centres(*at)
             points = np.array([x, height[at], z])
             density[at] = self.soil.growth(points, top[at])
-            tint[at] = level.colours(points, listed[top[at]])
         height[top < 0] = np.nan
-        return LayerMaps(grid, height, density, tint, widened(stacked.reshape(grid.shape)))
+        return LayerMaps(grid, height, density, listed[top], widened(stacked.reshape(grid.shape)))
 
     @cached_property
     def ground_colour(self) -> str:
@@ -131,6 +130,8 @@ class Habitat:
             rules.append(
                 lambda at, _: ((deep := site.depths(at)) >= least) & (deep <= deepest + 1e-3)
             )
+        if layer.floats and site.level.rapids.any():
+            rules.append(lambda at, _: ~site.in_rapids(at))
         if layer.margin:
             reach = layer.margin + site.grid.cell / 2
             rules.append(lambda at, _: site.grid.sample(site.margins, at[0], at[2]) >= reach)

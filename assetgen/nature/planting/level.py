@@ -26,6 +26,8 @@ _BUILT = {
 _WATER = {"water", "sea", "ocean", "lake", "river", "pond"}
 # Of a scattered tree, only what is lower than this counts as standing on the ground.
 _TRUNK_HEIGHT = 1.5
+# Metres a second.
+_RAPID = 0.4
 # Square metres.
 _LEAST_BACKDROP = 500_000
 _MOST_SCATTERED_TRIANGLES = 2_000_000
@@ -64,6 +66,17 @@ class Level:
         """Each face's area seen from above, negative if it faces down."""
         self.maps = {texture.name: texture for texture in asset.loose_textures}
         self.water = np.array([*map(is_water, self.parts, self._names)])[self.part_of]
+
+    @cached_property
+    def rapids(self) -> Array:
+        """Whether each face is of water that would sweep a floating plant away."""
+        found = np.zeros(len(self.part_of), bool)
+        for index in np.unique(self.part_of[self.water]):
+            mesh = self.parts[index].mesh
+            if "flow" in mesh.attributes:
+                speeds = np.linalg.norm(mesh.attributes["flow"], axis=1)
+                found[self.part_of == index] = speeds[mesh.triangles].max(axis=1) > _RAPID
+        return found
 
     def named(self, names: Sequence[str]) -> Array:
         """Whether each face is of a material, or failing that a part, with one of these names."""

@@ -10,7 +10,6 @@ from assetgen.effects import Ground
 from assetgen.effects.ground.pattern import base_stain
 from assetgen.nature.planting.habitat import Habitat, LayerMaps
 from assetgen.nature.planting.level import Level
-from assetgen.nature.planting.plan_grid import PlanGrid
 
 
 def soil_colours(habitat: Habitat, maps: LayerMaps, corner: tuple[int, int], grows: Array) -> Array:
@@ -25,26 +24,24 @@ def soil_colours(habitat: Habitat, maps: LayerMaps, corner: tuple[int, int], gro
         rows, columns = np.indices(grows.shape)
         used = grows
     at = rows[used] + corner[0], columns[used] + corner[1]
-    found = maps.tint[at]
-    painted = {each.material for each in level.parts if isinstance(each.material.surface, Ground)}
-    if painted:
-        _repaint(found, habitat, whole, at, painted)
+    x, z = whole.centres(*at)
+    found = _colours(level, np.array([x, maps.height[at], z]), maps.faces[at], 2 * whole.cell)
     soil = np.tile(np.median(found[:: 1 + len(found) // 4096], axis=0), (*used.shape, 1))
     soil[used] = found
     return colours.to_srgb(soil.clip(0, 1))
 
 
-def _repaint(
-    found: Array, habitat: Habitat, grid: PlanGrid, at: tuple[Array, Array], worn: set[Material]
-) -> None:
+def _colours(level: Level, at: Array, faces: Array, spacing: float) -> Array:
     """The ground effect shows its base layer in patches of dry and lush, and not its texture."""
-    level, listed = habitat.site.level, habitat.soil.faces
-    height, top = grid.highest(level.corners[listed])
-    x, z = grid.centres(*at)
-    points, faces = np.array([x, height[at], z]), listed[top[at]]
-    for material in worn:
-        own = np.array([part.material is material for part in level.parts])[level.part_of[faces]]
-        found[own] = _base_colour(level, material, points[:, own], faces[own], 2 * grid.cell)
+    found, plain = np.empty((len(faces), 3), np.float32), np.ones(len(faces), bool)
+    for worn in {
+        each.material for each in level.parts if isinstance(each.material.surface, Ground)
+    }:
+        own = np.array([part.material is worn for part in level.parts])[level.part_of[faces]]
+        found[own] = _base_colour(level, worn, at[:, own], faces[own], spacing)
+        plain &= ~own
+    found[plain] = level.colours(at[:, plain], faces[plain])
+    return found
 
 
 def _base_colour(level: Level, worn: Material, at: Array, faces: Array, spacing: float) -> Array:

@@ -139,6 +139,14 @@ class Site:
         return self._water[self.grid.cells(points[0], points[2])] - points[1]
 
     @cached_property
+    def _rapids(self) -> Array:
+        return np.isfinite(self.grid.highest(self.level.corners[self.level.rapids])[0])
+
+    def in_rapids(self, points: Array) -> Array:
+        """Whether each of (3, n) points is in fast water."""
+        return self._rapids[self.grid.cells(points[0], points[2])]
+
+    @cached_property
     def shore_distances(self) -> Array:
         """A map of metres to the water's edge, negative in the water."""
         return self.grid.distances(self._water > self.heights)

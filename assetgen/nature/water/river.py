@@ -15,8 +15,12 @@ from assetgen.nature.land.paths import Footpath, plan_of
 # Lengths are in breadths of the river.
 _DEPTH, _FREEBOARD, _FALL, _MOUTH = 0.14, 0.07, 0.4, 2.0
 _FEWEST_CELLS = 3
+# Metres of gravel beside the water, however broad it is.
+_WIDEST_STRAND = 1.0
 # Metres a second that a sheer drop adds.
 _FALLING_SPEED = 2.7
+# A fall's rush counts so many times over in a lake, which has no current to carry its foam.
+_PLUNGE = 2.2
 
 
 class _Reach(NamedTuple):
@@ -102,9 +106,11 @@ class River:
         # Water keeps the speed of a fall for a while, which whitens the pool below it.
         kept = along / (0.7 * breadth)
         rush = np.exp(np.maximum.accumulate(np.log(np.tanh(slope) ** 1.3 + 1e-9) + kept) - kept)
-        speeds = speed * breadth / breadths + _FALLING_SPEED * smoothed(rush, 0.5 * cell)
         self._afloat = smoothed(1.0 * ((under(plan) < 0) & (graded <= 0)), 0.4 * breadth)
-        speeds *= smoothstep(0.98, 0.2, self._afloat)
+        speeds = speed * breadth / breadths * smoothstep(0.98, 0.2, self._afloat)
+        # A lake stills the current, but not the plunge of a fall, which ends only with the line.
+        plunge = mix(1, _PLUNGE * smoothstep(0, breadth, along[-1] - along), self._afloat)
+        speeds += _FALLING_SPEED * np.minimum(smoothed(rush, 0.5 * cell) * plunge, 1)
 
         self.line: Array = np.c_[plan[:, 0], level, plan[:, 1]]
         """(n, 3) points down the middle of the surface. Y never rises."""
@@ -182,7 +188,8 @@ class River:
         cells, away, at = self._near(shape, width, 2 * self._breadth)
         out = (away - _read(self.breadths, at) / 2) / self._breadth
         mask = np.zeros(shape, np.float32)
-        mask.put(cells, smoothstep(0.3, 0.02, out) * (1 - _read(self._afloat, at)))
+        strand = min(0.3, _WIDEST_STRAND / self._breadth)
+        mask.put(cells, smoothstep(strand, 0.07 * strand, out) * (1 - _read(self._afloat, at)))
         return mask
 
     def water(self, shape: tuple[int, ...], width: float) -> tuple[Array, Array, Array]:
