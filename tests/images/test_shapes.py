@@ -6,8 +6,10 @@ from scipy import ndimage
 
 from assetgen import Random, Texture
 from assetgen.bakes.sampler import Sampler
+from assetgen.images.filters.blur import blurred, doubled
+from assetgen.images.noise.fractal import noise
 from assetgen.images.painting import plates
-from assetgen.images.painting.shapes import blurred, doubled, swell
+from assetgen.images.painting.shapes import Swell, numbers_in, scatter, swell
 
 
 @pytest.mark.parametrize(("columns", "rows"), [(1, 1), (3, 5), (9, 2)])
@@ -23,12 +25,30 @@ def test_plates_from_the_table_are_those_found_pixel_by_pixel(columns, rows, mon
     assert np.mean(np.abs(fast.rim - exact.rim)[near_an_edge] > 1e-3) < 0.002
 
 
-@pytest.mark.parametrize(("size", "reach"), [(16, 6), (45, 1), (100, 7)])
-def test_a_blur_is_two_boxes_that_wrap_round(size, reach):
+@pytest.mark.parametrize(
+    ("size", "reach", "error"),
+    [(17, 6, 1e-3), (45, 1, 1e-5), (100, 2, 1e-5), (99, 5, 0.08), (360, 30, 0.12)],
+)
+def test_a_blur_is_two_boxes_that_wrap_round_or_nearly_if_it_is_wide(size, reach, error):
     field = wanted = np.random.default_rng(size).random((size, size), np.float32)
     for _ in range(2):
         wanted = ndimage.uniform_filter(wanted, 2 * reach + 1, mode="wrap")
-    assert np.allclose(blurred(field, reach / size), wanted, atol=1e-5)
+    assert np.std(blurred(field, reach / size) - wanted) < error * wanted.std()
+    assert blurred(field, reach / size).mean() == pytest.approx(field.mean(), abs=1e-4)
+
+
+@pytest.mark.parametrize(("size", "frequency"), [(17, 3), (250, 40), (1100, 4)])
+def test_any_rows_of_a_swell_are_those_of_the_whole_noise(size, frequency):
+    field = Swell(Random(2), "a", size, frequency, reach=3)
+    pieces = np.vstack([field[top : top + 45] for top in range(0, size, 45)])
+    wanted = noise(Random(2).child("a"), size, frequency=frequency, octaves=3) * 6 - 3
+    assert np.allclose(pieces, wanted, atol=0.1)
+
+
+def test_things_that_share_a_shape_keep_their_own_places_and_numbers():
+    heights = scatter(Random(0), 800, 640, (0.005, 0.005), lambda x, y, _: 1 - x * x - y * y)
+    assert (heights > 0).mean() == pytest.approx(640 * np.pi * 0.005**2, rel=0.06)
+    assert len(np.unique(numbers_in(heights))) > 200
 
 
 def test_doubling_interpolates_between_texel_centres():

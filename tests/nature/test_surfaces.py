@@ -42,7 +42,7 @@ def test_the_controls_do_what_they_say():
 
 def test_a_scattered_thing_keeps_its_area_across_the_tiles_edge():
     for seed in range(8):
-        height, _ = scatter(Random(seed), 128, 1, (0.3, 0.3), lambda x, y, _: 1 - x * x - y * y)
+        height = scatter(Random(seed), 128, 1, (0.3, 0.3), lambda x, y, _: 1 - x * x - y * y)
         assert (height > 0).mean() == pytest.approx(np.pi * 0.09, rel=0.02)
         assert height.max() == pytest.approx(0.3, rel=0.01)
 

@@ -44,16 +44,25 @@ def noise(
         raise AssetgenError(
             "Noise needs a frequency and octaves of 1 or more, and stretch above 0."
         )
+    return _centred(
+        _BASES[basis](octaves_of(rng, size, frequency, octaves, roughness, stretch), size)
+    )
+
+
+def octaves_of(
+    rng: Random, size: int, frequency: int, count: int, roughness: float = 0.5, stretch: float = 1.0
+) -> list[Octave]:
+    """Up to `count` octaves, without those that are too fine for the size."""
     finest = max(1, size // 2)
     layers: list[Octave] = []
-    for level in range(octaves):
+    for level in range(count):
         rows = frequency * 2**level
         columns = max(1, round(rows / stretch))
         if layers and max(rows, columns) > finest:
             break
         stream = rng.stream(f"octave {level}")
         layers.append(Octave(stream, min(rows, finest), min(columns, finest), roughness**level))
-    return _centred(_BASES[basis](layers, size))
+    return layers
 
 
 def _centred(field: Array) -> Array:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
 from assetgen.core.arrays import Array
 
-_BAND_ROWS, _SECTION_BANDS = 32, 16
+BAND_ROWS = 32
+_SECTION_BANDS = 32
 
 
 @dataclass(frozen=True)
@@ -22,19 +24,28 @@ class Octave:
 
 
 def perlin(octaves: list[Octave], size: int) -> Array:
-    """Perlin noise. It is separable, so a band of rows is one matrix product for all octaves."""
+    field = np.empty((size, size), np.float32)
+    tops = iter(range(0, size, BAND_ROWS))
+    for weights, lines, table in perlin_factors(octaves, size):
+        for band_weights, band_lines, top in zip(weights, lines, tops, strict=False):
+            band = field[top : top + BAND_ROWS]
+            np.matmul(band_weights[: len(band)], table.take(band_lines, axis=0), out=band)
+    return field
+
+
+def perlin_factors(octaves: list[Octave], size: int) -> Iterator[tuple[Array, Array, Array]]:
+    """Perlin noise is separable, so a band of rows is one matrix product for all octaves.
+
+    This gives `weights`, `lines` and `table` for some bands at a time. Band `i` of those is
+    `weights[i] @ table[lines[i]]`.
+    """
     # A whole number of bands, so that every band's weights have one shape.
-    height = -(-size // _BAND_ROWS) * _BAND_ROWS
-    field = np.empty((height, size), np.float32)
-    targets = iter(field.reshape(-1, _BAND_ROWS, size))
+    height = -(-size // BAND_ROWS) * BAND_ROWS
     for section in zip(*(_perlin_sections(each, size, height) for each in octaves), strict=True):
         weights, wanted, profiles = zip(*section, strict=True)
-        starts = np.cumsum([0, *map(len, profiles)])
-        table = np.concatenate(profiles)
-        lines = np.hstack([each + start for each, start in zip(wanted, starts, strict=False)])
-        for band_weights, band_lines in zip(np.dstack(weights), lines, strict=True):
-            np.matmul(band_weights, table.take(band_lines, axis=0), out=next(targets))
-    return field[:size]
+        starts = accumulate(map(len, profiles), initial=0)
+        lines = [each + start for each, start in zip(wanted, starts, strict=False)]
+        yield np.concatenate(weights, 2), np.concatenate(lines, 1), np.concatenate(profiles)
 
 
 def _perlin_sections(octave: Octave, size: int, height: int) -> Iterator[tuple[Array, ...]]:
@@ -51,14 +62,14 @@ def _perlin_sections(octave: Octave, size: int, height: int) -> Iterator[tuple[A
     fx, fy = _fade(dx), _fade(dy)
     left_share = np.array([(1 - fx) * dx, 1 - fx])
     right_share = np.array([fx * (dx - 1), fx])
-    shares = np.array([1 - fy, (1 - fy) * dy, fy, fy * (dy - 1)]).T * np.float32(octave.amplitude)
+    shares = np.array([1 - fy, (1 - fy) * dy, fy, fy * (dy - 1)]) * np.float32(octave.amplitude)
 
-    first = row[::_BAND_ROWS]
-    local = row - first.repeat(_BAND_ROWS)
+    first = row[::BAND_ROWS]
+    local = row - first.repeat(BAND_ROWS)
     span = local.max() + 2
     weights = np.zeros((height, 2 * span), np.float32)
-    np.put_along_axis(weights, 2 * local[:, None] + np.arange(4), shares, axis=1)
-    weights = weights.reshape(len(first), _BAND_ROWS, -1)
+    weights.ravel()[2 * (np.arange(height) * span + local) + np.arange(4)[:, None]] = shares
+    weights = weights.reshape(len(first), BAND_ROWS, -1)
 
     for start in range(0, len(first), _SECTION_BANDS):
         section = slice(start, start + _SECTION_BANDS)

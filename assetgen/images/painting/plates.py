@@ -1,6 +1,7 @@
 """Voronoi cells that wrap round the tile. Lengths are shares of the tile."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ _MOST_PATCHES, _LEAST_PATCHES = 32, 8
 _PIXELS_A_PATCH = 24
 
 
-@dataclass(frozen=True)
-class Plates:
+class Plates(NamedTuple):
     level: Array
     """One number in -1..1 for each plate."""
     slope: Array
@@ -22,46 +22,52 @@ class Plates:
     rim: Array
     """Distance to the plate's edge."""
 
-    def __getitem__(self, rows: slice) -> "Plates":
-        return Plates(self.level[rows], self.slope[rows], self.rim[rows])
 
+class Voronoi:
+    """Cells in a grid of `columns` and `rows`, for a tile of `size` pixels."""
 
-def plates(rng: Random, columns: int, rows: int, warp: tuple[Array, Array]) -> Plates:
-    """Voronoi cells, looked up at each pixel moved by `warp`, which is (across, down)."""
-    size, lattice = len(warp[0]), _Lattice(rng, columns, rows)
-    patches = min(int(size / (_PIXELS_A_PATCH * columns * rows) ** 0.5), _MOST_PATCHES)
-    table = lattice.table(patches) if patches >= _LEAST_PATCHES else None
-    centres = (np.arange(size, dtype=np.float32) + 0.5) / size
-    found = np.empty((3, size * size), np.float32)
-    strays = []
-    for band in bands(size, size * 8):
-        places = np.array([centres + warp[0][band], centres[band, None] + warp[1][band]])
-        places, start = places.reshape(2, -1), band.start * size
-        window = found[:, start : band.stop * size]
-        if table is None:
-            window[:] = lattice.at(places)
-            continue
+    def __init__(self, rng: Random, columns: int, rows: int, size: int) -> None:
+        self._lattice = _Lattice(rng, columns, rows)
+        patches = min(int(size / (_PIXELS_A_PATCH * columns * rows) ** 0.5), _MOST_PATCHES)
+        self._table = self._lattice.table(patches) if patches >= _LEAST_PATCHES else None
+        self._centres = (np.arange(size, dtype=np.float32) + 0.5) / size
+
+    def at(self, rows: slice, across: Array, down: Array) -> Plates:
+        """The plates at the pixels of some rows, each moved by `across` and `down`."""
+        places = np.empty((2, *across.shape), np.float32)
+        np.add(self._centres, across, out=places[0])
+        np.add(self._centres[rows, None], down, out=places[1])
+        found = self._found(places.reshape(2, -1))
+        return Plates(*(each.reshape(across.shape) for each in found))
+
+    def _found(self, places: Array) -> Sequence[Array]:
+        if (table := self._table) is None:
+            return self._lattice.at(places)
         places -= np.floor(places)
-        x, y = places
-        column, row = np.floor(x * (columns * patches)), np.floor(y * (rows * patches))
-        patch = (row * table.shape[2] + column).astype(np.intp)
+        (x, y), (_, rows, columns) = places, table.shape
+        patch = (y * (rows - 1)).astype(np.int32) * columns + (x * (columns - 1)).astype(np.int32)
         planes = table.reshape(len(table), -1).take(patch, axis=1, mode="wrap")
-        window[0] = planes[0]
         across, down, values = planes[1:].reshape(3, 3, -1)
         across *= x
         down *= y
         values += across
         values += down
         slope, near, next_near = values
-        window[1] = slope
+        found = planes[0], slope, np.minimum(near, next_near, out=near)
         # Beyond an edge of its patch's plate, a pixel is on another.
-        outside = np.flatnonzero(np.minimum(near, next_near, out=window[2]) < 0)
-        strays.append((outside + start, places.take(outside, axis=1)))
-    if strays:
-        pixels, places = map(np.hstack, zip(*strays, strict=True))
-        for some in bands(len(pixels), 16):
-            found[:, pixels[some]] = lattice.at(places[:, some])
-    return Plates(*found.reshape(3, size, size))
+        strays = np.flatnonzero(near < 0)
+        for plane, exact in zip(found, self._lattice.at(places.take(strays, axis=1)), strict=True):
+            plane[strays] = exact
+        return found
+
+
+def plates(rng: Random, columns: int, rows: int, warp: tuple[Array, Array]) -> Plates:
+    """A whole tile of Voronoi cells, with each pixel moved by `warp`, which is (across, down)."""
+    size = len(warp[0])
+    cells, found = Voronoi(rng, columns, rows, size), np.empty((3, size, size), np.float32)
+    for band in bands(size, size * 8):
+        found[:, band] = cells.at(band, warp[0][band], warp[1][band])
+    return Plates(*found)
 
 
 class _Lattice:

@@ -1,28 +1,102 @@
 """Shapes that ground is made of: swells, scattered things and ripples. All wrap round the tile.
 
-Lengths are shares of the tile, so `size` changes only the resolution.
+Lengths are shares of the tile, so `size` changes only the resolution. The classes stand for whole
+tiles, but compute only the rows that they are asked for, which then stay in the CPU's cache.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from assetgen.asset import Random
 from assetgen.core.arrays import BAND_PIXELS, Array, bands
-from assetgen.images.noise.fractal import noise
+from assetgen.images.noise.fractal import octaves_of
+from assetgen.images.noise.lattice import BAND_ROWS, perlin_factors
 
-_BLUR_BAND = 32
+# About so many of a scatter's things have shapes of their own, and the rest repeat those.
+_SHAPES = 64
+# Under this radius, in pixels, it would show that a copy is up to half a pixel from its place.
+_LEAST_STAMPED = 3
+_NUMBER_BITS = 255
+_SAMPLES_PER_CELL = 8
+
+
+def strips(size: int) -> Iterator[slice]:
+    """Row ranges of a tile, small enough for a long formula to work in the CPU's cache."""
+    rows = 1 << max(BAND_PIXELS // 4 // size, 16).bit_length() - 1
+    return (slice(top, min(top + rows, size)) for top in range(0, size, rows))
+
+
+class Swell:
+    """Smooth noise with a mean of 0, from about `-reach` to `reach`."""
+
+    def __init__(
+        self, rng: Random, name: str, size: int, frequency: int, octaves: int = 3, reach: float = 1
+    ) -> None:
+        self._size = size
+        sections = [*perlin_factors(octaves_of(rng.child(name), size, frequency, octaves), size)]
+        step = min(max(size // (frequency * _SAMPLES_PER_CELL), 1), 4)
+        sample = np.concatenate(
+            [
+                weights[:, ::step] @ np.ascontiguousarray(table[:, ::step]).take(lines, axis=0)
+                for weights, lines, table in sections
+            ]
+        ).reshape(-1, -(-size // step))[: size // step]
+        mean = sample.mean()
+        gain = np.float32(reach / max(sample.max() - mean, mean - sample.min(), 1e-6))
+        self._mean = mean * gain
+        self._bands = [
+            (*band, table)
+            for weights, lines, table in sections
+            for band in zip(weights * gain, lines, strict=True)
+        ]
+
+    def __getitem__(self, rows: slice) -> Array:
+        start, stop, _ = rows.indices(self._size)
+        field = np.empty((stop - start, self._size), np.float32)
+        for band in range(start // BAND_ROWS, -(-stop // BAND_ROWS)):
+            (weights, lines, table), top = self._bands[band], band * BAND_ROWS
+            some = field[max(top - start, 0) : top + BAND_ROWS - start]
+            np.matmul(weights[max(start - top, 0) : stop - top], table.take(lines, 0), out=some)
+            some -= self._mean
+        return field
 
 
 def swell(rng: Random, name: str, size: int, frequency: int, octaves: int = 3) -> Array:
-    """Smooth noise in -1..1."""
-    field = noise(rng.child(name), size, frequency=frequency, octaves=octaves)
-    field *= 2
-    field -= 1
-    return field
+    """A whole tile of smooth noise in about -1..1."""
+    return Swell(rng, name, size, frequency, octaves)[:]
 
 
-# A thing's height, 0 or less outside it, from its own x and y in -1..1 and its number in 0..1.
+class Ripples:
+    """About `count` crests that wander and fork: the phase in turns, and a strength in 0..1.
+
+    The phase is that of a narrow band of waves. Crests fork where the waves cancel out, and the
+    strength falls to zero there.
+    """
+
+    def __init__(self, rng: Random, size: int, count: int, wander: float) -> None:
+        down, across = np.mgrid[-3:4, -6:7]
+        draw = rng.stream("ripples").normal(size=(2, *down.shape))
+        weights = (draw[0] + 1j * draw[1]) * np.exp(-((down / 2) ** 2) - (across / 3.5) ** 2)
+        weights *= wander / np.linalg.norm(weights)
+        weights[3, 6] = 1
+
+        def waves(counts: Array) -> Array:
+            angles = np.outer(counts, 2 * np.pi * (np.arange(size) + 0.5) / size).astype("f4")
+            return np.cos(angles) + 1j * np.sin(angles)
+
+        rows = waves(down[:, 0] + count).T
+        columns = weights.astype(np.complex64) @ waves(across[0] + count // 4)
+        # As real matrices, so that the wave's two parts come out contiguous.
+        self._rows = np.block([[[rows.real, -rows.imag]], [[rows.imag, rows.real]]])
+        self._columns = np.vstack([columns.real, columns.imag])
+
+    def __getitem__(self, rows: slice) -> tuple[Array, Array]:
+        x, y = self._rows[:, rows] @ self._columns
+        return np.arctan2(y, x) * (0.5 / np.pi) + 0.5, np.tanh((x * x + y * y) * 4)
+
+
+# A thing's height, 0 or less outside it, from its own x and y in -1..1 and a number in 0..1.
 Profile = Callable[[Array, Array, Array], Array]
 
 
@@ -33,96 +107,65 @@ def scatter(
     radii: tuple[float, float],
     profile: Profile,
     pile: float = 0,
-) -> tuple[Array, Array]:
-    """The height of the topmost thing at each pixel, and that thing's number in 0..1.
+) -> Array:
+    """The height of the topmost thing at each pixel. `numbers_in` tells the things apart.
 
     Things lie up to `pile` radii above the ground, so that they overlap and do not just merge.
     """
-    things = rng.stream("things").random((6, count, 1, 1), np.float32)
-    # From the largest down, so that each batch needs only a box that fits its own.
-    x, y, turn, scale, number, lift = things[:, np.argsort(-things[3].ravel())]
-    radius = radii[0] + (radii[1] - radii[0]) * scale**2
-    cos, sin = (wave(turn * 2 * np.pi) / (radius * size) for wave in (np.cos, np.sin))
-    # The height goes in the high bits and the number in the low ones: one maximum finds both.
-    top: Array = np.zeros(size * size, np.int32)
-    unit = radii[1] * (1 + pile) / 2**21
+    things = rng.stream("things").random((6, count), np.float32)
+    copies = max(count // _SHAPES, 1)
+    # From the largest down, so that each batch of shapes needs only a box that fits its own.
+    order = np.argsort(-things[3], kind="stable")[: count // copies * copies]
+    things = things[:, order.reshape(-1, copies).T]
+    # The copies in a column have one turn, one scale, and one number for the profile.
+    things = np.concatenate([things, things[4:5]])
+    things[[2, 3, 6]] = things[[2, 3, 6], copies // 2, None]
+    if radii[0] * size < _LEAST_STAMPED:
+        things, copies = things.swapaxes(1, 2).reshape(7, 1, -1), 1
+    x, y, turn, scale, number, lift, form = things
+    radius = radii[0] + (radii[1] - radii[0]) * scale[0] ** 2
+    cos, sin = (wave(turn[0] * 2 * np.pi) / (radius * size) for wave in (np.cos, np.sin))
+    # Copies lie a whole number of pixels apart, so that one stamp serves them all.
+    places = np.array([x, y]) * size
+    within = places[:, 0] % 1
+    margin = int(radius[0] * size + 1)
+    column, row = (np.rint(places - within[:, None]).astype(np.intp) - margin) % size
+    side = size + 2 * margin
+    centres = (row + margin) * side + column + margin
+    shapes = np.array([*within, cos, sin, form[0], radius])[..., None, None]
+    lift, number = lift * pile * radius, (number * _NUMBER_BITS).astype(np.int32)
+    # Floats above 0 are in the order of their bits, so one maximum finds a height and its number.
+    top: Array = np.zeros(side * side, np.int32)
     these = slice(0)
-    while these.stop < count:
-        reach = int(radius[these.stop].item() * size + 1)
-        steps = np.arange(-reach, reach + 1, dtype=np.int32)
-        these = slice(these.stop, these.stop + max(1, BAND_PIXELS // 4 // len(steps) ** 2))
-        column = (x[these] * size).astype(np.int32) + steps
-        row = (y[these] * size).astype(np.int32) + steps[:, None]
-        dx = column.astype(np.float32) + 0.5 - x[these] * size
-        dy = row.astype(np.float32) + 0.5 - y[these] * size
-        along, across = dx * cos[these] + dy * sin[these], dy * cos[these] - dx * sin[these]
-        height = profile(along, across, number[these]).clip(0, np.inf)
-        steps_up = ((height + lift[these] * pile) * radius[these] / unit).astype(np.int32)
-        packed = (steps_up << 8 | (number[these] * 255).astype(np.int32)) * (height > 0)
-        pixels = (row % size * size).astype(np.intp) + (column % size).astype(np.intp)
-        np.maximum.at(top, pixels.ravel(), packed.ravel())
-    top, (height, number) = top.reshape(size, size), np.empty((2, size, size), np.float32)
-    for rows in bands(size, size * 4):
-        np.multiply((top[rows] >> 8).astype(np.float32), unit, out=height[rows])
-        np.divide((top[rows] & 255).astype(np.float32), 255, out=number[rows])
-    return height, number
+    while these.stop < len(radius):
+        reach = int(radius[these.stop] * size + 1)
+        these = slice(these.stop, these.stop + max(1, BAND_PIXELS // 4 // (2 * reach + 1) ** 2))
+        heights, offsets, counts = _stamps(profile, shapes[:, these], reach, side)
+        for some in bands(copies, 4 * len(heights) or 1):
+            packed = (lift[some, these].repeat(counts, axis=1) + heights).view(np.int32)
+            packed &= ~_NUMBER_BITS
+            packed |= number[some, these].repeat(counts, axis=1)
+            pixels = centres[some, these].repeat(counts, axis=1)
+            pixels += offsets
+            np.maximum.at(top, pixels.ravel(), packed.ravel())
+    top = top.reshape(side, side)
+    for turned in (top, top.T):
+        np.maximum(turned[: 2 * margin], turned[size:], out=turned[: 2 * margin])
+    return top[:size, :size].view(np.float32)
 
 
-def ripples(rng: Random, size: int, count: int, wander: float) -> tuple[Array, Array]:
-    """About `count` crests that wander and fork: the phase in 0..1, and a strength in 0..1.
-
-    The phase is that of a narrow band of waves. Crests fork where the waves cancel out, and the
-    strength falls to zero there.
-    """
-    down, across = np.mgrid[-3:4, -6:7]
-    draw = rng.stream("ripples").normal(size=(2, *down.shape))
-    weights = (draw[0] + 1j * draw[1]) * np.exp(-((down / 2) ** 2) - (across / 3.5) ** 2)
-    weights *= wander / np.linalg.norm(weights)
-    weights[3, 6] = 1
-    turns = 2j * np.pi * (np.arange(size) + 0.5) / size
-    rows = np.exp(np.outer(turns, down[:, 0] + count)) @ weights
-    columns = np.exp(np.outer(across[0] + count // 4, turns))
-    wave = rows.astype(np.complex64) @ columns.astype(np.complex64)
-    return np.angle(wave) / (2 * np.pi) + 0.5, np.tanh(np.abs(wave) ** 2 * 4)
+def _stamps(profile: Profile, shapes: Array, reach: int, side: int) -> tuple[Array, Array, Array]:
+    """The heights inside some shapes, their offsets in rows of `side`, and each shape's count."""
+    x, y, cos, sin, number, radius = shapes
+    steps = np.arange(-reach, reach + 1)
+    dx, dy = steps.astype(np.float32) + 0.5 - x, steps.astype(np.float32)[:, None] + 0.5 - y
+    heights = profile(dx * cos + dy * sin, dy * cos - dx * sin, number) * radius
+    inside = np.flatnonzero(heights > 0)
+    offsets = np.tile((steps[:, None] * side + steps).ravel(), len(heights))
+    counts = np.diff(inside.searchsorted(np.arange(len(heights) + 1) * len(steps) ** 2))
+    return heights.take(inside), offsets.take(inside), counts
 
 
-def blurred(field: Array, radius: float) -> Array:
-    """Blurs a tile with two box filters along each axis."""
-    reach = round(radius * len(field))
-    if not reach:
-        return field
-    width = 2 * reach + 1
-    steps = np.arange(_BLUR_BAND + 4 * reach) - np.arange(_BLUR_BAND)[:, None] - 2 * reach
-    weights = (np.maximum(width - np.abs(steps), 0) / width**2).astype(field.dtype)
-    # As products of matrices, which are several times as fast as running sums.
-    for _ in "yx":
-        turned = np.empty(field.shape[::-1], field.dtype)
-        for left in range(0, len(turned), _BLUR_BAND):
-            count = min(_BLUR_BAND, len(turned) - left)
-            low, high = left - 2 * reach, left + count + 2 * reach
-            inside = low >= 0 and high <= len(turned)
-            some = field[:, low:high] if inside else field.take(range(low, high), 1, mode="wrap")
-            np.matmul(weights[:count, : high - low], some.T, out=turned[left : left + count])
-        field = turned
-    return field
-
-
-def doubled(field: Array) -> Array:
-    """A tile at twice the size, by linear interpolation."""
-    for axis in (1, 0):
-        shape = [*field.shape]
-        shape.insert(axis + 1, 2)
-        larger, far, near = np.empty(shape, field.dtype), field * 0.25, field * 0.75
-        for half, step in zip(np.moveaxis(larger, axis + 1, 0), (1, -1), strict=True):
-            np.add(near, np.roll(far, step, axis), out=half)
-        field = larger.reshape(len(field) * (2 - axis), -1)
-    return field
-
-
-def relief(height: Array, radius: float) -> Array:
-    """A curvature map: towards 1 on ridges and -1 in hollows of about that radius."""
-    rise = height - blurred(height, radius)
-    # A blur keeps the mean, so that of the rise is 0.
-    deviation = np.sqrt(np.einsum("ij,ij->i", rise, rise).mean() / rise.shape[1])
-    rise /= 2 * deviation + 1e-9
-    return np.tanh(rise, out=rise)
+def numbers_in(heights: Array) -> Array:
+    """Each scattered thing's own number in 0..1, which the lowest bits of its heights hold."""
+    return (heights.view(np.int32) & _NUMBER_BITS).astype(np.float32) / _NUMBER_BITS

@@ -37,7 +37,8 @@ def ground_layer(
         relief = source.pixels[..., -1] / np.float32(source.peak) if varies else pixels.mean(axis=2)
         height = relief * (_RELIEF if varies else _RELIEF / 2)
     else:
-        pixels, height = painted(rng, source, size)
+        stored, height = painted(rng, source, size)
+        pixels = stored / np.float32(255)
     if colour:
         pixels *= colours.srgb(colour)[:3] / np.maximum(_average(pixels), 1e-3)
     alpha = (0.5 + (height - np.median(height[::4, ::4])) / _RELIEF).clip(_LEAST_ALPHA, 1)

@@ -5,10 +5,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from assetgen.asset import Random, Texture
-from assetgen.core.arrays import Array, bands
+from assetgen.core.arrays import Array
 from assetgen.core.colours import srgb
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.images.filters.normals import normal_map
+from assetgen.images.painting.shapes import strips
 from assetgen.nature.land import surface_kinds as kinds
 
 SurfaceKind: TypeAlias = Literal[
@@ -47,15 +48,16 @@ def surface(
     The colour holds no light from any one side, so a tile can be turned.
     """
     pixels, height = painted(rng, kind, size, tint, contrast)
+    height *= bumpiness
     normal_name = f"{name}_normal" if name else "normal"
-    normals = normal_map(height * bumpiness, green=green, name=normal_name)
+    normals = normal_map(height, green=green, name=normal_name)
     return Texture(pixels, tiles=True, name=name), normals
 
 
 def painted(
     rng: Random, kind: SurfaceKind, size: int, tint: str = "#ffffff", contrast: float = 1.0
 ) -> tuple[Array, Array]:
-    """A surface's sRGB colours, and its heights as shares of the tile's side."""
+    """A surface's 8-bit sRGB colours, and its heights as shares of the tile's side."""
     if kind not in _KINDS:
         raise unknown("surface", kind, _KINDS)
     if not 16 <= size <= MAX_SURFACE_SIDE:
@@ -64,17 +66,16 @@ def painted(
         )
     shape, *palette = _KINDS[kind]
     shade, body, highlight, accent = ((srgb(each) * srgb(tint))[:3, None] for each in palette)
-    ground = shape(rng.child(kind), size)
     # Each channel is a sum of the body's colour and shares of the ways to the other three.
-    mixer = np.hstack([body, accent - body, highlight - body, body - shade], dtype=np.float32)
-    pixels = np.empty((size, size, 3), np.float32)
-    for rows in bands(size, size * 4):
-        tone = (ground.tone[rows] * contrast).ravel()
-        shares = [
-            np.ones_like(tone),
-            ground.accent[rows].ravel(),
-            tone.clip(0, 1),
-            tone.clip(-1, 0),
-        ]
-        np.matmul(np.array(shares, np.float32).T, mixer.T, out=pixels[rows].reshape(-1, 3))
-    return pixels, ground.height
+    ways = [body + 0.5 / 255, accent - body, highlight - body, body - shade]
+    mixer = 255 * np.hstack(ways, dtype=np.float32).T
+    pixels, height = np.empty((size, size, 3), np.uint8), np.empty((size, size), np.float32)
+    for rows, strip in zip(strips(size), shape(rng.child(kind), size), strict=True):
+        shares = np.empty((4, *strip.tone.shape), np.float32)
+        shares[0], shares[1], height[rows] = 1, strip.accent, strip.height
+        tone = strip.tone * contrast
+        tone.clip(0, 1, out=shares[2])
+        tone.clip(-1, 0, out=shares[3])
+        mixed = shares.reshape(4, -1).T @ mixer
+        pixels[rows] = mixed.clip(0, 255, out=mixed).reshape(-1, size, 3)
+    return pixels, height
