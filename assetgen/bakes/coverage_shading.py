@@ -1,6 +1,7 @@
 """coverage.glsl in NumPy. Vectors are columns, (3, n), which NumPy handles faster than rows."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,24 @@ from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.effects import Coverage
 from assetgen.meshes.box_uvs import TRIPLANAR_AXES
 
-_OUT = np.array([[0], [0], [1]], np.float32)
+
+class Texels(NamedTuple):
+    """Some texels of a square image that spans a box of UVs."""
+
+    numbers: Array
+    side: int
+    low: Array
+    high: Array
+
+    def uvs(self, chosen: Array | slice = slice(None)) -> Array:
+        numbers = self.numbers[chosen]
+        row = numbers // self.side
+        centres = np.array([numbers - row * self.side, row], np.float32) + 0.5
+        return centres * ((self.high - self.low) / self.side)[:, None] + self.low[:, None]
+
+    def are_those_of(self, texture: Texture) -> bool:
+        box = [*self.low.tolist(), *self.high.tolist()]
+        return box == [0, 0, 1, 1] and texture.pixels.shape[:2] == (self.side, self.side)
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -51,28 +69,34 @@ class Shading:
         )
         self._mask = _Layer(maps("mask"), empty["mask"][:1], cover.mask_tiling, (0, 0), footprint)
 
-    def mapped(self, uv: Array, normal: Array, *tangents: Array) -> tuple[Array, Array]:
-        """Linear colour, and the normal in tangent space, where the mesh's UVs place the textures.
+    def mapped(self, uv: Array, normal: Array) -> Array:
+        """Linear colour where the mesh's UVs place the textures, with the normal maps flat."""
+        facing = dot(normal, np.array(self._cover.direction, np.float32))
+        amount = _amount(self._cover, facing, self._mask(uv)[0])
+        return mix(self._main(uv) * self._main_tint, self._cover_colour(uv), amount)
 
-        `tangents` are right and up, square to the normal. Without them the normal maps lie flat.
+    def bumped(self, at: Texels, facing: Array) -> tuple[Array, Array]:
+        """Linear colour and the normal, at texels. It and `facing` are in tangent space.
+
+        `facing` is the cover's direction.
         """
         cover = self._cover
-        facing = np.array(cover.direction, np.float32) @ np.array([*tangents, normal])
-        if not tangents:
-            amount = _amount(cover, facing[0], self._mask(uv)[0])
-            colour = mix(self._main(uv) * self._main_tint, self._cover_colour(uv), amount)
-            return colour, _OUT.repeat(len(amount), axis=1)
-        tilt = normalised(self._main_normal(uv) - 0.5)
-        broken = normalised(mix(_OUT, tilt, cover.break_up))
-        amount = _amount(cover, dot(broken, facing), self._mask(uv)[0])
-        colour = self._main(uv) * self._main_tint
+        tilt = normalised(self._main_normal.at(at) - 0.5)
+        broken = tilt * np.float32(cover.break_up)
+        broken[2] += 1 - cover.break_up
+        towards = dot(broken, facing) / (np.sqrt(dot(broken, broken)) + 1e-30)
+        amount = _amount(cover, towards, self._mask.at(at)[0])
+        colour = self._main.at(at)
+        colour *= self._main_tint
         # Much of a surface is bare, and the cover's maps are the dearest to read.
         seen = np.flatnonzero(amount > 0)
-        uv, amount = uv.take(seen, axis=1), amount[seen]
-        covered = mix(colour.take(seen, axis=1), self._cover_colour(uv), amount)
-        turned = mix(tilt.take(seen, axis=1), normalised(self._overlay_normal(uv) - 0.5), amount)
-        for row, values in zip((*colour, *tilt), (*covered, *normalised(turned)), strict=True):
-            row[seen] = values
+        if len(seen):
+            uv, amount = at.uvs(seen), amount.take(seen)
+            bare, bumps = (each.take(seen, axis=1, mode="wrap") for each in (colour, tilt))
+            covered = mix(bare, self._cover_colour(uv), amount)
+            turned = normalised(mix(bumps, normalised(self._overlay_normal(uv) - 0.5), amount))
+            for row, values in zip((*colour, *tilt), (*covered, *turned), strict=True):
+                row[seen] = values
         return colour, tilt
 
     def overlay(self, normal: Array, uv: Array) -> tuple[Array, Array]:
@@ -139,6 +163,7 @@ class _Layer:
         footprint: float,
     ) -> None:
         self._sampler = Sampler(texture, footprint * max(tiling), len(empty)) if texture else None
+        self._texture = texture
         self._moves = (*tiling, *offset) != (1, 1, 0, 0)
         self._empty, self._tiling, self._offset = (
             np.array(each, np.float32)[:, None] for each in (empty, tiling, offset)
@@ -148,3 +173,10 @@ class _Layer:
         if self._sampler is None:
             return self._empty.repeat(uv.shape[1], axis=1)
         return self._sampler(uv * self._tiling + self._offset if self._moves else uv)
+
+    def at(self, texels: Texels) -> Array:
+        if not (self._sampler and self._texture):
+            return self._empty.repeat(len(texels.numbers), axis=1)
+        if texels.are_those_of(self._texture) and not self._moves:
+            return self._sampler.texels(texels.numbers)
+        return self(texels.uvs())

@@ -1,38 +1,56 @@
 """Which triangle covers each pixel, for triangles in UV space or any other flat projection."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from assetgen.core.arrays import BAND_PIXELS, Array, bands, runs
 
+_MOST = BAND_PIXELS // 4
+
 
 @dataclass(frozen=True, eq=False)
 class Fragments:
-    """Pixel centres that lie inside triangles."""
+    """Pixel centres that lie inside triangles, in spans along the rows."""
 
     pixel: Array
     """(n,) row * width + column."""
-    triangle: Array
-    """(n,)"""
-    weights: Array
-    """(2, n) the shares of each triangle's second and third corner."""
+    _owner: Array
+    """(spans,) the triangle of each."""
+    _counts: Array
+    _origin: Array
+    """(spans,) the pixel at which each began before any were left out."""
+    _start: Array
+    """(2, spans) the shares of the triangle's second and third corner there."""
+    _step: Array
+    """Their change for each pixel to the right."""
 
     def __len__(self) -> int:
         return len(self.pixel)
 
-    def among(self, chosen: Array | slice) -> "Fragments":
-        return Fragments(self.pixel[chosen], self.triangle[chosen], self.weights[:, chosen])
+    @cached_property
+    def triangle(self) -> Array:
+        """(n,)"""
+        return self._owner.repeat(self._counts)
+
+    def among(self, chosen: Array) -> "Fragments":
+        """Those with these numbers, which are in order."""
+        counts = np.diff(chosen.searchsorted(self._counts.cumsum()), prepend=0)
+        return replace(self, pixel=self.pixel.take(chosen), _counts=counts)
 
     def interpolated(self, corners: Array) -> Array:
         """(k, n) from (triangles, 3, k) values at the corners."""
-        low, high = self.triangle[0], self.triangle[-1] + 1
-        first, second, third = corners[low:high].astype(np.float32).transpose(1, 2, 0)
-        counts = np.diff(self.triangle.searchsorted(np.arange(low, high + 1)))
-        values = first.repeat(counts, axis=1)
-        values += (second - first).repeat(counts, axis=1) * self.weights[0]
-        values += (third - first).repeat(counts, axis=1) * self.weights[1]
+        at_corners = corners.take(self._owner, axis=0).transpose(1, 2, 0)
+        first, second, third = at_corners.astype(np.float32, order="C")
+        second -= first
+        third -= first
+        first += second * self._start[0]
+        first += third * self._start[1]
+        values = (second * self._step[0] + third * self._step[1]).repeat(self._counts, axis=1)
+        values *= (self.pixel - self._origin.repeat(self._counts)).astype(np.float32)
+        values += first.repeat(self._counts, axis=1)
         return values
 
 
@@ -42,71 +60,69 @@ def signed_areas(corners: Array) -> Array:
     return (ax * by - ay * bx) / 2
 
 
-def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
-    """Fragments of (triangles, 3, 2) corners, in triangle order and in batches of bounded size.
+def rasterise(corners: Array, width: int, height: int, most: int = _MOST) -> Iterator[Fragments]:
+    """Fragments of (triangles, 3, 2) corners, in triangle order and in batches of about `most`.
 
     The image spans 0 to 1, and the rest is clipped. Either winding counts. A pixel on an edge that
     two triangles share goes to exactly one. For a depth test, interpolate depth and keep the least.
     """
     for some in bands(len(corners), 12):
-        yield from _fragments(corners[some], some.start, width, height)
+        yield from _fragments(corners[some], some.start, width, height, most)
 
 
-def _fragments(corners: Array, first: int, width: int, height: int) -> Iterator[Fragments]:
+def _fragments(
+    corners: Array, first: int, width: int, height: int, most: int
+) -> Iterator[Fragments]:
     """`first` is the number of the first of these triangles."""
     # (corner, axis, triangle), as given and from the top down.
     given = corners.transpose(1, 2, 0).astype(np.float64, order="C")
     given *= ((width,), (height,))
     given -= 0.5
-    ordered = given.copy()
-    for upper, lower in ((0, 1), (1, 2), (0, 1)):
-        pair = ordered[upper : lower + 1]
-        pair[:] = np.where(pair[0, 1] > pair[1, 1], pair[::-1], pair)
-    top, bottom = np.ceil(ordered[::2, 1]).clip(0, height).astype(np.int64)
-    rows = (bottom - top) * (signed_areas(given.transpose(2, 0, 1)) != 0)
-    for some in batches(rows):
-        triangle = np.arange(first + some.start, first + some.stop).repeat(rows[some])
-        row = runs(top[some], rows[some])
-        crossings = _crossings(ordered[..., some].repeat(rows[some], axis=2), row)
-        left, right = np.ceil(crossings).clip(0, width).astype(np.int64)
-        lengths = right - left
-        start, step = _weights(given[..., some].repeat(rows[some], axis=2), left, row)
-        for spans in batches(lengths):
-            counts = lengths[spans]
-            along = runs(np.zeros_like(counts), counts)
-            weights = step[:, spans].repeat(counts, axis=1) * along.astype(np.float32)
-            yield Fragments(
-                (row[spans] * width + left[spans]).repeat(counts) + along,
-                triangle[spans].repeat(counts),
-                weights + start[:, spans].repeat(counts, axis=1),
-            )
+    top, middle, bottom = given
+    top, middle = _by_height(top, middle)
+    middle, bottom = _by_height(middle, bottom)
+    top, middle = _by_height(top, middle)
+    (ax, ay), (bx, by) = given[1:] - given[:1]
+    twice = ax * by - ay * bx
+    ends = np.ceil([top[1], middle[1], bottom[1]]).clip(0, height).astype(np.intp)
+    # Each triangle has an upper and a lower half, between its long edge and a short one.
+    firsts, rows = ends[:2].T.ravel(), ((ends[1:] - ends[:2]) * (twice != 0)).T.ravel()
+    long = _edge(top, bottom)
+    short = np.stack([_edge(top, middle), _edge(middle, bottom)], axis=2).reshape(3, -1)
+    gradients = np.array([by, -ay, -bx, ax]) / np.where(twice == 0, 1, twice)
+    for some in batches(rows, _MOST // 2):
+        half, row = (
+            np.arange(some.start, some.stop).repeat(rows[some]),
+            runs(firsts[some], rows[some]),
+        )
+        level, owner = row.astype(np.float64), half >> 1
+        edges = long.take(owner, 1, mode="wrap"), short.take(half, 1, mode="wrap")
+        one, other = (np.ceil(x + (level - y) * slope).clip(0, width) for x, y, slope in edges)
+        left, lengths = np.minimum(one, other), np.abs(one - other).astype(np.intp)
+        across, down = gradients.take(owner, 1, mode="wrap").reshape(2, 2, -1)
+        x, y = given[0].take(owner, 1, mode="wrap")
+        start = (across * (left - x) + down * (level - y)).astype(np.float32)
+        origin, step = row * width + left.astype(np.intp), across.astype(np.float32)
+        for spans in batches(lengths, most):
+            at, counts = origin[spans], lengths[spans]
+            pixel, triangle = runs(at, counts), owner[spans] + first
+            yield Fragments(pixel, triangle, counts, at, start[:, spans], step[:, spans])
 
 
-def batches(counts: Array) -> Iterator[slice]:
-    """Ranges whose counts sum to something small, but not to 0."""
-    totals, limit = np.cumsum(counts), BAND_PIXELS // 4
+def batches(counts: Array, limit: int = _MOST) -> Iterator[slice]:
+    """Ranges whose counts sum to about `limit`, but never to 0."""
+    totals = np.cumsum(counts)
     cuts = np.searchsorted(totals, np.arange(0, totals[-1], limit), side="right")
-    edges = np.unique([*cuts, len(counts)]).tolist()
+    edges = sorted({*cuts.tolist(), len(counts)})
     return map(slice, edges, edges[1:])
 
 
-def _crossings(ordered: Array, row: Array) -> Array:
-    """(2, n) where each row enters and leaves its triangle."""
-    top, middle, bottom = ordered
-
-    # Always from the upper end, so that both owners of an edge round it the same way.
-    def cross(upper: Array, lower: Array) -> Array:
-        return upper[0] + (row - upper[1]) * (lower[0] - upper[0]) / (lower[1] - upper[1])
-
-    above = row < middle[1]
-    short = cross(np.where(above, top, middle), np.where(above, middle, bottom))
-    long = cross(top, bottom)
-    return np.array([np.minimum(long, short), np.maximum(long, short)])
+def _by_height(one: Array, other: Array) -> tuple[Array, Array]:
+    swap = one[1] > other[1]
+    return np.where(swap, other, one), np.where(swap, one, other)
 
 
-def _weights(points: Array, column: Array, row: Array) -> tuple[Array, Array]:
-    """Barycentric weights at a pixel, and their change for each pixel to the right."""
-    (ax, ay), (bx, by) = points[1:] - points[:1]
-    x, y, twice = column - points[0, 0], row - points[0, 1], ax * by - ay * bx
-    start, step = np.array([x * by - y * bx, ax * y - ay * x]), np.array([by, -ay])
-    return (start / twice).astype(np.float32), (step / twice).astype(np.float32)
+def _edge(upper: Array, lower: Array) -> Array:
+    """X, Y and slope. Always from the upper end, so that both owners round it the same way."""
+    run, rise = lower - upper
+    return np.array([*upper, run / (rise + (rise == 0))])

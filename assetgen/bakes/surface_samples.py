@@ -144,8 +144,8 @@ def _colour(
         if surface.triplanar or not np.ptp(mesh.uvs, axis=0).any():
             colour = Shading(material, surface, texel).projected(normals, positions)[0]
         else:
-            # With no tangents the normal maps lie flat, as they seem to from far away.
-            colour = Shading(material, surface, footprint).mapped(uv, normals)[0]
+            # The normal maps lie flat, as they seem to from far away.
+            colour = Shading(material, surface, footprint).mapped(uv, normals)
     elif material.texture:
         colour = Sampler(material.texture, footprint)(uv)
     else:

@@ -58,10 +58,10 @@ def test_doubling_interpolates_between_texel_centres():
 
 
 @pytest.mark.parametrize(("use", "channels"), [("colour", 4), ("normal", 3), ("mask", 1)])
-def test_texel_centres_read_the_same_alone_as_among_other_places(use, channels):
+def test_texel_centres_read_the_same_by_number_as_by_uv(use, channels):
     pixels = np.random.default_rng(0).random((6, 10, channels))
     green = "down" if use == "normal" else "up"
     sampler = Sampler(Texture(pixels, use, bits=16, green=green), 0)
     centres = ((np.indices((10, 6)).reshape(2, -1) + 0.5) / [[10], [6]]).astype(np.float32)
-    among = sampler(np.hstack([centres, np.float32([[0.31], [0.5]])]))
-    assert np.allclose(sampler(centres), among[:, :-1], atol=1e-5)
+    numbers = np.arange(60).reshape(6, 10).T.ravel()
+    assert np.allclose(sampler.texels(numbers), sampler(centres), atol=1e-5)

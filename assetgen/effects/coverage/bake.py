@@ -8,15 +8,18 @@ import numpy as np
 
 from assetgen.asset import Mesh, Part, Texture
 from assetgen.bakes.atlas import atlas_corners, is_atlas, uv_box
-from assetgen.bakes.coverage_shading import Shading, dot, flattened, normalised
+from assetgen.bakes.coverage_shading import Shading, Texels, dot, flattened, normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.raster import rasterise, signed_areas
 from assetgen.bakes.skin import Spots, with_skin
-from assetgen.core.arrays import Array, bands, cross, interleaved
+from assetgen.core.arrays import Array, cross, interleaved
 from assetgen.core.colours import to_srgb
 from assetgen.effects import Coverage
 from assetgen.images.filters.bleed import bleed
 from assetgen.meshes.tangents import tangents
+
+# So many texels' temporaries fit the cache.
+_BATCH = 1 << 14
 
 
 def bake(part: Part, cover: Coverage, look: Look) -> Look:
@@ -83,41 +86,55 @@ def _in_vertices(part: Part, cover: Coverage, projects: bool) -> Look:
     if projects:
         colour, _ = shading.projected(normal, mesh.positions.T)
     else:
-        colour, _ = shading.mapped(mesh.uvs.T, normal)
+        colour = shading.mapped(mesh.uvs.T, normal)
     return Look(roughness=cover.roughness, vertex_colours=colour.T.clip(0, 1))
 
 
 def _texels(meshes: list[Mesh], side: int, projects: bool) -> Iterator[tuple[Array, Array]]:
-    """Batches of texels with their normal, tangent and place, on the first mesh to cover each."""
-    free = np.ones(side * side, bool)
+    """Batches of texels, each on the first mesh to cover it.
+
+    With them come rows of the normal, the tangent and, if the cover `projects`, the position.
+    """
+    free, pixels, values = np.ones(side * side, bool), [], []
     for mesh in meshes:
-        columns = [mesh.normals, tangents(mesh, mesh.uvs), mesh.positions if projects else mesh.uvs]
+        columns = [mesh.normals, tangents(mesh, mesh.uvs), *[mesh.positions] * projects]
         table = np.hstack(columns, dtype=np.float32)[mesh.triangles]
-        for fragments in rasterise(atlas_corners(mesh, meshes[0]), side, side):
-            new = np.flatnonzero(free[fragments.pixel])
-            free[fragments.pixel] = False
-            for batch in bands(len(new), 7):
-                some = fragments.among(batch if len(new) == len(fragments) else new[batch])
-                yield some.pixel, some.interpolated(table)
+        for found in rasterise(atlas_corners(mesh, meshes[0]), side, side, _BATCH):
+            if not (new := free.take(found.pixel, mode="wrap")).all():
+                found = found.among(np.flatnonzero(new))
+            free[found.pixel] = False
+            if len(found) > _BATCH // 2:
+                yield found.pixel, found.interpolated(table)
+                continue
+            # A LOD adds only a few texels to each batch.
+            pixels.append(found.pixel)
+            values.append(found.interpolated(table))
+            if sum(map(len, pixels)) > _BATCH // 2:
+                yield np.concatenate(pixels), np.hstack(values)
+                pixels, values = [], []
+    if pixels:
+        yield np.concatenate(pixels), np.hstack(values)
 
 
 def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
     """RGBA8 colour and tangent-space normals, transparent outside the triangles."""
-    side = cover.bake_size
+    side, box, direction = cover.bake_size, uv_box(meshes[0]), np.array(cover.direction, "f4")
     stored = (to_srgb(np.linspace(0, 1, 1 << 14)) * 255 + 0.5).astype(np.uint32)
     images = np.zeros((2, side * side), "<u4")
     for pixel, surface in _texels(meshes, side, cover.triplanar):
         normal, right, sign, place = surface[:3], surface[3:6], surface[6], surface[7:]
         normal = normalised(normal)
         right = flattened(right, normal)
-        up = cross(normal.T, right.T).T * np.sign(sign)
+        up = cross(normal.T, right.T).T * np.copysign(1, sign)
         if cover.triplanar:
             colour, bumped = shading.projected(normal, place)
             tilt = np.stack([dot(bumped, axis) for axis in (right, up, normal)])
         else:
-            colour, tilt = shading.mapped(place, normal, right, up)
-        levels = (colour.clip(0, 1) * (len(stored) - 1) + 0.5).astype(np.intp)
-        encoded = stored.take(levels), (tilt * 127.49 + 128).astype(np.int32).view(np.uint32)
+            facing = np.array([direction @ axis for axis in (right, up, normal)])
+            colour, tilt = shading.bumped(Texels(pixel, side, *box), facing)
+        levels = (colour.clip(0, 1) * (len(stored) - 1) + 0.5).astype(np.int32)
+        tilt = (tilt * 127.49 + 128).astype(np.int32).view(np.uint32)
+        encoded = stored.take(levels, mode="wrap"), tilt
         for image, (red, green, blue) in zip(images, encoded, strict=True):
             image[pixel] = red | green << 8 | blue << 16 | 0xFF000000
     return images.view(np.uint8).reshape(2, side, side, 4)

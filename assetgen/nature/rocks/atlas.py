@@ -13,6 +13,8 @@ from assetgen.nature.rocks.solid import Solid, beyond, frames
 PADDING = 1 / 256
 """Clear space on each side of a chart, as a share of the atlas."""
 _HIDDEN_SCALE = 0.15
+_TURNS = (np.arange(32) + 0.5) * np.pi / 16
+_DIRECTIONS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +27,21 @@ class Charts:
     origins: Array
     boxes: Array
     """(n, 2, 2) the low and high UV corner, with padding."""
+    reaches: Array
+    """(n, directions) how far each chart's UVs go along each of `_DIRECTIONS`, with padding."""
 
     def uvs(self, chart: Array, points: Array) -> Array:
         return np.einsum("nij,nj->ni", self.axes[chart], points) + self.origins[chart]
+
+    def spans(self, chart: int, size: int) -> tuple[Array, Array, Array]:
+        """The texels in and round a chart, as rows, their first columns, and their lengths."""
+        (left, top), (right, bottom) = np.rint(self.boxes[chart] * size).astype(int)
+        rows = np.arange(top, bottom)
+        x, y = _DIRECTIONS.T[..., None]
+        limits = (self.reaches[chart, :, None] * size - y * (rows + 0.5)) / x
+        first = np.floor(limits[x[:, 0] < 0].max(axis=0)).clip(left, right).astype(int)
+        last = np.ceil(limits[x[:, 0] > 0].min(axis=0)).clip(first, right).astype(int)
+        return rows, first, last - first
 
 
 def chart_of(chart_planes: Array, planes: Array) -> Array:
@@ -42,18 +56,18 @@ def unwrap(blocks: list[tuple[Solid, ...]]) -> list[Charts]:
         _projections(levels, finest[:index] + finest[index + 1 :])
         for index, levels in enumerate(blocks)
     ]
-    axes, low, high = (np.concatenate(each) for each in zip(*found, strict=True))
+    axes, low, high, reaches = (np.concatenate(each) for each in zip(*found, strict=True))
     scale, corners = _packed(high - low)
     boxes = np.stack([corners, corners + (high - low) * scale + 2 * PADDING], axis=1)
     ends = np.cumsum([len(levels[-1].planes) for levels in blocks])[:-1]
-    tables = (
-        np.split(each, ends) for each in (axes * scale, corners + PADDING - low * scale, boxes)
-    )
+    origins = corners + PADDING - low * scale
+    reaches = reaches * scale + origins @ _DIRECTIONS.T + PADDING
+    tables = (np.split(each, ends) for each in (axes * scale, origins, boxes, reaches))
     return [Charts(levels[-1].planes, *each) for levels, *each in zip(blocks, *tables, strict=True)]
 
 
-def _projections(levels: tuple[Solid, ...], others: list[Solid]) -> tuple[Array, Array, Array]:
-    """Each chart's axes, and the box that every level's faces fill along them."""
+def _projections(levels: tuple[Solid, ...], others: list[Solid]) -> tuple[Array, ...]:
+    """Each chart's axes, and the box that every level's faces fill, and how far those reach."""
     planes = levels[-1].planes
     chart = np.concatenate([chart_of(planes, each.planes)[each.meeting].ravel() for each in levels])
     points = np.concatenate([each.corners.repeat(3, axis=0) for each in levels])
@@ -69,12 +83,14 @@ def _projections(levels: tuple[Solid, ...], others: list[Solid]) -> tuple[Array,
     axes = np.stack([right * cos + up * sin, right * sin - up * cos], axis=2).swapaxes(0, 1)
     axes = axes * np.where(hidden, _HIDDEN_SCALE, 1)[:, None, None, None]
     order = np.argsort(chart, kind="stable")
-    flat = np.einsum("ntij,nj->nti", axes[chart[order]], points[order])
+    flat = axes.reshape(len(axes), -1, 3)[chart[order]] @ points[order, :, None]
+    flat = flat.reshape(len(order), -1, 2)
     starts = np.searchsorted(chart[order], np.arange(len(planes)))
     low, high = np.minimum.reduceat(flat, starts), np.maximum.reduceat(flat, starts)
     width, height = (high - low).transpose(2, 0, 1)
     best = np.arange(len(planes)), (width * height**1.1).argmin(axis=1)
-    return axes[best], low[best], high[best]
+    chosen = flat[np.arange(len(flat)), best[1][chart[order]]]
+    return axes[best], low[best], high[best], np.maximum.reduceat(chosen @ _DIRECTIONS.T, starts)
 
 
 def _packed(sizes: Array) -> tuple[float, Array]:

@@ -8,8 +8,10 @@ from assetgen.asset import Random, Texture
 from assetgen.core.arrays import (
     Array,
     bands,
+    batches,
     first_at,
     interleaved,
+    runs,
     smoothstep,
     taken_in_runs,
     unit,
@@ -19,7 +21,7 @@ from assetgen.core.copying import Replaceable
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_side
 from assetgen.images.noise.fractal import noise
-from assetgen.images.packed import eight_bit
+from assetgen.images.packed import eight_bit, pack, unpack
 from assetgen.meshes.box_uvs import TRIPLANAR_AXES
 from assetgen.nature.rocks.atlas import Charts, chart_of
 from assetgen.nature.rocks.shape import Rock
@@ -28,7 +30,9 @@ from assetgen.nature.rocks.solid import Solid
 _SHADE = np.array([0.42, 0.44, 0.52], np.float32)[:, None]
 _HIGHLIGHT = np.array([0.4, 0.385, 0.33], np.float32)[:, None]
 _SHIFTS = np.array([[0], [8], [16], [24]], np.uint32)
+_LOW_BITS = np.uint64(0x0101010101010101)
 _SAMPLE_STRIDE = 29
+_BATCH = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -53,78 +57,99 @@ def paint_rock(
     require_side(size)
     if not tiling > 0:
         raise AssetgenError(f"A rock's tiling must be above 0, not {tiling}.")
-    texels = size / (rock.atlas_span * tiling)
-    side = int(np.clip(1.8 * texels, 4, 2 * size))
-    stone = _layers(rng, colour, normal, texels, side)
-    slide = rng.stream("slide").random(3, np.float32)
+    stone = _layers(rng, colour, normal, min(size / (rock.atlas_span * tiling), size))
+    slide = rng.stream("slide").random((3, 1), np.float32)
     summit = max(float(block.corners[:, 1].max()) for block, _ in rock.blocks)
-    atlas = np.empty((7, size, size), np.uint8)
-    plain = (*stone.view(np.uint8)[::61, :3].mean(axis=0), 128, 128, 255, 128)
-    atlas[:] = np.array(plain, np.uint8)[:, None, None]
+    # A texel is two words of four bytes: RGB and the cover's mask, and the normal.
+    atlas = np.empty((2, size * size), "<u4")
+    average = stone.view(np.uint8).reshape(-1, 8)[::61, :3].mean(axis=0)
+    atlas[:] = pack(np.array([(*average, 128), (128, 128, 255, 0)]))[:, None]
     for block, charts in rock.blocks:
         others = [_measures(other.planes) for other, _ in rock.blocks if other is not block]
-        for chart, box in enumerate(np.rint(charts.boxes * size).astype(int)):
-            (left, top), (right, bottom) = box
-            window = atlas[:, top:bottom, left:right]
-            if not window.size:
+        owners = chart_of(charts.planes, block.planes)
+        for chart in range(len(charts.planes)):
+            rows, first, counts = charts.spans(chart, size)
+            if not counts.any():
                 continue
-            u, v = ((np.arange(*ends, dtype=np.float32) + 0.5) / size for ends in box.T)
-            faces = _Faces(block, charts, chart)
-            frame = (unit(charts.axes[chart]) * [[1], [-1]]).astype(np.float32)
-            for rows in bands(len(v), len(u) * 8):
-                points, weights, edge = faces.under(u, v[rows])
-                places = (points[:3] * tiling + slide[:, None]) * side
-                texel, tilt = _projected(stone, side, places, weights, frame)
+            faces = _Faces(block, charts, chart, owners == chart, size)
+            for some in batches(counts, _BATCH):
+                columns = runs(first[some], counts[some])
+                row = rows[some].repeat(counts[some])
+                points, weights, edge = faces.under(columns, row)
+                places = (points[:3] * tiling + slide) * len(stone)
+                texel, tilt = _projected(stone, places, weights, faces.turns)
                 worn, shade = _weather(points, edge, texel[3], others, rock.bevel, summit)
-                layers = np.empty((7, len(edge)), np.float32)
-                np.multiply(texel[:3], _HIGHLIGHT * weathering * worn + 1, out=layers[:3])
-                layers[:3] *= (_SHADE - 1) * weathering * shade + 1
-                tilt *= 1 - 0.6 * worn
-                layers[5] = 0.5 / np.sqrt(tilt[0] * tilt[0] + tilt[1] * tilt[1] + 1)
-                np.multiply(tilt, layers[5], out=layers[3:5])
-                layers[3:6] += 0.5
-                layers[6] = (
-                    2 * texel[3] - 0.85 + 0.55 / summit * points[1] + 0.3 * shade - 0.1 * worn
-                )
-                layers *= 255
-                layers += 0.5
-                window[:, rows] = layers.clip(0, 255, out=layers).reshape(7, -1, len(u))
+                texel[:3] *= _HIGHLIGHT * weathering * worn + 1
+                texel[:3] *= (_SHADE - 1) * weathering * shade + 1
+                texel[3] = 2 * texel[3] + 140.25 / summit * points[1] + 76.5 * shade - 25.5 * worn
+                texel[3] -= 216.75
+                tilt[:2] *= 1 - 0.6 * worn
+                tilt[2] = 127.5 / np.sqrt(tilt[0] * tilt[0] + tilt[1] * tilt[1] + 1)
+                tilt[:2] *= tilt[2]
+                pixel = row * size + columns
+                atlas[0][pixel] = _words((texel + 0.5).clip(0, 255))
+                atlas[1][pixel] = _words(tilt + 128)
+    colours, normals = np.moveaxis(unpack(atlas).reshape(2, size, size, 4), 3, 1)
     return RockMaps(
-        Texture(interleaved(atlas[:3])),
-        normal and Texture(interleaved(atlas[3:6]), "normal", name="normal"),
-        Texture(atlas[6].copy(), "mask", name="cover_mask"),
+        Texture(interleaved(colours[:3])),
+        normal and Texture(interleaved(normals[:3]), "normal", name="normal"),
+        Texture(colours[3].copy(), "mask", name="cover_mask"),
     )
 
 
-def _layers(
-    rng: Random, colour: Texture, normal: Texture | None, texels: float, side: int
-) -> Array:
-    """The stone's maps as (side * side, 2) words of four bytes: RGB and noise, and the normal.
+def _words(channels: Array) -> Array:
+    """(up to 4, n) values in 0..255, a byte for each."""
+    whole = channels.astype(np.int32).view(np.uint32)
+    whole <<= _SHIFTS[: len(whole)]
+    return np.bitwise_or.reduce(whole)
 
-    Filtered down to what the atlas can hold and enlarged again, so that the nearest sample will do.
+
+def _layers(rng: Random, colour: Texture, normal: Texture | None, texels: float) -> Array:
+    """The stone's maps as a square of eight-byte words: RGB and noise, and the normal.
+
+    They are filtered to about the `texels` that the atlas has for them, and then doubled, so that
+    the nearest sample will do.
     """
     from PIL import Image
 
-    def resized(image: Image.Image, length: int) -> Image.Image:
-        return image.resize((length, length), Image.Resampling.BILINEAR)
+    own = len(colour.pixels)
+    side = own if 0.7 < own / texels < 1.05 else max(round(0.85 * texels), 2)
 
-    def filtered(texture: Texture) -> Image.Image:
+    def resized(image: Image.Image) -> Image.Image:
+        return image.resize((side, side), Image.Resampling.BILINEAR)
+
+    def words(texture: Texture) -> Array:
         pixels = eight_bit(texture.pixels)
         image = Image.fromarray(pixels[..., :3] if pixels.shape[2] > 2 else pixels[..., 0])
-        return resized(image.convert("RGB"), round(np.clip(0.85 * texels, 1, max(image.size))))
-
-    def words(image: Image.Image) -> Array:
-        return np.frombuffer(resized(image, side).tobytes("raw", "RGBX"), "<u4")
+        return np.frombuffer(resized(image.convert("RGB")).tobytes("raw", "RGBX"), "<u4")
 
     layers = np.empty((side * side, 2), "<u4")
-    layers[:, 0] = words(filtered(colour))
-    layers[:, 1] = words(filtered(normal)) if normal else 0x8080
+    layers[:, 0] = words(colour)
+    layers[:, 1] = words(normal) if normal else 0x8080
     if normal and normal.green == "down":
         layers[:, 1] ^= 0xFF00
     mottle = noise(rng.child("mottle"), 256, frequency=4, octaves=6, roughness=0.6)
-    mottled = np.asarray(resized(Image.fromarray((mottle * 255).astype(np.uint8)), side))
+    mottled = np.asarray(resized(Image.fromarray((mottle * 255).astype(np.uint8))))
     layers.view(np.uint8)[:, 3] = mottled.ravel()
-    return layers
+    return _doubled(layers.view("<u8").reshape(side, side))
+
+
+def _doubled(words: Array) -> Array:
+    """A tile with the mean of each two neighbours put between them, byte by byte."""
+
+    def mean(a: Array, b: Array) -> Array:
+        # Shared bits and half of the others. An odd sum rounds up as often as down.
+        differing = a ^ b
+        return (a & b) + ((differing & ~_LOW_BITS) >> 1) + (differing & a & _LOW_BITS)
+
+    side = len(words)
+    result = np.empty((side, 2, side, 2), words.dtype)
+    for rows in bands(side, 8 * side):
+        own = words.take(range(rows.start, rows.stop + 1), axis=0, mode="wrap")
+        for column, each in enumerate((own, mean(own, np.roll(own, -1, axis=1)))):
+            result[rows, 0, :, column] = each[:-1]
+            result[rows, 1, :, column] = mean(each[:-1], each[1:])
+    return result.reshape(2 * side, 2 * side)
 
 
 def _measures(planes: Array) -> Array:
@@ -135,19 +160,22 @@ def _measures(planes: Array) -> Array:
 class _Faces:
     """The faces of a block that one chart shows."""
 
-    def __init__(self, block: Solid, charts: Charts, chart: int) -> None:
-        plane = charts.planes[chart]
-        across, down = charts.axes[chart] / np.square(charts.axes[chart]).sum(axis=1, keepdims=True)
-        corner = plane[:3] * plane[3] - charts.origins[chart] @ (across, down)
-        columns = [(*across, 0), (*down, 0), (*corner, 1), (*plane[:3], 0)]
-        self._across, self._down, self._corner, self._out = np.array(columns, np.float32)[..., None]
+    def __init__(self, block: Solid, charts: Charts, chart: int, own: Array, size: int) -> None:
+        """`own` says which of the block's planes belong to the chart, in an atlas of `size`."""
+        plane, axes = charts.planes[chart], charts.axes[chart]
+        across, down = axes / np.square(axes).sum(axis=1, keepdims=True)
+        corner = plane[:3] * plane[3] + (0.5 / size - charts.origins[chart]) @ (across, down)
+        columns = [(*across / size, 0), (*down / size, 0), (*corner, 1), (*-plane[:3], 0)]
+        # From a texel's column, its row, 1 and its depth under the chart's plane, to its point.
+        self._to_point = np.array(columns, np.float32).T
+        self.turns = (unit(axes) * [[1], [-1]] @ TRIPLANAR_AXES.swapaxes(1, 2)).astype(np.float32)
+        """For each projection, what takes its normal map's red and green to the chart's."""
         # Only the chart's own faces and those that touch them matter.
-        own = chart_of(charts.planes, block.planes) == chart
         own[(block.planes[:, :3] @ plane[:3]).argmax()] = True
         near = block.planes[np.unique(block.meeting[own[block.meeting].any(axis=1)])]
         front = near[near[:, :3] @ plane[:3] > 0.05]
         self._near = _measures(near)
-        self._drops = _measures(front / (front[:, :3] @ plane[:3])[:, None])
+        self._drops = _measures(front / (front[:, :3] @ plane[:3])[:, None]) @ self._to_point[:, :3]
         bends = near[:, :3] @ front[:, :3].T
         steepness = np.maximum(1 - bends**2, 1e-6) ** -0.5
         # A face has no edge with itself, and a shallow edge wears less.
@@ -157,14 +185,15 @@ class _Faces:
         rows = [weights / weights.sum(axis=0), steepness, relief]
         self._by_face = np.vstack(rows, dtype=np.float32)
 
-    def under(self, u: Array, v: Array) -> tuple[Array, Array, Array]:
+    def under(self, columns: Array, rows: Array) -> tuple[Array, Array, Array]:
         """Under each texel: the point (x, y, z, 1), triplanar weights, and the way to an edge."""
-        rows, columns = self._down * v + self._corner, self._across * u
-        points = (rows[:, :, None] + columns[:, None]).reshape(4, -1)
-        drops = self._drops @ points
+        texels = np.empty((4, len(rows)), np.float32)
+        texels[0], texels[1], texels[2] = columns, rows, 1
+        drops = self._drops @ texels[:3]
         drop = drops.max(axis=0)
         found = taken_in_runs(self._by_face, first_at(drops, drop))
-        points -= drop.clip(-np.inf, 0.2) * self._out
+        drop.clip(-np.inf, 0.2, out=texels[3])
+        points = self._to_point @ texels
         gaps = self._near @ points
         np.abs(gaps, out=gaps)
         gaps *= found[3 : 3 + len(gaps)]
@@ -172,24 +201,22 @@ class _Faces:
         return points, found[:3], gaps.min(axis=0)
 
 
-def _projected(
-    stone: Array, side: int, places: Array, weights: Array, frame: Array
-) -> tuple[Array, Array]:
-    """The (4, n) RGB and noise in 0..1, and (2, n) how the normal tips along the frame's axes."""
-    texel, tilt = np.zeros((4, len(places.T)), np.float32), np.zeros((2, len(places.T)), np.float32)
-    for weight, axes in zip(weights, TRIPLANAR_AXES, strict=True):
-        if not (seen := np.flatnonzero(weight > 0)).size:
+def _projected(stone: Array, places: Array, weights: Array, turns: Array) -> tuple[Array, Array]:
+    """The (4, n) RGB and noise in 0..255, and (3, n) with the normal's tilt in the first two."""
+    side = len(stone)
+    texel, tilt = np.zeros((4, len(places.T)), np.float32), np.zeros((3, len(places.T)), np.float32)
+    for weight, axes, turn in zip(weights, TRIPLANAR_AXES, turns, strict=True):
+        if not (seen := weight > 0).any():
             continue
-        some = slice(seen[0], seen[-1] + 1)
+        some = slice(seen.argmax(), len(seen) - seen[::-1].argmax())
         x, y = np.floor(axes @ places[:, some]).astype(np.int32)
-        words = stone.take(wrapped(~y, side) * side + wrapped(x, side), axis=0)
+        words = stone.take(wrapped(~y, side) * side + wrapped(x, side), mode="wrap")
         found = np.empty((6, len(x)), np.float32)
-        for word, rows in zip(words.T, (found[:4], found[4:]), strict=True):
-            rows[:] = (word.copy() >> _SHIFTS[: len(rows)] & 255).view(np.int32)
+        found[:] = words.view(np.uint8).reshape(-1, 8).T[:6]
         found[4:] -= 127.5
-        found *= weight[some] / 255
+        found *= weight[some]
         texel[:, some] += found[:4]
-        tilt[:, some] += 2 * frame @ axes.T @ found[4:]
+        tilt[:2, some] += turn / 127.5 @ found[4:]
     return texel, tilt
 
 
@@ -197,7 +224,7 @@ def _weather(
     points: Array, edge: Array, mottle: Array, others: list[Array], bevel: float, summit: float
 ) -> tuple[Array, Array]:
     """How worn and how shaded each point is, each up to 1."""
-    ragged = smoothstep(0.25, 0.75, mottle)
+    ragged = smoothstep(64, 191, mottle)
     worn = smoothstep(1, 0.35, edge / (bevel * (1.5 - ragged)))
     worn = worn * (0.9 - 0.7 * ragged) + 0.25 * smoothstep(0.07, 0, edge)
     gap = np.ones_like(edge)
