@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assetgen.asset import Mesh
+from assetgen.asset import Mesh, Part
 from assetgen.bakes.coverage_shading import dot, normalised
 from assetgen.bakes.raster import rasterise, signed_areas
 from assetgen.core.arrays import Array
@@ -17,22 +17,26 @@ _REACH, _FACING = 0.1, 0.7
 _LEAST_AGREEING = 0.7
 
 
-def shares_atlas(lod: Mesh, finest: Mesh) -> bool:
-    """Whether the same texels lie at about the same places on both, facing the same way."""
-    fine, coarse = atlas_corners(finest, finest), atlas_corners(lod, finest)
-    if coarse.min() < 0 or coarse.max() > 1:
-        return False
-    if not (is_atlas(finest, fine) and is_atlas(lod, coarse)):
-        return False
+def sharing_atlas(lods: list[Part], finest: Mesh) -> list[Part]:
+    """Those on which the same texels lie at about the same places, facing the same way."""
+    if not lods or not is_atlas(finest, fine := atlas_corners(finest, finest)):
+        return []
     wanted = np.full((6, _SIDE * _SIDE), np.nan, np.float32)
     pixels, values = _texels(finest, fine)
     wanted[:, pixels] = values
-    pixels, values = _texels(lod, coarse)
-    wanted = wanted[:, pixels]
     reach = _REACH * np.linalg.norm(np.ptp(finest.positions, axis=0))
-    near = np.linalg.norm(values[:3] - wanted[:3], axis=0) < reach
-    facing = dot(normalised(values[3:]), normalised(wanted[3:])) > _FACING
-    return bool(np.count_nonzero(near & facing) > _LEAST_AGREEING * len(pixels))
+
+    def agrees(lod: Mesh) -> bool:
+        coarse = atlas_corners(lod, finest)
+        if coarse.min() < 0 or coarse.max() > 1 or not is_atlas(lod, coarse):
+            return False
+        pixels, values = _texels(lod, coarse)
+        there = wanted.take(pixels, axis=1)
+        near = np.linalg.norm(values[:3] - there[:3], axis=0) < reach
+        facing = dot(normalised(values[3:]), normalised(there[3:])) > _FACING
+        return bool(np.count_nonzero(near & facing) > _LEAST_AGREEING * len(pixels))
+
+    return [lod for lod in lods if agrees(lod.mesh)]
 
 
 def _texels(mesh: Mesh, corners: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ from types import ModuleType
 
 from assetgen.asset import Asset, Material, Part
 from assetgen.authoring.recipe import blaming
-from assetgen.bakes.atlas import shares_atlas
+from assetgen.bakes.atlas import sharing_atlas
 from assetgen.bakes.look import Look
 from assetgen.core.errors import AssetgenError
 from assetgen.effects.effect import BAKE_FILE, STOCK_FOLDER, Effect
@@ -22,14 +22,13 @@ def looks_of(asset: Asset) -> Iterator[list[tuple[Part, Look]]]:
         surface, module = part.material.surface, _bake_of(part.material.surface)
         if not (bake := getattr(module, "bake_with_lods", None)):
             continue
-        wearers = [
+        alike = [
             lod
             for level in asset.lods
             for lod in level
             if (lod.material, lod.name) == (part.material, part.name)
-            and shares_atlas(lod.mesh, part.mesh)
         ]
-        if wearers:
+        if wearers := sharing_atlas(alike, part.mesh):
             look = bake(part, surface, [lod.mesh for lod in wearers])
             look = look.replace(skin_size=_SKIN_SIZE)
             shared[part] = look = _baked(part, part.material.layers, look)

@@ -58,7 +58,7 @@ def mix(start: Any, end: Any, amount: Any) -> Array:
 
 def smoothstep(low: float, high: float, values: ArrayLike) -> Array:
     """Eases from 0 at `low` to 1 at `high`, as GLSL's function of that name does."""
-    t = np.clip((np.asarray(values) - low) / (high - low), 0, 1)
+    t = ((np.asarray(values) - low) / (high - low)).clip(0, 1)
     # In place, since fresh memory costs a large image more than the arithmetic does.
     ease = t * -2
     ease += 3

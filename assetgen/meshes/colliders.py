@@ -22,10 +22,11 @@ def hull(points: Array) -> Mesh:
     directions = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)])
     chosen = list(dict.fromkeys((points @ directions.T).argmax(axis=0)))
     chosen.append(np.linalg.norm(points[:, None] - points[chosen], axis=2).min(axis=1).argmax())
+    columns, close = np.vstack([points.T, np.ones(len(points))]), 0.004 * np.ptp(points)
     while True:
         hull = ConvexHull(points[chosen])
-        outside = (points @ hull.equations[:, :3].T + hull.equations[:, 3]).max(axis=1)
-        if len(chosen) == _MOST_CORNERS or outside.max() < 0.004 * np.ptp(points):
+        outside = (hull.equations @ columns).max(axis=0)
+        if len(chosen) == _MOST_CORNERS or outside.max() < close:
             break
         chosen.append(outside.argmax())
     used, triangles = np.unique(hull.simplices, return_inverse=True)

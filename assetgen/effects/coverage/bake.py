@@ -19,7 +19,7 @@ from assetgen.images.filters.bleed import bleed
 from assetgen.meshes.tangents import tangents
 
 # So many texels' temporaries fit the cache.
-_BATCH = 1 << 14
+_BATCH = 24_000
 
 
 def bake(part: Part, cover: Coverage, look: Look) -> Look:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, runs
 
 BAND_ROWS = 32
 _SECTION_BANDS = 32
@@ -41,47 +40,45 @@ def perlin_factors(octaves: list[Octave], size: int) -> Iterator[tuple[Array, Ar
     """
     # A whole number of bands, so that every band's weights have one shape.
     height = -(-size // BAND_ROWS) * BAND_ROWS
-    for section in zip(*(_perlin_sections(each, size, height) for each in octaves), strict=True):
-        weights, wanted, profiles = zip(*section, strict=True)
-        starts = accumulate(map(len, profiles), initial=0)
-        lines = [each + start for each, start in zip(wanted, starts, strict=False)]
-        yield np.concatenate(weights, 2), np.concatenate(lines, 1), np.concatenate(profiles)
-
-
-def _perlin_sections(octave: Octave, size: int, height: int) -> Iterator[tuple[Array, ...]]:
-    """For some bands at a time: their rows' weights, the profiles these are for, and all profiles.
-
-    A lattice row has two profiles across the tile: its gradients' parts along the row and down.
-    """
-    angle = octave.stream.random((octave.rows, octave.columns), np.float32) * np.float32(2 * np.pi)
+    angles = [each.stream.random((each.rows, each.columns), np.float32) for each in octaves]
     # Gradient noise is zero on its lattice. Unshifted, all octaves would share those zeros.
-    row, dy = _cells(octave.rows, size, octave.stream.random(), height)
-    column, dx = _cells(octave.columns, size, octave.stream.random())
-    widths = np.bincount(column)
-    corners = np.arange(len(widths) + 1) % octave.columns
+    facts = [(each.rows, each.columns, *each.stream.random(2), each.amplitude) for each in octaves]
+    rows, columns, lower, further, amplitudes = np.array(facts).T[..., None]
+    (row, dy), (column, dx) = _cells(rows, size, lower, height), _cells(columns, size, further)
     fx, fy = _fade(dx), _fade(dy)
-    left_share = np.array([(1 - fx) * dx, 1 - fx])
-    right_share = np.array([fx * (dx - 1), fx])
-    shares = np.array([1 - fy, (1 - fy) * dy, fy, fy * (dy - 1)]) * np.float32(octave.amplitude)
+    across = np.array([[(1 - fx) * dx, 1 - fx], [fx * (dx - 1), fx]])
+    down = np.array([1 - fy, (1 - fy) * dy, fy, fy * (dy - 1)]) * amplitudes.astype(np.float32)
 
-    first = row[::BAND_ROWS]
-    local = row - first.repeat(BAND_ROWS)
-    span = local.max() + 2
-    weights = np.zeros((height, 2 * span), np.float32)
-    weights.ravel()[2 * (np.arange(height) * span + local) + np.arange(4)[:, None]] = shares
-    weights = weights.reshape(len(first), BAND_ROWS, -1)
+    # A band reads `spans` rows of each octave's lattice, from `first` on.
+    first = row[:, ::BAND_ROWS]
+    local = row - first.repeat(BAND_ROWS, axis=1)
+    spans = local.max(axis=1) + 2
+    starts = (spans.cumsum() - spans)[:, None] + np.arange(height) * spans.sum()
+    weights = np.zeros((height // BAND_ROWS, BAND_ROWS, 2 * spans.sum()), np.float32)
+    weights.ravel()[2 * (starts + local) + np.arange(4)[:, None, None]] = down
+    within = runs(np.zeros_like(spans), 2 * spans)
+    for start in range(0, len(weights), _SECTION_BANDS):
+        tops = first[:, start : start + _SECTION_BANDS]
+        counts = tops[:, -1] + spans - tops[:, 0]
+        ends = counts.cumsum()
+        table = np.empty((ends[-1], 2, size), np.float32)
+        for number, (angle, top, count) in enumerate(zip(angles, tops[:, 0], counts, strict=True)):
+            turns = angle.take(np.arange(top, top + count), axis=0, mode="wrap")
+            out = table[ends[number] - count : ends[number]]
+            _profiles(turns, column[number], across[:, :, number], out)
+        lines = 2 * (tops.T + ends - counts - tops[:, 0]).repeat(2 * spans, axis=1) + within
+        yield weights[start : start + _SECTION_BANDS], lines, table.reshape(-1, size)
 
-    for start in range(0, len(first), _SECTION_BANDS):
-        section = slice(start, start + _SECTION_BANDS)
-        tops = first[section]
-        angles = angle.take(np.arange(tops[0], tops[-1] + span), axis=0, mode="wrap")[:, corners]
-        gradient = np.stack([np.cos(angles), np.sin(angles)], axis=1)
-        profiles, right = gradient[..., :-1].repeat(widths, 2), gradient[..., 1:].repeat(widths, 2)
-        profiles *= left_share
-        right *= right_share
-        profiles += right
-        wanted = 2 * (tops - tops[0])[:, None] + np.arange(2 * span)
-        yield weights[section], wanted, profiles.reshape(-1, size)
+
+def _profiles(turns: Array, column: Array, shares: Array, out: Array) -> None:
+    """Two lines across the tile for each row of a lattice: its gradients' parts along and down."""
+    widths = np.bincount(column)
+    angles = turns.take(np.arange(len(widths) + 1), axis=1, mode="wrap") * np.float32(2 * np.pi)
+    gradient = np.array([np.cos(angles), np.sin(angles)]).swapaxes(0, 1)
+    np.multiply(gradient[..., :-1].repeat(widths, 2), shares[0], out=out)
+    right = gradient[..., 1:].repeat(widths, 2)
+    right *= shares[1]
+    out += right
 
 
 def worley(octaves: list[Octave], size: int) -> Array:
@@ -132,7 +129,9 @@ def distances_to(
             yield rows, squares
 
 
-def _cells(cells: int, size: int, shift: float = 0.0, count: int = 0) -> tuple[Array, Array]:
+def _cells(
+    cells: Array | int, size: int, shift: Array | float = 0.0, count: int = 0
+) -> tuple[Array, Array]:
     """Each pixel centre's cell, and how far through that cell it lies. `count` may pass `size`."""
     position = (np.arange(count or size) + 0.5) * cells / size + shift
     cell = position.astype(np.intp)

@@ -32,7 +32,6 @@ _HIGHLIGHT = np.array([0.4, 0.385, 0.33], np.float32)[:, None]
 _SHIFTS = np.array([[0], [8], [16], [24]], np.uint32)
 _LOW_BITS = np.uint64(0x0101010101010101)
 _SAMPLE_STRIDE = 29
-_BATCH = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def paint_rock(
             if not counts.any():
                 continue
             faces = _Faces(block, charts, chart, owners == chart, size)
-            for some in batches(counts, _BATCH):
+            for some in batches(counts):
                 columns = runs(first[some], counts[some])
                 row = rows[some].repeat(counts[some])
                 points, weights, edge = faces.under(columns, row)
@@ -172,7 +171,8 @@ class _Faces:
         """For each projection, what takes its normal map's red and green to the chart's."""
         # Only the chart's own faces and those that touch them matter.
         own[(block.planes[:, :3] @ plane[:3]).argmax()] = True
-        near = block.planes[np.unique(block.meeting[own[block.meeting].any(axis=1)])]
+        own[block.meeting[own[block.meeting].any(axis=1)]] = True
+        near = block.planes[own]
         front = near[near[:, :3] @ plane[:3] > 0.05]
         self._near = _measures(near)
         self._drops = _measures(front / (front[:, :3] @ plane[:3])[:, None]) @ self._to_point[:, :3]
@@ -228,10 +228,10 @@ def _weather(
     worn = smoothstep(1, 0.35, edge / (bevel * (1.5 - ragged)))
     worn = worn * (0.9 - 0.7 * ragged) + 0.25 * smoothstep(0.07, 0, edge)
     gap = np.ones_like(edge)
-    sample = points[:, ::_SAMPLE_STRIDE]
+    sample = points[:, ::_SAMPLE_STRIDE].T.copy()
     for planes in others:
         # Few of a block's planes face these points.
-        facing = np.unique((planes @ sample).argmax(axis=0))
+        facing = np.bincount((sample @ planes.T).argmax(axis=1), minlength=len(planes)) > 0
         np.minimum(gap, (planes[facing] @ points).max(axis=0), out=gap)
     gap = gap.clip(0, 1)
     light = 1 - 0.5 * np.exp(gap / (-0.08 * summit)) - 0.4 * np.exp(gap / -0.008)
