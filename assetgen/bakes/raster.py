@@ -42,8 +42,9 @@ class Fragments:
 
     def interpolated(self, corners: Array) -> Array:
         """(k, n) from (triangles, 3, k) values at the corners."""
-        at_corners = corners.take(self._owner, axis=0).transpose(1, 2, 0)
-        first, second, third = at_corners.astype(np.float32, order="C")
+        low, high = self._owner[0], self._owner[-1] + 1
+        own = corners[low:high].transpose(1, 2, 0).astype(np.float32, order="C")
+        first, second, third = own.take(self._owner - low, axis=2, mode="wrap")
         second -= first
         third -= first
         first += second * self._start[0]
