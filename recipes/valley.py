@@ -35,7 +35,8 @@ def valley(
 
     quads = 256 if style == "lowpoly" or size < 512 else 512
     land = geometry.Terrain(rng, ground, 1000, size=size, segments=quads, tiles=8)
-    land.add_path(geometry.Footpath(_TRAIL, 2.4))
+    # A low-poly face has one colour, so a path must be wider than a face.
+    land.add_path(geometry.Footpath(_TRAIL, 6.5 if style == "lowpoly" else 2.4))
     land.add_river(np.c_[middle[12:290:7, 0], z[12:290:7, 0]], breadth=12, fall=9)
     land.add_boulders(make("rock", tallness=1.5, wear=2, size=512), 160)
     land.add_spray(lowest=2)
@@ -64,7 +65,7 @@ def valley(
     layers.append(geometry.Layer("sedge", sedge, density=1.2, where=lambda x, y, z: y > 1, **bank))
     spruce = ag.ingredient("tree", species="spruce", height=20, triangles=3000)
     far: dict[str, Any] = {"on": ["horizon"], "mask": "none", "patches": 420, "patch_cover": 0.55}
-    layers.append(geometry.Layer("far_woods", spruce, density=0.0033, slope=(0, 34), **far))
+    layers.append(geometry.Layer("far_woods", spruce, density=0.003, **far))
     plants = geometry.plant(rng, scene, layers, season=season, style=style) if woods else []
     return ag.styled(scene, style).replace(
         scatters=[*scene.scatters, *plants],

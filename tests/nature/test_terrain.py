@@ -87,3 +87,18 @@ def test_mist_comes_up_to_a_stream_by_which_the_shot_stands():
     by_it, far_above = (model.replace(shot=Shot((x, y + up, z), (0, 0, 0))) for up in (1.7, 30))
     assert low_ground_of(by_it) == pytest.approx(y, abs=0.5)
     assert low_ground_of(far_above) == low_ground_of(model) < y - 2
+
+
+@pytest.mark.parametrize(
+    ("given", "buried"), [({"season": "winter"}, True), ({}, False), ({"cover": "sand"}, False)]
+)
+def test_a_meadow_lies_under_a_terrains_snow(given, buried):
+    layer = geometry.Layer("grass", "grass_strand", density=20, stored=False)
+    near, *_ = geometry.plant(Random(), slope(segments=8).model(beach=0, **given), [layer])
+    assert near.levels[0][0].material.surface.covered == buried
+
+
+def test_the_far_hills_keep_their_turf_wherever_trees_may_stand():
+    ground, hills = slope(segments=8).model(horizon=30, rock_slope=30).parts
+    assert ground.material.surface.cliff_slope == 30
+    assert hills.material.surface.cliff_slope > geometry.Layer("a", "tree", count=1).slope[1]

@@ -28,6 +28,7 @@ from assetgen.nature.water.river import River
 from assetgen.nature.water.spray import spray_of
 
 _USUAL_COLOURS = {"rock": "#857d72", "sand": "#dcc896", "soil": "#8f7858"}
+_HORIZON_ROCK_SLOPE = 54.0
 _TURF = {"spring": "#558c34", "summer": "#558434", "autumn": "#7c7836"}
 
 
@@ -235,7 +236,10 @@ def _unpainted(ground: Material) -> Material:
     even = np.zeros((4, 4, 4), np.uint8)
     even[..., 3] = splat.pixels[::8, ::8, 3].mean()
     maps = {**ground.maps, "splat": splat.replace(pixels=even, name="horizon_splat")}
-    return Material(ground.surface, maps=maps, name="horizon")
+    assert isinstance(ground.surface, Ground)
+    # Bare rock on so coarse a mesh is a grey smear, so turf climbs as high as trees do.
+    steepest = max(ground.surface.cliff_slope, _HORIZON_ROCK_SLOPE)
+    return Material(ground.surface.replace(cliff_slope=steepest), maps=maps, name="horizon")
 
 
 def _average(layer: Texture, gain: float = 1) -> str:

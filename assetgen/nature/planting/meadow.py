@@ -13,7 +13,7 @@ from assetgen.core import colours
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import fitted_name
-from assetgen.effects import Foliage, Sand, Snow
+from assetgen.effects import Foliage, Ground, Sand, Snow
 from assetgen.effects.facets.effect import Facets
 from assetgen.effects.meadow.effect import PATCH_CELLS, Meadow
 from assetgen.images.noise.fractal import noise
@@ -26,6 +26,8 @@ from assetgen.nature.planting.soil import Barren
 
 _MOST_TEXELS, _FINEST_TEXEL = 1024, 1 / 8
 _STEEPEST = 70
+# In sRGB, on every channel.
+_SNOW_WHITE = 0.75
 _MOST_TUFTS, _TUFT_BLADES = 16_000, 9
 
 
@@ -163,6 +165,10 @@ def _cover_of(habitat: Habitat) -> dict[str, Any]:
     for each in ground.material.layers[::-1]:
         if isinstance(each, Snow | Sand):
             return {"covered": True, "cover_amount": each.amount, "cover_colour": each.colour}
+    colour = habitat.ground_colour
+    if isinstance(ground.material.surface, Ground) and colours.srgb(colour)[:3].min() > _SNOW_WHITE:
+        # A terrain in winter has snow in place of its turf.
+        return {"covered": True, "cover_amount": Snow().amount, "cover_colour": colour}
     return {}
 
 
