@@ -28,20 +28,19 @@ def options(seed: int | None, settings: Settings) -> list[str]:
 
 
 def own_model_words(
-    origin: Origin, windmap_set: int, settings: Settings, name: str, out: Path
+    folder: Path, origin: Origin, windmap_set: int, settings: Settings, out: Path
 ) -> list[str]:
-    """`windmap` or `apply`, to be run in the mesh's folder, since a bundle keeps only its name."""
+    """`windmap` or `apply` for the bundle in `folder`, which keeps only the name of its input.
+
+    So a model is looked for in the working folder, and a bundle beside this one.
+    """
     made = origin.parameters
     if origin.recipe == "apply":
-        words = ["apply", made["effect"], made["mesh"]]
+        below = made.get("bundle") and os.path.normpath(folder / ".." / str(made["bundle"]))
+        words = ["apply", made["effect"], below or made["mesh"]]
     else:
         words = ["windmap", made["mesh"], "--mode", made["mode"]]
-    words += ["--up", made["up"]] if made["up"] else []
-    words += ["--scale", str(made["scale"])] if made.get("scale", 1) != 1 else []
-    for option in ("hanging", "still", "on"):
-        words += [word for each in made.get(option, ()) for word in (f"--{option}", each)]
-    words += options(None, {**origin.effects, **settings, "windmap_set": windmap_set})
-    return [*words, "--name", name, "--out", str(out)]
+    return words + _rest(folder, origin, None, {**settings, "windmap_set": windmap_set}, out)
 
 
 def located(folder: Path, made: dict[str, Any], key: str) -> str:
@@ -55,11 +54,19 @@ def dress_words(
 ) -> list[str]:
     made = origin.parameters
     words = ["dress", located(folder, made, "level"), "--rules", located(folder, made, "rules")]
-    words += ["--up", made["up"]] if made["up"] else []
-    words += ["--scale", str(made["scale"])] if made["scale"] != 1 else []
-    for option in ("on", "avoid"):
-        words += [word for each in made[option] for word in (f"--{option}", each)]
-    words += options(origin.seed, {**origin.effects, **settings, "windmap_set": windmap_set})
+    return words + _rest(folder, origin, origin.seed, {**settings, "windmap_set": windmap_set}, out)
+
+
+def _rest(
+    folder: Path, origin: Origin, seed: int | None, settings: Settings, out: Path
+) -> list[str]:
+    """The options that every command for a user's model takes alike."""
+    made = origin.parameters
+    words = ["--up", made["up"]] if made["up"] else []
+    words += ["--scale", str(made["scale"])] if made.get("scale", 1) != 1 else []
+    for option in ("hanging", "still", "on", "avoid"):
+        words += [word for each in made.get(option, ()) for word in (f"--{option}", each)]
+    words += options(seed, {**origin.effects, **settings})
     return [*words, "--name", folder.resolve().name, "--out", str(out)]
 
 

@@ -13,6 +13,7 @@ from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.core.errors import AssetgenError
 from assetgen.effects.effect import STOCK_FOLDER, stock_sources
+from assetgen.engines.walking import WALKER
 from assetgen.preview.layouts import layout_for
 from assetgen.preview.swatch import swatch
 from assetgen.renderer import sources
@@ -23,7 +24,6 @@ from assetgen.renderer.scene import Scene
 from assetgen.renderer.trail import TrailMap
 from assetgen.renderer.view import View
 from assetgen.viewer.orbit import Orbit
-from assetgen.viewer.player import FIELD_OF_VIEW
 from assetgen.viewer.session import Session
 from assetgen.viewer.sources import Built
 from assetgen.viewer.watch import Watch
@@ -183,7 +183,7 @@ class Canvas:
             far = max(distance * 400, _WALKING_CLIP[1] / 2 if layout.shot else 0)
             pose, lens, clip = self.orbit.pose, layout.field_of_view, (distance / 50, far)
         else:
-            pose, lens, clip = eyes, FIELD_OF_VIEW, _WALKING_CLIP
+            pose, lens, clip = eyes, WALKER.lens, _WALKING_CLIP
         scene.pose = pose
         camera.yfov, (camera.znear, camera.zfar) = np.radians(lens), clip
         return pose

@@ -1,11 +1,11 @@
 """An asset's parts, layers and materials as a tree, in which a row's name is what `--set` takes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from assetgen.asset import Asset, prototype
+from assetgen.asset import Asset, Material, prototype
 from assetgen.asset.bounds import box
 from assetgen.authoring.material_names import Worn, owned_parts, reached_by, spelt, worn_in
 from assetgen.core.arrays import Array
@@ -27,9 +27,9 @@ class Row:
 
 
 class Outline:
-    def __init__(self, asset: Asset, layers: Iterable[str] = ()) -> None:
+    def __init__(self, asset: Asset, layers: Iterable[str], titles: Mapping[Material, str]) -> None:
         """Each of `layers` has a row, even if nothing of it grew."""
-        self._asset, self._worn = asset, worn_in(asset)
+        self._asset, self._worn, self._titles = asset, worn_in(asset), titles
         self._owned: dict[str, list[Worn]] = {}
         for each in self._worn:
             self._owned.setdefault(each.owner, []).append(each)
@@ -61,8 +61,9 @@ class Outline:
 
     def bounds(self, row: Row, eye: Array) -> Array | None:
         """(2, 3) round a row's parts, or else round the copy that is nearest to the eye."""
-        owners = {each.owner for each in row.worn}
-        parts = [part for part in self._asset.parts if spelt(part.name) in owners]
+        worn = {(each.owner, each.material) for each in row.worn}
+        owners = {owner for owner, _ in worn}
+        parts = [part for part in self._asset.parts if (spelt(part.name), part.material) in worn]
         if parts:
             return box(np.concatenate([box(part.mesh.positions) + part.at for part in parts]))
         boxes = []
@@ -98,7 +99,11 @@ class Outline:
             return [Row(owner, owner, worn, rows if len(rows) > 1 else (), copies, planted)]
         if owner and len(rows) == 1:
             return [replace(rows[0], title=owner, copies=copies)]
-        return [replace(row, title=row.name) for row in rows]
+        return [replace(row, title=self._title(row.worn[0])) for row in rows]
+
+    def _title(self, worn: Worn) -> str:
+        title = self._titles.get(worn.material, worn.name)
+        return f"{title} ({worn.name})" if [*self._titles.values()].count(title) > 1 else title
 
     def _reaches(self, name: str, worn: list[Worn]) -> bool:
         return set(reached_by(name, self._worn)) == set(worn)

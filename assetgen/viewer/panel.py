@@ -24,7 +24,6 @@ _LIGHTS = (_OWN_LIGHT, *get_args(Preset))
 class Panel:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
-        self._sought = ""
         self._page = 0.0
 
     def side(self, state: ViewerState) -> None:
@@ -35,9 +34,9 @@ class Panel:
         imgui.set_next_item_width(-1)
         whole = imgui.InputTextFlags_.auto_select_all
         hint = "Find a control" + (f" of {session.selected}" if session.selected else "")
-        _, self._sought = imgui.input_text_with_hint("##find", hint, self._sought, whole)
+        _, session.sought = imgui.input_text_with_hint("##find", hint, session.sought, whole)
         imgui.begin_child(f"controls of {session.selected}", ImVec2(0, -_FOOTER_HEIGHT))
-        _controls(state, self._sought.strip().lower().replace(" ", "_"))
+        _controls(state)
         imgui.end_child()
         imgui.spacing()
         imgui.push_style_color(imgui.Col_.button, theme.PRESSED)
@@ -130,21 +129,21 @@ def _history(state: ViewerState) -> None:
     imgui.pop_style_var()
 
 
-def _controls(state: ViewerState, sought: str) -> None:
+def _controls(state: ViewerState) -> None:
     session = state.session
-    groups, skipped = session.groups, len(session.selected)
+    groups, sought = session.groups, session.sought.strip()
     # Beside the list there is room for only a few, so the rest start out closed.
     opened = 1 if parts_list.is_needed(session) else len(groups)
-    if not groups:
+    if sought and not groups:
+        imgui.text_disabled("No control matches." + " Try the first row." * bool(session.selected))
+    elif not groups:
         imgui.text_disabled("The level is not exported, so it has no controls.")
     for title, group in groups.items():
-        if not (found := [each for each in group if sought in each.name[skipped:].lower()]):
-            continue
         if sought:
             imgui.set_next_item_open(True)
         flags, opened = imgui.TreeNodeFlags_.default_open * (opened > 0), opened - 1
         if imgui.collapsing_header(f"{title.capitalize()}###{title}{bool(sought)}", flags):
-            for parameter in found:
+            for parameter in group:
                 (_presets if parameter is PRESET else _row)(state, parameter)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor, Push
+from assetgen.engines.walking import WALKER
 from assetgen.renderer import framing
 from assetgen.viewer.orbit import Orbit
 from assetgen.viewer.sources import Built
 
-_EYE_HEIGHT, FIELD_OF_VIEW = 1.65, 60.0
 _SPEED, _RUNNING = 1.6, 4
 _DEGREES_A_PIXEL = 0.16
 _PACE_A_NOTCH = 1.25
@@ -37,7 +37,7 @@ class Player:
         """Of its eyes, while the picture is seen through them."""
         if not (self.is_walking and self.at):
             return None
-        eye = np.add(self.at, (0, _EYE_HEIGHT, 0))
+        eye = np.add(self.at, (0, WALKER.eye, 0))
         return framing.looking(framing.direction(self.azimuth, self.elevation), eye)
 
     def start_walking(self, built: Built, orbit: Orbit) -> None:
@@ -46,7 +46,7 @@ class Player:
         under = _grounded(built, eye)
         if not self.at:
             self.at = under if eye[1] - under[1] < _LOW_CAMERA else _grounded(built, orbit.pivot)
-        ahead = orbit.pivot - np.add(self.at, (0, _EYE_HEIGHT, 0))
+        ahead = orbit.pivot - np.add(self.at, (0, WALKER.eye, 0))
         # A small asset would be below the picture.
         dip = np.degrees(np.arctan2(-ahead[1], np.hypot(ahead[0], ahead[2])))
         self.is_walking, self.azimuth = True, orbit.azimuth

@@ -7,10 +7,11 @@ from typing import TypeAlias
 from assetgen.asset import Light
 from assetgen.asset.light import PRESET
 from assetgen.authoring.material_names import Worn, reached_by, spelt
-from assetgen.authoring.settings import WIND_MAP, Settings, is_scene_wide, wearing
+from assetgen.authoring.settings import WIND_MAP, Settings, aim_of, is_scene_wide, wearing
 from assetgen.core.parameters import Controls, Parameter, parameters_of
 from assetgen.effects import Wind
 from assetgen.nature.planting.variety import Variety
+from assetgen.viewer.outline import Row
 from assetgen.viewer.sources import Built
 
 Sections: TypeAlias = dict[str, list[Parameter]]
@@ -52,6 +53,25 @@ def of_row(built: Built, name: str) -> Sections:
         worn.setdefault(group, []).append(replace(each, name=f"{name}.{each.name}"))
     wind_last = sorted(worn.items(), key=lambda pair: pair[0] == Wind.group)
     return {title: group for title, group in (*planting.items(), *wind_last) if group}
+
+
+def matching(sections: Sections, sought: str, row: str = "") -> Sections:
+    """The controls whose keys hold that text, apart from the row's own name."""
+    found = {
+        title: [each for each in group if sought in each.name[len(row) :].lower()]
+        for title, group in sections.items()
+    }
+    return {title: group for title, group in found.items() if group}
+
+
+def in_rows(built: Built, rows: Iterable[Row], sought: str, shown: Sections) -> Sections:
+    """What a search finds under each row, but for the controls that are `shown` for all."""
+    known, found = {each.name for group in shown.values() for each in group}, {}
+    for row in rows:
+        for title, group in matching(of_row(built, row.name), sought).items():
+            if own := [each for each in group if aim_of(each.name)[1] not in known]:
+                found[f"{row.title.replace('_', ' ')}: {title}"] = own
+    return found
 
 
 def _effects(worn: Sequence[Worn]) -> list[Controls]:

@@ -9,7 +9,7 @@ from threading import Thread
 from time import monotonic
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from assetgen.asset import Asset, Light, Part
+from assetgen.asset import Asset, Part
 from assetgen.asset.light import PRESET
 from assetgen.authoring.material_names import owned_parts, reached_by
 from assetgen.authoring.reads import Reads, recording
@@ -30,7 +30,7 @@ from assetgen.core.parameters import Parameter
 from assetgen.viewer import sections
 from assetgen.viewer.history import History
 from assetgen.viewer.outline import Outline, Row
-from assetgen.viewer.sources import Built, Source, source_of
+from assetgen.viewer.sources import Built, Source, source_of, under_preset
 from assetgen.viewer.watch import Watch
 
 Result = TypeVar("Result")
@@ -62,7 +62,7 @@ class Session:
         self.settings = dict(parsed)
         self.hidden: frozenset[str] = frozenset()
         """The names of the materials that are not drawn."""
-        self.selected = self.mistake = ""
+        self.selected = self.sought = self.mistake = ""
         self.history = History(self._edits())
         self.prepare: Callable[[Built], None] = lambda _: None
         """Is given each new build on its thread, for work that would hold up the window."""
@@ -90,15 +90,18 @@ class Session:
 
     @property
     def groups(self) -> sections.Sections:
-        """What can be set for the selected row, or else for the whole asset, by heading."""
-        wanted = self.built, self.selected, self.settings.keys() & self.built.controls.keys()
+        """What can be set for the selected row, or else for the whole asset, by heading.
+
+        A search narrows it. From the whole asset, a search also looks under every row.
+        """
+        built, row = self.built, self.selected
+        sought = self.sought.strip().lower().replace(" ", "_")
+        wanted = built, row, sought, self.settings.keys() & built.controls.keys()
         if wanted != self._listed:
-            self._listed = wanted
-            self._groups = (
-                sections.of_row(self.built, self.selected)
-                if self.selected
-                else sections.of_whole(self.built, self.settings)
-            )
+            every = sections.of_row(built, row) if row else sections.of_whole(built, self.settings)
+            self._listed, self._groups = wanted, sections.matching(every, sought, row)
+            if sought and not row:
+                self._groups |= sections.in_rows(built, self.outline.rows, sought, self._groups)
         return self._groups
 
     def value(self, parameter: Parameter) -> Any:
@@ -129,8 +132,7 @@ class Session:
 
     def light(self, preset: str | None) -> None:
         """Takes a preset, or else the asset's own light, in place of all changes to the light."""
-        dropped = LIGHT_SETTINGS.keys() - {f"{Light.group}.fog_level"}
-        kept = {key: value for key, value in self.settings.items() if key not in dropped}
+        kept = under_preset(self.settings)
         self._change(kept | ({PRESET.name: PRESET.parse(preset)} if preset else {}))
 
     def reseed(self, seed: int | str) -> None:
@@ -168,7 +170,7 @@ class Session:
         if found := self.source.dressing():
             source, seed, settings = found
             if PRESET.name in self.settings:
-                settings = {k: v for k, v in settings.items() if k not in LIGHT_SETTINGS}
+                settings = under_preset(settings)
             self.seed, parsed = source.opened(seed, {**settings, **self.settings})
             self.source, self.settings, self._stale = source, dict(parsed), True
             self.history = History(self._edits())
@@ -239,7 +241,7 @@ class Session:
             built = source.build(seed, settings)
         _ = built.footing, built.controls  # Here, since they take time.
         self.prepare(built)
-        return source, built, Outline(built.shown(built.asset), built.layers)
+        return source, built, Outline(built.shown(built.asset), built.layers, built.titles)
 
     def _take(self, source: Source, built: Built, outline: Outline) -> None:
         self._built_from, self.built, self.outline = source, built, outline

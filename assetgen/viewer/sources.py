@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from assetgen.asset import Asset, Part, Scatter
+from assetgen.asset import Asset, Material, Part, Scatter
 from assetgen.asset.light import PRESET
 from assetgen.authoring.discovery import load_recipe
 from assetgen.authoring.material_names import Worn, worn_in
@@ -29,13 +29,11 @@ from assetgen.commands.make import SEED, order
 from assetgen.commands.target import is_bundle, is_model, subject
 from assetgen.commands.words import dress_words, located, options, own_model_words
 from assetgen.core.parameters import Parameter
+from assetgen.engines.walking import WALKER
 from assetgen.nature.planting.rules import load_rules
 from assetgen.preview.ground import Footing
 from assetgen.preview.layouts import layout_for
 from assetgen.renderer.layout import Layout
-
-# Metres. It keeps a walker's eyes above a lake.
-_WADING_DEPTH = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +48,8 @@ class Built:
     """What a planting stands on, which is shown but is neither tuned nor exported."""
     given: Settings = field(default_factory=dict)
     """A bundle's settings of named materials, which still outrank a new one for all of them."""
+    titles: dict[Material, str] = field(default_factory=dict)
+    """For the list, where a material's own name is only a number."""
 
     def shown(self, asset: Asset) -> Asset:
         """The asset, or a tuned copy of it, on its level."""
@@ -63,7 +63,7 @@ class Built:
 
     @cached_property
     def footing(self) -> Footing:
-        return Footing(self.layout, _WADING_DEPTH)
+        return Footing(self.layout, WALKER.wades)
 
     @cached_property
     def worn(self) -> list[Worn]:
@@ -93,7 +93,7 @@ class Source:
         return None, subject(self.target, seed, settings)[1] if settings or seed is not None else {}
 
     def build(self, seed: int | None, settings: Settings) -> Built:
-        return Built(_without_part_names(self._loaded(settings)))
+        return _of_model(self._loaded(settings))
 
     def _loaded(self, settings: Settings) -> Asset:
         return subject(self.target, None, _among(settings, [WIND_MAP]))[0]
@@ -141,20 +141,18 @@ class BundleSource(Source):
         if is_dressing(origin):
             built = _on_its_level(asset, count)
         else:
-            built = Built(_without_part_names(asset) if model and model.supplied else asset)
+            built = _of_model(asset) if model and model.supplied else Built(asset)
         return replace(built, given={k: v for k, v in origin.effects.items() if aim_of(k)[0]})
 
     def words(self, seed: int | None, settings: Settings, out: Path) -> list[str]:
         origin, model = self._manifest.origin, self._manifest.model
         if PRESET.name in settings:
             # The window shows the preset as it is, and not under the bundle's own changes.
-            kept = origin.effects.keys() - (LIGHT_SETTINGS.keys() - {"light.fog_level"})
-            effects = {key: value for key, value in origin.effects.items() if key in kept}
-            origin = msgspec.structs.replace(origin, effects=effects)
+            origin = msgspec.structs.replace(origin, effects=under_preset(origin.effects))
         if model and is_dressing(origin):
             return dress_words(self._folder, origin, model.windmap_set, settings, out)
         if model and (model.supplied or origin.recipe == "apply"):
-            return own_model_words(origin, model.windmap_set, settings, self.name, out)
+            return own_model_words(self._folder, origin, model.windmap_set, settings, out)
         settings = {**origin.parameters, **origin.effects, **settings, **_windmap(self._manifest)}
         name = ["--name", self.name]
         return ["build", origin.recipe, *options(origin.seed, settings), *name, "--out", str(out)]
@@ -215,18 +213,25 @@ def source_of(target: Path | str, rules: Path | str | None) -> Source:
     return BundleSource(target) if is_bundle(target) else RecipeSource(target)
 
 
+def under_preset(settings: Settings) -> dict[str, Any]:
+    """Those that a light preset leaves. Where the fog lies belongs to the ground, and stays."""
+    dropped = LIGHT_SETTINGS.keys() - {"light.fog_level"}
+    return {key: value for key, value in settings.items() if key not in dropped}
+
+
 def _on_its_level(shown: Asset, planted: int) -> Built:
     """Tells a planting, whose scatters come last, from its level."""
     level = shown.parts, shown.scatters[:-planted]
     return Built(shown.replace(parts=(), scatters=shown.scatters[-planted:]), level=level)
 
 
-def _without_part_names(model: Asset) -> Asset:
+def _of_model(model: Asset) -> Built:
     """A user's model is exported with the materials that it has, so only those can be named."""
     parts, *lods = (
         [part.replace(name="") for part in level] for level in (model.parts, *model.lods)
     )
-    return model.replace(parts=parts, lods=lods)
+    titles = {part.material: part.name for part in reversed(model.all_parts) if part.name}
+    return Built(model.replace(parts=parts, lods=lods), titles=titles)
 
 
 def _windmap(manifest: Manifest) -> dict[str, Any]:

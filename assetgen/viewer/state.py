@@ -109,6 +109,7 @@ class ViewerState:
         if self._opening and self._opening.done():
             opened, self._opening = self._opening, None
             with self.attempt():
+                opened.result().sought = self.session.sought
                 self.session, self.player = opened.result(), Player()
         # One at a time, so that quick steps skip the assets in between.
         if self._opened_index != self.index and not self._opening:

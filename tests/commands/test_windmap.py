@@ -155,7 +155,7 @@ def test_the_command_and_the_words_that_repeat_it(capsys):
     first = load_bundle("outputs/my tree _1_")
     assert {material.wind.lean for material in first.materials} == {0.5}
     bundle = built("my tree (1).glb", hanging="vine", settings={"wind.lean": 0.5})
-    words = own_model_words(bundle.manifest.origin, 1, {}, "my tree _1_", "again")
+    words = own_model_words(bundle.folder, bundle.manifest.origin, 1, {}, "again")
     program.run(["assetgen", *words, "--no-preview"], exit=False)
     assert check("again/my tree _1_").ok
     assert (

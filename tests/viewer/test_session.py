@@ -17,6 +17,7 @@ from assetgen.viewer import export
 from assetgen.viewer.orbit import Orbit
 from assetgen.viewer.player import Player
 from assetgen.viewer.session import Session
+from tests.bundle.supplied import models
 from tests.viewer.screen import until
 
 
@@ -251,7 +252,7 @@ def test_impostors_are_painted_again_in_the_background():
     assert (shown.pixels == made.pixels).all()
 
 
-@pytest.mark.parametrize(("lake", "feet"), [(None, 3), (3.5, 3), (9, 8)])
+@pytest.mark.parametrize(("lake", "feet"), [(None, 3), (3.5, 3), (9, 7.8)])
 def test_a_walker_has_its_eyes_above_ground_and_water_and_pushes_plants_unseen(glade, lake, feet):
     if lake:
         water = f"ag.Part(tile, ag.Material(ag.Water()), 'lake', (0, {lake}, 3))"
@@ -260,7 +261,7 @@ def test_a_walker_has_its_eyes_above_ground_and_water_and_pushes_plants_unseen(g
     built, player = Session(glade, None, {}).built, Player()
     player.start_walking(built, Orbit(np.array([0, 3, 0]), 0, 0, 5))
     player.walk(built, 90, 0, 1, 1.0, runs=False)
-    assert player.pose[:3, 3] == pytest.approx((0, feet + 1.65, 3.4))
+    assert player.pose[:3, 3] == pytest.approx((0, feet + 1.7, 3.4))
     (pusher,) = player.interactors(built.asset.push)
     assert pusher.position == pytest.approx((0, feet, 3.4)) and not pusher.shown
 
@@ -273,3 +274,33 @@ def test_a_model_that_wears_an_effect_exports_through_apply():
     export.run([*session.build_words(Path("again")), "--no-preview"])
     shown, saved = (each.materials[0] for each in (session.asset, load_bundle("again/lawn_moss")))
     assert saved.effects == shown.effects and saved.surface.tint == "#ff0000"
+
+
+def test_an_effect_on_a_bundle_exports_from_that_bundle_and_not_the_bare_model():
+    windy = models.built(models.model(Reed=models.ribbon((0, 0), (0, 1)))).folder
+    session = Session(assetgen.apply("grid", windy, preview=False).folder, None, {})
+    assert session.build_words(Path("again"))[:3] == ["apply", "grid", str(windy)]
+
+
+def test_a_models_rows_go_by_its_nodes_and_frame_them():
+    glb = models.model(Reed=models.ribbon((0, 0), (0, 1)), Post=models.ribbon((5, 0), (5, 2)))
+    glb.document["materials"][1]["pbrMetallicRoughness"] = {"baseColorFactor": [1, 0, 0, 1]}
+    outline = Session(models.saved(glb), None, {}).outline
+    assert [row.title for row in outline.rows] == ["Reed", "Post"]
+    assert outline.bounds(outline.rows[1], np.zeros(3))[:, :2].tolist() == [[5, 0], [5, 2]]
+
+
+def test_a_search_from_the_whole_scene_finds_the_controls_of_its_rows(glade):
+    def found(sought):
+        session.sought = sought
+        return {title: [each.name for each in group] for title, group in session.groups.items()}
+
+    session = Session(glade, None, {})
+    assert found("Foliage.tint") == {
+        "blues: foliage": ["blues.foliage.tint"],
+        "reds: foliage": ["reds.foliage.tint"],
+    }
+    assert found("wind.speed") == {"wind": ["wind.speed"]}
+    session.selected = "reds"
+    assert found("foliage.tint") == {"foliage": ["reds.foliage.tint"]}
+    assert found("reds") == {}
