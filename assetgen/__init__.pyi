@@ -91,16 +91,17 @@ from .formats.heights import (
 )
 from .formats.images import load_image as load_image
 from .formats.models.loading import load_mesh as load_mesh, load_model as load_model
+from .library.build import build_library as build_library
 from .library.checks import check as check
 from .library.conversion import Conversion as Conversion
+from .library.demo import demo as demo
 from .library.job import (
     Failure as Failure,
     Job as Job,
     LibraryResult as LibraryResult,
     Preview as Preview,
 )
-from .library.plan.file import LibraryLike as LibraryLike
-from .library.run import build_library as build_library, demo as demo
+from .library.plan.document import LibraryLike as LibraryLike
 from .nature.lowpoly.style import styled as styled
 from .nature.lowpoly.trees import low_poly_tree as low_poly_tree
 from .nature.planting.rules import Rules as Rules, RulesLike as RulesLike, load_rules as load_rules

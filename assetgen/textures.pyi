@@ -1,4 +1,5 @@
 from .authoring.species import Bark as Bark, Leaf as Leaf, Seasons as Seasons
+from .authoring.style import Season as Season
 from .images.filters.bleed import bleed as bleed
 from .images.filters.channels import pack_channels as pack_channels
 from .images.filters.cut_out import cut_out as cut_out, gradient as gradient
@@ -28,7 +29,6 @@ from .nature.plants.grass.blade_colours import (
 from .nature.plants.grass.paint import paint as paint
 from .nature.plants.leaves.atlas import (
     LeafSpecies as LeafSpecies,
-    Season as Season,
     leaves as leaves,
 )
 from .nature.plants.trees.bark import BarkSpecies as BarkSpecies, bark as bark

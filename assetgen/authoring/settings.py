@@ -10,7 +10,6 @@ from assetgen.asset import Asset, Light, Material
 from assetgen.asset.asset import with_materials_by_owner
 from assetgen.asset.light import PRESET
 from assetgen.asset.mesh import sways
-from assetgen.authoring.effects import load_effect
 from assetgen.authoring.material_names import Worn, owned_parts, reached_by, spelt, worn_in
 from assetgen.authoring.project import EFFECTS
 from assetgen.core.errors import AssetgenError, unknown
@@ -65,6 +64,8 @@ def known_settings(
     groups = {control.partition(".")[0] for control in controls.values()}
     for group in sorted(groups - {key.partition(".")[0] for key in known if "." in key}):
         if EFFECTS.find(group):
+            from assetgen.authoring.effects import load_effect
+
             known |= by_key(load_effect(group))
     for key, control in controls.items():
         if key != control:

@@ -1,4 +1,4 @@
-"""The parameter by which a recipe offers both looks."""
+"""The parameters by which a recipe offers both looks, and the seasons."""
 
 from typing import Annotated, Literal, TypeAlias
 
@@ -8,6 +8,7 @@ from assetgen.core.parameters import Parameter, param
 Style: TypeAlias = Annotated[
     Literal["stylised", "lowpoly"], param("Painted, or flat-shaded from one palette")
 ]
+Season: TypeAlias = Literal["spring", "summer", "autumn", "winter"]
 STYLE = Parameter("style", Style, "stylised")
 
 

@@ -7,7 +7,6 @@ from types import ModuleType
 
 from assetgen.asset import Asset, Material, Part
 from assetgen.authoring.recipe import blaming
-from assetgen.bakes.atlas import sharing_atlas
 from assetgen.bakes.look import Look
 from assetgen.core.errors import AssetgenError
 from assetgen.effects.effect import BAKE_FILE, STOCK_FOLDER, Effect
@@ -22,6 +21,8 @@ def looks_of(asset: Asset) -> Iterator[list[tuple[Part, Look]]]:
         surface, module = part.material.surface, _bake_of(part.material.surface)
         if not (bake := getattr(module, "bake_with_lods", None)):
             continue
+        from assetgen.bakes.atlas import sharing_atlas
+
         alike = [
             lod
             for level in asset.lods

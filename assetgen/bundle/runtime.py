@@ -9,7 +9,6 @@ import numpy as np
 
 from assetgen.asset import Instances, Light, Mesh, Part
 from assetgen.asset.bounds import box
-from assetgen.asset.detail import least_shadow_distance, lod_groups
 from assetgen.asset.prototype import Measures
 from assetgen.asset.sky import Sky, sky_of
 from assetgen.bundle.manifest import Model, ScatterEntry, TextureEntry
@@ -102,6 +101,8 @@ class Field:
     @property
     def shadow_distance(self) -> float:
         """Where its shadows end, for copies of up to a metre."""
+        from assetgen.asset.detail import least_shadow_distance
+
         return least_shadow_distance(self.measures.thins)
 
 
@@ -125,6 +126,8 @@ class Runtime:
 
     @property
     def groups(self) -> list[Group]:
+        from assetgen.asset.detail import lod_groups
+
         nodes = [
             {part: node for node in level.nodes for part in node.parts} for level in self.levels
         ]

@@ -12,7 +12,6 @@ from assetgen.bundle.manifest import TextureEntry, digest
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import fitted_name, require_name
 from assetgen.effects.wind.effect import DEFAULT_MAP
-from assetgen.formats.heights import encode_heights
 from assetgen.formats.png import encode_png
 from assetgen.images.filters.alpha_gain import alpha_gain
 
@@ -98,6 +97,8 @@ class TextureFiles:
             copy=texture.copy,
         )
         if texture.copy:
+            from assetgen.formats.heights import encode_heights
+
             self.copies[f"textures/{title}.{texture.copy.format}"] = encode_heights(texture)
         self.all.append(TextureFile(title, entry, encode_png(self._content(texture).pixels)))
         return self.all[-1]

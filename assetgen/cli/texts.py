@@ -1,6 +1,6 @@
 """The help of the options that several commands take."""
 
-from assetgen.commands.build import OUTPUTS
+from assetgen.core.paths import OUTPUTS
 
 SET = "KEY=VALUE, repeatable: a recipe's parameter, or a control such as wind.speed=2."
 SEED = "Picks the random choices (default 0)."

@@ -12,9 +12,6 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.threads import one_blas_thread
 from assetgen.formats.gltf.glb import GlbReader, GlbWriter
-from assetgen.formats.gltf.morphs import add_loop
-from assetgen.formats.gltf.stand_ins import strip_stand_ins
-from assetgen.formats.gust_map import default_wind_map
 from assetgen.meshes.placement import poses
 from assetgen.renderer.backend import choose_backend
 from assetgen.renderer.view import View
@@ -42,6 +39,8 @@ def animate(packed: Packed, asset: Asset, settings: Settings) -> None:
             f"animate takes up to {MOST_VERTICES:,} vertices, not {model.vertices:,}."
         )
     choose_backend()
+    from assetgen.formats.gltf.morphs import add_loop
+    from assetgen.formats.gltf.stand_ins import strip_stand_ins
     from assetgen.preview.layouts import layout_for
     from assetgen.preview.pictures import loop_seconds
 
@@ -73,6 +72,7 @@ def animate(packed: Packed, asset: Asset, settings: Settings) -> None:
 
 def _offsets(asset: Asset, part: Part, seconds: float, frames: int) -> Array:
     """(frames, vertices, 3) from rest, through one loop that is `seconds` long."""
+    from assetgen.formats.gust_map import default_wind_map
     from assetgen.renderer.layout import Layout, Placement
     from assetgen.renderer.readback import moved_vertices
 

@@ -16,7 +16,7 @@ from assetgen.bundle.manifest import FILE, Manifest, Origin, WindmapSet
 from assetgen.bundle.models.read import Materials
 from assetgen.bundle.models.supplied import Weighted
 from assetgen.bundle.pack import pack
-from assetgen.commands.build import BUILD_SETTINGS, OUTPUTS, WINDMAP_SET, Bundle, bundle_folder
+from assetgen.commands.build import BUILD_SETTINGS, WINDMAP_SET, Bundle, bundle_folder
 from assetgen.commands.libraries import require_one_asset
 from assetgen.commands.make import adjusted
 from assetgen.commands.own_model import (
@@ -30,7 +30,7 @@ from assetgen.commands.rebuild import rebuild_of
 from assetgen.commands.wearing import Wearing, has_room_for_sites, sited, slot_settings, sways
 from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
-from assetgen.core.paths import typed_path
+from assetgen.core.paths import OUTPUTS, typed_path
 from assetgen.effects import Effect, Snow, Wind
 from assetgen.effects.impostor.effect import Impostor
 from assetgen.effects.meadow.effect import Meadow

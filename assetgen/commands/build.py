@@ -19,11 +19,10 @@ from assetgen.commands.rebuild import Rebuild, rebuild_of
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import require_name, require_portable
 from assetgen.core.parameters import Parameter
-from assetgen.core.paths import require_no_loop, typed_path
+from assetgen.core.paths import OUTPUTS, require_no_loop, typed_path
 from assetgen.renderer.backend import choose_backend
 from assetgen.renderer.view import Camera, View
 
-OUTPUTS = "outputs"
 WINDMAP_SET = Parameter("windmap_set", WindmapSet, 1)
 BUILD_SETTINGS = (WINDMAP_SET, ANIMATE, *by_key(Camera).values())
 

@@ -16,7 +16,6 @@ from assetgen.bundle.manifest import DRESS, FILE, Origin, digest, level_bundle
 from assetgen.bundle.pack import pack
 from assetgen.commands.build import (
     BUILD_SETTINGS,
-    OUTPUTS,
     WINDMAP_SET,
     Bundle,
     build,
@@ -29,6 +28,7 @@ from assetgen.commands.rebuild import rebuild_of
 from assetgen.commands.target import is_model
 from assetgen.core.limits import name_from
 from assetgen.core.parameters import Parameter
+from assetgen.core.paths import OUTPUTS
 from assetgen.core.threads import one_blas_thread
 from assetgen.formats.images import load_image
 from assetgen.formats.models.model import SCALE, as_names

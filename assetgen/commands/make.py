@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from assetgen.asset import Asset, Random
 from assetgen.authoring.discovery import RecipeLike, load_recipe
-from assetgen.authoring.mixes import file_of, files_named, without_folders
 from assetgen.authoring.palette import PALETTE, using_palette
 from assetgen.authoring.reads import Reads, note, recording, unrecorded
 from assetgen.authoring.recipe import Recipe
@@ -23,7 +22,6 @@ from assetgen.bundle.manifest import Origin, digest
 from assetgen.core.errors import AssetgenError
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.threads import one_blas_thread
-from assetgen.formats.images import load_image
 
 # JavaScript reads the manifest too, and holds whole numbers exactly up to here.
 SEED = Parameter("seed", Annotated[int, param("Picks the random choices", 0, 2**53 - 1)], 0)
@@ -57,9 +55,10 @@ class Order:
                 (parameters if key in parameters else effects)[key] = path.name
             if path.is_file():
                 inputs[key] = digest(path.name, path.read_bytes())
-        for key, words in self._files_in_mixes().items():
-            if words:
-                parameters[key] = without_folders(parameters[key])
+        for key in self._files_in_mixes():
+            from assetgen.authoring.mixes import without_folders
+
+            parameters[key] = without_folders(parameters[key])
         return Origin(
             recipe=self.recipe.name,
             seed=self.seed,
@@ -75,16 +74,19 @@ class Order:
         paths = {
             each.name: each.parse(self.settings.get(each.name, each.default)) for each in files
         }
-        for key, words in self._files_in_mixes().items():
-            paths |= {f"{key}.{n}": file_of(word) for n, word in enumerate(words, 1)}
+        for key, named in self._files_in_mixes().items():
+            paths |= {f"{key}.{n}": path for n, path in enumerate(named, 1)}
         return {key: Path(path) for key, path in paths.items() if path}
 
-    def _files_in_mixes(self) -> dict[str, list[str]]:
-        return {
-            name: files_named(self.settings.get(name, each.default) or "")
-            for name, each in self.recipe.parameters.items()
-            if each.holds == "recipes"
-        }
+    def _files_in_mixes(self) -> dict[str, list[Path]]:
+        found = {}
+        for name, each in self.recipe.parameters.items():
+            if each.holds == "recipes":
+                from assetgen.authoring.mixes import file_of, files_named
+
+                if words := files_named(self.settings.get(name, each.default) or ""):
+                    found[name] = [*map(file_of, words)]
+        return found
 
     @one_blas_thread()
     def run(self) -> Asset:
@@ -110,6 +112,8 @@ def adjusted(asset: Asset, settings: Settings) -> Asset:
     if path := settings.get(WIND_MAP.name):
         if not any(material.wind for material in asset.materials):
             raise AssetgenError(f"{WIND_MAP.name} would do nothing: no material here has wind.")
+        from assetgen.formats.images import load_image
+
         kept = [texture for texture in asset.loose_textures if texture is not asset.wind_map]
         asset.loose_textures = (*kept, load_image(path, "wind", tiles=True, name="wind_map"))
     return asset

@@ -16,7 +16,6 @@ from assetgen.bundle.pack import pack
 from assetgen.bundle.storage.staging import manifest_in
 from assetgen.commands.build import (
     BUILD_SETTINGS,
-    OUTPUTS,
     WINDMAP_SET,
     Bundle,
     bundle_folder,
@@ -32,7 +31,7 @@ from assetgen.commands.own_model import (
 )
 from assetgen.commands.rebuild import rebuild_of
 from assetgen.core.errors import AssetgenError
-from assetgen.core.paths import typed_path
+from assetgen.core.paths import OUTPUTS, typed_path
 from assetgen.formats.damage import reading
 from assetgen.formats.models.data_sets import (
     displacement_notes,

@@ -1,6 +1,5 @@
 """Mistakes that a user can put right. The command line prints them without a traceback."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -10,6 +9,8 @@ class AssetgenError(Exception):
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> AssetgenError:
     """The error for a name that does not exist, with the nearest that do."""
+    import difflib
+
     names = sorted(known)
     # `speed` should find `wind.speed`, which is too far away for difflib.
     near = [other for other in names if other.endswith(f".{name}")]

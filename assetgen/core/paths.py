@@ -6,6 +6,7 @@ from pathlib import Path
 
 from assetgen.core.errors import AssetgenError
 
+OUTPUTS = "outputs"
 _WINDOWS_LOOP = 1921  # ERROR_CANT_RESOLVE_FILENAME
 
 

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol, cast
 
-from assetgen.bundle.compact import ANIMATION, compact
 from assetgen.bundle.pack import Packed
 from assetgen.core.errors import AssetgenError, unknown
 
@@ -68,6 +67,8 @@ def require_engine_to_compact_for(engines: tuple[str, ...]) -> None:
 
 def compact_for(packed: Packed, engines: tuple[str, ...], in_library: bool) -> None:
     """Cuts the bundle down to what all these engines read. Call it before `equip`."""
+    from assetgen.bundle.compact import compact
+
     compact(packed, set.intersection(*(engine(name).ACCEPTS for name in engines)), in_library)
 
 
@@ -82,6 +83,8 @@ def equip(packed: Packed, engines: tuple[str, ...], shared_in: str = "") -> None
         return
     files = {} if shared_in else shared_files(engines)
     for name in engines:
+        from assetgen.bundle.compact import ANIMATION
+
         if packed.manifest.model.animated and ANIMATION not in engine(name).ACCEPTS:
             raise AssetgenError(f"The {name} files move it with our shader. Leave out animate.")
         shared_path = f"{shared_in}/{name}" if shared_in else name

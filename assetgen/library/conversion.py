@@ -1,4 +1,7 @@
-"""`windmap`, `apply` or `dress` with its options, as a library runs it on an entry's models."""
+"""`windmap`, `apply` or `dress` with its options, as a library runs it on an entry's models.
+
+The commands are imported late, since they would be half the start of a library that has no models.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,16 +10,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from assetgen.authoring.settings import Settings, by_key
 from assetgen.bundle.manifest import Origin
-from assetgen.commands.apply import applicable, applied, apply_origin
 from assetgen.commands.make import SEED
 from assetgen.commands.own_model import Converted
-from assetgen.commands.wearing import slot_settings
-from assetgen.commands.windmap import windmap_origin, windmapped
 from assetgen.commands.words import options as option_words
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Parameter, as_typed
-from assetgen.formats.models.model import SCALE, UP
-from assetgen.formats.models.wind import MODE
 
 if TYPE_CHECKING:
     from assetgen.commands.dress import Dressing
@@ -29,8 +27,6 @@ OPTIONS = {
 RULES = "rules"
 """Kept among a job's settings, where a path is followed to a cluster's workers."""
 _NEEDED = {"apply": "effect", "dress": RULES}
-_PARSED = {each.name: each for each in (MODE, UP, SCALE, SEED)}
-_PARSED |= {key: Parameter(key, str, "") for key in _NEEDED.values()}
 
 
 @dataclass(frozen=True)
@@ -63,6 +59,9 @@ class Conversion:
         """Those that it takes besides a build's and the stock controls."""
         if "effect" not in self.options:
             return []
+        from assetgen.commands.apply import applicable
+        from assetgen.commands.wearing import slot_settings
+
         kind = applicable(self.options["effect"])
         return [*by_key(kind).values(), *slot_settings(kind).values()]
 
@@ -87,8 +86,12 @@ class Conversion:
 
 def converted(conversion: Conversion, model: str, name: str, settings: Settings) -> Converted:
     if conversion.command == "windmap":
+        from assetgen.commands.windmap import windmapped
+
         return windmapped(Path(model), name, settings, **conversion.options)
     if conversion.command == "apply":
+        from assetgen.commands.apply import applied
+
         return applied(mesh=Path(model), name=name, settings=settings, **conversion.options)
     return _dressing(conversion, model, name, settings).planted()
 
@@ -96,8 +99,12 @@ def converted(conversion: Conversion, model: str, name: str, settings: Settings)
 def converted_origin(conversion: Conversion, model: str, settings: Settings) -> Origin:
     """That of the bundle which `converted` gives, without the work."""
     if conversion.command == "windmap":
+        from assetgen.commands.windmap import windmap_origin
+
         return windmap_origin(Path(model), settings, **conversion.options)
     if conversion.command == "apply":
+        from assetgen.commands.apply import apply_origin
+
         return apply_origin(mesh=Path(model), settings=settings, **conversion.options)
     return _dressing(conversion, model, "", settings).origin()
 
@@ -114,8 +121,12 @@ def _without_rules(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _parsed(key: str, value: object) -> Any:
-    if key in _PARSED:
-        return _PARSED[key].parse(value)
+    from assetgen.formats.models.model import SCALE, UP
+    from assetgen.formats.models.wind import MODE
+
+    parsed = (MODE, UP, SCALE, SEED, *(Parameter(each, str, "") for each in _NEEDED.values()))
+    if parameter := next((each for each in parsed if each.name == key), None):
+        return parameter.parse(value)
     names = [value] if isinstance(value, str) else value
     if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
         raise AssetgenError(f'Write a list of names, as in {key} = ["Roof"].')

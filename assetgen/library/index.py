@@ -1,6 +1,6 @@
 """`index.json`: the bundles of a library."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from assetgen.authoring.reads import stamp_of
+from assetgen.authoring.reads import Stamp
 from assetgen.bundle.manifest import (
     FILE as MANIFEST,
     Inside,
@@ -138,8 +138,10 @@ def has_digest(folder: Path, wanted: str | None) -> bool:
     return (found := manifest_in(folder)) is not None and digest_of(found) == wanted
 
 
-def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folder: Path) -> Entry:
-    """The index entry for the bundle in `folder`."""
+def entry_of(
+    manifest: Manifest, parameters: dict[str, Any], command: str, stamps: Mapping[str, Stamp | None]
+) -> Entry:
+    """The index entry for a bundle whose files have these stamps."""
 
     def path(file: str | None) -> str | None:
         if file and file in manifest.pooled:
@@ -148,7 +150,8 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folde
 
     copies = sum(each.instances * each.levels[0].triangles for each in manifest.scatters)
     defaults = {k: v for k, v in manifest.origin.parameters.items() if k not in parameters}
-    sizes = {file: _size(f"{folder}/{file}") for file in manifest.hashes}
+    # The next run repairs a file that has gone since the build.
+    sizes = {file: stamp[0] if (stamp := stamps[file]) else 0 for file in manifest.hashes}
     return Entry(
         name=manifest.name,
         recipe=manifest.origin.recipe,
@@ -167,12 +170,6 @@ def entry_of(manifest: Manifest, parameters: dict[str, Any], command: str, folde
         size=sum(sizes.values()),
         files=tuple(_files_of(manifest, sizes)),
     )
-
-
-def _size(path: str) -> int:
-    """The file's size, or 0 if it has gone since the build, which the next run repairs."""
-    stamp = stamp_of(path)
-    return stamp[0] if stamp else 0
 
 
 def _files_of(manifest: Manifest, sizes: dict[str, int]) -> Iterator[File]:

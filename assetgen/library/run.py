@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import Annotated, TextIO
 
-from assetgen.authoring.discovery import files_in
-from assetgen.authoring.folders import STOCK
 from assetgen.bundle import manifest
 from assetgen.bundle.storage.obstacles import (
     NOT_OURS,
@@ -16,18 +14,19 @@ from assetgen.bundle.storage.obstacles import (
     refuse,
 )
 from assetgen.bundle.storage.pool import tidy_pool
-from assetgen.commands.build import OUTPUTS, require_folder
+from assetgen.commands.build import require_folder
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import TIMEOUT
 from assetgen.core.parameters import Parameter, param
-from assetgen.core.paths import typed_path
 from assetgen.engines import require_engine_to_compact_for
 from assetgen.library import index
 from assetgen.library.engine_files import engine_obstacles, write_engine_files
 from assetgen.library.execute.capacity import cores
 from assetgen.library.execute.executor import Executor
+from assetgen.library.execute.worker import Workers
 from assetgen.library.job import LibraryResult, Preview
-from assetgen.library.plan.file import LibraryLike, read_library
+from assetgen.library.plan.document import Document
+from assetgen.library.plan.file import read_library
 from assetgen.library.plan.jobs import Plan
 from assetgen.library.plan.survey import Survey
 from assetgen.library.progress import Progress
@@ -40,39 +39,33 @@ _JOBS = Parameter("jobs", Annotated[int | None, param("Workers", 1, 1024)], None
 _TIMEOUT = Parameter("timeout", Annotated[float, param("For one asset", 0.1, 1e6, "s")], TIMEOUT)
 
 
-def build_library(
-    library: LibraryLike,
-    out: Path | str | None = None,
+def run_library(
+    document: Document,
+    folder: Path,
+    started: Workers | None,
     *,
-    jobs: int | str | None = None,
-    scheduler: str | None = None,
-    timeout: float | str = TIMEOUT,
-    preview: bool = True,
-    loops: bool = False,
-    compact: bool = False,
-    prune: bool = False,
-    force: bool = False,
-    dry_run: bool = False,
-    progress: TextIO | None = None,
-    owner: str | None = None,
+    jobs: int | str | None,
+    scheduler: str | None,
+    timeout: float | str,
+    preview: bool,
+    loops: bool,
+    compact: bool,
+    prune: bool,
+    force: bool,
+    dry_run: bool,
+    progress: TextIO | None,
+    owner: str | None,
 ) -> LibraryResult:
-    """Builds what is out of date in `out`, from a TOML file or a dict of the same shape.
-
-    An asset that fails stops no other, and is in the result's `failures`. `progress` is a stream
-    to report to. `owner` tells apart dicts that share a folder, so that each prunes only its own.
-    `compact` is as for `build`, and also stores each image once for the whole library.
-    """
+    """As `build_library`, with any workers that it has `started`."""
     workers, seconds = _JOBS.parse(jobs), _TIMEOUT.parse(timeout)
     if workers and scheduler:
         raise AssetgenError("A cluster has its own workers. Leave out --jobs or --scheduler.")
     if loops and (compact or not preview):
         other = "--compact" if compact else "--no-preview"
         raise AssetgenError(f"Loops are previews. Leave out --loops or {other}.")
-    read, preview = read_library(library), preview and not compact
+    read, preview = read_library(document), preview and not compact
     if compact:
         require_engine_to_compact_for(read.engines)
-    default = Path(OUTPUTS, read.file.stem if read.file else "library")
-    folder = default if out is None else typed_path(out)
     require_folder(folder)
     if (folder / manifest.FILE).exists() and not (folder / STATE).is_dir():
         raise AssetgenError(
@@ -98,7 +91,7 @@ def build_library(
             update = Update(survey)
             survey.find_unlisted()
             if first := survey.find_stale(enough=workers or cores()):
-                with _executor(workers, scheduler, seconds) as executor:
+                with _executor(workers, scheduler, seconds, started) as executor:
                     executor.prepare(first)
                     if preview and not scheduler:
                         # No GL is one error, rather than a failure of every asset.
@@ -180,37 +173,13 @@ def _write_listing(survey: Survey, listing: index.Index) -> None:
     write_gallery(out, listing, force)
 
 
-def _executor(workers: int | None, scheduler: str | None, timeout: float) -> Executor:
+def _executor(
+    workers: int | None, scheduler: str | None, timeout: float, started: Workers | None
+) -> Executor:
     if scheduler:
         from assetgen.library.execute.cluster import DaskExecutor
 
         return DaskExecutor(scheduler, timeout=timeout)
     from assetgen.library.execute.local import LocalExecutor
 
-    return LocalExecutor(workers, timeout=timeout)
-
-
-def demo(
-    out: Path | str = OUTPUTS,
-    *,
-    preview: bool = True,
-    force: bool = False,
-    dry_run: bool = False,
-    progress: TextIO | None = None,
-) -> LibraryResult:
-    """Builds a library in `out` with one bundle for each stock recipe, named after it."""
-    # Scenes take far the longest, so they start first and no core waits for one at the end.
-    files = sorted(
-        files_in(STOCK).values(), key=lambda file: file.stem not in ("pond", "river", "valley")
-    )
-    assets = [{"recipe": file, "numbered": False} for file in files]
-    return build_library(
-        {"assets": assets},
-        out,
-        preview=preview,
-        loops=preview,
-        force=force,
-        dry_run=dry_run,
-        progress=progress,
-        owner="demo",
-    )
+    return LocalExecutor(workers, timeout, started)

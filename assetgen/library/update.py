@@ -97,13 +97,14 @@ class Update:
         survey, name = self._survey, built.name
         if name in survey.touched and (earlier := self._ledger.get(name)):
             removal.remove_outdated(self._out, earlier, built, outcome)
+        stamps = stamps_of(self._out, name, built.hashes)
         record = Record(
-            entry=entry_of(built, planned.written, planned.command, self._out / name),
+            entry=entry_of(built, planned.written, planned.command, stamps),
             owner=survey.owner,
             key=planned.key,
             files=built.files,
             pooled=built.pooled,
-            stamps=stamps_of(self._out, name, built.hashes),
+            stamps=stamps,
             reads=survey.dependencies.store(outcome.observations),
             origin=origin_digest(built.origin),
             way_out=planned.out,

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from assetgen.authoring.settings import Settings
-from assetgen.commands.build import OUTPUTS, require_folder
+from assetgen.commands.build import require_folder
 from assetgen.commands.libraries import folder_meant, require_one_asset
 from assetgen.commands.rebuild import NO_ENGINE, engines_named
 from assetgen.commands.target import is_bundle
 from assetgen.commands.words import options, quoted
 from assetgen.core.errors import AssetgenError
-from assetgen.core.paths import typed_path
+from assetgen.core.paths import OUTPUTS, typed_path
 from assetgen.library.index import is_library, read_index
 from assetgen.renderer.backend import choose_window
 from assetgen.viewer import export

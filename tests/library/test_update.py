@@ -36,6 +36,7 @@ def test_an_unchanged_rerun_starts_hashes_and_writes_nothing(monkeypatch):
     assert run(project()).built == 3
     before = stamps()
     monkeypatch.setattr("assetgen.library.run._executor", None)
+    monkeypatch.setattr("assetgen.library.build.started_workers", None)
     monkeypatch.setattr(fresh, "is_intact", None)
     assert (run().unchanged, stamps(), indexed()) == (3, before, NAMES)
 
@@ -143,7 +144,7 @@ def test_a_users_index_is_not_overwritten(name):
 
 
 def test_demo_leaves_other_bundles_alone(monkeypatch):
-    monkeypatch.setattr("assetgen.library.run.files_in", lambda stock: {"grid": stock / "grid.py"})
+    monkeypatch.setattr("assetgen.library.demo.files_in", lambda stock: {"grid": stock / "grid.py"})
     build("grass_strand", name="mine", out="out", preview=False)
     before = stamps()
     assert demo("out", preview=False).ok

@@ -19,7 +19,6 @@ from assetgen.bundle.models.materials import (
     runtime_material,
     stored_extras,
 )
-from assetgen.bundle.models.skins import add_skins
 from assetgen.bundle.runtime import Node, RuntimeMaterial, untaken
 from assetgen.bundle.texture_files import TextureFile, TextureFiles
 from assetgen.core.arrays import Array
@@ -29,7 +28,6 @@ from assetgen.formats.gltf.glb import GlbWriter
 from assetgen.formats.gltf.instances import INSTANCING, chunk_extensions
 from assetgen.formats.gltf.writing import add_texture, new_writer, primitive_entry
 from assetgen.meshes.placement import poses
-from assetgen.meshes.tangents import tangents
 
 BACK_FACE_GAP = 1e-4
 
@@ -137,7 +135,9 @@ def encode_glb(
         glb.document["extensionsUsed"] = sorted(extensions)
     instance_bytes = glb.length - own_bytes
     _add_scene(glb, name, wind)
-    if embeds:
+    if embeds and any(look.skins for _, look in looks):
+        from assetgen.bundle.models.skins import add_skins
+
         skins = ([skin for _, look in group for skin in look.skins] for group in groups.values())
         add_skins(glb, ((index, np.eye(4), each) for index, each in enumerate(skins)))
     return EncodedModel(glb.encode(), keys, nodes, instance_bytes)
@@ -178,6 +178,8 @@ def _part(glb: GlbWriter, part: Part, look: Look, windmap_set: int) -> dict[str,
     mesh = look.mesh or part.mesh
     columns = mesh_columns(mesh, windmap_set)
     if look.normal_map or any(texture.is_normal_map for texture in part.material.textures):
+        from assetgen.meshes.tangents import tangents
+
         # A negative scale mirrors the map, and viewers do not turn stored tangents to match.
         columns["TANGENT"] = tangents(mesh, mesh.uvs * np.sign(look.uv_scale))
     colours = look.vertex_colours

@@ -10,7 +10,7 @@ import assetgen
 from assetgen import AssetgenError, Bundle
 from assetgen.cli import printing, texts
 from assetgen.cli.plumbing import command, split_settings
-from assetgen.commands.build import OUTPUTS
+from assetgen.core.paths import OUTPUTS
 
 _UP = "The file's up axis: y or z (default: its format's)."
 _SCALE = "Metres in one of the file's units, such as 0.01 for centimetres."

@@ -7,8 +7,8 @@ from invoke import Context, Exit
 import assetgen
 from assetgen.cli import printing, texts
 from assetgen.cli.plumbing import command
-from assetgen.commands.build import OUTPUTS
 from assetgen.core.limits import TIMEOUT
+from assetgen.core.paths import OUTPUTS
 
 
 @command(out=texts.OUT, preview=texts.PREVIEW, force=texts.FORCE)

@@ -7,7 +7,7 @@ from invoke import Context, Exit
 import assetgen
 from assetgen.cli import printing, texts
 from assetgen.cli.plumbing import command, split_settings
-from assetgen.commands.build import OUTPUTS
+from assetgen.core.paths import OUTPUTS
 from assetgen.renderer.view import MODES
 
 

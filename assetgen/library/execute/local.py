@@ -9,9 +9,9 @@ from queue import SimpleQueue
 
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import TIMEOUT
-from assetgen.library.execute.capacity import cores, default_workers
+from assetgen.library.execute.capacity import default_workers
 from assetgen.library.execute.executor import Executor, Outcome, stored
-from assetgen.library.execute.worker import CallFailed, Workers
+from assetgen.library.execute.worker import CallFailed, Workers, started_workers
 from assetgen.library.job import Job, produce, watched
 from assetgen.library.records.observations import observations_of
 
@@ -22,24 +22,26 @@ AHEAD = 4
 class LocalExecutor(Executor):
     """Runs jobs in `jobs` worker processes: by default one a core, if memory allows."""
 
-    def __init__(self, jobs: int | None = None, timeout: float = TIMEOUT) -> None:
+    def __init__(
+        self, jobs: int | None = None, timeout: float = TIMEOUT, started: Workers | None = None
+    ) -> None:
+        """The first run takes over any workers that were `started` already."""
         if jobs is not None and jobs < 1:
             raise AssetgenError(f"The number of jobs must be 1 or more, not {jobs}.")
         self.workers = jobs or default_workers()
         super().__init__(timeout)
-        self._prepared: Workers | None = None
+        self._prepared = started
 
     def __exit__(self, *raised: object) -> None:
         self._prepared = None
         super().__exit__(*raised)
 
     def prepare(self, count: int) -> None:
-        self._prepared = self._started(min(count, self.workers))
+        self._prepared = self._prepared or self._started(min(count, self.workers))
 
     def _started(self, count: int) -> Workers:
-        workers = Workers(draw_threads=max(1, cores() // count))
+        workers = started_workers(count)
         self._runs.callback(workers.close)
-        workers.start(count)
         return workers
 
     def run(self, jobs: Iterable[Job], out: Path) -> Iterator[Outcome]:

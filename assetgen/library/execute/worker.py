@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from assetgen.core.errors import AssetgenError
+from assetgen.library.execute.capacity import cores
 from assetgen.library.execute.process_tree import ProcessTree
 
 T = TypeVar("T")
@@ -195,3 +196,14 @@ class Workers:
                 worker.kill()
             while self._idle:
                 self._idle.pop().close()
+
+
+def started_workers(count: int) -> Workers:
+    """`count` workers that share this machine's cores, and are still loading."""
+    workers = Workers(draw_threads=max(1, cores() // count))
+    try:
+        workers.start(count)
+    except BaseException:
+        workers.close()
+        raise
+    return workers

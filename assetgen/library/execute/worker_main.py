@@ -26,7 +26,9 @@ def serve() -> None:
     sys.path[:] = pickle.load(calls)
     # What is imported lives until exit, so the collector need never look at it.
     gc.disable()
-    import assetgen.library.job  # noqa: F401
+    import numpy.random  # noqa: F401
+
+    import assetgen.library.execute.local  # noqa: F401
     from assetgen.core.errors import AssetgenError
     from assetgen.renderer.backend import NoOpenGL
 

@@ -28,7 +28,6 @@ from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import MAX_ASSETS, require_name
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
-from assetgen.formats.models.opening import FORMATS
 from assetgen.library.conversion import OPTIONS, RULES, Conversion
 from assetgen.library.plan.group import Group, Span, Value
 
@@ -115,6 +114,8 @@ class EntryReader:
 
     def _models(self, pattern: object) -> dict[str, Path]:
         """By their paths from the library's file. Of one model in several formats, the best."""
+        from assetgen.formats.models.opening import FORMATS
+
         if not isinstance(pattern, str) or not pattern:
             raise AssetgenError('Name a folder or a pattern, as in models = "pack/**/*.glb".')
         pattern = pattern.replace("\\", "/")

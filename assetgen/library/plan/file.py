@@ -1,9 +1,9 @@
-"""Reads a library's TOML file, and validates all of it before any work."""
+"""Validates all of a library's file before any work."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from assetgen.authoring.folders import STOCK
 from assetgen.authoring.palette import palette_setting
@@ -11,13 +11,11 @@ from assetgen.authoring.project import project_folder, project_of, using_project
 from assetgen.authoring.style import STYLE
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import MAX_ASSETS
-from assetgen.core.paths import typed_path
 from assetgen.engines import chosen
+from assetgen.library.plan.document import Document, LibraryLike, read_document
 from assetgen.library.plan.entry import EntryReader
 from assetgen.library.plan.group import Group, Value
 from assetgen.library.plan.names import Names
-
-LibraryLike: TypeAlias = Mapping[str, Any] | Path | str
 
 _KEYS = ("assets", "engines", "palette", "style")
 _EXAMPLE = 'Start each entry with a line [[assets]], then recipe = "grass_card".'
@@ -42,27 +40,8 @@ class Library:
         yield from {file for files in (*named, *patterns.values()) for file in files}
 
 
-def read_library(library: LibraryLike) -> Library:
-    if isinstance(library, Mapping):
-        return _validated(library, None)
-    file = typed_path(library)
-    stock = STOCK / f"{str(library).removesuffix('.toml')}.toml"
-    if not file.is_file():
-        if str(library) != file.name or not stock.is_file():
-            raise AssetgenError(f"There is no library file {file}. The stock one is `starter`.")
-        file = stock
-    return _validated(_parsed(file), file)
-
-
-def _parsed(file: Path) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise AssetgenError(f"{file} is not UTF-8, which TOML must be. Save it as that.") from error
-    except (ValueError, RecursionError) as error:
-        raise AssetgenError(f"{file} is not valid TOML: {error}.") from error
+def read_library(library: LibraryLike | Document) -> Library:
+    return _validated(*(library if isinstance(library, Document) else read_document(library)))
 
 
 def _palette(table: object) -> dict[str, Value]:

@@ -105,5 +105,7 @@ def tool_digest() -> str:
     for folder, folders, names in os.walk(PACKAGE):
         folders[:] = sorted(set(folders) - _NOT_HASHED)
         for name in sorted(name for name in names if name[0] != "."):
-            hashed.update(Path(folder, name).read_bytes())
+            # A Path and a buffer for each of 700 files would triple the time.
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                hashed.update(file.read())
     return hashed.hexdigest()[:16]

@@ -17,7 +17,8 @@ UNKNOWN = -1
 
 
 def stamps_of(out: Path, name: str, files: dict[str, str]) -> dict[str, Stamp | None]:
-    return {file: stamp(f"{out}/{name}/{file}") for file in (manifest.FILE, *files, STAGING)}
+    folder = f"{out}/{name}/"
+    return {file: stamp(folder + file) for file in (manifest.FILE, *files, STAGING)}
 
 
 def why_stale(

@@ -14,6 +14,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.core.paths import relative_path
 from assetgen.library.index import entry_of, has_digest
 from assetgen.library.job import Job, origin_of
+from assetgen.library.records.fresh import stamps_of
 from assetgen.library.records.ledger import Ledger, Record
 from assetgen.library.records.observations import short_hash
 
@@ -59,7 +60,7 @@ def adopt_claimed(ledger: Ledger) -> None:
         found, record = manifest_in(folder), ledger.get(name)
         recorded = record and record.entry.digest == claim.digest
         if found and has_digest(folder, claim.digest) and not recorded:
-            entry = entry_of(found, {}, "", folder)
+            entry = entry_of(found, {}, "", stamps_of(ledger.out, name, found.hashes))
             owner, files = claim.owner, found.files
             record = Record(entry=entry, owner=owner, listed=False, key={}, files=files, stamps={})
             ledger.put(record)

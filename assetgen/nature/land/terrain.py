@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.asset.texture import HeightCopy
+from assetgen.authoring.style import Season
 from assetgen.core.arrays import Array
 from assetgen.core.colours import hex_of_srgb
 from assetgen.core.errors import AssetgenError
@@ -21,7 +22,6 @@ from assetgen.nature.land.layers import GroundLayer, ground_layer, ground_materi
 from assetgen.nature.land.paint import landscape, paleness
 from assetgen.nature.land.paths import Footpath
 from assetgen.nature.land.tiles import ground_tiles
-from assetgen.nature.plants.leaves.atlas import Season
 from assetgen.nature.water.boulders import Boulders, boulders_in
 from assetgen.nature.water.flow_map import flow_round
 from assetgen.nature.water.river import River

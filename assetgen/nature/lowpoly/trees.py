@@ -9,6 +9,7 @@ import numpy as np
 from assetgen.asset import Asset, Material, Mesh, Part, Texture
 from assetgen.authoring.species import Species
 from assetgen.authoring.species_files import load_species
+from assetgen.authoring.style import Season
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import hex_of_linear, linear, to_linear
 from assetgen.effects import Wind
@@ -21,7 +22,6 @@ from assetgen.nature.lowpoly.facets import COVERS, faceted
 from assetgen.nature.lowpoly.style import styled
 from assetgen.nature.plants.branches import Branches
 from assetgen.nature.plants.budget import within
-from assetgen.nature.plants.leaves.atlas import Season
 from assetgen.nature.plants.trees.life import withered
 from assetgen.nature.plants.trees.tree import FEWEST, Tree
 

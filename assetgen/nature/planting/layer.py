@@ -10,11 +10,11 @@ import numpy as np
 
 from assetgen.asset import Asset
 from assetgen.authoring.mixes import Ingredient, mix_of
+from assetgen.authoring.style import Season
 from assetgen.core.errors import AssetgenError
 from assetgen.core.limits import MAX_INSTANCES, require_name
 from assetgen.core.parameters import Colour, Controls, Parameter, param, parameters_of
 from assetgen.nature.planting.variety import Variety
-from assetgen.nature.plants.leaves.atlas import Season
 
 Names: TypeAlias = Annotated[tuple[str, ...], msgspec.Meta(min_length=1, max_length=1000)]
 Metres: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1e5)]

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from assetgen.asset import Random, Texture
-from assetgen.authoring.style import Style
+from assetgen.authoring.style import Season, Style
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.errors import unknown
@@ -18,7 +18,7 @@ from assetgen.images.painting.composite import composite
 from assetgen.images.painting.ribbons import Fragments, Ribbons
 from assetgen.images.painting.strokes import Draw, Strokes
 from assetgen.nature.plants.flowers import blooms
-from assetgen.nature.plants.leaves.atlas import Season, require_plant_side
+from assetgen.nature.plants.leaves.atlas import require_plant_side
 
 FlowerKind: TypeAlias = Literal["daisy", "poppy", "buttercup", "cornflower", "lupin"]
 

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import cache, partial
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, TypeAlias, get_args
 
 import numpy as np
 
 from assetgen.asset import Random, Texture
 from assetgen.authoring.species import Species
 from assetgen.authoring.species_files import SpeciesLike, load_species
+from assetgen.authoring.style import Season
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.errors import AssetgenError, unknown
@@ -21,7 +22,6 @@ from assetgen.images.painting.strokes import Draw, Strokes
 from assetgen.nature.plants.leaves import sprays, stamps
 from assetgen.nature.plants.leaves.sprays import LEAF, TWIG
 
-Season: TypeAlias = Literal["spring", "summer", "autumn", "winter"]
 LeafSpecies: TypeAlias = Annotated[str, param("The name of a species")]
 
 MIN_SIDE, MAX_SIDE = 32, 4096

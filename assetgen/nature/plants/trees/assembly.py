@@ -6,11 +6,12 @@ import numpy as np
 
 from assetgen.asset import Asset, Material, Part, Random, Texture
 from assetgen.authoring.species_files import load_species
+from assetgen.authoring.style import Season
 from assetgen.bakes.impostor import MIN_SIDE, impostor
 from assetgen.core.arrays import mix, smoothstep
 from assetgen.effects import Foliage, Plain, Snow, Wind
 from assetgen.nature.plants.budget import LOD_SHARES
-from assetgen.nature.plants.leaves.atlas import Season, leaves
+from assetgen.nature.plants.leaves.atlas import leaves
 from assetgen.nature.plants.trees.bark import bark
 from assetgen.nature.plants.trees.life import withered
 from assetgen.nature.plants.trees.tree import FEWEST, Tree
