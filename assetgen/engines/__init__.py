@@ -1,9 +1,8 @@
 """Files that make a bundle work in an engine. Each subpackage is an engine."""
 
 import importlib
+import pkgutil
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 from typing import Protocol, cast
 
 from assetgen.bundle.pack import Packed
@@ -22,12 +21,7 @@ class Engine(Protocol):
 
 
 def names() -> list[str]:
-    return list(_names())
-
-
-@cache
-def _names() -> list[str]:
-    return sorted(file.parent.name for file in Path(__file__).parent.glob("*/__init__.py"))
+    return sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
 
 
 def engine(name: str) -> Engine:
@@ -37,7 +31,7 @@ def engine(name: str) -> Engine:
 def chosen(typed: Iterable[str] | str) -> tuple[str, ...]:
     """The engines that a user named, each once and in a fixed order."""
     words = list(typed) if isinstance(typed, list | tuple | set | frozenset) else [typed]
-    found, known = set(), names()
+    found, known = set(), names() if words else []
     for word in words:
         if not isinstance(word, str):
             raise AssetgenError(f"Name engines as text, from: {', '.join(known)}. Not {word!r}.")
