@@ -9,7 +9,7 @@ from assetgen.asset import Asset, Material, Mesh, Part, Texture
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.checks.instances import measure_instances
 from assetgen.bundle.checks.normal_maps import green_up_score, length_error
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, bands
 
 _TOLERANCE = 1e-4
 _SEAM_SAMPLES = 512
@@ -99,8 +99,7 @@ def measure_texture(subject: str, texture: Texture) -> Iterator[Finding]:
 
 def _texture_findings(subject: str, texture: Texture) -> Iterator[Finding]:
     if texture.tiles:
-        steps = (_steps(texture.pixels), _steps(texture.pixels.swapaxes(0, 1)))
-        worst = max(steps, key=lambda each: each[0] - each[2])
+        worst = max(_steps(texture.pixels), key=lambda each: each[0] - each[2])
         seam, inside, allowed = (step / texture.peak for step in worst)
         measured = f"mean step {seam:.2%} across the edge, up to {inside:.2%} inside"
         yield Finding("seams", subject, measured, seam <= allowed + 1 / 255)
@@ -117,16 +116,27 @@ def _green(subject: str, texture: Texture) -> Finding:
     return Finding("normal map green", subject, measured, found in ("unclear", texture.green))
 
 
-def _steps(pixels: Array) -> tuple[float, float, float]:
-    """The mean step from the last row round to the first, the largest inside, and the limit."""
-    sample = pixels[:, :: max(1, pixels.shape[1] // _SEAM_SAMPLES)]
-    edge, steps = np.zeros(sample.shape[1]), np.zeros(len(sample) - 1)
-    # Channel by channel, since NumPy is slow along a short last axis.
-    for channel in np.moveaxis(sample, 2, 0):
-        plane = channel.astype(np.float32)
-        edge += np.abs(plane[0] - plane[-1])
-        step = plane[1:] - plane[:-1]
-        steps += np.abs(step, out=step) @ np.ones(plane.shape[1], np.float32)
-    edge, inside = edge / sample.shape[2], float(steps.max(initial=0)) / sample[0].size
-    chance = _SEAM_DOUBT * float(edge.std()) / len(edge) ** 0.5
-    return float(edge.mean()), inside, 1.5 * inside + chance
+def _steps(pixels: Array) -> list[tuple[float, float, float]]:
+    """Down and across: the mean step over the tile's edge, the largest inside, and the limit."""
+    height, width, channels = pixels.shape
+    rows = pixels[:: max(1, height // _SEAM_SAMPLES)]
+    columns = pixels[:, :: max(1, width // _SEAM_SAMPLES)]
+    # Whole rows of integers, since NumPy is slow along a short last axis.
+    down = [
+        _apart(pixels[1:][band], pixels[band]).reshape(-1, width * channels).sum(1, np.uint32)
+        for band in bands(height - 1, width)
+    ]
+    across = _apart(rows[:, 1:], rows[:, :-1]).sum(0, np.uint32).sum(axis=1)
+    found = []
+    for ends, totals, count in (
+        (columns[[0, -1]], np.concatenate([[0], *down]), width),
+        (rows[:, [0, -1]].swapaxes(0, 1), across, len(rows)),
+    ):
+        edge, inside = _apart(*ends).mean(axis=1), float(totals.max(initial=0)) / count / channels
+        chance = _SEAM_DOUBT * float(edge.std()) / len(edge) ** 0.5
+        found.append((float(edge.mean()), inside, 1.5 * inside + chance))
+    return found
+
+
+def _apart(a: Array, b: Array) -> Array:
+    return np.maximum(a, b) - np.minimum(a, b)
