@@ -1,6 +1,15 @@
 """The walker that the Godot scene and the three.js page share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
+
+from assetgen.asset import Part
+from assetgen.asset.bounds import rest_bounds, without_surround
+from assetgen.core.arrays import Array
+
+_FRINGE = 0.025
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,15 @@ class Walker:
 
 
 WALKER = Walker()
+
+
+def within_horizon(parts: Sequence[Part]) -> Array | None:
+    """(2, 3) round the ground to walk on, if far hills surround it."""
+    if len(inner := without_surround(parts)) == len(parts):
+        return None
+    # Nothing is planted to be seen from close by on the far hills, nor on the join with them.
+    area = rest_bounds(inner)
+    return area + _FRINGE * np.ptp(area, axis=0) * [[1, 0, 1], [-1, 0, -1]]
 
 
 def walk_scene(bundle: str) -> str:

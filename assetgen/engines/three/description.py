@@ -10,6 +10,7 @@ from assetgen.effects.pbr.effect import Pbr
 from assetgen.effects.shader import joined
 from assetgen.effects.uniforms import Sampler
 from assetgen.engines.three.shaders import described_shader
+from assetgen.engines.walking import within_horizon
 
 FORMAT = 2
 """Raise it when the module can no longer draw an earlier three.json."""
@@ -23,6 +24,7 @@ def described(packed: Packed) -> dict[str, Any]:
     assert model
     # A user's own model keeps its own images.
     textures = {} if model.supplied else manifest.textures
+    area = within_horizon([p for each in runtime.levels[:1] for n in each.nodes for p in n.parts])
     return {
         "format": FORMAT,
         "name": manifest.name,
@@ -34,6 +36,7 @@ def described(packed: Packed) -> dict[str, Any]:
         "bounds": model.bounds,
         "rest_bounds": model.rest_bounds,
         "shot": manifest.shot,
+        "within_horizon": None if area is None else area.tolist(),
         "sky": asdict(runtime.sky),
         **_level(manifest),
         "scene": runtime.scene_values,

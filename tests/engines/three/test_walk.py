@@ -57,6 +57,19 @@ def test_it_turns_runs_floats_and_stays_on_the_ground_that_there_is(browser, pag
     assert away[-1] == pytest.approx((19.3, 5.7, -19.3), abs=0.01)
 
 
+def test_it_stops_short_of_a_horizon(browser):
+    @ag.recipe
+    def ringed(rng: ag.Random) -> ag.Asset:
+        ground = ag.Part(ag.geometry.heightfield(np.zeros((2, 2)), 40, 40))
+        ring = trimesh.creation.annulus(19, 500, 1).apply_transform(np.eye(4)[[1, 2, 0, 3]])
+        hills = ag.Part(ag.Mesh(ring.vertices - (0, 1, 0), ring.faces), name="horizon")
+        return ag.Asset(ground, hills, shot=ag.Shot((0, 2, -10), (0, 0, -20)))
+
+    folder = ag.build(ringed, out=browser.site, engines="three", preview=False).folder
+    (path,) = browser.visit(folder / "three.html", ("hold", "KeyW"), passing(6))
+    assert path[-1] == pytest.approx((0, 1.7, -18.3), abs=0.01)
+
+
 def test_one_thumb_walks_while_the_other_looks(browser, page):
     quarter_turn = np.pi / 2 / 0.006
     thumbs = "thumbs", [(80, 600), (380, 300)], [(80, 550), (380 - quarter_turn, 300)]

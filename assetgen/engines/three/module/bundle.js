@@ -83,6 +83,7 @@ export async function loadBundle(world, url) {
   loaded.userData.bounds = bundle.bounds;
   loaded.userData.restBounds = bundle.rest_bounds ?? bundle.bounds;
   loaded.userData.shot = bundle.shot;
+  loaded.userData.withinHorizon = bundle.within_horizon;
   loaded.userData.sky = bundle.sky;
   loaded.userData.level = bundle.level;
   for (const child of children.flat()) loaded.add(child);

@@ -46,7 +46,7 @@ export class Walker {
         : finestMeshes(owner, level).filter(isSolid).map(solidOf),
     );
     walker.#ground = (await Promise.all(grounds)).flat();
-    await walker.#start(bundle.userData.shot, bounds);
+    await walker.#start(bundle.userData.shot, bounds, (level ?? bundle).userData.withinHorizon);
     return walker;
   }
 
@@ -66,9 +66,10 @@ export class Walker {
     if (this.feet.distanceTo(this.#listedAt) > STRIDE) return this.#listCopies();
   }
 
-  async #start(shot, bounds) {
+  async #start(shot, bounds, withinHorizon) {
     const [feet, target] = [this.feet, bounds.getCenter(new THREE.Vector3())];
     const ground = this.#ground.reduce((whole, { box }) => whole.union(box), new THREE.Box3());
+    if (withinHorizon) ground.setFromArray(withinHorizon.flat());
     const extent = bounds.getSize(new THREE.Vector3());
     if (shot) target.fromArray(shot.target);
     if (shot) feet.fromArray(shot.eye);
