@@ -8,13 +8,15 @@ each of X and Z in the model's box, 14 for the depth below its top, and 4 for th
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement
 from typing import Self
 
 import numpy as np
 
 from assetgen.asset import Material, Mesh, Part, Texture
 from assetgen.bakes.raster import batches, rasterise
-from assetgen.core.arrays import Array, extremes, mix, runs, smoothstep, unit
+from assetgen.core.arrays import Array, bands, cross, extremes, mix, runs, smoothstep, unit
 from assetgen.effects.shelter.effect import Shelter
 from assetgen.meshes.refine import refined
 
@@ -30,8 +32,11 @@ _SITE_STEPS = 8191
 _WALL = 0.3
 # A LOD's surface lies within this share of the model's size of the finest one's.
 _LOD_ERROR = 0.04
-# So many points' temporaries fit the cache.
-_BATCH = 1 << 15
+# Exposures further apart than this on one triangle make it partly sheltered.
+_UNEVEN = 0.25
+_DRIFTED = 1 << 12
+# A map of the roofs alone is worth a second survey if it is under this share of the whole.
+_WORTH_CROPPING = 0.85
 _SAMPLES = np.vstack([np.full(3, 1 / 3), (1 + 3 * np.eye(3)) / 6, (1 + 21 * np.eye(3)) / 24])
 
 
@@ -49,17 +54,20 @@ class Roofs:
         low, high, solid = points.min(axis=0), points.max(axis=0), _solid(levels[0])
         span = float((high - low).max())
         whole = plan = _Plan.round(low, high, span)
+        top, wall_foot, wall_top = whole.survey(solid)
         if whole.texel > _TEXEL:
             # A level's ground may reach far past its houses, and the texels are better spent there.
-            under = whole.floors_under(whole.survey(solid)[0], levels[0], _LOW_ROOF / whole.texel)
+            under = whole.floors_under(top, levels[0], _LOW_ROOF / whole.texel)
             if not len(under):
                 return None
             z, x = np.divmod(under, whole.columns)
             ends = [(x.min() - 1, 0, z.min() - 1), (x.max() + 2, 0, z.max() + 2)]
             first, last = whole.corner + whole.texel * np.array(ends)
             first[1], last[1] = low[1], high[1]
-            plan = _Plan.round(first, last, span)
-        top, wall_foot, wall_top = plan.survey(solid)
+            if np.prod((last - first)[::2]) < _WORTH_CROPPING * np.prod((high - low)[::2]):
+                del top, wall_foot, wall_top, under, x, z
+                plan = _Plan.round(first, last, span)
+                top, wall_foot, wall_top = plan.survey(solid)
         texel = plan.texel
         for level in levels[1:]:
             # Each LOD's own top must be open to the sky.
@@ -115,27 +123,67 @@ class Roofs:
 
     def exposure(self, points: Array, drifts: bool = True) -> Array:
         """1 under the open sky, and 0 where nothing falls or drifts."""
-        if len(points) > _BATCH:
-            pieces = (points[start : start + _BATCH] for start in range(0, len(points), _BATCH))
-            return np.concatenate([self.exposure(each, drifts) for each in pieces])
+        return self._exposures(points, np.zeros((1, 3)), drifts)[0]
+
+    def _exposures(self, points: Array, shifts: Array, drifts: bool) -> Array:
+        """(shifts, n): the exposure at the points, moved by each shift in turn."""
+        found = np.empty((len(shifts), len(points)), np.float32)
+        steps = (shifts / self.texel).astype(np.float32)[..., None]
+        for some in bands(len(points), 4):
+            at = (np.ascontiguousarray(points[some].T) - self._map_corner[:, None]) / self.texel
+            at = at.astype(np.float32)
+            for row, step in zip(found, steps, strict=True):
+                row[some] = self._reached(*at + step, drifts)
+        return 1 + self.effect.strength * (found - 1)
+
+    def _reached(self, x: Array, height: Array, z: Array, drifts: bool) -> Array:
+        """The exposure at full strength, at places that are measured in texels."""
         rows, columns = self.map.pixels.shape[:2]
         tallest = self.effect.size[1] / self.texel
-        x, height, z = ((points - self._map_corner) / self.texel).astype(np.float32).T
         x, z = (x - 0.5).clip(0, columns - 1.001), (z - 0.5).clip(0, rows - 1.001)
-        right, down = x - np.floor(x), z - np.floor(z)
-        first = 3 * (z.astype(np.intp) * columns + x.astype(np.intp))
+        first = (z.astype(np.int32) * columns + x.astype(np.int32)).astype(np.intp)
+        # Nearly every place is above all of its four texels, or well under them all.
+        limits = self._limits.take(first, mode="wrap")
+        lowest, highest = (
+            each.astype(np.float32) * (tallest / 4095) for each in (limits & 4095, limits >> 16)
+        )
+        is_open, unsure = highest - height <= _HEADROOM[0], lowest - height < _HEADROOM[1]
+        if drifts:
+            unsure |= limits & _DRIFTED > 0
+        found, some = is_open.astype(np.float32), np.flatnonzero(unsure & ~is_open)
+        x, height, z = x.take(some), height.take(some), z.take(some)
+        index = 3 * (first.take(some) + np.array([[0], [1], [columns], [columns + 1]]))
         texels = self.map.pixels.ravel()
+        red, green = (texels[each:].take(index, mode="wrap") for each in (0, 1))
+        roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
+        reached = 1 - smoothstep(*_HEADROOM, roof - height)
+        if drifts:
+            floor = texels[2:].take(index, mode="wrap") * np.float32(tallest / 255)
+            near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - floor))
+            np.maximum(reached, (green & 15) * np.float32(1 / _DRIFT_STEPS) * near, out=reached)
+        reached += smoothstep(0, 0.06, reached) - 1
+        north, south = mix(reached[::2], reached[1::2], x - np.floor(x))
+        found[some] = mix(north, south, z - np.floor(z)).clip(0, 1)
+        return found
 
-        def at(step: int) -> Array:
-            red, green, blue = (texels[3 * step + each :].take(first) for each in range(3))
-            roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
-            near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - blue * np.float32(tallest / 255)))
-            drift = (green & 15) * np.float32(drifts / _DRIFT_STEPS) * near
-            reached = np.maximum(1 - smoothstep(*_HEADROOM, roof - height), drift)
-            return reached + smoothstep(0, 0.06, reached) - 1
+    @cached_property
+    def _limits(self) -> Array:
+        """For each square of four texels, a word: the highest roof, any drift, and the lowest."""
+        pixels = self.map.pixels
+        limits = np.zeros(pixels.shape[:2], np.int32)
 
-        north, south = (mix(at(row), at(row + 1), right) for row in (0, columns))
-        return 1 + self.effect.strength * (mix(north, south, down).clip(0) - 1)
+        def of_four(values: Array, pick: np.ufunc) -> Array:
+            pairs = pick(values[1:], values[:-1])
+            return pick(pairs[:, 1:], pairs[:, :-1])
+
+        for rows in bands(len(pixels) - 1, pixels.shape[1]):
+            red, green = (
+                pixels[rows.start : rows.stop + 1, :, each].astype("i4") for each in (0, 1)
+            )
+            roof, drifted = red << 4 | green >> 4, of_four(green & 15, np.maximum) > 0
+            limits[rows, :-1] = of_four(roof, np.maximum) << 16 | of_four(roof, np.minimum)
+            limits[rows, :-1] |= drifted * np.int32(_DRIFTED)
+        return limits
 
     def thinned(
         self, points: Array, triangles: Array, share: Array, thickness: float
@@ -149,40 +197,44 @@ class Roofs:
         turns = np.linspace(0, 2 * np.pi, 8, endpoint=False)
         ring = finest * np.stack([np.cos(turns), 0 * turns, np.sin(turns)], axis=1)
 
-        def is_open(at: Array) -> Array:
-            return self.exposure(at + lift, drifts=False) > 0.5
-
         def open_around(at: Array) -> Array:
-            return np.array([is_open(at + each) for each in ring]).mean(axis=0)
+            return self._exposures(at, lift + ring, drifts=False) > 0.5
 
-        def wanted(corners: Array) -> Array:
-            sloping = np.ptp(open_around(corners.reshape(-1, 3)).reshape(-1, 3), axis=1) > 0
-            return sloping | self.straddling(corners + lift, finest / 2, drifts=False)
+        def wanted(points: Array, triangles: Array) -> Array:
+            least, most = extremes(open_around(points).sum(axis=0, dtype=np.uint8).take(triangles))
+            level = np.flatnonzero(~(chosen := least < most))
+            chosen[level] = self.straddling(points + lift, triangles[level], finest / 2, False)
+            return chosen
 
         table, triangles = refined(np.column_stack([points, share]), triangles, wanted, finest)
-        points, share = table[:, :3], table[:, 3]
-        around = open_around(points)
+        points, share = np.ascontiguousarray(table[:, :3]), table[:, 3]
+        around = open_around(points).mean(axis=0)
         share = share * smoothstep(0.4, 1, around)
         # No triangle with any thickness may reach through a wall. A thin beam is no roof.
-        near = triangles[((around[triangles] < 1) & (share[triangles] > 0)).any(axis=1)]
-        for shares in (*np.eye(3), *(1 - np.eye(3)) / 2):
-            probes = shares @ points[near]
-            under = np.flatnonzero(~is_open(probes))
-            shut = np.array([~is_open(probes[under] + each) for each in ring])
+        near = triangles[extremes(((around < 1) & (share > 0)).take(triangles))[1]]
+        corners = points.take(near.T, axis=0)
+        for one, other in combinations_with_replacement(range(3), 2):
+            probes = (corners[one] + corners[other]) / 2
+            under = np.flatnonzero(self.exposure(probes + lift, drifts=False) <= 0.5)
+            shut = ~open_around(probes[under])
             share[near[under[(shut & np.roll(shut, 1, axis=0)).any(axis=0)]]] = 0
         return points, triangles, share
 
-    def straddling(self, corners: Array, spacing: float, drifts: bool = True) -> Array:
-        """Which of (n, 3, 3) triangles are partly sheltered, by samples `spacing` metres apart."""
-        at_corners = self.exposure(corners.reshape(-1, 3), drifts).reshape(-1, 3)
-        least, most = extremes(at_corners)
+    def straddling(
+        self, points: Array, triangles: Array, spacing: float, drifts: bool = True
+    ) -> Array:
+        """Which triangles are partly sheltered, by samples `spacing` metres apart."""
+        least, most = extremes(self.exposure(points, drifts).take(triangles))
+        even = np.flatnonzero(most - least <= _UNEVEN)
+        corners = points.take(triangles.take(even, axis=0), axis=0)
         size = np.array(self.map.pixels.shape[1::-1]) * self.texel
-        flat = (corners - self._map_corner)[..., ::2] / size
+        flat = ((points - self._map_corner)[:, ::2] / size).take(triangles[even], axis=0)
         for fragments in rasterise(flat, *np.ceil(size / spacing).astype(int).tolist()):
-            found = self.exposure(fragments.interpolated(corners).T, drifts).astype(least.dtype)
-            np.minimum.at(least, fragments.triangle, found)
-            np.maximum.at(most, fragments.triangle, found)
-        return most - least > 0.25
+            found = self.exposure(fragments.interpolated(corners).T, drifts)
+            owner = even.take(fragments.triangle)
+            np.minimum.at(least, owner, found)
+            np.maximum.at(most, owner, found)
+        return most - least > _UNEVEN
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,11 +260,11 @@ class _Plan:
         top, foot, head = np.full((3, self.rows * self.columns), -np.inf, np.float32)
         foot *= -1
         corners = (corners - self.corner) / self.texel
-        up = np.abs(unit(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)))[:, 1])
+        up = np.abs(unit(cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)))[:, 1])
         for pixel, _, height in self._under(corners[up >= _WALL]):
             np.maximum.at(top, pixel, height)
         walls, rise = corners[up < _WALL], 1 / np.maximum(up[up < _WALL], 1e-6)
-        lowest, highest = walls[..., 1].min(axis=1), walls[..., 1].max(axis=1)
+        lowest, highest = extremes(walls[..., 1])
         for samples in (self._under(walls), self._along_edges(walls)):
             for pixel, wall, height in samples:
                 np.maximum.at(top, pixel, height)
@@ -271,11 +323,12 @@ class _Plan:
         """The same along their edges, since an upright wall is over no centre."""
         starts = corners.reshape(-1, 3)
         spans = np.roll(corners, -1, axis=1).reshape(-1, 3) - starts
-        counts = np.ceil(1.5 * np.abs(spans[:, ::2]).max(axis=1)).astype(np.int64) + 1
+        counts = np.ceil(1.5 * np.maximum(*np.abs(spans.T[::2]))).astype(np.int64) + 1
         for some in batches(counts) if len(corners) else ():
             edge = np.arange(some.start, some.stop).repeat(counts[some])
-            along = runs(np.zeros_like(counts[some]), counts[some]) / counts[edge]
-            x, height, z = (starts[edge] + spans[edge] * along[:, None]).T
+            along = runs(np.zeros_like(counts[some]), counts[some]) / counts.take(edge)
+            start, span = (each[some].T.repeat(counts[some], axis=1) for each in (starts, spans))
+            x, height, z = start + span * along
             pixel = z.astype(np.intp).clip(0, self.rows - 1) * self.columns
             pixel += x.astype(np.intp).clip(0, self.columns - 1)
             yield pixel, edge // 3, height.astype(np.float32)

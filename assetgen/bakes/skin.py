@@ -10,9 +10,10 @@ from assetgen.asset import Mesh, Part, Texture
 from assetgen.bakes.coverage_shading import normalised
 from assetgen.bakes.look import Look
 from assetgen.bakes.shelter import Roofs
-from assetgen.core.arrays import Array, runs, unit
+from assetgen.core.arrays import Array, bands, batches, interleaved, runs, unit
 from assetgen.core.colours import to_srgb
-from assetgen.meshes.refine import refined
+from assetgen.images.packed import pack
+from assetgen.meshes.refine import refined, used_vertices
 
 
 class Spots(NamedTuple):
@@ -36,7 +37,6 @@ _LEAST_TEXELS = 100
 _MOST_OF_A_PLANT = 1000
 # Vertex colours follow a roof's edge to this many of its texels, for a skin of that side or more.
 _FINEST_EDGE, _FULL_SIDE = 4, 256
-_BATCH = 1 << 16
 
 
 def with_skin(look: Look, part: Part, paint: Painter, reached: Array, roughness: float = 1) -> Look:
@@ -45,8 +45,7 @@ def with_skin(look: Look, part: Part, paint: Painter, reached: Array, roughness:
     triangles = mesh.triangles[reached[mesh.triangles].any(axis=1)]
     if not side or not len(triangles):
         return look
-    used, triangles = np.unique(triangles, return_inverse=True)
-    triangles = triangles.reshape(-1, 3)
+    used, triangles = used_vertices(triangles, len(mesh.positions))
     roofs = Roofs.of(part.material) if "site" in mesh.attributes else None
     # The shader's own points in the map of roofs come first, since those decide where to refine.
     sites = roofs.points(mesh.attributes["site"][used]) if roofs else mesh.positions[used]
@@ -68,7 +67,9 @@ def with_skin(look: Look, part: Part, paint: Painter, reached: Array, roughness:
             wanted = partial(roofs.straddling, spacing=finest / 2)
             table, triangles = refined(table, triangles, wanted, finest)
         mesh = _mesh(table, triangles)
-        rgba = placed(table.T, float(np.sqrt(2 * mesh.areas().mean())))
+        spacing, rgba = float(np.sqrt(2 * mesh.areas().mean())), np.empty((len(table), 4), "f4")
+        for some in bands(len(table), 4):
+            rgba[some] = placed(np.ascontiguousarray(table[some].T), spacing)
         skin = Look(mesh=mesh, vertex_colours=rgba, alpha="BLEND")
         if outline and outline.alpha is not None:
             # Cut like the leaves under it, as thousands of blended cards would not sort.
@@ -110,20 +111,24 @@ def _in_texels(
         texel *= 1.08
     size = (origins + boxes).max(axis=0)
 
-    table = table[rows]
-    owner = np.arange(len(rows)).repeat(counts := boxes.prod(axis=1))
-    within = runs(np.zeros_like(counts), counts)
+    # The corner's values, and their change along the base and up from it, for each box.
+    start, end, tip = table[rows].transpose(1, 2, 0)
+    planes = np.array([start, end - start, tip - start - (end - start) * apex], np.float32)
     image = np.zeros((size[1], size[0], 4), np.uint8)
-    for start in range(0, len(owner), _BATCH):
-        box = owner[start : start + _BATCH]
-        y, x = np.divmod(within[start : start + _BATCH], boxes[box, 0])
-        up = ((y + 0.5 - _MARGIN) / inner[box, 1]).astype(np.float32)
-        along = ((x + 0.5 - _MARGIN) / inner[box, 0] - up * apex[box]).astype(np.float32)
-        a, b, c = table[box].transpose(1, 2, 0)
-        surface = a + (b - a) * along + (c - a) * up
-        rgba = paint(surface, texel)
-        rgba[:, :3] = to_srgb(rgba[:, :3])
-        image[origins[box, 1] + y, origins[box, 0] + x] = np.rint(rgba * 255)
+    # Batches are of rows, since one box may fill the image.
+    owner = np.arange(len(rows)).repeat(boxes[:, 1])
+    line = runs(np.zeros_like(boxes[:, 1]), boxes[:, 1])
+    for lines in batches(boxes[owner, 0]):
+        box, y = owner[lines], line[lines]
+        widths, (first, along, up) = boxes[box, 0], planes.take(box, axis=2)
+        step, x = along / inner[box, 0].astype("f4"), runs(np.zeros_like(widths), widths)
+        first += up * ((y + 0.5 - _MARGIN) / inner[box, 1]) + step * (0.5 - _MARGIN)
+        surface = step.repeat(widths, axis=1) * x.astype(np.float32)
+        surface += first.repeat(widths, axis=1)
+        rgba = paint(surface, texel).T
+        stored = np.rint(np.array([*to_srgb(rgba[:3]), rgba[3]]) * 255).astype(np.uint8)
+        pixels = ((origins[box, 1] + y) * size[0] + origins[box, 0]).repeat(widths) + x
+        pack(image).ravel()[pixels] = pack(interleaved(stored))
     if not image[..., 3].any():
         return Look()
 

@@ -203,7 +203,8 @@ def test_it_survives_wind_a_second_cover_and_a_recipes_compact_bundle(gl):
 
 
 def test_refining_leaves_no_cracks_and_keeps_the_area():
-    def wanted(corners):
+    def wanted(points, triangles):
+        corners = points[triangles]
         return np.linalg.norm(corners - (1, 0, 2), axis=2).min(axis=1) < np.ptp(
             corners, axis=1
         ).max(1)
