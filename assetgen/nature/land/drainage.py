@@ -30,29 +30,27 @@ class Drainage:
     """Metres between cells."""
     receivers: Array
     """The cell that each drains to. An outlet names itself, and a hollow the cell past its brim."""
-    brims: Array
-    """The height that water must reach to leave each cell."""
+    water_level: Array
+    """The heights with every hollow filled to its brim. Lakes are where it is the higher."""
 
     @cached_property
     def catchment(self) -> Array:
         """Square metres that drain through each cell."""
-        cells = self.receivers.size
+        cells = np.arange(self.receivers.size)
         # Past an outlet is one more cell, which swallows what it is sent.
-        onward = np.append(self.receivers, cells)
-        onward[onward == np.arange(cells + 1)] = cells
-        total = np.ones(cells + 1)
-        for reached in _doublings(onward):
-            total += np.bincount(reached, total, cells + 1)
-            total[-1] = 0
-        return (total[:-1] * self.step**2).astype(np.float32).reshape(self.heights.shape)
-
-    @cached_property
-    def water_level(self) -> Array:
-        """The heights with every hollow filled to its brim. Lakes are where it is the higher."""
-        level = self.brims.copy()
-        for reached in _doublings(self.receivers):
-            np.maximum(level, level.take(reached), out=level)
-        return level.reshape(self.heights.shape)
+        onward = np.where(self.receivers == cells, len(cells), self.receivers)
+        total = carried = np.ones(len(cells))
+        # Each pass drops the cells that nothing more can reach, which soon leaves only streams.
+        while len(onward):
+            inflow = np.bincount(onward, carried, len(onward) + 1)[:-1]
+            fed = np.flatnonzero(inflow > 0)
+            numbers = np.full(len(onward) + 1, len(fed))
+            numbers[fed] = np.arange(len(fed))
+            cells, carried, onward = cells[fed], inflow[fed], numbers[onward[fed]]
+            carried += np.bincount(onward, carried, len(fed) + 1)[:-1]
+            total[cells] += carried
+            onward = np.append(onward, len(fed)).take(onward)
+        return (total * self.step**2).astype(np.float32).reshape(self.heights.shape)
 
     @cached_property
     def flow(self) -> Array:
@@ -102,13 +100,15 @@ class Drainage:
     def downstream(self, own: Array, passed: Array) -> Array:
         """Solves `value = own + passed * the receiver's value`. At outlets, `passed` must be 0."""
         value, passed = own.flatten(), passed.flatten()
-        for reached in _doublings(self.receivers):
-            value += passed * value.take(reached)
-            passed *= passed.take(reached)
+        reached, moving = self.receivers.copy(), np.flatnonzero(passed != 0)
+        while len(moving):
+            ahead, share = reached.take(moving), passed.take(moving)
+            value[moving] += share * value.take(ahead)
+            share *= passed.take(ahead)
             # Also stops before the products become subnormal, which is slow.
-            passed[passed < 1e-7] = 0
-            if not passed.any():
-                break
+            going = share >= 1e-7
+            passed[moving], reached[moving] = share * going, reached.take(ahead)
+            moving = moving[going]
         return value.reshape(own.shape)
 
     @cached_property
@@ -154,10 +154,20 @@ def routed(
     if sea_level is not None:
         outlets |= heights.ravel() < sea_level
     receivers[outlets] = own[outlets]
-    brims = heights.flatten()
+    level = heights.copy()
     if len(pits := np.flatnonzero((receivers == own) & ~outlets)):
-        receivers[pits], brims[pits] = _spills(heights, receivers, pits)
-    return Drainage(heights, width / (heights.shape[1] - 1), receivers, brims)
+        numbers = np.zeros(heights.size, np.int32)
+        numbers[pits] = np.arange(1, len(pits) + 1)
+        basins = numbers.take(_ends(receivers))
+        receivers[pits], brims = _spills(heights, receivers, basins, len(pits) + 1)
+        # A lake stands at the highest brim between it and the outside, which is basin 0.
+        lakes = np.append(np.float32(-np.inf), brims)
+        onward = np.append(0, basins[receivers[pits]])
+        onward[onward == np.arange(len(onward))] = 0
+        for reached in _doublings(onward):
+            np.maximum(lakes, lakes.take(reached), out=lakes)
+        np.maximum(level, lakes.take(basins).reshape(level.shape), out=level)
+    return Drainage(heights, width / (heights.shape[1] - 1), receivers, level)
 
 
 def softened(field: Array, cells: int) -> Array:
@@ -207,18 +217,15 @@ def _steepest(heights: Array, chance: "np.random.Generator | None") -> Array:
     return receivers.ravel()
 
 
-def _spills(heights: Array, receivers: Array, pits: Array) -> tuple[Array, Array]:
-    """For each pit, the cell that it overflows into and the height at which it does.
+def _spills(heights: Array, receivers: Array, basins: Array, count: int) -> tuple[Array, Array]:
+    """For each basin but the first, the cell that it overflows into, and at what height.
 
     The lowest passes that join every basin to the outside are a minimum spanning tree.
     """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
-    count, columns, flat = len(pits) + 1, heights.shape[1], heights.ravel()
-    numbers = np.zeros(heights.size, np.intp)
-    numbers[pits] = np.arange(1, count)
-    basins = numbers.take(_ends(receivers))
+    columns, flat = heights.shape[1], heights.ravel()
     grid = basins.reshape(heights.shape)
     pairs = []
     for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
@@ -258,7 +265,7 @@ def _doublings(onward: Array) -> Iterator[Array]:
     """The cell 1, 2, 4... steps on from each, until all have come to their ends."""
     while True:
         yield onward
-        further = onward.take(onward)
+        further = onward.take(onward, mode="wrap")
         if np.array_equal(further, onward):
             return
         onward = further

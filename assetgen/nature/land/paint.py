@@ -1,6 +1,6 @@
 """Paints ground by its shape and drainage: grass, rock, scree, silt, paths and shores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, mix, smoothstep
 from assetgen.core.copying import Replaceable
 from assetgen.images.filters.normals import normal_map
-from assetgen.images.filters.resample import resample
+from assetgen.images.filters.resample import Resampled, resample
 from assetgen.images.noise.fractal import noise
 from assetgen.meshes.heightfield import slopes
 from assetgen.nature.land.drainage import blur, drainage, softened
@@ -20,6 +20,7 @@ from assetgen.nature.water.river import River
 _DRY_GRASS = np.array([1.24, 1.09, 1.06], np.float32)[:, None, None]
 _LUSH_GRASS = np.array([0.73, 0.84, 0.93], np.float32)[:, None, None]
 _MUD, _SHALLOWS, _DEEPS = "#594835", "#62b5a8", "#236a88"
+_MASKS = "slope", "shore", "grass", "flow", "sediment", "path"
 _MOST_DRAINED = 1025
 # Within this share of the rim, paint forgets the drainage, which a neighbouring patch cannot know.
 _MARGIN = 0.03
@@ -72,14 +73,13 @@ def landscape(
     rows, columns = shape = heights.shape
     step = width / (columns - 1)
 
-    def mottle(name: str, frequency: int, octaves: int) -> Array:
+    def mottle(name: str, frequency: int, octaves: int) -> Resampled:
         # Opposite edges match, so patches with one seed can lie side by side.
         side = min(max(shape), 1024)
         tile = noise(rng.child(name), side, frequency=frequency, octaves=octaves, roughness=0.62)
-        return resample(np.pad(tile, (0, 1), "wrap"), shape) * 2 - 1
+        return Resampled(np.pad(tile * 2 - 1, (0, 1), "wrap"), shape)
 
     broad, fine = mottle("patches", 6, 5), mottle("grain", 48, 4)
-    steepness = np.degrees(np.arctan(np.hypot(*slopes(heights, step, step))))
     flow, sediment, crests, scree = _landforms(heights, width, beach, rock_slope)
     x, z = plan_of(shape, width)
     riverbed = river.mask(shape, width) if river else np.zeros(shape, np.float32)
@@ -95,14 +95,15 @@ def landscape(
     pale = paleness(grass)
     dried, lush = turf * mix(_DRY_GRASS, 1.07, pale), turf * mix(_LUSH_GRASS, 0.9, pale)
     pixels, splat = np.empty((*shape, 3), np.uint8), np.empty((*shape, 4), np.uint8)
-    shore, growth, trodden = np.zeros((3, *shape), np.float32)
-    for band in bands(*shape):
-        height, patch, grain, slope = heights[band], broad[band], fine[band], steepness[band]
-        inside = inside_x * inside_z[band]
-        crest, running, silt = (each[band] * inside for each in (crests, flow, sediment))
+    masks = {name: np.empty(shape, np.uint8) for name in _MASKS}
+    for band in bands(rows, 3 * columns):
+        height, patch, grain = heights[band], broad[band], fine[band]
+        slope, inside = _steepness(heights, band, step), inside_x * inside_z[band]
+        stream, floor = flow[band], sediment[band]
+        crest, running, silt = (each * inside for each in (crests[band], stream, floor))
+        path = np.zeros_like(patch)
         for each in paths:
-            trodden[band] = np.maximum(trodden[band], each.mask(x, z[band]))
-        path = trodden[band]
+            np.maximum(path, each.mask(x, z[band]), out=path)
         stone = smoothstep(-2, 2, slope - rock_slope + 7 * grain + 3 * patch)
         stone *= smoothstep(0.3, 0.6, slope / rock_slope) * (1 - path)
         # In beaches above the water.
@@ -114,7 +115,7 @@ def landscape(
         boggy = np.maximum(boggy, 0.6 * smoothstep(-0.5, -4, level + patch))
         boggy *= 1 - riverbed[band]
         dry = (0.3 + 0.32 * crest + 0.3 * patch - 0.2 * silt - 0.3 * running).clip(0, 0.85)
-        splat[band] = np.dstack([path, loose, boggy, 1 - dry]) * 255 + 0.5
+        _store((path, loose, boggy, 1 - dry), splat[band].transpose(2, 0, 1))
 
         dryness = 2 * dry - 0.6 + 0.3 * grain
         paint = mix(turf, dried, dryness.clip(0, 1))
@@ -130,15 +131,17 @@ def landscape(
         # Plain viewers cannot darken water by its depth.
         bed = mix(shallows, deeps, smoothstep(-0.3, -3.2, level))
         paint = mix(paint, bed, smoothstep(0.05, -0.7, level))
-        pixels[band] = np.moveaxis(paint.clip(0, 1) * 255 + 0.5, 0, -1)
+        _store(paint, pixels[band].transpose(2, 0, 1))
 
-        shore[band] = smoothstep(1.2, 0, np.abs(level))
-        growth[band] = (1 - stone) * (1 - sandy) * (0.55 + 0.45 * smoothstep(0.7, 0.1, patch))
-        growth[band] *= smoothstep(0.5, 0.2, path) * (1 - 0.85 * np.maximum(bare[0], bare[1]))
-        growth[band] *= smoothstep(0.7, 0.3, riverbed[band])
-    detail = heights - resample(mesh_heights, shape)
-    masks = {"slope": steepness / 90, "shore": shore, "grass": growth}
-    masks |= {"flow": flow, "sediment": sediment, "path": trodden, "splat": splat}
+        shore = smoothstep(1.2, 0, np.abs(level))
+        growth = (1 - stone) * (1 - sandy) * (0.55 + 0.45 * smoothstep(0.7, 0.1, patch))
+        growth *= smoothstep(0.5, 0.2, path) * (1 - 0.85 * np.maximum(bare[0], bare[1]))
+        growth *= smoothstep(0.7, 0.3, riverbed[band])
+        _store((slope / 90, shore, growth, stream, floor, path), (masks[n][band] for n in _MASKS))
+    del broad, fine, flow, sediment, crests, scree
+    detail = resample(mesh_heights, shape)
+    np.subtract(heights, detail, out=detail)
+    masks["splat"] = splat
     return Landscape(
         Texture(pixels),
         normal_map(detail, metres=(step * columns, step * rows), tiles=False, name="normal"),
@@ -146,7 +149,21 @@ def landscape(
     )
 
 
-def _landforms(heights: Array, width: float, beach: float, rock_slope: float) -> list[Array]:
+def _store(planes: Iterable[Array], targets: Iterable[Array]) -> None:
+    """Writes values in 0..1 as bytes."""
+    for plane, target in zip(planes, targets, strict=True):
+        target[:] = plane.clip(0, 1) * 255 + 0.5
+
+
+def _steepness(heights: Array, band: slice, step: float) -> Array:
+    """The slope of some rows in degrees, for which it reads the rows round them."""
+    top = max(min(band.start - 1, len(heights) - 3), 0)
+    down, across = slopes(heights[top : max(band.stop + 1, 3)], step, step)
+    rise = np.sqrt(down * down + across * across)[band.start - top : band.stop - top]
+    return np.arctan(rise) * (180 / np.pi)
+
+
+def _landforms(heights: Array, width: float, beach: float, rock_slope: float) -> list[Resampled]:
     """Flow, sediment, crests (1 on ridges and -1 in hollows) and scree."""
     coarse = heights
     while max(coarse.shape) > min(max(max(heights.shape) // 2 + 1, 257), _MOST_DRAINED):
@@ -159,4 +176,4 @@ def _landforms(heights: Array, width: float, beach: float, rock_slope: float) ->
     under_rock = softened(smoothstep(-3, 3, steepness), 24)
     scree = smoothstep(0.01, 0.2, under_rock) * smoothstep(0.35, -0.35, crest)
     scree *= smoothstep(-32, -16, steepness) * (0.66 + 0.5 * flow)
-    return [resample(each, heights.shape) for each in (blur(flow), streams.sediment, crest, scree)]
+    return [Resampled(each, heights.shape) for each in (blur(flow), streams.sediment, crest, scree)]
