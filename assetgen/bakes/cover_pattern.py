@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from assetgen.core.arrays import Array, mix, smoothstep
+from assetgen.core.arrays import Array, mix, smoothstep, wrapped
 from assetgen.effects import Moss, Sand, Snow
 
 _TURN = np.array([(0.36, 0.48, -0.8), (-0.8, 0.6, 0.0), (0.48, 0.64, 0.6)], np.float32)
 _PERIOD = 289
 _WHOLE = np.arange(2 * _PERIOD + 1)
-_SCRAMBLED = ((34 * _WHOLE + 10) * _WHOLE % _PERIOD).astype(np.int16)
+_SCRAMBLED = (34 * _WHOLE + 10) * _WHOLE % _PERIOD
+_VALUES = (_SCRAMBLED / 144 - 1).astype(np.float32)
+_RISES = np.diff(_VALUES)
 
 
 def noise(at: Array) -> Array:
@@ -16,18 +18,17 @@ def noise(at: Array) -> Array:
     cell = np.floor(turned)
     t = turned - cell
     t = t * t * (3 - 2 * t)
-    x, y, z = (cell - _PERIOD * np.floor((cell + 0.5) / _PERIOD)).astype(np.int16)
+    x, y, z = wrapped(cell.astype(np.int32), _PERIOD).astype(np.intp)
 
     def along_z(column: Array) -> Array:
-        near, far = _SCRAMBLED.take(column), _SCRAMBLED.take(column + 1)
-        return near + (far - near) * t[2]
+        return _VALUES.take(column, mode="wrap") + _RISES.take(column, mode="wrap") * t[2]
 
     def along_y(row: Array) -> Array:
-        low, high = (along_z(_SCRAMBLED.take(each) + z) for each in (row, row + 1))
+        low, high = (along_z(_SCRAMBLED[step:].take(row, mode="wrap") + z) for step in (0, 1))
         return mix(low, high, t[1])
 
-    left, right = (along_y(_SCRAMBLED.take(each) + y) for each in (x, x + 1))
-    return mix(left, right, t[0]) / 144 - 1
+    left, right = (along_y(_SCRAMBLED[step:].take(x, mode="wrap") + y) for step in (0, 1))
+    return mix(left, right, t[0])
 
 
 def detail(at: Array, frequency: float, pixel: float) -> Array:

@@ -31,6 +31,7 @@ from assetgen.commands.wearing import Wearing, has_room_for_sites, sited, slot_s
 from assetgen.core.colours import linear
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.paths import OUTPUTS, typed_path
+from assetgen.core.threads import one_blas_thread
 from assetgen.effects import Effect, Snow, Wind
 from assetgen.effects.impostor.effect import Impostor
 from assetgen.effects.meadow.effect import Meadow
@@ -98,6 +99,7 @@ def applicable(effect: str) -> type[Effect]:
     return kind
 
 
+@one_blas_thread()
 def applied(
     effect: str, mesh: Path, name: str, settings: Settings | None, **options: Any
 ) -> Converted:
