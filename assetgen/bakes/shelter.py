@@ -133,12 +133,12 @@ class Roofs:
             at = (np.ascontiguousarray(points[some].T) - self._map_corner[:, None]) / self.texel
             at = at.astype(np.float32)
             for row, step in zip(found, steps, strict=True):
-                row[some] = self._reached(*at + step, drifts)
+                row[some] = self._reached(at + step, drifts)
         return 1 + self.effect.strength * (found - 1)
 
-    def _reached(self, x: Array, height: Array, z: Array, drifts: bool) -> Array:
-        """The exposure at full strength, at places that are measured in texels."""
-        rows, columns = self.map.pixels.shape[:2]
+    def _reached(self, at: Array, drifts: bool) -> Array:
+        """The exposure at full strength, at (3, n) places that are measured in texels."""
+        (x, height, z), (rows, columns) = at, self.map.pixels.shape[:2]
         tallest = self.effect.size[1] / self.texel
         x, z = (x - 0.5).clip(0, columns - 1.001), (z - 0.5).clip(0, rows - 1.001)
         first = (z.astype(np.int32) * columns + x.astype(np.int32)).astype(np.intp)

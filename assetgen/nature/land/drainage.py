@@ -39,7 +39,8 @@ class Drainage:
         cells = np.arange(self.receivers.size)
         # Past an outlet is one more cell, which swallows what it is sent.
         onward = np.where(self.receivers == cells, len(cells), self.receivers)
-        total = carried = np.ones(len(cells))
+        carried: Array = np.ones(len(cells))
+        total = carried.copy()
         # Each pass drops the cells that nothing more can reach, which soon leaves only streams.
         while len(onward):
             inflow = np.bincount(onward, carried, len(onward) + 1)[:-1]

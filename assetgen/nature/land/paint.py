@@ -95,7 +95,7 @@ def landscape(
     pale = paleness(grass)
     dried, lush = turf * mix(_DRY_GRASS, 1.07, pale), turf * mix(_LUSH_GRASS, 0.9, pale)
     pixels, splat = np.empty((*shape, 3), np.uint8), np.empty((*shape, 4), np.uint8)
-    masks = {name: np.empty(shape, np.uint8) for name in _MASKS}
+    masks: dict[str, Array] = {name: np.empty(shape, np.uint8) for name in _MASKS}
     for band in bands(rows, 3 * columns):
         height, patch, grain = heights[band], broad[band], fine[band]
         slope, inside = _steepness(heights, band, step), inside_x * inside_z[band]
