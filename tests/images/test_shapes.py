@@ -7,6 +7,7 @@ from scipy import ndimage
 from assetgen import Random, Texture
 from assetgen.bakes.sampler import Sampler
 from assetgen.images.filters.blur import blurred, doubled
+from assetgen.images.filters.resample import Resampled
 from assetgen.images.noise.fractal import noise
 from assetgen.images.painting import plates
 from assetgen.images.painting.shapes import Swell, numbers_in, scatter, swell
@@ -49,6 +50,16 @@ def test_things_that_share_a_shape_keep_their_own_places_and_numbers():
     heights = scatter(Random(0), 800, 640, (0.005, 0.005), lambda x, y, _: 1 - x * x - y * y)
     assert (heights > 0).mean() == pytest.approx(640 * np.pi * 0.005**2, rel=0.06)
     assert len(np.unique(numbers_in(heights))) > 200
+
+
+@pytest.mark.parametrize("shape", [(9, 7), (9, 30), (41, 7), (2, 3)])
+def test_any_rows_of_a_resampled_field_keep_a_parabola(shape):
+    def bowl(rows, columns):
+        return np.linspace(-1, 2, rows)[:, None] ** 2 + np.linspace(0, 1, columns) ** 2
+
+    field = Resampled(bowl(9, 7), shape)
+    pieces = np.vstack([field[top : top + 4] for top in range(0, shape[0], 4)])
+    assert np.allclose(pieces, bowl(*shape), atol=1e-5)
 
 
 def test_doubling_interpolates_between_texel_centres():

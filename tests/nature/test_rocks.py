@@ -10,6 +10,7 @@ from scipy.spatial import ConvexHull
 from assetgen import AssetgenError, Material, Random, Texture
 from assetgen.bundle.checks.measures import measure_mesh
 from assetgen.geometry import RockKind, carve_rock, paint_rock, rock
+from assetgen.nature.rocks.solid import beyond
 
 KINDS = get_args(RockKind)
 
@@ -124,6 +125,25 @@ def test_large_faces_shade_flat():
     assert np.average(cosines, weights=areas) > 0.97
 
 
+def buried_by(carved, points):
+    """How deep each point lies inside any block."""
+    return np.max([-beyond(block.planes, points).max(axis=0) for block, _ in carved.blocks], axis=0)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_texel_that_shows_is_painted_on_each_level(kind):
+    carved = carve_rock(Random(5), kind, wear=2)
+    tipped = Texture(np.full((4, 4, 3), (0.75, 0.75, 0.85)), "normal")
+    painted = paint_rock(Random(0), carved, Texture(np.ones((4, 4))), tipped, 512).normal
+    for mesh in carved.meshes:
+        shares = np.vstack([np.eye(3), np.random.default_rng(0).dirichlet((1, 1, 1), 20)])
+        uvs, points = (shares @ each[mesh.triangles] for each in (mesh.uvs, mesh.positions))
+        shown = buried_by(carved, points.reshape(-1, 3)) < 1e-4
+        flat = (texels(painted, uvs.reshape(-1, 2)) == (128, 128, 255)).all(axis=1)
+        # A rough corner stands out past the chip that is painted for it.
+        assert flat[shown].mean() < (0.01 if mesh is carved.meshes[2] else 1e-3)
+
+
 def test_edges_are_painted_lighter_and_crevices_darker():
     grey = Texture(np.full((4, 4, 3), 0.5))
     carved = carve_rock(Random(0), blocks=1)
@@ -136,8 +156,7 @@ def test_edges_are_painted_lighter_and_crevices_darker():
     carved = carve_rock(Random(0), blocks=3)
     colour, mesh = paint_rock(Random(0), carved, grey, size=512).colour, carved.meshes[1]
     points = mesh.positions[mesh.triangles].mean(axis=1)
-    depths = [(points @ b.planes[:, :3].T - b.planes[:, 3]).max(axis=1) for b, _ in carved.blocks]
-    buried = (np.min(depths, axis=0) < -0.005) & (points[:, 1] > 0.17)
+    buried = (buried_by(carved, points) > 0.005) & (points[:, 1] > 0.17)
     assert texels(colour, mesh.uvs[mesh.triangles[buried]].mean(axis=1)).mean() < 90
 
 
@@ -148,7 +167,8 @@ def test_a_projected_normal_map_tips_the_same_way_on_every_chart():
     mesh = carved.meshes[1]
     faces = mesh.face_vectors()
     areas = np.linalg.norm(faces, axis=1)
-    walls = mesh.triangles[(areas > 0.01) & (np.abs(faces[:, 1]) < 0.3 * areas)]
+    shown = buried_by(carved, mesh.positions[mesh.triangles].mean(axis=1)) < 0.02
+    walls = mesh.triangles[(areas > 0.01) & (np.abs(faces[:, 1]) < 0.3 * areas) & shown]
     assert len(walls) > 10
     uvs, points = mesh.uvs[walls], mesh.positions[walls]
     along = np.linalg.solve(uvs[:, 1:] - uvs[:, :1], points[:, 1:] - points[:, :1])

@@ -39,7 +39,7 @@ def normal_map(
     above, below, down = _neighbours(rows, deep if green == "up" else -deep, tiles)
     half = np.float32((2**bits - 1) / 2)
     pixels = np.empty((rows, columns, 3), f"uint{bits}")
-    for band in bands(rows, columns):
+    for band in bands(rows, 2 * columns):
         middle = height[band]
         x = np.empty(middle.shape, np.float32)
         exact = np.result_type(height, np.float32)
@@ -47,7 +47,11 @@ def normal_map(
         for edge in (0, -1):
             x[:, edge] = np.subtract(middle[:, left[edge]], middle[:, right[edge]], dtype=exact)
         x *= across
-        y = np.subtract(height[below[band]], height[above[band]], dtype=exact)
+        if 0 < band.start < band.stop < rows:
+            lower, upper = height[1:][band], height[band.start - 1 : band.stop - 1]
+        else:
+            lower, upper = height[below[band]], height[above[band]]
+        y = np.subtract(lower, upper, dtype=exact)
         y = y.astype(np.float32, copy=False)
         y *= down[band, None]
         z = x * x

@@ -119,11 +119,16 @@ def sand(rng: Random, size: int) -> Iterator[Strip]:
     ridges = relief(dunes, 0.008)
     for rows in strips(size):
         crests, grains, banks = dunes[rows], fine[rows], broad[rows]
-        grit = stones[rows] * smoothstep(0.1, -0.2, crests)
-        height = crests * 0.011 + banks * 0.08 + grit * 0.7 + grains * 0.0019
-        specks = smoothstep(0, 0.0006, grit)
+        height = crests * 0.011 + banks * 0.08 + grains * 0.0019
         tone = crests * 0.55 + ridges[rows] * 0.12 + banks + grains
-        yield Strip(height, tone + specks * (numbers_in(stones[rows]) * 1.6 - 0.7), specks * 0.7)
+        # Grit covers a hundredth of the ground.
+        few, accent = np.divmod(np.flatnonzero(stones[rows] > 0), size), np.zeros_like(tone)
+        grit = stones[rows][few] * smoothstep(0.1, -0.2, crests[few])
+        specks = smoothstep(0, 0.0006, grit)
+        height[few] += grit * 0.7
+        tone[few] += specks * (numbers_in(stones[rows][few]) * 1.6 - 0.7)
+        accent[few] = specks * 0.7
+        yield Strip(height, tone, accent)
 
 
 def soil(rng: Random, size: int) -> Iterator[Strip]:

@@ -31,6 +31,8 @@ _SHADE = np.array([0.42, 0.44, 0.52], np.float32)[:, None]
 _HIGHLIGHT = np.array([0.4, 0.385, 0.33], np.float32)[:, None]
 _SHIFTS = np.array([[0], [8], [16], [24]], np.uint32)
 _LOW_BITS = np.uint64(0x0101010101010101)
+# Past its bevels, a block is painted this far into a neighbour, as a share of the rock's width.
+_SHOWN_DEPTH = 0.015
 _SAMPLE_STRIDE = 29
 
 
@@ -63,6 +65,7 @@ def paint_rock(
     atlas = np.empty((2, size * size), "<u4")
     average = stone.view(np.uint8).reshape(-1, 8)[::61, :3].mean(axis=0)
     atlas[:] = pack(np.array([(*average, 128), (128, 128, 255, 0)]))[:, None]
+    buried = _colours(np.array([*average, 0])[:, None], 0, 0.9 * weathering)
     for block, charts in rock.blocks:
         others = [_measures(other.planes) for other, _ in rock.blocks if other is not block]
         owners = chart_of(charts.planes, block.planes)
@@ -72,28 +75,49 @@ def paint_rock(
                 continue
             faces = _Faces(block, charts, chart, owners == chart, size)
             for some in batches(counts):
-                columns = runs(first[some], counts[some])
-                row = rows[some].repeat(counts[some])
-                points, weights, edge = faces.under(columns, row)
-                places = (points[:3] * tiling + slide) * len(stone)
+                columns, row = runs(first[some], counts[some]), rows[some].repeat(counts[some])
+                pixel, found = row * size + columns, faces.under(columns, row, others)
+                # Much of a block lies deep inside its neighbours, where nothing can be seen.
+                if (shown := found[-1] > -_SHOWN_DEPTH - 1.5 * rock.bevel).mean() < 0.9:
+                    atlas[0][pixel[~shown]] = buried
+                    if not len(kept := np.flatnonzero(shown)):
+                        continue
+                    pixel, found = (
+                        pixel.take(kept),
+                        [each.take(kept, -1, mode="wrap") for each in found],
+                    )
+                points, weights, edge, gap = found
+                places = (points * tiling + slide) * len(stone)
                 texel, tilt = _projected(stone, places, weights, faces.turns)
-                worn, shade = _weather(points, edge, texel[3], others, rock.bevel, summit)
-                texel[:3] *= _HIGHLIGHT * weathering * worn + 1
-                texel[:3] *= (_SHADE - 1) * weathering * shade + 1
-                texel[3] = 2 * texel[3] + 140.25 / summit * points[1] + 76.5 * shade - 25.5 * worn
-                texel[3] -= 216.75
-                tilt[:2] *= 1 - 0.6 * worn
-                tilt[2] = 127.5 / np.sqrt(tilt[0] * tilt[0] + tilt[1] * tilt[1] + 1)
-                tilt[:2] *= tilt[2]
-                pixel = row * size + columns
-                atlas[0][pixel] = _words((texel + 0.5).clip(0, 255))
-                atlas[1][pixel] = _words(tilt + 128)
+                worn, shade = _weather(points[1], edge, gap, texel[3], rock.bevel, summit)
+                texel[3] = 2 * texel[3] + 255 * (
+                    0.55 / summit * points[1] + 0.3 * shade - 0.1 * worn - 0.85
+                )
+                atlas[0][pixel] = _colours(texel, worn * weathering, shade * weathering)
+                atlas[1][pixel] = _normals(tilt * (1 - 0.6 * worn))
     colours, normals = np.moveaxis(unpack(atlas).reshape(2, size, size, 4), 3, 1)
     return RockMaps(
         Texture(interleaved(colours[:3])),
         normal and Texture(interleaved(normals[:3]), "normal", name="normal"),
         Texture(colours[3].copy(), "mask", name="cover_mask"),
     )
+
+
+def _colours(texel: Array, worn: Array | float, shade: Array | float) -> Array:
+    """Words of (4, n) stone and mask, with the stone paler where it is worn and darker in shade."""
+    texel[:3] *= _HIGHLIGHT * worn + 1
+    texel[:3] *= (_SHADE - 1) * shade + 1
+    texel += 0.5
+    return _words(texel.clip(0, 255, out=texel))
+
+
+def _normals(tilt: Array) -> Array:
+    """Words of the normals that (2, n) slopes give."""
+    normals = np.empty((3, len(tilt.T)), np.float32)
+    np.divide(127.5, np.sqrt(tilt[0] * tilt[0] + tilt[1] * tilt[1] + 1), out=normals[2])
+    np.multiply(tilt, normals[2], out=normals[:2])
+    normals += 128
+    return _words(normals)
 
 
 def _words(channels: Array) -> Array:
@@ -185,8 +209,11 @@ class _Faces:
         rows = [weights / weights.sum(axis=0), steepness, relief]
         self._by_face = np.vstack(rows, dtype=np.float32)
 
-    def under(self, columns: Array, rows: Array) -> tuple[Array, Array, Array]:
-        """Under each texel: the point (x, y, z, 1), triplanar weights, and the way to an edge."""
+    def under(self, columns: Array, rows: Array, others: list[Array]) -> list[Array]:
+        """Under each texel: the point, triplanar weights, and the ways to an edge and a neighbour.
+
+        `others` are the measures of the other blocks.
+        """
         texels = np.empty((4, len(rows)), np.float32)
         texels[0], texels[1], texels[2] = columns, rows, 1
         drops = self._drops @ texels[:3]
@@ -198,13 +225,18 @@ class _Faces:
         np.abs(gaps, out=gaps)
         gaps *= found[3 : 3 + len(gaps)]
         gaps += found[3 + len(gaps) :]
-        return points, found[:3], gaps.min(axis=0)
+        gap, sample = np.ones_like(drop), points[:, ::_SAMPLE_STRIDE].T.copy()
+        for planes in others:
+            # Few of a block's planes face these points.
+            facing = np.bincount((sample @ planes.T).argmax(axis=1), minlength=len(planes)) > 0
+            np.minimum(gap, (planes[facing] @ points).max(axis=0), out=gap)
+        return [points[:3], found[:3], gaps.min(axis=0), gap]
 
 
 def _projected(stone: Array, places: Array, weights: Array, turns: Array) -> tuple[Array, Array]:
-    """The (4, n) RGB and noise in 0..255, and (3, n) with the normal's tilt in the first two."""
+    """The (4, n) RGB and noise in 0..255, and (2, n) how the normal tips in the chart."""
     side = len(stone)
-    texel, tilt = np.zeros((4, len(places.T)), np.float32), np.zeros((3, len(places.T)), np.float32)
+    texel, tilt = np.zeros((4, len(places.T)), np.float32), np.zeros((2, len(places.T)), np.float32)
     for weight, axes, turn in zip(weights, TRIPLANAR_AXES, turns, strict=True):
         if not (seen := weight > 0).any():
             continue
@@ -216,24 +248,18 @@ def _projected(stone: Array, places: Array, weights: Array, turns: Array) -> tup
         found[4:] -= 127.5
         found *= weight[some]
         texel[:, some] += found[:4]
-        tilt[:2, some] += turn / 127.5 @ found[4:]
+        tilt[:, some] += turn / 127.5 @ found[4:]
     return texel, tilt
 
 
 def _weather(
-    points: Array, edge: Array, mottle: Array, others: list[Array], bevel: float, summit: float
+    height: Array, edge: Array, gap: Array, mottle: Array, bevel: float, summit: float
 ) -> tuple[Array, Array]:
     """How worn and how shaded each point is, each up to 1."""
     ragged = smoothstep(64, 191, mottle)
     worn = smoothstep(1, 0.35, edge / (bevel * (1.5 - ragged)))
     worn = worn * (0.9 - 0.7 * ragged) + 0.25 * smoothstep(0.07, 0, edge)
-    gap = np.ones_like(edge)
-    sample = points[:, ::_SAMPLE_STRIDE].T.copy()
-    for planes in others:
-        # Few of a block's planes face these points.
-        facing = np.bincount((sample @ planes.T).argmax(axis=1), minlength=len(planes)) > 0
-        np.minimum(gap, (planes[facing] @ points).max(axis=0), out=gap)
     gap = gap.clip(0, 1)
     light = 1 - 0.5 * np.exp(gap / (-0.08 * summit)) - 0.4 * np.exp(gap / -0.008)
-    light *= 1 - 0.5 * smoothstep(0.3 * summit, 0, points[1]) ** 2
+    light *= 1 - 0.5 * smoothstep(0.3 * summit, 0, height) ** 2
     return worn * light**2, 1 - light
