@@ -11,7 +11,6 @@ from PIL import Image
 from assetgen import geometry
 from assetgen.asset import Asset, Material, Part
 from assetgen.core.arrays import Array
-from assetgen.core.errors import AssetgenError
 from assetgen.effects import Foliage, Wind
 from assetgen.formats.png import encode_png
 from assetgen.preview.layouts import layout_for
@@ -26,8 +25,6 @@ from assetgen.renderer.view import LOOP_SIZE, View
 _SHORTEST_LOOP, _WATER_LOOP, _LONGEST_LOOP = 2.5, 4.8, 6.0
 _SHOT_LOOPS = (4.0, 6.0)
 _WALKED_LOOPS = (0.75 * LAP_SECONDS, 1.25 * LAP_SECONDS)
-# A loop's frames are all held for the encoder.
-_MOST_LOOP_PIXELS = 3840 * 2160
 _THUMBNAIL_SHRINK = 4
 
 
@@ -133,8 +130,6 @@ def _encoded(layout: Layout, view: View, suffix: str) -> bytes:
     file = io.BytesIO()
     if suffix != ".webp":
         _rgb(still(layout, view)).save(file, "JPEG", quality=92)
-    elif math.prod(view.size) > _MOST_LOOP_PIXELS or max(view.size) >= 2**14:
-        raise AssetgenError("A loop may be up to 3840x2160 pixels. Ask for a smaller --size.")
     else:
         first, *rest = (_rgb(frame) for frame in loop(layout, view))
         timing = {"duration": frame_milliseconds(layout), "loop": 0}
