@@ -26,7 +26,8 @@ class Random:
 
     def stream(self, name: str | int) -> "np.random.Generator":
         key = hashlib.sha256(repr((int(self.seed), *self.path, str(name))).encode()).digest()
-        return np.random.Generator(np.random.PCG64(int.from_bytes(key)))
+        # As words, since NumPy is slow to split a long integer into them.
+        return np.random.Generator(np.random.PCG64(np.frombuffer(key, ">u4")[::-1].astype("u4")))
 
 
 def drawer(rng: Random, count: int) -> Callable[[str, float, float], Array]:

@@ -32,14 +32,17 @@ def load_recipe(recipe: RecipeLike) -> Recipe:
     if not path.is_file():
         raise AssetgenError(f"There is no recipe file {path}.")
     found = _recipe_in(path)
-    with unrecorded():
-        own = project_folder() / RECIPES.subfolder
-        goes_by_file = own.is_dir() and own.samefile(path.parent)
-    if goes_by_file:
+    if found.name != (listed := RECIPES.name_of(path.name)) and _is_the_projects(path):
         # As `recipes` lists it. A copy of another recipe's file must not build over that bundle.
-        found.name = RECIPES.name_of(path.name)
+        found.name = listed
     require_name("recipe", found.name)
     return found
+
+
+def _is_the_projects(file: Path) -> bool:
+    with unrecorded():
+        own = project_folder() / RECIPES.subfolder
+        return own.is_dir() and own.samefile(file.parent)
 
 
 def run_file(path: Path) -> ModuleType:

@@ -69,7 +69,10 @@ class Catalogue:
         """The things in one folder, by name. Names that start with `_` are helpers."""
         found = {}
         with unrecorded():
-            for entry in sorted(os.listdir(folder)) if folder.is_dir() else ():  # noqa: PTH208
+            entries = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208
+            if only is not None and only.isascii():
+                entries = [each for each in entries if each.startswith(only) or not each.isascii()]
+            for entry in sorted(entries):
                 if entry[0] in "_." or not entry.lower().endswith(self.suffix):
                     continue
                 # A Python project in a folder called `species` is no folder of species.

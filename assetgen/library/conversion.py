@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, Self
 from assetgen.authoring.settings import Settings, by_key
 from assetgen.bundle.manifest import Origin
 from assetgen.commands.make import SEED
-from assetgen.commands.own_model import Converted
 from assetgen.commands.words import options as option_words
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Parameter, as_typed
 
 if TYPE_CHECKING:
     from assetgen.commands.dress import Dressing
+    from assetgen.commands.own_model import Converted
 
 OPTIONS = {
     "windmap": ("mode", "hanging", "still", "up", "scale"),
@@ -84,7 +84,7 @@ class Conversion:
         return words + option_words(None, _without_rules(settings))
 
 
-def converted(conversion: Conversion, model: str, name: str, settings: Settings) -> Converted:
+def converted(conversion: Conversion, model: str, name: str, settings: Settings) -> "Converted":
     if conversion.command == "windmap":
         from assetgen.commands.windmap import windmapped
 

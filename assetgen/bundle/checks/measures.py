@@ -9,7 +9,7 @@ from assetgen.asset import Asset, Material, Mesh, Part, Texture
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.checks.instances import measure_instances
 from assetgen.bundle.checks.normal_maps import green_up_score, length_error
-from assetgen.core.arrays import Array, bands
+from assetgen.core.arrays import Array, bands, length
 
 _TOLERANCE = 1e-4
 _SEAM_SAMPLES = 512
@@ -47,12 +47,12 @@ def measure_mesh(
     """`stored` is its channels as a file has them."""
     channels = mesh.channels() if stored is None else stored
     tables = [mesh.positions, mesh.normals, mesh.uvs, mesh.tints, channels]
-    bad = sum(np.count_nonzero(~np.isfinite(table)) for table in tables if table is not None)
+    bad = sum(t.size - np.count_nonzero(np.isfinite(t)) for t in tables if t is not None)
     yield Finding("finite values", subject, f"{bad} NaN or infinite", not bad)
     if bad:
         return
 
-    error = np.abs(np.linalg.norm(mesh.normals.astype(np.float64), axis=1) - 1).max()
+    error = np.abs(length(mesh.normals.astype(np.float64)) - 1).max()
     yield Finding("unit normals", subject, f"length off by up to {error:.1g}", error < 5e-4)
     flat = np.count_nonzero(mesh.slivers())
     yield Finding("degenerate triangles", subject, f"{flat} of {len(mesh.triangles)}", not flat)

@@ -12,6 +12,7 @@ import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path
 from typing import TypeAlias
 
@@ -43,7 +44,7 @@ def create(folder: Path, packed: Packed) -> None:
         for inner in sorted({name.rpartition("/")[0] for name in packed.files} - {""}):
             (staging / inner).mkdir(parents=True)
         for name, contents in packed.files.items():
-            _write(staging / name, contents)
+            _write(f"{staging}/{name}", contents)
         (staging / manifest.FILE).write_bytes(packed.manifest.encode())
         patiently(folder, staging.replace, folder)
     except BaseException:
@@ -171,9 +172,13 @@ def leads_out(folder: Path, name: str) -> bool:
     return not Path(inner).is_relative_to(outer)
 
 
-def _write(path: Path, contents: Contents) -> None:
-    with path.open("wb") as file:
-        file.writelines(pieces_of(contents))
+def _write(path: Path | str, contents: Contents) -> None:
+    # For a small file, a Path and a buffer cost as much as the writing.
+    with FileIO(path, "w") as file:
+        for piece in pieces_of(contents):
+            left = memoryview(piece).cast("B") if len(piece) else b""
+            while left:
+                left = left[file.write(left) :]
 
 
 def _pending(folder: Path) -> Changes | None:

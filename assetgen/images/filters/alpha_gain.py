@@ -23,13 +23,15 @@ def alpha_gain(texture: Texture | None, alpha_clip: float) -> tuple[float, ...]:
     if texture in _latest and (found := _latest[texture])[0] == alpha_clip:
         return found[1]
     down, across = (max(1, side // _SOURCE_SIDE) for side in texture.alpha.shape)
-    mip = texture.alpha[down // 2 :: down, across // 2 :: across] / np.float32(texture.peak)
+    mip = texture.alpha[down // 2 :: down, across // 2 :: across].astype(np.float32)
+    mip /= texture.peak
     covered = np.count_nonzero(mip > alpha_clip) / mip.size
     gains = []
     for side in _SIDES:
         mip = _resized(mip, side)
-        levels = np.sort(_resized(mip, _FILTERED_SIDE), axis=None)
-        threshold = max(float(levels[round((1 - covered) * (levels.size - 1))]), 1 / 255)
+        levels = _resized(mip, _FILTERED_SIDE).ravel()
+        levels.partition(rank := round((1 - covered) * (levels.size - 1)))
+        threshold = max(float(levels[rank]), 1 / 255)
         gains.append(round(alpha_clip / threshold, 4) if 0 < covered < 1 else 1.0)
     _latest[texture] = alpha_clip, tuple(gains)
     return tuple(gains)

@@ -23,7 +23,6 @@ from assetgen.authoring.style import STYLE, takes_style
 from assetgen.bundle.storage.staging import manifest_in
 from assetgen.commands.build import BUILD_SETTINGS
 from assetgen.commands.make import SEED
-from assetgen.commands.own_model import bundle_of, name_after
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import MAX_ASSETS, require_name
 from assetgen.core.parameters import Parameter, param
@@ -70,6 +69,9 @@ class EntryReader:
         return [group] if (group := self._of_recipe(entry)) else []
 
     def _of_models(self, entry: Mapping[str, Any]) -> list[Group]:
+        # Late, as the readers of models would be a tenth of every library's start.
+        from assetgen.commands.own_model import name_after
+
         earlier, commands = len(self.mistakes), [key for key in OPTIONS if key in entry]
         for key in (key for key in entry if key not in _MODEL_KEYS):
             with self.at(key):
@@ -114,6 +116,7 @@ class EntryReader:
 
     def _models(self, pattern: object) -> dict[str, Path]:
         """By their paths from the library's file. Of one model in several formats, the best."""
+        from assetgen.commands.own_model import bundle_of
         from assetgen.formats.models.opening import FORMATS
 
         if not isinstance(pattern, str) or not pattern:
