@@ -63,8 +63,11 @@ def build(
     `force` replaces files that were edited or are not ours, and keeps copies. `dry_run` builds the
     asset, draws no previews and writes nothing, but refuses what the real build would.
     """
-    require_one_asset(recipe)
-    job = order(recipe, seed, settings, *BUILD_SETTINGS)
+    try:
+        job = order(recipe, seed, settings, *BUILD_SETTINGS)
+    except AssetgenError:
+        require_one_asset(recipe)
+        raise
     name = job.recipe.name if name is None else name
     plan = rebuild_of(bundle_folder(out, name), engines, preview, compact, walk)
     drawn = plan.draws and not dry_run

@@ -29,9 +29,8 @@ def alpha_gain(texture: Texture | None, alpha_clip: float) -> tuple[float, ...]:
     gains = []
     for side in _SIDES:
         mip = _resized(mip, side)
-        levels = _resized(mip, _FILTERED_SIDE).ravel()
-        levels.partition(rank := round((1 - covered) * (levels.size - 1)))
-        threshold = max(float(levels[rank]), 1 / 255)
+        levels = np.sort(_resized(mip, _FILTERED_SIDE), axis=None)
+        threshold = max(float(levels[round((1 - covered) * (levels.size - 1))]), 1 / 255)
         gains.append(round(alpha_clip / threshold, 4) if 0 < covered < 1 else 1.0)
     _latest[texture] = alpha_clip, tuple(gains)
     return tuple(gains)

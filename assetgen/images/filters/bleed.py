@@ -45,15 +45,17 @@ def _visible(words: Array) -> Array:
 
 def _grown(words: Array) -> Array:
     """Each pixel's most solid neighbour, so that an edge filters to its own colour."""
-    visible = _visible(words)
-    wide = visible.copy()
-    np.maximum(wide[:, 1:], visible[:, :-1], out=wide[:, 1:])
-    np.maximum(wide[:, :-1], visible[:, 1:], out=wide[:, :-1])
-    grown = visible
-    np.maximum(wide[1:], wide[:-1], out=grown[1:])
-    grown[0] = wide[0]
-    np.maximum(grown[:-1], wide[1:], out=grown[:-1])
-    return grown
+    height, width = words.shape
+    # With a clear border, the rows can be read as one line, which NumPy does far faster.
+    stride = width + 1
+    padded = np.zeros((height + 3, stride), words.dtype)
+    np.multiply(words, words > RGB, out=padded[1:-2, 1:])
+    line = padded.ravel()
+    wide = np.maximum(line[:-2], line[2:])
+    np.maximum(wide, line[1:-1], out=wide)
+    above, level, below = (wide[row * stride :][: height * stride] for row in range(3))
+    grown = np.maximum(above, below, out=line[: height * stride])
+    return np.maximum(grown, level, out=grown).reshape(height, stride)[:, :width]
 
 
 def _fill(words: Array) -> None:

@@ -11,8 +11,9 @@ from assetgen.images.painting.ribbons import Fragments, Ribbons, Spans
 
 Shade: TypeAlias = Callable[[Fragments], Array]
 
-# Less would round to an alpha of zero.
-_FAINTEST = 0.002
+# Keeps a blend from dividing by zero, and still rounds to an alpha of zero.
+_FAINTEST = 1e-6
+_NEAREST = np.iinfo(np.int32).max
 
 
 def composite(ribbons: Ribbons, shade: Shade) -> Array:
@@ -35,17 +36,18 @@ def _lay(spans: Spans, shade: Shade, words: Array) -> None:
     shown = (span > top.take(pixel)).nonzero()[0]
     pixel, span = pixel.take(shown), span.take(shown)
     edges = spans.fragments(pixel, span)
-    _blend(words, top, pixel, span.astype(np.int32), shade(edges), edges.coverage())
+    coverage = edges.coverage().clip(_FAINTEST, 1)
+    _blend(words, top, [pixel, span.astype(np.int32), shade(edges), coverage])
 
 
-def _blend(words: Array, scratch: Array, *edges: Array) -> None:
+def _blend(words: Array, scratch: Array, edges: list[Array]) -> None:
     """Lays partly covering fragments over `words`. Each round takes the hindmost of each pixel."""
-    pixel, depth, colour, coverage = edges
-    left = (coverage > _FAINTEST).nonzero()[0]
-    while len(left):
-        at, behind = pixel.take(left), depth.take(left)
-        scratch[at] = behind
-        np.minimum.at(scratch, at, behind)
-        is_next = scratch.take(at) == behind
-        now, at, left = left.compress(is_next), at.compress(is_next), left.compress(~is_next)
+    while len(edges[0]):
+        pixel, depth, colour, coverage = edges
+        scratch[pixel] = _NEAREST
+        np.minimum.at(scratch, pixel, depth)
+        is_next = scratch.take(pixel) == depth
+        now, later = is_next.nonzero()[0], (~is_next).nonzero()[0]
+        at = pixel.take(now)
         words[at] = over(colour.take(now), coverage.take(now), words.take(at))
+        edges = [each.take(later) for each in edges]
