@@ -39,7 +39,7 @@ def valley(
     land.add_path(geometry.Footpath(_TRAIL, 6.5 if style == "lowpoly" else 2.4))
     land.add_river(np.c_[middle[12:290:7, 0], z[12:290:7, 0]], breadth=12, fall=9)
     land.add_boulders(make("rock", tallness=1.5, wear=2, size=512), 160)
-    land.add_spray(lowest=2)
+    land.add_spray()
     water = make("water", calm=True, colour="#07485e", size=256).parts[0].material
     scene = land.model(season=season, beach=0.1, rock_slope=42, water=water, horizon=3.5 * height)
     beach = 83 + int(np.argmax(land.height(-32, np.arange(80, 300)) > 1))

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from assetgen import Asset, Material, Part, Plain, Shot, Water, geometry, make
+from assetgen import Asset, Material, Part, Plain, Random, Shot, Water, geometry, make
 from assetgen.effects.push.effect import Interactor
 from tests.engines.three.scenes import pond
 
@@ -28,6 +28,32 @@ def mirror():
     red = "grass_card(size=256 height=1 root_colour=#ff0000 tip_colour=#ff0000)"
     field = make("grass_field", settings={"plants": red, "count": 40, "width": 2, "ground": "flat"})
     return Asset(water, bed, *field.scatters, shot=Shot((0, 1, 6), (0, 0, 0), 35))
+
+
+@cache
+def misty():
+    """Spray seen against black water, whose middle is the nearer, so that it would sort last."""
+    black = Water(shallow_colour="#000000", deep_colour="#000000", smoothness=0, foam_amount=0)
+    land = geometry.Terrain(Random(), np.repeat([4.5, -1], 16)[:, None] * np.ones(32), 20, size=32)
+    land.add_river([(0, -9), (0, 9)], breadth=4, fall=4)
+    land.add_spray(lowest=3)
+    spray = land.model(water=Material(black)).parts[-1]
+    sheet = geometry.heightfield(np.zeros((2, 2)), 60, 60)
+    water = Part(sheet, Material(black), "water", at=(0, 0, 4))
+    bed = Part(sheet, Material(Plain(tint="#000000")), "bed", at=(0, -2, 4))
+    return Asset(water, bed, spray, shot=Shot((0, 7, 10), (0, 1, 0), 35))
+
+
+def require_spray(drawn, previewed):
+    shown, later, wanted = (
+        each(size=(160, 120), time=time)[..., :3].min(axis=2)
+        for each, time in ((drawn, 0), (drawn, 0.4), (previewed, 0))
+    )
+    # The preview dithers the thin rim, so only the core is the same pixel for pixel.
+    core = wanted > 160
+    assert core.sum() > 100 and (shown[core] > 50).mean() > 0.9
+    assert (shown > 60).sum() < 2 * (wanted > 60).sum()
+    assert (np.abs(later - shown) > 20).sum() > 50
 
 
 def require_reflections(drawn, previewed):

@@ -122,7 +122,7 @@ class Terrain:
         name = f"boulders_{number + 1}" if number else "boulders"
         self._boulders.append(added._replace(copies=added.copies.replace(name=name)))
 
-    def add_spray(self, lowest: float = 1.0) -> None:
+    def add_spray(self, lowest: float = 2.0) -> None:
         """Raises mist from the foot of each of the river's falls of `lowest` metres or more."""
         if not self.river:
             raise AssetgenError("Spray needs a river. Call add_river first.")

@@ -21,7 +21,7 @@ from tests.engines.impostors import copse, twins
 from tests.engines.lit import yard
 from tests.engines.three.scenes import pond, whirlpool
 from tests.engines.three.test_matches_preview import GALE, plant
-from tests.engines.waterside import matte_pond, mirror
+from tests.engines.waterside import matte_pond, mirror, misty
 from tests.nature.meadows import strip
 
 # Whatever the subject, its paths have a space, an accent and a dot.
@@ -189,6 +189,7 @@ SUBJECTS = STOCK | {
     "water": made(pond),
     "matte_water": made(matte_pond),
     "mirror": made(mirror),
+    "misty": made(misty),
     "whirlpool": made(whirlpool),
     "noon": made(partial(yard, "noon")),
     "dusk": made(partial(yard, "dusk", exposure=0.3)),

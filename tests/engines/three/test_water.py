@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engines.waterside import mirror, require_reflections, require_rings
+from tests.engines.waterside import mirror, misty, require_reflections, require_rings, require_spray
 
 pytestmark = pytest.mark.slow
 
@@ -11,3 +11,9 @@ pytestmark = pytest.mark.slow
 def test_water(pair, require):
     both = pair(mirror())
     require(both.three, both.preview)
+
+
+@pytest.mark.thorough
+def test_spray_billows_in_front_of_it(pair):
+    both = pair(misty())
+    require_spray(both.three, both.preview)
