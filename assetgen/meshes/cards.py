@@ -130,25 +130,25 @@ def _outline(at: Array, gaps: Array, knots: Array, starts: Array) -> tuple[float
     place = at / top * (knots[:, None] - 1)
     below = np.minimum(place.astype(np.intp), knots[:, None] - 2)
     sides = below + starts[:, None] + np.array([0, count])[:, None, None]
+    # Of the knots below and above a gap, one has an even number in its level and one an odd.
+    is_odd = below & 1
+    pairs = np.array([sides + is_odd, sides + 1 - is_odd]).reshape(2, -1)
     share, limits = np.empty((2, *sides.shape))
-    share[:], limits[:] = place - below, gaps[:, None]
-    fitted = _under(sides.ravel(), share.ravel(), limits.ravel(), gaps.max(axis=1).repeat(count))
+    share[:], limits[:] = np.abs(place - below - is_odd), gaps[:, None]
+    fitted = _under(pairs, share.ravel(), limits.ravel(), gaps.max(axis=1).repeat(count))
     left, right = np.maximum(fitted.reshape(2, -1) - _PADDING, 0)
     # Two edges that each hug their own side can cross where a row of vertices has no paint.
     overlap = np.maximum(left + right + _PADDING - 1, 0)
     return top, np.maximum(left - overlap, 0), 1 - np.maximum(right - overlap, 0)
 
 
-def _under(below: Array, share: Array, limits: Array, values: Array) -> Array:
+def _under(knots: Array, share: Array, limits: Array, values: Array) -> Array:
     """Values at knots, from these first guesses, as high as keeps their polyline under `limits`.
 
-    Each limit lies a `share` of the way from the knot `below` it to the next.
+    Each limit lies a `share` of the way between two `knots`, which is (2, n). No knot is in both
+    of its rows, so all those of one row can rise at once.
     """
-    # Of its two knots one is even and one odd, so all of either kind can rise at once.
-    is_odd = below & 1
-    knots = below + is_odd, below + 1 - is_odd
-    odd_weight = np.abs(share - is_odd)
-    weights = 1 - odd_weight, odd_weight
+    weights = 1 - share, share
     # A limit that lies on one knot does not hold the other.
     loose = [(weight < 1e-6) * 2.0 for weight in weights]
     for kind in (0, 1):

@@ -1,5 +1,6 @@
 import sys
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -75,3 +76,21 @@ def test_a_file_needs_one_recipe():
     assert load_recipe(write("rush.py", two)).name == "rush"
     with pytest.raises(AssetgenError, match="holds 2"):
         load_recipe(write("neither.py", two))
+
+
+@pytest.mark.parametrize(
+    ("declared", "expected"),
+    [
+        ('param("Tall", 0, 9, "m")] = 2.0', ("Tall", "a number from 0 to 9 m", 2.0)),
+        ('param("High", 0, 9, "m")] = 1.0', ("High", "a number from 0 to 9 m", 1.0)),
+        ('param("Tall", 0, 8, "m")] = 1.0', ("Tall", "a number from 0 to 8 m", 1.0)),
+        ('param("Tall", 0, 9, "cm")] = 1.0', ("Tall", "a number from 0 to 9 cm", 1.0)),
+    ],
+)
+def test_an_edit_to_a_parameter_shows_at_the_next_load(declared, expected):
+    start = "from typing import Annotated\nfrom assetgen import param, recipe\n@recipe\n"
+    for each in ('param("Tall", 0, 9, "m")] = 1.0', declared):
+        Path("post.py").write_text(f"{start}def post(height: Annotated[float, {each}): ...")
+        loaded = load_recipe("post.py")
+    height = loaded.parameters["height"]
+    assert (height.help, height.allowed, loaded.values({})["height"]) == expected

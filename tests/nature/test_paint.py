@@ -4,6 +4,7 @@ from hypothesis import given, strategies as st
 from PIL import Image, ImageDraw
 
 from assetgen import Random, geometry, textures
+from assetgen.images.packed import over, pack, unpack
 from assetgen.images.painting.ribbons import Ribbons
 
 
@@ -67,3 +68,13 @@ def test_bleed_gives_an_edge_its_own_colour():
     rgba[:, 31], rgba[:, 35] = (200, 0, 0, 255), (0, 0, 200, 40)
     bled = textures.bleed(rgba)
     assert (bled[:, [30, 32], 0] == 200).all() and (bled[:, [34, 36], 2] == 200).all()
+
+
+def test_blending_in_packed_words_matches_the_over_operator():
+    rng = np.random.default_rng(0)
+    top, under = rng.integers(0, 256, (2, 500, 4), np.uint8)
+    share = rng.uniform(0.01, 1, (500, 1)).astype(np.float32)
+    alpha = share + under[:, 3:] / 255 * (1 - share)
+    colour = (top[:, :3] * share + under[:, :3] * (alpha - share)) / alpha
+    found = unpack(over(pack(top), share[:, 0], pack(under)))
+    assert np.abs(found - np.hstack([colour, alpha * 255])).max() <= 1

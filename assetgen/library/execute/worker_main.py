@@ -26,6 +26,7 @@ def serve() -> None:
     sys.path[:] = pickle.load(calls)
     # What is imported lives until exit, so the collector need never look at it.
     gc.disable()
+    import fasteners  # noqa: F401
     import numpy.random  # noqa: F401
 
     import assetgen.library.execute.local  # noqa: F401
