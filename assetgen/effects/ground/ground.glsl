@@ -109,6 +109,11 @@ void ground_surface(Fragment f, inout Surface s) {
     place.dx = dFdx(f.position);
     place.dy = dFdy(f.position);
     float pixel = sqrt(length(place.dx) * length(place.dy)) / u_ground_base_size;
+    // Most of a trunk or a rock is above the most ragged edge of its foot.
+    if (is_foot && f.local.y > u_ground_foot * (1.0 + 0.735 * u_ground_break_up)) {
+        s.probe.x = 0.0;
+        return;
+    }
     vec2 fine = ground_mottle(plan, pixel, 4.6);
     vec2 near = ground_mottle(plan.yx + 0.1 * fine, pixel, 1.1);
     vec2 broad = ground_mottle(plan + 0.9 * near, pixel, 0.27);
