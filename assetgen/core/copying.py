@@ -21,7 +21,7 @@ class Replaceable:
         """A copy with some fields changed, validated as a new one is. It shares the others."""
         names = getattr(self, "__struct_fields__", None)
         if names is None:
-            names = _fields_of(type(self))
+            names = _fields_of(type(self))  # type: ignore[arg-type]
         for name in sorted(changes.keys() - names):
             raise unknown(f"{type(self).__name__} field", name, names)
         return self._from_fields({name: getattr(self, name) for name in names} | changes)
