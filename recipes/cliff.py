@@ -18,7 +18,7 @@ def cliff(
     cover: Annotated[Literal["none", "moss", "snow", "sand"], param("What lies on top")] = "moss",
     size: Annotated[int, param("Side of the textures", 64, 4096, "px")] = 512,
     style: ag.Style = "stylised",
-    triangles: Annotated[int | None, param("Most triangles in the GLB", 50, 100_000)] = None,
+    triangles: Annotated[int, param("Most triangles in the GLB", 50, 100_000)] = 20_000,
 ) -> ag.Asset:
     """A length or a corner of cliff, with strata and ledges, that joins others."""
     brush = ag.Random(strata)
@@ -26,12 +26,12 @@ def cliff(
         rng, brush, piece, length=length, height=height, depth=depth, beds=beds, ledges=ledges
     )
     # Fewer beds would save more, but the piece would no longer join the others.
-    if triangles and triangles < (fewest := len(levels[-1].triangles)):
+    if triangles < (fewest := len(levels[-1].triangles)):
         raise ag.AssetgenError(
             f"This piece needs at least {fewest} triangles, not {triangles}. "
             "Raise triangles, or lower beds for every piece."
         )
-    levels = [each for each in levels if not triangles or len(each.triangles) <= triangles]
+    levels = [each for each in levels if len(each.triangles) <= triangles]
     if style == "lowpoly":
         material = ag.Material(layers=[ag.Snow()] if cover == "snow" else [])
         painted = "none" if material.layers else cover
