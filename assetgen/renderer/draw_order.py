@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from assetgen.renderer.batch_list import BatchList
-from assetgen.renderer.field import FieldPrimitive
+from assetgen.renderer.field_primitive import FieldPrimitive
 from assetgen.renderer.occlusion import Candidates, Survivors
 from assetgen.renderer.primitive import Primitive
 

@@ -15,7 +15,8 @@ from assetgen.renderer.blocks import FRAME, BlockBuffer
 from assetgen.renderer.capsules import Capsules
 from assetgen.renderer.download import Downloads
 from assetgen.renderer.draw_order import front_to_back
-from assetgen.renderer.field import FieldPrimitive, Fields
+from assetgen.renderer.field_primitive import FieldPrimitive
+from assetgen.renderer.fields import Fields
 from assetgen.renderer.gpu import FLOAT_DEPTH, SAMPLES, GpuRecords, GpuTexture, Target
 from assetgen.renderer.occlusion import Candidates, Occlusion, Survivors
 from assetgen.renderer.primitive import Primitive

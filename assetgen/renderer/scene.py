@@ -13,11 +13,12 @@ from assetgen.core.arrays import Array
 from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
 from assetgen.renderer.adapter import BaseScene, PerspectiveCamera
-from assetgen.renderer.chunks import Volume, frustum_planes, touching
-from assetgen.renderer.field import Cascade, Fields, Sight
+from assetgen.renderer.chunks import touching
+from assetgen.renderer.fields import Fields
 from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.primitive import EVERY_PASS, Primitive
 from assetgen.renderer.shadows import Frustum, Shadows, fitted
+from assetgen.renderer.sight import Cascade, Sight
 from assetgen.renderer.view import GENERAL_MODES, View
 
 # The endless ground's grain scales with the subject, and a shot has none.
@@ -81,8 +82,7 @@ class Scene(BaseScene):
     def _cull_placed(self, sight: Sight, cascades: list[Cascade]) -> None:
         passes = np.full(len(self._placed), EVERY_PASS)
         if self._tiles:
-            seen = Volume(frustum_planes(sight.view_projection), np.zeros(6))
-            volumes = enumerate((seen, *(each.volume for each in cascades)))
+            volumes = enumerate((sight.seen, *(each.volume for each in cascades)))
             passes[self._tiles] = sum(touching(each, self._tile_boxes) << n for n, each in volumes)
         passes *= np.array(self._at_their_level([each.placement for each in self._placed]), bool)
         for each, bits in zip(self._placed, passes.tolist(), strict=True):

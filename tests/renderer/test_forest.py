@@ -94,7 +94,7 @@ def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
     scene = grove_scene()
     quick, drawn = frame_of(scene), list(front_to_back(scene.primitives, scene.fields.picture))
     assert len(drawn) > 2 * len(set(drawn))
-    monkeypatch.setattr("assetgen.renderer.field._is_plain_tuft", lambda _: False)
+    monkeypatch.setattr("assetgen.renderer.field_primitive._is_plain_tuft", lambda _: False)
     monkeypatch.setattr("assetgen.renderer.renderer.front_to_back", lambda all_, *_: all_)
     gaps = (quick - frame_of(grove_scene()))[..., :3]
     # A pixel at a card's edge reads its texture elsewhere, so compare blocks of them.
@@ -130,7 +130,7 @@ def test_a_tree_turns_into_its_impostor_without_a_pop(monkeypatch):
 
 
 def test_far_shadows_outlast_a_step_of_the_camera_but_not_a_journey(monkeypatch):
-    from assetgen.renderer.field import FieldPrimitive
+    from assetgen.renderer.field_primitive import FieldPrimitive
 
     scene, passes, usual = grove_scene(), set(), FieldPrimitive.draw
     monkeypatch.setattr(FieldPrimitive, "draw", lambda one, n: (passes.add(n), usual(one, n)))

@@ -71,7 +71,7 @@ def test_only_the_adapter_uses_pyrenders_private_names():
     kinds = (ast.Attribute, ast.FunctionDef, ast.ClassDef)
     folder = ROOT.joinpath(adapter.pyrender.__file__).parent
     for theirs, ours in {
-        "primitive": ["renderer/primitive", "renderer/field", "renderer/capsules"],
+        "primitive": ["renderer/primitive", "renderer/field_primitive", "renderer/capsules"],
         "renderer": ["renderer/renderer", "viewer/canvas"],
         "offscreen": ["renderer/context"],
         "viewer": ["viewer/window"],
