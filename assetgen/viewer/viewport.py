@@ -1,9 +1,8 @@
 """The picture, what is written over it, and the mouse and keys that act on it."""
 
-from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from imgui_bundle import ImVec2, imgui
 
@@ -44,20 +43,11 @@ Ctrl+Z, Ctrl+Y: undo, redo
 Ctrl+Q: quit"""
 
 
-class Chord(NamedTuple):
-    """The modifiers that were down as a key was pressed."""
-
-    ctrl: bool = False
-    shift: bool = False
-
-
 class Viewport:
     def __init__(self, state: ViewerState, canvas: Canvas, close: Callable[[], None]) -> None:
         self._state, self._canvas, self._close = state, canvas, close
         self._helping = self._shooting = False
         self._drag = imgui.MouseButton_.left
-        self.chords: dict[imgui.Key, deque[Chord]] = defaultdict(deque)
-        """For each press that imgui has yet to report. In a slow frame, it mixes up modifiers."""
 
     def screenshot(self) -> None:
         """Asks for a screenshot after the next draw, which has every change so far."""
@@ -157,14 +147,12 @@ class Viewport:
 
     def _keys(self) -> None:
         state, io, key = self._state, imgui.get_io(), imgui.Key
-        for each, waiting in self.chords.items():
-            is_new = bool(waiting) and imgui.is_key_pressed(each, repeat=False)
-            if is_new or (each in (key.comma, key.period) and imgui.is_key_pressed(each)):
-                chord = waiting.popleft() if is_new else Chord()
-                # A text field takes all keys, and has an undo of its own.
-                if not io.want_text_input or (chord.ctrl and each == key.q):
-                    with state.attempt():
-                        self._actions(chord).get(each, lambda: None)()
+        for each, action in self._actions().items():
+            pressed = imgui.is_key_pressed(each, repeat=each in (key.comma, key.period))
+            # A text field takes all keys, and has an undo of its own.
+            if pressed and (not io.want_text_input or each == key.q):
+                with state.attempt():
+                    action()
         right = _held(key.d, key.right_arrow) - _held(key.a, key.left_arrow)
         ahead = _held(key.w, key.up_arrow) - _held(key.s, key.down_arrow)
         orbit, is_typing = self._canvas.orbit, io.want_text_input or io.key_ctrl
@@ -173,10 +161,10 @@ class Viewport:
             built = state.session.built
             state.player.walk(built, orbit.azimuth, right, ahead, seconds, io.key_shift)
 
-    def _actions(self, chord: Chord) -> dict[imgui.Key, Callable[[], None]]:
-        state, session, key = self._state, self._state.session, imgui.Key
-        row, step = session.outline.by_name.get(session.selected), -1 if chord.shift else 1
-        if chord.ctrl:
+    def _actions(self) -> dict[imgui.Key, Callable[[], None]]:
+        state, session, io, key = self._state, self._state.session, imgui.get_io(), imgui.Key
+        row, step = session.outline.by_name.get(session.selected), -1 if io.key_shift else 1
+        if io.key_ctrl or io.key_super:
             return {
                 key.q: self._close,
                 key.z: lambda: session.step_history(-step),

@@ -19,7 +19,7 @@ from assetgen.viewer import theme
 from assetgen.viewer.canvas import Canvas
 from assetgen.viewer.panel import BAR_HEIGHT, WIDTH, Panel
 from assetgen.viewer.state import ViewerState
-from assetgen.viewer.viewport import Chord, Viewport
+from assetgen.viewer.viewport import Viewport
 
 _SIZE, _SMALLEST = (1280, 760), (800, 400)
 _FRAME_SECONDS, _WATCH_SECONDS = 1 / 60, 0.15
@@ -31,11 +31,28 @@ class NoWindow(Exception):
 
 
 class _Gui(pyglet_backend.PygletProgrammablePipelineRenderer):  # type: ignore[name-defined]
-    """Converts pyglet's mouse pixels to the panel's points, which follow the display's scale."""
+    """Gives imgui the pointer in points, which follow the display's scale, and keys in order."""
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         window = self._window
         self.io.add_mouse_pos_event(x / window.scale, (window.height - y) / window.scale)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self._end_frame_before(symbol)
+        super().on_key_press(symbol, modifiers)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._end_frame_before(symbol)
+        super().on_key_release(symbol, modifiers)
+
+    def _end_frame_before(self, symbol: int) -> None:
+        """In a slow frame, imgui would see V pressed and Ctrl let go together, and not paste.
+
+        It changes no key twice in a frame, so a tap of a spare one holds the modifier back.
+        """
+        if pyglet.window.key.LSHIFT <= symbol <= pyglet.window.key.RCOMMAND:
+            self.io.add_key_event(imgui.Key.f24, True)
+            self.io.add_key_event(imgui.Key.f24, False)
 
 
 @contextmanager
@@ -165,15 +182,8 @@ class Window(window_class()):  # type: ignore[misc]
         if self.has_renderer:
             imgui.get_io().clear_events_queue()
             imgui.get_io().clear_input_keys()
-            self._viewport.chords.clear()
-
-    def on_key_press(self, symbol: int, modifiers: int) -> None:
-        if self.has_renderer and (pressed := self._gui.key_map.get(symbol)):
-            key = pyglet.window.key
-            ctrl, shift = modifiers & (key.MOD_CTRL | key.MOD_COMMAND), modifiers & key.MOD_SHIFT
-            self._viewport.chords[pressed].append(Chord(bool(ctrl), bool(shift)))
 
     def _left_to_imgui(self, *event: object) -> None:
         """Ignores an event. imgui gets it too, and knows whether the panel or picture is meant."""
 
-    on_resize = on_mouse_press = on_mouse_drag = on_mouse_scroll = _left_to_imgui
+    on_resize = on_key_press = on_mouse_press = on_mouse_drag = on_mouse_scroll = _left_to_imgui

@@ -1,9 +1,11 @@
 """The real command on a virtual display, worked by real keys and a real pointer."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +53,15 @@ class Screen:
         assert self.process.poll() is None, self.printed
         command = ["xdotool", *map(str, words)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout.strip()
+
+    @contextmanager
+    def in_one_frame(self):
+        """The input arrives all at once, as it does while a slow picture is drawn."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def titled(self, title):
         until(lambda: self.do("getwindowname", self.window) == f"{title} - assetgen", title)

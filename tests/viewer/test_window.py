@@ -259,6 +259,14 @@ def test_each_kind_of_control_sets_its_parameter(view, tuft):
     for name, typed in (("foliage.tint", "#e03020"), ("pair", "4,0.5")):
         screen.find(name)
         screen.retype(FIRST_CONTROL, typed)
+    screen.find("label")
+    screen.click(FIRST_CONTROL)
+    screen.do("type", "old")
+    screen.do("keydown", "ctrl", "sleep", 0.4)
+    with screen.in_one_frame():
+        screen.do("keydown", "a", "keyup", "ctrl", "keyup", "a")
+    screen.do("type", "new")
+    screen.do("key", "Return")
     screen.find("kind")
     screen.click(FIRST_CONTROL)
     screen.shot()  # The list has opened by then.
@@ -267,3 +275,4 @@ def test_each_kind_of_control_sets_its_parameter(view, tuft):
     screen.quit()
     for setting in ("twin=true", "gap=2.0", "foliage.tint=#e03020", "pair=4,0.5", "kind=b"):
         assert setting in screen.printed
+    assert " label=new " in screen.printed
