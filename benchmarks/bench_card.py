@@ -33,7 +33,7 @@ def run():
                 partial(ours, *job),
                 partial(plain, *job),
                 "plain",
-                target=3 if (size, strands) == (1024, 70) else None,
+                target={(1024, 70): 3, (256, 70): 2}.get((size, strands)),
                 rounds=3 if size > 1024 else 15,
             )
         out = Path(scratch, "cold")

@@ -88,7 +88,7 @@ def test_each_bake_is_encoded_once_and_the_live_textures_come_back(tmp_path, mon
     encoded = []
     encode = texture_files.encode_png
     monkeypatch.setattr(looks, "look_of", look)
-    monkeypatch.setattr(looks, "sharing_atlas", lambda *_: [])
+    monkeypatch.setattr("assetgen.bakes.atlas.sharing_atlas", lambda *_: [])
     monkeypatch.setattr(texture_files, "encode_png", lambda p: encoded.append(p) or encode(p))
     mask = Texture(pixels(seed=1), name="baked")
     live = Material(Coverage(), Texture(pixels()), maps={"mask": mask})
