@@ -1,7 +1,7 @@
 """Which triangle covers each pixel, for triangles in UV space or any other flat projection."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -36,9 +36,11 @@ class Fragments:
         return self._owner.repeat(self._counts)
 
     def among(self, chosen: Array) -> "Fragments":
-        """Those with these numbers, which are in order."""
+        """Those with these numbers, which are in order. There must be some."""
         counts = np.diff(chosen.searchsorted(self._counts.cumsum()), prepend=0)
-        return replace(self, pixel=self.pixel.take(chosen), _counts=counts)
+        kept = np.flatnonzero(counts > 0)
+        spans = self._owner, counts, self._origin, self._start, self._step
+        return Fragments(self.pixel.take(chosen), *(each[..., kept] for each in spans))
 
     def interpolated(self, corners: Array) -> Array:
         """(k, n) from (triangles, 3, k) values at the corners."""
@@ -61,19 +63,17 @@ def signed_areas(corners: Array) -> Array:
     return (ax * by - ay * bx) / 2
 
 
-def rasterise(corners: Array, width: int, height: int, most: int = _MOST) -> Iterator[Fragments]:
-    """Fragments of (triangles, 3, 2) corners, in triangle order and in batches of about `most`.
+def rasterise(corners: Array, width: int, height: int) -> Iterator[Fragments]:
+    """Fragments of (triangles, 3, 2) corners, in triangle order and in batches of bounded size.
 
     The image spans 0 to 1, and the rest is clipped. Either winding counts. A pixel on an edge that
     two triangles share goes to exactly one. For a depth test, interpolate depth and keep the least.
     """
     for some in bands(len(corners), 12):
-        yield from _fragments(corners[some], some.start, width, height, most)
+        yield from _fragments(corners[some], some.start, width, height)
 
 
-def _fragments(
-    corners: Array, first: int, width: int, height: int, most: int
-) -> Iterator[Fragments]:
+def _fragments(corners: Array, first: int, width: int, height: int) -> Iterator[Fragments]:
     """`first` is the number of the first of these triangles."""
     # (corner, axis, triangle), as given and from the top down.
     given = corners.transpose(1, 2, 0).astype(np.float64, order="C")
@@ -104,7 +104,7 @@ def _fragments(
         x, y = given[0].take(owner, 1, mode="wrap")
         start = (across * (left - x) + down * (level - y)).astype(np.float32)
         origin, step = row * width + left.astype(np.intp), across.astype(np.float32)
-        for spans in batches(lengths, most):
+        for spans in batches(lengths):
             at, counts = origin[spans], lengths[spans]
             pixel, triangle = runs(at, counts), owner[spans] + first
             yield Fragments(pixel, triangle, counts, at, start[:, spans], step[:, spans])
@@ -116,6 +116,21 @@ def batches(counts: Array, limit: int = _MOST) -> Iterator[slice]:
     cuts = np.searchsorted(totals, np.arange(0, totals[-1], limit), side="right")
     edges = sorted({*cuts.tolist(), len(counts)})
     return map(slice, edges, edges[1:])
+
+
+def joined(pieces: Iterable[Sequence[Array]], least: int = _MOST // 2) -> Iterator[Sequence[Array]]:
+    """Batches of columns, with the small ones put together. The first array's length counts."""
+    waiting: list[Sequence[Array]] = []
+    for piece in pieces:
+        if len(piece[0]) >= least:
+            yield piece
+            continue
+        waiting.append(piece)
+        if sum(len(each[0]) for each in waiting) >= least:
+            yield [np.concatenate(each, axis=-1) for each in zip(*waiting, strict=True)]
+            waiting = []
+    if any(len(each[0]) for each in waiting):
+        yield [np.concatenate(each, axis=-1) for each in zip(*waiting, strict=True)]
 
 
 def _by_height(one: Array, other: Array) -> tuple[Array, Array]:

@@ -33,6 +33,8 @@ def test_it_agrees_with_testing_every_pixel(seed):
     for fragments in rasterise(corners, 150, 90):
         expected = centres.reshape(-1, 2)[fragments.pixel].T
         assert np.abs(fragments.interpolated(corners) - expected).max() < 1e-5
+        few = np.flatnonzero(fragments.pixel % 97 < 3)
+        assert np.abs(fragments.among(few).interpolated(corners) - expected[:, few]).max() < 1e-5
 
 
 def test_flat_and_outlying_triangles_cover_nothing():

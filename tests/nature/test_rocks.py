@@ -175,6 +175,7 @@ def test_a_projected_normal_map_tips_the_same_way_on_every_chart():
     along /= np.linalg.norm(along, axis=2, keepdims=True)
     right, up, _ = (texels(painted, uvs.mean(axis=1)) / 127.5 - 1).T
     assert (right * along[:, 0, 1] - up * along[:, 1, 1]).min() > 0.15
+    assert np.hypot(right, up).max() == pytest.approx(0.45, abs=0.05)
 
 
 @pytest.mark.parametrize(

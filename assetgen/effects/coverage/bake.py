@@ -10,16 +10,13 @@ from assetgen.asset import Mesh, Part, Texture
 from assetgen.bakes.atlas import atlas_corners, is_atlas, uv_box
 from assetgen.bakes.coverage_shading import Shading, Texels, dot, flattened, normalised
 from assetgen.bakes.look import Look
-from assetgen.bakes.raster import rasterise, signed_areas
+from assetgen.bakes.raster import joined, rasterise, signed_areas
 from assetgen.bakes.skin import Spots, with_skin
 from assetgen.core.arrays import Array, cross, interleaved
 from assetgen.core.colours import to_srgb
 from assetgen.effects import Coverage
 from assetgen.images.filters.bleed import bleed
 from assetgen.meshes.tangents import tangents
-
-# So many texels' temporaries fit the cache.
-_BATCH = 24_000
 
 
 def bake(part: Part, cover: Coverage, look: Look) -> Look:
@@ -95,25 +92,17 @@ def _texels(meshes: list[Mesh], side: int, projects: bool) -> Iterator[tuple[Arr
 
     With them come rows of the normal, the tangent and, if the cover `projects`, the position.
     """
-    free, pixels, values = np.ones(side * side, bool), [], []
+    free = np.ones(side * side, bool)
     for mesh in meshes:
         columns = [mesh.normals, tangents(mesh, mesh.uvs), *[mesh.positions] * projects]
         table = np.hstack(columns, dtype=np.float32)[mesh.triangles]
-        for found in rasterise(atlas_corners(mesh, meshes[0]), side, side, _BATCH):
-            if not (new := free.take(found.pixel, mode="wrap")).all():
-                found = found.among(np.flatnonzero(new))
+        for found in rasterise(atlas_corners(mesh, meshes[0]), side, side):
+            if mesh is not meshes[0]:
+                if not len(new := np.flatnonzero(free.take(found.pixel, mode="wrap"))):
+                    continue
+                found = found.among(new)
             free[found.pixel] = False
-            if len(found) > _BATCH // 2:
-                yield found.pixel, found.interpolated(table)
-                continue
-            # A LOD adds only a few texels to each batch.
-            pixels.append(found.pixel)
-            values.append(found.interpolated(table))
-            if sum(map(len, pixels)) > _BATCH // 2:
-                yield np.concatenate(pixels), np.hstack(values)
-                pixels, values = [], []
-    if pixels:
-        yield np.concatenate(pixels), np.hstack(values)
+            yield found.pixel, found.interpolated(table)
 
 
 def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
@@ -121,7 +110,8 @@ def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
     side, box, direction = cover.bake_size, uv_box(meshes[0]), np.array(cover.direction, "f4")
     stored = (to_srgb(np.linspace(0, 1, 1 << 14)) * 255 + 0.5).astype(np.uint32)
     images = np.zeros((2, side * side), "<u4")
-    for pixel, surface in _texels(meshes, side, cover.triplanar):
+    # A LOD adds only a few texels to each batch.
+    for pixel, surface in joined(_texels(meshes, side, cover.triplanar)):
         normal, right, sign, place = surface[:3], surface[3:6], surface[6], surface[7:]
         normal = normalised(normal)
         right = flattened(right, normal)

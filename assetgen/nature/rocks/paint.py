@@ -1,10 +1,12 @@
 """Paints a rock's atlas from its shape: stone all over, pale worn edges and dark crevices."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from assetgen.asset import Random, Texture
+from assetgen.bakes.raster import joined
 from assetgen.core.arrays import (
     Array,
     bands,
@@ -33,6 +35,7 @@ _SHIFTS = np.array([[0], [8], [16], [24]], np.uint32)
 _LOW_BITS = np.uint64(0x0101010101010101)
 # Past its bevels, a block is painted this far into a neighbour, as a share of the rock's width.
 _SHOWN_DEPTH = 0.015
+_LAYERS = np.arange(6)[:, None]
 _SAMPLE_STRIDE = 29
 
 
@@ -66,41 +69,44 @@ def paint_rock(
     average = stone.view(np.uint8).reshape(-1, 8)[::61, :3].mean(axis=0)
     atlas[:] = pack(np.array([(*average, 128), (128, 128, 255, 0)]))[:, None]
     buried = _colours(np.array([*average, 0])[:, None], 0, 0.9 * weathering)
-    for block, charts in rock.blocks:
-        others = [_measures(other.planes) for other, _ in rock.blocks if other is not block]
-        owners = chart_of(charts.planes, block.planes)
-        for chart in range(len(charts.planes)):
-            rows, first, counts = charts.spans(chart, size)
-            if not counts.any():
-                continue
-            faces = _Faces(block, charts, chart, owners == chart, size)
-            for some in batches(counts):
-                columns, row = runs(first[some], counts[some]), rows[some].repeat(counts[some])
-                pixel, found = row * size + columns, faces.under(columns, row, others)
-                # Much of a block lies deep inside its neighbours, where nothing can be seen.
-                if (shown := found[-1] > -_SHOWN_DEPTH - 1.5 * rock.bevel).mean() < 0.9:
-                    atlas[0][pixel[~shown]] = buried
-                    if not len(kept := np.flatnonzero(shown)):
-                        continue
-                    pixel, found = (
-                        pixel.take(kept),
-                        [each.take(kept, -1, mode="wrap") for each in found],
-                    )
-                points, weights, edge, gap = found
-                places = (points * tiling + slide) * len(stone)
-                texel, tilt = _projected(stone, places, weights, faces.turns)
-                worn, shade = _weather(points[1], edge, gap, texel[3], rock.bevel, summit)
-                texel[3] = 2 * texel[3] + 255 * (
-                    0.55 / summit * points[1] + 0.3 * shade - 0.1 * worn - 0.85
-                )
-                atlas[0][pixel] = _colours(texel, worn * weathering, shade * weathering)
-                atlas[1][pixel] = _normals(tilt * (1 - 0.6 * worn))
+
+    def stony() -> Iterator[list[Array]]:
+        for faces, pixel, found in _texels(rock, size):
+            # Much of a block lies deep inside its neighbours, where nothing can be seen.
+            if (shown := found[-1] > -_SHOWN_DEPTH - 1.5 * rock.bevel).mean() < 0.9:
+                atlas[0][pixel[~shown]], kept = buried, np.flatnonzero(shown)
+                pixel, *found = (each.take(kept, -1, mode="wrap") for each in (pixel, *found))
+            points, weights, edge, gap = found
+            places = (points * tiling + slide) * len(stone)
+            yield [pixel, points[1], edge, gap, _projected(stone, places, weights, faces.turns)]
+
+    for pixel, height, edge, gap, layers in joined(stony()):
+        texel, tilt = layers[:4], layers[4:]
+        worn, shade = _weather(height, edge, gap, texel[3], rock.bevel, summit)
+        lying = 0.55 / summit * height + 0.3 * shade - 0.1 * worn - 0.85
+        texel[3] = 2 * texel[3] + 255 * lying
+        atlas[0][pixel] = _colours(texel, worn * weathering, shade * weathering)
+        atlas[1][pixel] = _normals(tilt * (1 - 0.6 * worn))
     colours, normals = np.moveaxis(unpack(atlas).reshape(2, size, size, 4), 3, 1)
     return RockMaps(
         Texture(interleaved(colours[:3])),
         normal and Texture(interleaved(normals[:3]), "normal", name="normal"),
         Texture(colours[3].copy(), "mask", name="cover_mask"),
     )
+
+
+def _texels(rock: Rock, size: int) -> Iterator[tuple["_Faces", Array, list[Array]]]:
+    """Batches of a chart's texels, with what is under them."""
+    for block, charts in rock.blocks:
+        others = [_measures(other.planes) for other, _ in rock.blocks if other is not block]
+        owners = chart_of(charts.planes, block.planes)
+        for chart in range(len(charts.planes)):
+            rows, first, counts = charts.spans(chart, size)
+            if counts.any():
+                faces = _Faces(block, charts, chart, owners == chart, size)
+                for some in batches(counts):
+                    columns, row = runs(first[some], counts[some]), rows[some].repeat(counts[some])
+                    yield faces, row * size + columns, faces.under(columns, row, others)
 
 
 def _colours(texel: Array, worn: Array | float, shade: Array | float) -> Array:
@@ -233,23 +239,26 @@ class _Faces:
         return [points[:3], found[:3], gaps.min(axis=0), gap]
 
 
-def _projected(stone: Array, places: Array, weights: Array, turns: Array) -> tuple[Array, Array]:
-    """The (4, n) RGB and noise in 0..255, and (2, n) how the normal tips in the chart."""
-    side = len(stone)
-    texel, tilt = np.zeros((4, len(places.T)), np.float32), np.zeros((2, len(places.T)), np.float32)
+def _projected(stone: Array, places: Array, weights: Array, turns: Array) -> Array:
+    """(6, n): RGB and noise in 0..255, and how the normal tips along the chart's two axes."""
+    side, total = len(stone), np.zeros((6, len(places.T)), np.float32)
     for weight, axes, turn in zip(weights, TRIPLANAR_AXES, turns, strict=True):
-        if not (seen := weight > 0).any():
+        if not (count := np.count_nonzero(seen := weight > 0)):
             continue
-        some = slice(seen.argmax(), len(seen) - seen[::-1].argmax())
-        x, y = np.floor(axes @ places[:, some]).astype(np.int32)
+        # Most of a chart is one face, and only the chips round it need other projections.
+        few = np.flatnonzero(seen) if count < 0.4 * len(seen) else None
+        at = places if few is None else places.take(few, axis=1, mode="wrap")
+        x, y = np.floor(axes @ at).astype(np.int32)
         words = stone.take(wrapped(~y, side) * side + wrapped(x, side), mode="wrap")
-        found = np.empty((6, len(x)), np.float32)
-        found[:] = words.view(np.uint8).reshape(-1, 8).T[:6]
-        found[4:] -= 127.5
-        found *= weight[some]
-        texel[:, some] += found[:4]
-        tilt[:, some] += turn / 127.5 @ found[4:]
-    return texel, tilt
+        found = words.view(np.uint8).reshape(-1, 8).T[:6].astype(np.float32, order="C")
+        found[4:] = turn / 127.5 @ (found[4:] - 127.5)
+        if few is None:
+            found *= weight
+            total += found
+        else:
+            found *= weight.take(few)
+            np.add.at(total.ravel(), (few + len(seen) * _LAYERS).ravel(), found.ravel())
+    return total
 
 
 def _weather(
