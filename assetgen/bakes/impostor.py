@@ -16,6 +16,7 @@ from assetgen.core.errors import AssetgenError
 from assetgen.effects import Foliage, Impostor, Snow
 from assetgen.effects.impostor.effect import LIMB, VIEWS
 from assetgen.images.filters.bleed import bleed
+from assetgen.images.packed import OPAQUE, RGB, pack, unpack
 from assetgen.meshes.edit import sway_by_height
 
 MIN_SIDE, MAX_SIDE = 64, 2048
@@ -24,6 +25,7 @@ _FRONT = (VIEWS - 1, 0)
 _CONTRAST = 1.7
 # Leaf lighting keeps 85% of the light, and that of solids all of it.
 _WOOD_LIGHT = 1 / 0.85
+_EACH_LANE = np.uint64(0x0001_0001_0001_0001)
 
 
 def impostor(parts: Part | Iterable[Part], *, size: int = 1024, name: str = "impostor") -> Part:
@@ -49,24 +51,24 @@ def impostor(parts: Part | Iterable[Part], *, size: int = 1024, name: str = "imp
     bare = [part.replace(material=_without_snow(part.material)) for part in parts]
     samples = samples_of(bare if snow else parts, framing.cell[1] / height, height)
     pictures = splatted(samples, framing, width, height)
-    alpha = _atlas((pictures.alpha * 255 + 0.5).astype(np.uint8))
+    alpha = _atlas(pictures.alpha)
     if not alpha.any():
         raise AssetgenError(
             "The parts cover no pixel of the impostor. Are they wholly transparent?"
         )
-    alpha = _hardened(alpha)
+    alpha, counts = _hardened(alpha)
     leaves = [part.material.surface for part in parts if _is_leaf(part)]
     swaying = next((part for part in parts if part.material.wind), parts[0])
     # Corners that felt different gusts would stretch the picture.
     wind = swaying.material.wind and swaying.material.wind.replace(unison=1.0)
     surface = Impostor(
         trunk=swaying.mesh.layered,
-        alpha_clip=_even_clip(alpha),
+        alpha_clip=_even_clip(counts),
         translucency=leaves[0].translucency if leaves and isinstance(leaves[0], Foliage) else 0,
         cast_shadows=any(part.material.casts_shadows for part in parts),
         **framing._asdict(),
     )
-    colour = Texture(bleed(np.dstack([_colours(samples, pictures), alpha])), name=name)
+    colour = Texture(bleed(_colours(samples, pictures, alpha)), name=name)
     maps = {
         slot: Texture(pixels, "mask", name=f"{name}_{slot}")
         for slot, pixels in _maps(samples, pictures).items()
@@ -90,43 +92,42 @@ def _atlas(pictures: Array) -> Array:
     return pictures.swapaxes(1, 2).reshape(VIEWS * height, VIEWS * width, *channels)
 
 
-def _hardened(alpha: Array) -> Array:
-    """With more contrast and the same sum. Solid crowns hide what is behind from the depth test."""
-    counts, levels = np.bincount(alpha.ravel(), minlength=256), np.arange(256)
+def _hardened(alpha: Array) -> tuple[Array, Array]:
+    """With more contrast and the same sum, and then how many texels have each level.
+
+    Solid crowns hide what is behind from the depth test.
+    """
+    counts, levels = np.bincount(alpha[alpha > 0], minlength=256), np.arange(256)
+    counts[0] = alpha.size - counts.sum()
     curves = (_CONTRAST * (levels - levels[:, None] / 2)).round().clip(0, 255)
-    errors = np.abs(((curves - levels) * counts).sum(axis=1))
-    return curves[errors.argmin()].astype(np.uint8).take(alpha)
+    curve = curves[np.abs(((curves - levels) * counts).sum(axis=1)).argmin()].astype(np.uint8)
+    return curve.take(alpha, mode="wrap"), np.bincount(curve, counts, 256)
 
 
-def _even_clip(alpha: Array) -> float:
+def _even_clip(counts: Array) -> float:
     """The clip at which as many texels pass as the alphas add up to."""
-    counts = np.bincount(alpha.ravel(), minlength=256)
     passing = counts[::-1].cumsum()[::-1]
     clip = np.abs(passing - counts @ np.arange(256) / 255).argmin() / 255
     return round(float(np.clip(clip, 0.1, 0.6)), 2)
 
 
-def _colours(samples: Sequence[Samples], pictures: Pictures) -> Array:
-    """The atlas's 8-bit sRGB: the mean of each texel's layers."""
+def _colours(samples: Sequence[Samples], pictures: Pictures, alpha: Array) -> Array:
+    """The atlas's 8-bit sRGB, which is the mean of each texel's layers, with that alpha."""
     lit = [each.colours * (1 if _is_leaf(each.part) else _WOOD_LIGHT) for each in samples]
     linear = np.hstack(lit).clip(0, 1).reshape(3, -1)
     table = np.zeros((linear.shape[1] + 1, 4), np.uint16)
-    table[:-1, :3], table[:-1, 3] = to_srgb(linear).T * 255 + 0.5, 1
+    for channel, plane in enumerate([*to_srgb(linear) * 255 + 0.5, 1]):
+        table[:-1, channel] = plane
     # A colour's channels, and a count, are added up at once in a 64-bit word.
-    words = table.view(np.uint64).ravel()
-    sums = words.take(pictures.nearest[:, :, 0])
-    for layer in range(1, LAYERS):
-        sums += words.take(pictures.nearest[:, :, layer])
-    lanes = _atlas(sums)[..., None].view(np.uint16)
-    return _means(lanes[..., :3], lanes[..., 3])
-
-
-def _means(sums: Array, counts: Array) -> Array:
-    """8-bit `sums // counts`, channel by channel and in floats, which NumPy divides far faster."""
-    means, counts = np.empty(sums.shape, np.uint8), counts.astype(np.float32).clip(1, np.inf)
-    for channel in range(sums.shape[-1]):
-        means[..., channel] = sums[..., channel] / counts
-    return means
+    words, means = table.view("<u8").ravel(), np.empty(pictures.alpha.shape, "<u4")
+    for view in np.ndindex(VIEWS, VIEWS):
+        sums = words.take(pictures.nearest[view], mode="wrap").sum(axis=0)
+        counts = (sums >> 48) * _EACH_LANE
+        total, count = (each.view(np.uint16).astype(np.float32) for each in (sums, counts))
+        means[view] = (total / count.clip(1, LAYERS)).astype(np.uint8).view("<u4")
+    rgba = unpack(_atlas(means))
+    rgba[..., 3] = alpha
+    return rgba
 
 
 def _maps(samples: Sequence[Samples], pictures: Pictures) -> dict[str, Array]:
@@ -137,24 +138,25 @@ def _maps(samples: Sequence[Samples], pictures: Pictures) -> dict[str, Array]:
     table = np.zeros((len(leaf) + 1, len(signed)), np.uint16)
     table[:-1] = signed.T * 127.5 + 128
     shape = pictures.depth[..., ::2, ::2].shape
-    counts, depths = np.zeros(shape, np.uint16), np.zeros(shape, np.float32)
-    sums = np.zeros((*shape, len(signed)), np.uint16)
-    for layer, (y, x) in enumerate(np.ndindex(2, 2)):
-        layers = pictures.nearest[..., y::2, x::2] >> 1
-        shown = np.where(layers[:, :, layer] < len(leaf), layers[:, :, layer], layers[:, :, 0])
-        is_hit = shown < len(leaf)
-        sums += table.take(shown, axis=0)
-        counts += is_hit
-        depths += is_hit * pictures.depth[..., y::2, x::2]
-    means = _atlas(_means(sums, counts))
+    counts, depths = np.zeros(shape, np.uint8), np.zeros(shape, np.float32)
+    means = np.empty((*shape, len(signed)), np.uint8)
+    for row, (nearest, depth) in enumerate(zip(pictures.nearest, pictures.depth, strict=True)):
+        sums = np.zeros(means.shape[1:], np.uint16)
+        for layer, (y, x) in enumerate(np.ndindex(2, 2)):
+            own, first = (nearest[:, each, y::2, x::2] >> 1 for each in (layer, 0))
+            shown = own + (first - own) * (own == len(leaf))
+            is_hit = shown < len(leaf)
+            sums += table.take(shown, axis=0, mode="wrap")
+            counts[row] += is_hit
+            depths[row] += is_hit * depth[:, y::2, x::2]
+        # In floats, which NumPy divides far faster.
+        means[row] = sums / counts[row, ..., None].astype(np.float32).clip(1, LAYERS)
+    # Bleeding the texels' numbers, as if they were colours, serves all eight channels at once.
+    numbers = np.arange(counts.size, dtype="<u4").reshape(shape) | OPAQUE * (counts > 0)
+    sources = pack(bleed(unpack(_atlas(numbers)))) & RGB
     # Six bits are enough for light, and compress far better.
-    means = means & 0xFC | means >> 6
-    seen = _atlas(counts > 0) * np.uint8(255)
-    # `bleed` fills three channels at a time.
-    for first in (0, 3, 5):
-        three = means[..., first : first + 3]
-        three[...] = bleed(np.dstack([three, seen]))[..., :3]
-    normals, sunlight = map(np.ascontiguousarray, np.dsplit(means, 2))
+    words = (means & 0xFC | means >> 6).view("<u4").reshape(-1, 2).T
+    normals, sunlight = (unpack(each.take(sources, mode="wrap")) for each in words)
     return {"normals": normals, "sunlight": sunlight, "depth": _atlas(_smoothed(depths, counts))}
 
 

@@ -9,6 +9,7 @@ from assetgen.bakes.coverage_shading import dot
 from assetgen.bakes.surface_samples import Samples
 from assetgen.bakes.views import Framing, axes_of
 from assetgen.core.arrays import Array, smoothstep
+from assetgen.core.threads import one_blas_thread
 from assetgen.effects import Foliage
 from assetgen.effects.impostor.effect import VIEWS
 
@@ -32,6 +33,7 @@ class Pictures:
     """The first axes are the row and column of the picture, and the last those of the texel."""
 
     alpha: Array
+    """In 8 bits."""
     nearest: Array
     """For each layer, twice the number of the sample that shows, plus 1 if it is seen at a slant.
     Where none does, the number is one past the last."""
@@ -41,6 +43,7 @@ class Pictures:
     """(4, samples): a vector and a constant. With the direction to the sun, how much arrives."""
 
 
+@one_blas_thread()
 def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int) -> Pictures:
     texels, count = width * height, sum(map(len, each))
     positions = np.hstack([samples.positions for samples in each])
@@ -52,43 +55,46 @@ def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int)
     # Otherwise the nearest sample in a texel is always a ridge or a tip, and those are brighter.
     jitter = (np.arange(count) * 0.7548777 % 1 - 0.5) * _DEPTH_JITTER * steps / height
     chance = (np.arange(count) * 0.5698403 % 1).astype(np.float32)
-    middle = (np.float32(width / 2), np.float32(height / 2), (steps / 2 + jitter).astype("f4"))
+    places = np.vstack([positions, np.ones(count), steps / 2 + jitter], dtype=np.float32)
+    to_picture = np.array(
+        [[0, 0, 0, width / 2, 0], [0, 0, 0, height / 2, 0], [0, 0, 0, 0, 1]], "f4"
+    )
     numbers, strength = 2 * np.arange(count, dtype=np.int32), np.empty(count, np.float32)
     slanted = np.empty(count, bool)
-    alpha = np.zeros((VIEWS, VIEWS, texels), np.float32)
-    # Before the layers is one for samples that are too faint to hide anything.
-    keys = np.full((VIEWS, VIEWS, 1 + LAYERS, texels), _NOTHING)
+    alpha = np.empty((VIEWS, VIEWS, height, width), np.uint8)
+    depth = np.empty(alpha.shape, np.float32)
+    nearest = np.empty((VIEWS, VIEWS, LAYERS, height, width), np.int32)
     suns, lit = [], []
     for row, column in np.ndindex(VIEWS, VIEWS):
-        axes, own = axes_of(column, row), keys[row, column]
-        # Not a matrix product, whose threads cost more than they save.
-        x, y, z = (
-            (dot(positions, axis) + half).astype(np.int32)
-            for axis, half in zip(axes * scales, middle, strict=True)
-        )
+        axes = axes_of(column, row)
+        to_picture[:, :3] = axes * scales
+        x, y, z = (to_picture @ places).astype(np.int32)
         z.clip(0, steps - 1, out=z)
-        texel = (y * width + x).astype(np.intp)
+        texel, seen = (y * width + x).astype(np.intp), np.zeros(texels, np.float32)
         for samples, span in zip(each, spans, strict=True):
             facing = dot(samples.faces, axes[2])
             two_sided = samples.part.material.shader.two_sided
-            facing = np.abs(facing) if two_sided else np.maximum(facing, 0)
-            covered = _cover(alpha[row, column], samples, texel[span], facing, width)
+            facing = np.abs(facing) if two_sided else facing.clip(0, 1)
+            covered = _cover(seen, samples, texel[span], facing, width)
+            facing = facing.repeat(samples.counts)
             # Samples crowd together on what is seen at a slant, and would hide too much.
-            strength[span] = covered * (chance[span] < (2 * facing).repeat(samples.counts))
-            slanted[span] = (facing < _SLANTED).repeat(samples.counts)
+            np.multiply(covered, chance[span] < 2 * facing, out=strength[span])
+            np.less(facing, _SLANTED, out=slanted[span])
+        # Before the layers is one for samples that are too faint to hide anything.
+        keys = np.full((1 + LAYERS, height, width), _NOTHING)
         layer = (strength * LAYERS + 0.5).astype(np.int32)
-        key = z << _NUMBER_BITS | numbers | slanted
-        np.minimum.at(own.ravel(), layer * texels + texel, key)
+        np.minimum.at(keys.ravel(), layer * texels + texel, z << _NUMBER_BITS | numbers | slanted)
         for deeper in range(LAYERS, 1, -1):
-            np.minimum(own[deeper - 1], own[deeper], out=own[deeper - 1])
-        np.copyto(own[1], own[0], where=own[1] == _NOTHING)
+            np.minimum(keys[deeper - 1], keys[deeper], out=keys[deeper - 1])
+        keys[1] += (keys[0] - _NOTHING) * (keys[1] == _NOTHING)
         if _is_sun(column, row):
             suns.append((*axes[2], 1))
             bias = int(_SHADOW_BIAS * steps / height)
-            lit.append(z - bias <= (own[2] >> _NUMBER_BITS).take(texel))
-    keys = keys[:, :, 1:].reshape(VIEWS, VIEWS, LAYERS, height, width)
-    depth = 1 - (keys[:, :, 0] >> _NUMBER_BITS).astype(np.float32) / steps
-    keys &= 2**_NUMBER_BITS - 1
+            lit.append(z - bias <= (keys[2] >> _NUMBER_BITS).take(texel, mode="wrap"))
+        alpha[row, column] = seen.reshape(height, width) * 255 + 0.5
+        depth[row, column] = 1 - (keys[1] >> _NUMBER_BITS).astype(np.float32) / steps
+        keys &= 2**_NUMBER_BITS - 1
+        keys[1:].clip(np.int32(0), np.int32(2 * count), out=nearest[row, column])
     sky, reached = np.array(suns, np.float32), np.array(lit, np.float32)
     for samples, span in zip(each, spans, strict=True):
         if not samples.part.material.shader.two_sided:
@@ -96,12 +102,7 @@ def splatted(each: Sequence[Samples], framing: Framing, width: int, height: int)
             facing = np.einsum("sk,kn->sn", sky[:, :3], samples.normals) > 0.2
             usual = (reached[:, span] * facing).sum(axis=0) / np.maximum(facing.sum(axis=0), 1)
             reached[:, span] = np.where(facing, reached[:, span], usual)
-    return Pictures(
-        alpha.reshape(VIEWS, VIEWS, height, width),
-        np.minimum(keys, 2 * count, out=keys),
-        depth,
-        np.einsum("ks,sn->kn", np.linalg.pinv(sky), reached),
-    )
+    return Pictures(alpha, nearest, depth, np.linalg.pinv(sky) @ reached)
 
 
 def _is_sun(column: int, row: int) -> bool:
@@ -116,21 +117,21 @@ def _cover(alpha: Array, samples: Samples, texel: Array, facing: Array, width: i
     if not shader.cut_out:
         shown = (facing * samples.area).repeat(samples.counts)
         # A part may be too thin for any sample, and an empty count is of integers.
-        area: Array = np.bincount(texel, shown, len(alpha)).astype(float, copy=False)
+        area: Array = np.bincount(texel, shown, len(alpha)).astype(np.float32)
         # Chance leaves some texels inside a solid short of samples.
         across = area[width - 1 : -width - 1], area[width + 1 : 1 - width]
         least = np.minimum(np.minimum(*across), np.minimum(area[: -2 * width], area[2 * width :]))
         inside = (least > 0.3) & (area[width:-width] > 0.3)
         area *= _APART
         area[width:-width] += inside
-        np.maximum(alpha, np.minimum(area, 1), out=alpha)
+        np.maximum(alpha, area.clip(0, 1), out=alpha)
         return samples.alpha
     # A sample fills its texel, but a card seen edge-on fills none.
-    fade = _UNSPREAD * np.minimum(4 * facing, 1)
+    fade = _UNSPREAD * (4 * facing).clip(0, 1)
     if isinstance(surface, Foliage) and surface.edge_fade:
         squareness = 2 * facing / (1 + facing * facing)
         fade *= smoothstep(0.7 * surface.edge_fade, surface.edge_fade, squareness)
-    hidden = samples.alpha * fade.astype(np.float32).repeat(samples.counts)
+    hidden = samples.alpha * fade.astype(np.float32, copy=False).repeat(samples.counts)
     # The shaders fill a pixel's samples in one order, so faint cards do not add up.
     np.maximum.at(alpha, texel, hidden)
     return hidden
