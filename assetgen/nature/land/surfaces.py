@@ -8,6 +8,7 @@ from assetgen.asset import Random, Texture
 from assetgen.core.arrays import Array
 from assetgen.core.colours import srgb
 from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.reuse import reusable
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.painting.shapes import strips
 from assetgen.nature.land import surface_kinds as kinds
@@ -32,6 +33,7 @@ _KINDS = {
 }
 
 
+@reusable
 def surface(
     rng: Random,
     kind: SurfaceKind = "rock",

@@ -15,6 +15,7 @@ from assetgen.authoring.settings import Settings
 from assetgen.core.arrays import Array, unit
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.limits import fitted_name, require_instances
+from assetgen.core.reuse import reusing
 from assetgen.images.noise.swell import Plan
 from assetgen.nature.planting.footing import Footprints, in_bed, sunk
 from assetgen.nature.planting.habitat import Habitat
@@ -81,6 +82,7 @@ class Planting:
     _sites: dict[bytes, Site] = field(default_factory=dict)
     _footprints: Footprints = field(default_factory=Footprints)
 
+    @reusing()
     def grow_all(self, layers: Sequence[Layer]) -> list[Scatter]:
         """A layer with a local density may find no place, so long as another does."""
         require_distinct(layers)

@@ -14,6 +14,7 @@ from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import param
+from assetgen.core.reuse import reusable
 from assetgen.images.filters.bleed import bleed
 from assetgen.images.packed import darken, pack, unpack
 from assetgen.images.painting.composite import composite
@@ -32,6 +33,7 @@ _SNOW = ("#c8d6ea", "#eef2fa", "#ffffff")
 _BARE_TWIG = "#554e4c"
 
 
+@reusable
 def leaves(
     rng: Random,
     species: SpeciesLike = "oak",

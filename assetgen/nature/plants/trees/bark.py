@@ -10,6 +10,7 @@ from assetgen.authoring.species_files import SpeciesLike, load_species
 from assetgen.core.arrays import Array, mix, smoothstep
 from assetgen.core.colours import srgb, srgb_rows
 from assetgen.core.parameters import param
+from assetgen.core.reuse import reusable
 from assetgen.images.filters.normals import normal_map
 from assetgen.images.noise.fractal import noise
 from assetgen.images.painting.plates import plates
@@ -127,6 +128,7 @@ def _from_picture(
     return Texture(pixels, tiles=True, name=name, imported=True), normals.replace(imported=True)
 
 
+@reusable
 def bark(
     rng: Random,
     species: SpeciesLike = "oak",
