@@ -36,7 +36,7 @@ class Downloads:
             if not (mapped := GL.glMapBuffer(_PACK, GL.GL_READ_ONLY)):
                 raise AssetgenError("The GL device cannot hand back the picture. Lower the size.")
             rows = (ctypes.c_ubyte * pixels.nbytes).from_address(mapped)
-            pixels[::-1] = np.frombuffer(rows, np.uint8).reshape(pixels.shape)
+            pixels[::-1] = np.ctypeslib.as_array(rows).reshape(pixels.shape)
             GL.glUnmapBuffer(_PACK)
             GL.glBindBuffer(_PACK, 0)
             self._spare.append(buffer)
