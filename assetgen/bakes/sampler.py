@@ -27,9 +27,9 @@ class Sampler:
         index = (row * (width + 1) + column).astype(np.intp)
         result = np.empty((len(self._texels), len(index)), np.float32)
         for plane, out in zip(self._texels.reshape(len(result), -1), result, strict=True):
-            # No index is out of range, and `take` is fastest when it need not raise.
+            # `take` is faster when it need not raise. To wrap the index of a NaN would take ages.
             a, b, c, d = (
-                plane[at:].take(index, mode="wrap") for at in (0, 1, width + 1, width + 2)
+                plane[at:].take(index, mode="clip") for at in (0, 1, width + 1, width + 2)
             )
             _move(a, b, right, a)
             _move(c, d, right, c)

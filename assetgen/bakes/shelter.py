@@ -143,7 +143,7 @@ class Roofs:
         x, z = (x - 0.5).clip(0, columns - 1.001), (z - 0.5).clip(0, rows - 1.001)
         first = (z.astype(np.int32) * columns + x.astype(np.int32)).astype(np.intp)
         # Nearly every place is above all of its four texels, or well under them all.
-        limits = self._limits.take(first, mode="wrap")
+        limits = self._limits.take(first, mode="clip")
         lowest, highest = (
             each.astype(np.float32) * (tallest / 4095) for each in (limits & 4095, limits >> 16)
         )
@@ -154,11 +154,11 @@ class Roofs:
         x, height, z = x.take(some), height.take(some), z.take(some)
         index = 3 * (first.take(some) + np.array([[0], [1], [columns], [columns + 1]]))
         texels = self.map.pixels.ravel()
-        red, green = (texels[each:].take(index, mode="wrap") for each in (0, 1))
+        red, green = (texels[each:].take(index, mode="clip") for each in (0, 1))
         roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
         reached = 1 - smoothstep(*_HEADROOM, roof - height)
         if drifts:
-            floor = texels[2:].take(index, mode="wrap") * np.float32(tallest / 255)
+            floor = texels[2:].take(index, mode="clip") * np.float32(tallest / 255)
             near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - floor))
             np.maximum(reached, (green & 15) * np.float32(1 / _DRIFT_STEPS) * near, out=reached)
         reached += smoothstep(0, 0.06, reached) - 1

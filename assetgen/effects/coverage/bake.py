@@ -124,7 +124,7 @@ def _images(meshes: list[Mesh], cover: Coverage, shading: Shading) -> Array:
             colour, tilt = shading.bumped(Texels(pixel, side, *box), facing)
         levels = (colour.clip(0, 1) * (len(stored) - 1) + 0.5).astype(np.int32)
         tilt = (tilt * 127.49 + 128).astype(np.int32).view(np.uint32)
-        encoded = stored.take(levels, mode="wrap"), tilt
+        encoded = stored.take(levels, mode="clip"), tilt
         for image, (red, green, blue) in zip(images, encoded, strict=True):
             image[pixel] = red | green << 8 | blue << 16 | 0xFF000000
     return images.view(np.uint8).reshape(2, side, side, 4)
