@@ -9,6 +9,7 @@ from assetgen.asset import Part
 from assetgen.asset.bounds import rest_bounds, without_surround
 from assetgen.core.arrays import Array
 
+# The share of the ground, on each side, that it keeps off where a horizon lies beyond.
 _FRINGE = 0.025
 
 

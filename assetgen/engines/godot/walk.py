@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from assetgen.asset import Asset, Mesh
-from assetgen.asset.bounds import box, rest_bounds, without_surround
+from assetgen.asset.bounds import box
 from assetgen.bundle.manifest import is_dressing, level_bundle
 from assetgen.bundle.pack import Packed
 from assetgen.core.arrays import Array
@@ -15,15 +15,13 @@ from assetgen.engines.godot.binary import Box, encode_shape
 from assetgen.engines.godot.environment import environment_scene
 from assetgen.engines.godot.scripts import needed_by
 from assetgen.engines.godot.text import Document, built, section
-from assetgen.engines.walking import WALKER, walk_scene
+from assetgen.engines.walking import WALKER, walk_scene, within_horizon
 from assetgen.meshes.colliders import collider_of
 from assetgen.nature.planting.level import is_foliage, is_water
 
 PROJECT = "project.godot"
 # In metres round an object, on the level earth that it stands on.
 _ROOM = 30.0
-# The share of the ground, on each side, that it keeps off where a horizon lies beyond.
-_FRINGE = 0.025
 
 
 def walk_files(packed: Packed, shown: Asset, shared_path: str) -> dict[str, bytes]:
@@ -67,11 +65,8 @@ def walk_files(packed: Packed, shown: Asset, shared_path: str) -> dict[str, byte
 
 def _start(shown: Asset, ground: Mesh | None, bounds: Array) -> dict[str, Any]:
     """Where the walker's eye is before it finds the ground, its heading, and where it may go."""
-    area = box(ground.positions) if ground else bounds
-    if len(inner := without_surround(shown.parts)) < len(shown.parts):
-        # Nothing is planted to be seen from close by on the far hills, nor on the join with them.
-        area = rest_bounds(inner)
-        area += _FRINGE * np.ptp(area, axis=0) * [[1, 0, 1], [-1, 0, -1]]
+    if (area := within_horizon(shown.parts)) is None:
+        area = box(ground.positions) if ground else bounds
     is_place = np.ptp(area, axis=0)[::2].min() >= WALKER.least_ground
     target = (area if is_place else bounds).mean(axis=0)
     if shown.shot:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from assetgen.effects.push.effect import Footprint, Interactor
+from assetgen.effects.push.effect import MAX_INTERACTORS, Footprint, Interactor
 from assetgen.renderer.view import Camera
 from tests.engines.godot.marks import IN_GODOT, every_renderer, subjects, thorough
 from tests.engines.godot.subjects import ledges
@@ -93,7 +93,10 @@ def test_interactors_part_the_grass(both, renderer):
         Interactor((-0.1, 0, 0.15), 0.9, 1.2, shown=False),
         Interactor((-0.4, 0.1, -0.2), 0.7, 0.8, shown=False),
     )
-    drawn = whole(both, renderer, interactors=pushers)
+    # Those that do not push take none of the places.
+    idle = (Interactor((0, 0, 0), 1, 0, shown=False),) * MAX_INTERACTORS
+    shot = replace(both.shot(properties=UNTHINNED, **WHOLE), interactors=idle + pushers)
+    drawn = both.project.session(renderer).take(shot)[0].picture
     assert overlap(drawn, both.preview(interactors=pushers, **WHOLE)) >= 0.95
     assert overlap(drawn, both.preview(**WHOLE)) < 0.8
 

@@ -20,6 +20,7 @@ var _clock := 0.0
 var _steering := Steering.new()
 var _blows := false
 var _pushed := false
+var _warned := false
 # Oldest first.
 var _footprints := []
 var _image := Image.create_empty(TEXELS, 1, false, Image.FORMAT_RGBAF)
@@ -91,9 +92,14 @@ func _push(values: Dictionary) -> void:
 	var pushers := []
 	var interactors := get_tree().get_nodes_in_group(&"assetgen_interactors")
 	_footprints = Rules.recent(_footprints, _clock, recovery)
-	for node in interactors.slice(0, Policy.MAX_INTERACTORS):
+	for node in interactors:
 		var now: Dictionary = node.state(values)
 		if node.is_visible_in_tree() and now["power"] > 0.0:
+			if pushers.size() == Policy.MAX_INTERACTORS:
+				if not _warned:
+					push_warning("assetgen: only %d interactors push at once." % pushers.size())
+				_warned = true
+				break
 			now["time"] = _clock
 			pushers.append(now)
 			if node.leaves_trail and recovery > 0.0:
