@@ -38,7 +38,7 @@ def seconds(job, rounds):
 
 def measure(folder, vertices):
     path = Path(folder, f"tree_{vertices}.glb")
-    tree(vertices).export(path)
+    tree(vertices).export(path, include_normals=True)
     rounds = 1 if vertices == SIZES[-1] else 3
     ours = seconds(lambda: assetgen.windmap(path, out=folder, preview=False), rounds)
     peer = seconds(lambda: trimesh.load(path, process=False).export(file_type="glb"), rounds)

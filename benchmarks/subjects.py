@@ -91,4 +91,4 @@ def write_model(command, growth, seed, path):
         cells = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1, 1)
         faces = (cells + np.array([[0, side, 1], [1, side, side + 1]])).reshape(-1, 3)
         model = trimesh.Trimesh(np.c_[x, np.sin(waves).sum(axis=0), z], faces, process=False)
-    model.export(path)
+    model.export(path, include_normals=True)
