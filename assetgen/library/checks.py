@@ -7,17 +7,17 @@ from pathlib import Path
 from assetgen.bundle.checks import report as checks
 from assetgen.bundle.checks.finding import Finding
 from assetgen.bundle.checks.report import Report
+from assetgen.commands.libraries import folder_meant, require_one_asset
 from assetgen.core.errors import AssetgenError
-from assetgen.core.paths import typed_path
 from assetgen.library import index
 from assetgen.library.index import Entry
 
 
 def check(path: Path | str) -> Report:
     """Checks a bundle or a library. A library's report has only faults and a count."""
-    folder = typed_path(path)
-    folder = folder.parent if folder.name == index.FILE else folder
+    folder = folder_meant(path)
     if not index.is_library(folder):
+        require_one_asset(path)
         return checks.check(path)
     entries = index.read_index(folder).assets
     faults = [found for entry in entries if (found := list(_faults(folder / entry.name, entry)))]

@@ -97,5 +97,7 @@ def test_a_library_in_place_of_one_asset(assetgen, line):
         assert f"pack is a library. Name one of its bundles, such as {first}." in refusal(target)
     for target in ("starter", "pack.toml"):
         assert f"build them with `library {target}`" in refusal(target)
+    assert "build them with `library pack.toml`" in assetgen("check", "pack.toml").err
+    assert assetgen("check", str(pack / "index.html")).code == 0
     (pack / "index.json").unlink()
     assert "pack holds bundles. Name one, such as pack" in refusal(pack)
