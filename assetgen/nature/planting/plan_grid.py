@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assetgen.bakes.raster import rasterise
-from assetgen.core.arrays import Array, runs
+from assetgen.core.arrays import Array, bands, batches, runs
 
 
 @dataclass(frozen=True)
@@ -76,13 +76,16 @@ class PlanGrid:
         tops = np.full(self.size, -np.inf, np.float32)
         for first in range(0, len(corners), 4096):
             some = corners[first : first + 4096]
-            starts, ends = some.reshape(-1, 3), np.roll(some, 1, axis=1).reshape(-1, 3)
-            lengths = np.abs(ends - starts)[:, ::2].max(axis=1) / self.cell
+            starts, spans = some.reshape(-1, 3), (np.roll(some, 1, axis=1) - some).reshape(-1, 3)
+            lengths = np.maximum(*np.abs(spans.T[::2])) / self.cell
             counts = np.minimum(lengths, 2 * max(self.shape)).astype(np.int64) + 1
-            along = runs(np.zeros_like(counts), counts) / counts.repeat(counts)
-            x, y, z = starts.T.repeat(counts, 1) + (ends - starts).T.repeat(counts, 1) * along
-            rows, columns = self.cells(x, z)
-            np.maximum.at(tops, rows * self.shape[1] + columns, y.astype(np.float32))
+            for part in batches(counts):
+                own = counts[part]
+                along = runs(np.zeros_like(own), own) / own.repeat(own)
+                start, span = (each.T.repeat(own, 1) for each in (starts[part], spans[part]))
+                x, y, z = start + span * along
+                rows, columns = self.cells(x, z)
+                np.maximum.at(tops, rows * self.shape[1] + columns, y.astype(np.float32))
         return tops.reshape(self.shape)
 
     def boxes(self, corners: Array) -> tuple[Array, Array, Array, Array]:
@@ -109,16 +112,28 @@ class PlanGrid:
 
     def distances(self, marked: Array) -> Array:
         """A map of metres to the edge of the marked cells, negative inside them."""
-        from scipy.ndimage import distance_transform_edt
-
         if not marked.any() or marked.all():
             return np.full(self.shape, -1e9 if marked.any() else 1e9, np.float32)
-        cells = distance_transform_edt(~marked) - 0.5
+        cells = _to_nearest(marked) - 0.5
         # The nearest unmarked cell is never more than one outside the box round the marked ones.
         used = (np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0))
         box = tuple(slice(max(each[0] - 1, 0), each[-1] + 2) for each in used)
-        np.copyto(cells[box], 0.5 - distance_transform_edt(marked[box]), where=marked[box])
-        return (cells * self.cell).astype(np.float32)
+        np.copyto(cells[box], 0.5 - _to_nearest(~marked[box]), where=marked[box])
+        return cells * np.float32(self.cell)
+
+
+def _to_nearest(marked: Array) -> Array:
+    """A map of the distance, in cells, to the nearest marked one."""
+    from scipy.ndimage import distance_transform_edt
+
+    # SciPy's own distances pass through several whole maps of doubles.
+    nearest = distance_transform_edt(~marked, return_distances=False, return_indices=True)
+    rows, columns = (np.arange(side, dtype=np.int32) for side in marked.shape)
+    cells = np.empty(marked.shape, np.float32)
+    for band in bands(len(rows), 4 * len(columns)):
+        down, across = nearest[0, band] - rows[band, None], nearest[1, band] - columns
+        np.sqrt((down * down + across * across).astype(np.float32), out=cells[band])
+    return cells
 
 
 def widened(marked: Array) -> Array:

@@ -17,12 +17,14 @@ from assetgen.images.noise.swell import Plan
 from assetgen.nature.planting.soil import Soil
 from assetgen.nature.planting.tile import STRAY, Tile, even_tile
 
-_MOST_CELLS = 1e9
+_MOST_CELLS, _NOWHERE = 1e9, 1e18
 # One size for every level, so that the pattern does not depend on the level's.
 _LOCAL_TILE = 256**2
 # On a mesh with more faces, it pays to ask first which of them get a plant at all.
 _FINE_MESH = 20_000
 _ROW_JITTER = 0.3
+# A share under this much of a rank loses to it, however both are rounded.
+_SURELY = 0.999
 _PLANES = np.array([(2, 1), (0, 2), (0, 1)])
 
 
@@ -139,7 +141,9 @@ def _plan_points(
     for some in batches(widths):
         cell = np.array([runs(left[some], widths[some]), rows[some].repeat(widths[some])])
         index = tile.index(*cell)
-        places = np.linalg.inv(matrix).T @ (cell + tile.offsets[:, index] - shift[:, None])
+        places = np.linalg.inv(matrix).T @ (
+            cell + tile.offsets.take(index, axis=1) - shift[:, None]
+        )
         found.append(places[:, tile.ranks[index] < thinning(*places)] if thinning else places)
     return np.concatenate(found, axis=1)
 
@@ -193,8 +197,8 @@ def _points_on_soil(
             face = faces[row]
             a, b, c = soil.corners.take(face, axis=0).transpose(1, 2, 0).copy()
             points = a + (b - a) * u[inside] + (c - a) * v[inside]
-            share = soil.growth(points, face) * fullness[face]
-            rank = tile.ranks[cells[inside]]
+            rank, full = tile.ranks.take(cells.take(inside)), fullness.take(face)
+            share = soil.growth(points, face, rank / full * _SURELY) * full
             kept = np.flatnonzero(rank < share)
             found = points.take(kept, axis=1), face[kept], rank[kept] / share[kept]
             if salt is None:
@@ -210,10 +214,11 @@ def _spans(corners: Array, rows: Array) -> tuple[Array, Array]:
     left, right = np.full(len(rows), np.inf), np.full(len(rows), -np.inf)
     for corner in range(corners.shape[1]):
         (x0, y0), (x1, y1) = corners[:, corner].T, corners[:, corner - 1].T
-        crosses = (np.minimum(y0, y1) <= high) & (np.maximum(y0, y1) >= low)
-        rise = np.where(y0 == y1, 1e-12, y1 - y0)
+        # An edge that misses the row is moved out of the way, which is faster than a mask.
+        away = ((np.minimum(y0, y1) > high) | (np.maximum(y0, y1) < low)) * _NOWHERE
+        rise = y1 - y0 + (y0 == y1) * 1e-12
         ends = [x0 + (x1 - x0) * ((y - y0) / rise).clip(0, 1) for y in (low, high)]
-        np.minimum(left, np.minimum(*ends), out=left, where=crosses)
-        np.maximum(right, np.maximum(*ends), out=right, where=crosses)
+        np.minimum(left, np.minimum(*ends) + away, out=left)
+        np.maximum(right, np.maximum(*ends) - away, out=right)
     first = np.floor(left - STRAY).astype(np.int64)
-    return first, np.floor(right + STRAY).astype(np.int64) - first + 1
+    return first, (np.floor(right + STRAY).astype(np.int64) - first + 1).clip(0)

@@ -79,8 +79,11 @@ class Soil:
     def laid_area(self) -> float:
         return float((self.areas / self.stretch).sum())
 
-    def growth(self, points: Array, faces: Array) -> Array:
-        """The share of the full density at each of (3, n) points, on these of its own faces."""
+    def growth(self, points: Array, faces: Array, least: Array | float = 0) -> Array:
+        """The share of the full density at each of (3, n) points, on these of its own faces.
+
+        Rules only lower a share, so none is read once it is down to `least`.
+        """
         share = ((points[1] >= self.lowest) & (points[1] <= self.highest)).astype(np.float32)
         extent = np.maximum(self.high - self.low, 1e-9)
         for mask in self.masks:
@@ -94,10 +97,10 @@ class Soil:
         if self.where:
             share *= np.clip(self.where(*points), 0, 1)
         for rule in self.rules:
-            if share.all():
+            if len(alive := np.flatnonzero(share > least)) == len(share):
                 share *= rule(points, self.faces[faces])
-            elif len(alive := np.flatnonzero(share)):
-                share[alive] *= rule(points.take(alive, axis=1), self.faces[faces[alive]])
+            elif len(alive):
+                share[alive] *= rule(points.take(alive, axis=1), self.faces.take(faces.take(alive)))
         return share
 
     def survey(self, rng: Random) -> tuple[float, float]:
