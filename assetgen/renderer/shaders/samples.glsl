@@ -33,6 +33,9 @@ int sample_mask(Fragment f, Surface s) {
     int mask = (v_fade & 4) != 0 ? (0xF0 >> samples) & 15 : (1 << samples) - 1;
     // Each copy starts at a sample of its own, or no number of thin crowns would fill a pixel.
     return ((mask * 0x11) >> (v_fade & 3)) & 15;
+#elif defined(BLEND)
+    // The first sample goes last, since contact shading would take its depth for a solid's.
+    return (0xF0 >> samples) & 15;
 #else
     return (1 << samples) - 1;
 #endif
