@@ -8,8 +8,8 @@ from assetgen.asset import Scatter, prototype
 from assetgen.asset.bounds import box
 from assetgen.core.arrays import Array
 from assetgen.effects.push.effect import Footprint, Interactor
-from assetgen.preview.ground import Footing, roots
 from assetgen.renderer import framing
+from assetgen.renderer.footing import Footing, roots
 from assetgen.renderer.layout import Layout
 from assetgen.renderer.view import View
 

@@ -9,12 +9,13 @@ import numpy as np
 from assetgen.asset.bounds import box, swaying_bounds
 from assetgen.asset.detail import LodGroup, detail_distance, lod_end, lod_level
 from assetgen.asset.sky import sky_of
-from assetgen.core.arrays import Array
+from assetgen.core.arrays import Array, unit
 from assetgen.effects.uniforms import WIND_TRAVEL, uniforms_of
 from assetgen.renderer import framing
 from assetgen.renderer.adapter import BaseScene, PerspectiveCamera
 from assetgen.renderer.chunks import touching
 from assetgen.renderer.fields import Fields
+from assetgen.renderer.footing import Footing
 from assetgen.renderer.layout import Layout, Placement
 from assetgen.renderer.primitive import EVERY_PASS, Primitive
 from assetgen.renderer.shadows import Frustum, Shadows, fitted
@@ -25,6 +26,7 @@ from assetgen.renderer.view import GENERAL_MODES, View
 _SHOT_SPAN = 12.0
 _SHADED_SLOPES = 0.02
 _LOWEST_OCCLUDER = 2.0
+_EYE_HEIGHT = 1.7
 
 
 class Scene(BaseScene):
@@ -228,6 +230,22 @@ class Scene(BaseScene):
             pose[:3, 3] = aim + (whole - aim) / zoom
         distance = float(np.linalg.norm(pose[:3, 3] - self._centre))
         self.camera, self.pose = PerspectiveCamera(lens, distance / 50, distance * 400), pose
+        if orbit.height or orbit.azimuth or orbit.elevation or orbit.zoom != 1:
+            self._stand_on_ground(distance)
+
+    def _stand_on_ground(self, distance: float) -> None:
+        """Moves the eye to its `height`, or out of a hill, still looking at the same point."""
+        eye, backward = self.pose[:3, 3].copy(), self.pose[:3, 2]
+        footing = Footing(self.layout, wading=0)
+        ground, height = footing.beneath(eye), self.view.camera.height
+        if not height and (eye[1] >= ground or ground <= self._floor):
+            return
+        height = height or min(_EYE_HEIGHT, distance / 10)
+        target, eye[1] = eye - backward * distance, ground + height
+        # The middle of a terrain's picture is underground.
+        target[1] = max(target[1], footing.beneath(target))
+        self.pose = framing.looking(unit(eye - target), eye)
+        self.camera.znear = min(self.camera.znear, height / 4)
 
     def uniforms(self) -> dict[str, Any]:
         """The values of the frame's block, for the current view."""

@@ -36,6 +36,9 @@ class Camera(Controls, frozen=True, kw_only=True):
     )
     elevation: Annotated[float, param("Rise above the usual view", -90, 90, "degrees")] = 0.0
     zoom: Annotated[float, param("2 is twice as close", 0.005, 20)] = 1.0
+    height: Annotated[
+        float | None, param("Stands this far above the ground, as eyes do at 1.7", 0.05, 1000, "m")
+    ] = None
     lod: Annotated[int, param("Draws this LOD, and every blade; -1 goes by distance", -1, 15)] = -1
     shadow_distance: Annotated[
         float,

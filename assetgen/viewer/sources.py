@@ -31,8 +31,8 @@ from assetgen.commands.words import dress_words, located, options, own_model_wor
 from assetgen.core.parameters import Parameter
 from assetgen.engines.walking import WALKER
 from assetgen.nature.planting.rules import load_rules
-from assetgen.preview.ground import Footing
 from assetgen.preview.layouts import layout_for
+from assetgen.renderer.footing import Footing
 from assetgen.renderer.layout import Layout
 
 

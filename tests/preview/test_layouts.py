@@ -4,10 +4,10 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from assetgen import Asset, Material, Part, Random, Texture, Water, geometry, make, textures
+from assetgen import Asset, Material, Part, Random, Shot, Texture, Water, geometry, make, textures
 from assetgen.asset import Use
 from assetgen.preview.layouts import layout_for
-from assetgen.renderer.view import View
+from assetgen.renderer.view import Camera, View
 from tests.shader import picture
 
 pytestmark = [pytest.mark.usefixtures("gl"), pytest.mark.slow]
@@ -76,3 +76,24 @@ def test_what_a_loop_keeps_between_frames_changes_no_pixel(recipe):
     *_, last = frames(layout, view, [0, 0.6, 1.2])
     assert np.array_equal(last, still(layout, replace(view, time=1.2)))
     assert not np.array_equal(last, still(layout, view))
+
+
+def eye_in(asset, **camera):
+    from assetgen.renderer.scene import Scene
+
+    return Scene(layout_for(asset), View(camera=Camera(**camera))).pose[:3, 3]
+
+
+def test_the_camera_stays_above_a_hill_and_stands_at_a_height():
+    slope = Part(geometry.heightfield(np.tile([0.0, 20.0], (2, 1)), 40, 40), name="ground")
+    scene = Asset(slope, shot=Shot((0, 12, 10), (0, 10, 0)))
+    np.testing.assert_allclose(eye_in(scene, azimuth=-90), (-10, 12, 0), atol=1e-4)
+    np.testing.assert_allclose(eye_in(scene, azimuth=90), (10, 16, 0), atol=0.05)
+    np.testing.assert_allclose(eye_in(scene, azimuth=-90, height=1.7), (-10, 6.7, 0), atol=1e-4)
+
+
+def test_the_camera_stays_under_a_roof():
+    floor = geometry.heightfield(np.zeros((2, 2)), 40, 40)
+    scene = Asset(Part(floor), Part(floor, at=(0, 3, 0)), shot=Shot((0, 1, 10), (0, 1, 0)))
+    assert eye_in(scene, azimuth=30)[1] == pytest.approx(1)
+    assert eye_in(scene, height=2)[1] == pytest.approx(2)

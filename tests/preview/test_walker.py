@@ -20,9 +20,9 @@ from assetgen import (
     make,
 )
 from assetgen.effects.push.effect import Interactor
-from assetgen.preview.ground import Footing
 from assetgen.preview.layouts import layout_for
 from assetgen.preview.walker import Walker, walks
+from assetgen.renderer.footing import Footing
 from assetgen.renderer.view import View
 from tests.shader import picture
 

@@ -1,4 +1,4 @@
-"""The height of the ground that the capsule walks on."""
+"""The height of the ground that the capsule walks on, and that the camera stays above."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,14 +54,27 @@ class Footing:
         inside = (self._low[:, among] <= high[:, None]) & (self._high[:, among] >= low[:, None])
         return inside[0] & inside[1]
 
-    def _height(self, xz: Array, triangles: Array) -> float:
+    def beneath(self, eye: Array) -> float:
+        """The surface next below the eye, or the ground above it if it is buried."""
+        xz = eye[::2]
+        heights, face_up = self._hits(xz, self._touching(xz, xz, slice(None)).nonzero()[0])
+        if (below := heights <= eye[1]).any():
+            return float(heights[below].max())
+        # A ceiling faces down.
+        return float(heights.min()) if len(heights) and face_up[heights.argmin()] else self._floor
+
+    def _hits(self, xz: Array, triangles: Array) -> tuple[Array, Array]:
+        """The heights of the triangles over or under a place, and whether each faces up."""
         x, y, z = (self._corners[triangles] - (xz[0], 0, xz[1])).T
         # Twice the area, seen from above, between the place and the side facing each corner.
         areas = z[[1, 2, 0]] * x[[2, 0, 1]] - x[[1, 2, 0]] * z[[2, 0, 1]]
         total = areas.sum(axis=0)
         hit = (areas * np.sign(total) >= -1e-9).all(axis=0) & (np.abs(total) > 1e-12)
-        if hit.any():
-            return float(((areas * y).sum(axis=0)[hit] / total[hit]).max())
+        return (areas * y).sum(axis=0)[hit] / total[hit], total[hit] > 0
+
+    def _height(self, xz: Array, triangles: Array) -> float:
+        if len(heights := self._hits(xz, triangles)[0]):
+            return float(heights.max())
         if not len(self._roots):
             return self._floor
         return float(self._roots[np.square(self._roots[:, ::2] - xz).sum(axis=1).argmin(), 1])
