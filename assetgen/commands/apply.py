@@ -10,6 +10,7 @@ from typing import Any
 from assetgen.asset import Asset, Material, Part
 from assetgen.asset.attributes import Attributes
 from assetgen.authoring.effects import load_effect
+from assetgen.authoring.project import EFFECTS
 from assetgen.authoring.settings import Settings, by_key, parse_settings
 from assetgen.bundle.load import load_bundle, open_bundle, read_effects, read_textures
 from assetgen.bundle.manifest import FILE, Manifest, Origin, WindmapSet
@@ -72,6 +73,9 @@ def apply(
     project's. `on` names the materials or nodes that get it, and is all of them if empty. The name
     is the file's or the bundle's, and then the effect's. The rest are as for `windmap`.
     """
+    if EFFECTS.find(str(mesh)) and not EFFECTS.find(effect):
+        raise AssetgenError(f"The effect comes first, as in `apply {mesh} {effect}`.")
+    EFFECTS.require(effect)
     require_one_asset(mesh)
     path = typed_path(mesh)
     if name is None:

@@ -21,6 +21,10 @@ def assert_refused(ran, message):
         ("build gras_card", "Did you mean 'grass_card'?"),
         ("build Grass-Card", "Did you mean 'grass_card'?"),
         ("build zzz", "Choose from: "),
+        ("build rock --set budget=1", "tallness, "),
+        ("build rock --set budget=1", "water.*, "),
+        ("apply art/house.glb snow", "The effect comes first"),
+        ("apply art/snow house.glb", "Unknown effect"),
         ("build absent.py", "no recipe file absent.py"),
         ("recipes --name wind_nose", "Did you mean 'wind_noise'?"),
         ("build grass_card --set hieght=1", "Did you mean 'height'?"),
@@ -72,6 +76,12 @@ def test_a_bad_value_gets_its_cause_and_fix(cli, line, message):
 )
 def test_a_bad_word_gets_a_suggestion(assetgen, line, message):
     assert_refused(assetgen(*shlex.split(line)), message)
+
+
+def test_a_rules_file_without_its_suffix(cli):
+    Path("garden.toml").touch()
+    level = ROOT / "tests/format_2/bundle"
+    assert "Did you mean 'garden.toml'?" in cli("dress", str(level), "--rules", "garden").err
 
 
 def test_an_output_folder_that_is_a_file(cli):

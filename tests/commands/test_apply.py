@@ -83,8 +83,9 @@ def test_the_model_keeps_what_it_has_and_plain_viewers_get_a_skin():
 
 def test_on_picks_one_of_two_nodes_that_share_everything():
     assert layers(applied("sand", on="yard")) == [[], ["sand"]]
+    assert layers(applied("sand", on="YA*")) == [[], ["sand"]]
     with pytest.raises(ag.AssetgenError, match="Roof"):
-        applied("sand", on="Rof")
+        applied("sand", on="Ro[o]f")
 
 
 def test_snow_goes_over_moss_and_keeps_its_controls():

@@ -10,6 +10,7 @@ from assetgen.asset import Material, Mesh
 from assetgen.core.errors import AssetgenError, unknown
 from assetgen.core.parameters import Parameter, param
 from assetgen.core.paths import typed_path
+from assetgen.core.wildcards import is_named
 from assetgen.formats.damage import reading
 from assetgen.formats.gltf.glb import GlbReader
 from assetgen.formats.gltf.morphs import strip_loop
@@ -57,14 +58,15 @@ class UserModel:
     def named(self, names: Iterable[str]) -> set[Placed]:
         """A name means a material, or failing that a mesh or a node with all under it.
 
-        Letter case and LOD numbers do not count.
+        Letter case and LOD numbers do not count, and `*` stands for any text.
         """
         worn = {each: self.material_name(each) for each in self.meshes}
         found = set()
         for name in names:
             wanted = _plain(name)
-            matches = {each for each in worn if wanted == _plain(worn[each])} or {
-                each for each in worn if wanted in map(_plain, each.names)
+            by_material = {each for each in worn if is_named(_plain(worn[each]), wanted)}
+            matches = by_material or {
+                each for each in worn if any(is_named(_plain(own), wanted) for own in each.names)
             }
             if not matches or not name:
                 known = {*worn.values()}.union(*(each.names for each in worn))

@@ -12,6 +12,7 @@ from assetgen.bakes.looks import look_of
 from assetgen.core import colours
 from assetgen.core.arrays import Array, bands, cross
 from assetgen.core.errors import AssetgenError, unknown
+from assetgen.core.wildcards import is_named
 from assetgen.effects.snow.effect import is_cap
 from assetgen.meshes.edit import merge, transform
 from assetgen.nature.planting.overhead import Columns
@@ -95,8 +96,9 @@ class Level:
         if self._find:
             found = self._find(name)
             return np.array([part in found for part in self.parts])
-        names = np.array([[each.casefold() for each in pair] for pair in self._names])
-        material, part = (names == name.casefold()).T
+        material, part = np.array(
+            [[is_named(each.casefold(), name.casefold()) for each in pair] for pair in self._names]
+        ).T
         return material if material.any() else part
 
     def names_of(self, faces: Array) -> list[str]:

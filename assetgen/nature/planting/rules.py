@@ -83,7 +83,12 @@ def rules_file(rules: Path | str) -> Path:
     """The file for a name or a `.toml` path. The project's own hides a stock one of its name."""
     if isinstance(rules, os.PathLike) or rules.lower().endswith(RULES.suffix):
         return typed_path(rules)
-    return RULES.require_alike(rules)
+    try:
+        return RULES.require_alike(rules)
+    except AssetgenError:
+        if os.path.isfile(file := rules + RULES.suffix):  # noqa: PTH113
+            raise AssetgenError(f"Unknown rules {rules!r}. Did you mean {file!r}?") from None
+        raise
 
 
 def load_rules(rules: RulesLike) -> Rules:
