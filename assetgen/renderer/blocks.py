@@ -109,6 +109,7 @@ FRAME = Block(
         Member("mat4", "u_view_projection"),
         Member("mat4", "u_camera_pose"),
         Member("vec2", "u_lens"),  # half the picture's width and height, a metre from the camera
+        Member("vec2", "u_drawn_size"),  # in pixels, with any supersampling
         Member("vec2", "u_clip"),  # near and far
         Member("vec3", "u_centre"),  # of the subject
         Member("float", "u_span"),  # the subject's diagonal; the backdrop scales with it

@@ -57,7 +57,8 @@ class Chunks:
     def __init__(self, scatters: Sequence[Scatter], heavy: Sequence[bool]) -> None:
         """The copies of `heavy` scatters are chosen one by one, until they reach the last level."""
         copies = [each.instances for each in scatters]
-        self.fields = np.arange(len(copies)).repeat([len(c.chunk_starts) - 1 for c in copies])
+        self._chunks_each = np.array([len(each.chunk_starts) - 1 for each in copies])
+        self.fields = np.arange(len(copies)).repeat(self._chunks_each)
         self.starts = np.concatenate([each.chunk_starts[:-1] for each in copies])
         self.counts = np.concatenate([np.diff(each.chunk_starts) for each in copies])
         self.bounds = np.concatenate([*map(chunk_bounds, scatters)])
@@ -86,8 +87,9 @@ class Chunks:
 
     def within(self, volume: Volume, eye: Array, ends: Array, floor: float) -> Array:
         """The chunks that are nearer than their field's end, and may touch the volume."""
-        near = np.flatnonzero(self.distances(eye)[0] < ends[self.fields])
-        inmost = _inmost(volume, self._bounds.take(near, axis=1), self._falls(near, floor))
+        near = np.flatnonzero(self.distances(eye)[0] < ends.repeat(self._chunks_each))
+        falls = self._falls(near, floor) if volume.gains.any() else None
+        inmost = _inmost(volume, self._bounds.take(near, axis=1), falls)
         return near[inmost.min(axis=0) >= 0]
 
     def runs(self, volume: Volume, eye: Array, choice: Choice, floor: float, shadows: bool) -> Runs:
@@ -163,14 +165,18 @@ def frustum_planes(to_clip: Array) -> Array:
 
 def touching(volume: Volume, boxes: Array) -> Array:
     """Whether each of these (6, n) boxes may touch the volume."""
-    return np.asarray(_inmost(volume, boxes, np.zeros(1)).min(axis=0) >= 0)
+    return np.asarray(_inmost(volume, boxes).min(axis=0) >= 0)
 
 
-def _inmost(volume: Volume, boxes: Array, falls: Array) -> Array:
+def _inmost(volume: Volume, boxes: Array, falls: Array | None = None) -> Array:
     """(planes, boxes) how far each box, or its shadow, gets inside each plane."""
     normals = volume.planes[:, :3]
     weights = np.concatenate([np.minimum(normals, 0), np.maximum(normals, 0)], axis=1)
-    return np.asarray(weights @ boxes + volume.planes[:, 3:] + volume.gains[:, None] * falls)
+    inmost: Array = weights @ boxes
+    inmost += volume.planes[:, 3:]
+    if falls is not None:
+        inmost += volume.gains[:, None] * falls
+    return inmost
 
 
 def batches(rows: Array, sizes: Array) -> tuple[Array, Array]:

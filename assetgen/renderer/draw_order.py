@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from assetgen.renderer.batch_list import BatchList
 from assetgen.renderer.field_primitive import FieldPrimitive
+from assetgen.renderer.fields import Fields
 from assetgen.renderer.occlusion import Candidates, Survivors
 from assetgen.renderer.primitive import Primitive
 
@@ -20,15 +21,17 @@ _HILLS_BEYOND = 60.0
 
 def front_to_back(
     primitives: Sequence[Primitive],
-    picture: BatchList,
+    fields: Fields,
     cull: Cull | None = None,
     draw_hills: Callable[[], None] | None = None,
+    draw_far_leaves: Callable[[Sequence[Draw]], None] | None = None,
 ) -> Iterator[Primitive]:
     """The primitives, each to be drawn as it comes. Heavy ones come again for each band.
 
     Otherwise every oak would be shaded before the first of the pines that hide them. Small plants
     beyond the first band come after all large ones, and the ground comes last. `draw_hills` is
-    called before the first cull that the ground's depth would help.
+    called before the first cull that the ground's depth would help. Where the fields have set far
+    leaves apart, `draw_far_leaves` is given those before the last band.
     """
     heavy, moving, unmoving = list[FieldPrimitive](), list[Primitive](), list[Primitive]()
     for each in primitives:
@@ -40,43 +43,67 @@ def front_to_back(
             (moving if each.moves else unmoving).append(each)
     # A pixel of leaf costs far less than one of the wood that it hides.
     heavy.sort(key=lambda each: not each.shader.cut_out)
-    (nearest, _), *stages = _stages(heavy, picture)
-    yield from _drawn(nearest, {})
-    yield from moving
-    for draws, start in stages:
-        tested = [each for each in draws if each[0].can_be_culled]
-        survivors = {}
-        if cull and sum(p.vertices * (end - first) for p, first, end, _ in tested) >= _WORTH_A_CULL:
-            if draw_hills and start >= _HILLS_BEYOND:
+    if fields.has_far_leaves:
+        assert draw_hills and draw_far_leaves
+        large = [each for each in heavy if not each.is_small]
+        small = [each for each in heavy if each.is_small]
+        yield from _drawn(_draws(heavy, fields.picture, 0, 1))
+        yield from moving
+        yield from _drawn(_draws(large, fields.picture, 1, 2))
+        draw_hills()
+        far = _draws(large, fields.picture, 2, 3) + _draws(small, fields.picture, 1, 3)
+        # Leaves hide most of the rest, so the order that changes the least state is the quickest.
+        far.sort(key=lambda each: each[0].state_order)
+        draw_far_leaves([each for each in far if each[0].is_far_leaf])
+        rest = [each for each in far if not each[0].is_far_leaf]
+        yield from _drawn(rest, cull if _is_worth_a_cull(rest) else None)
+    else:
+        (nearest, _), *stages = _stages(heavy, fields.picture)
+        yield from _drawn(nearest)
+        yield from moving
+        for draws, start in stages:
+            culls = cull and _is_worth_a_cull(draws)
+            if culls and draw_hills and start >= _HILLS_BEYOND:
                 draw_hills()
                 draw_hills = None
-            found = cull([each.candidates(first, end) for each, first, end, _ in tested])
-            survivors = dict(zip(tested, found, strict=True))
-        yield from _drawn(draws, survivors)
+            yield from _drawn(draws, cull if culls else None)
     yield from unmoving
+
+
+def _is_worth_a_cull(draws: list[Draw]) -> bool:
+    vertices = (
+        each.vertices * (end - first) for each, first, end, _ in draws if each.can_be_culled
+    )
+    return sum(vertices) >= _WORTH_A_CULL
+
+
+def _draws(kinds: list[FieldPrimitive], picture: BatchList, band: int, end: int) -> list[Draw]:
+    furthest = [0.0, *picture.band_ends.tolist(), math.inf][end]
+    spans = [(each, *picture.span(each.slot, band, end), furthest) for each in kinds]
+    return [each for each in spans if each[1] < each[2]]
 
 
 def _stages(heavy: list[FieldPrimitive], picture: BatchList) -> Iterator[tuple[list[Draw], float]]:
     """Draws that are culled together, and the distance beyond which most of their copies lie."""
     edges = [0.0, *picture.band_ends.tolist(), math.inf]
     bands, near = len(edges) - 1, min(len(edges) - 2, 1)
-
-    def draws(kinds: list[FieldPrimitive], band: int, end: int) -> list[Draw]:
-        spans = ((each, *picture.span(each.slot, band, end), edges[end]) for each in kinds)
-        return [each for each in spans if each[1] < each[2]]
-
-    yield draws(heavy, 0, near), 0
+    yield _draws(heavy, picture, 0, near), 0
     large, stage, start = [each for each in heavy if not each.is_small], [], edges[near]
     for band in range(near, bands):
-        stage += draws(large, band, band + 1)
+        stage += _draws(large, picture, band, band + 1)
         # Bands may be thin, so a stage has all within a doubling of the distance.
         if edges[band + 1] >= 2 * start:
             yield stage, start if near else math.inf
             stage, start = [], edges[band + 1]
-    yield draws([each for each in heavy if each.is_small], near, bands), math.inf
+    yield _draws([each for each in heavy if each.is_small], picture, near, bands), math.inf
 
 
-def _drawn(draws: list[Draw], survivors: dict[Draw, Survivors]) -> Iterator[Primitive]:
+def _drawn(draws: list[Draw], cull: Cull | None = None) -> Iterator[Primitive]:
+    survivors = {}
+    if cull:
+        tested = [each for each in draws if each[0].can_be_culled]
+        found = cull([each.candidates(first, end) for each, first, end, _ in tested])
+        survivors = dict(zip(tested, found, strict=True))
     for draw in draws:
         each, first, end, furthest = draw
         each.chosen, each.furthest = survivors.get(draw) or range(first, end), furthest

@@ -1,6 +1,7 @@
 """A scatter as primitives, one for each part of each level, and how their detail falls."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -34,6 +35,7 @@ _HEAVY_CHUNK, _MOST_HEAVY_CHUNKS = 96, 4096
 _WIDEST_CHUNK = 64
 # Grass that is not stored has a prototype as large as the level, and shadows as fine as this.
 _PLACED_BLADE = 0.06
+_FAR_CARD_PIXELS = 220
 # In metres, and in leaf area for each area of ground. A denser plant colours the land from afar.
 _SMALL_PLANT, _SPARSE_PLANT = 3.0, 0.25
 
@@ -50,7 +52,8 @@ class Field:
         finest = sum(len(part.mesh.positions) for part in scatter.levels[0])
         self._places_blades = scatter.levels[0][0].material.surface.traits.places_blades
         is_large = finest * len(self.instances) >= _HEAVY_FIELD and not self._places_blades
-        self.is_heavy = is_large and self.batch_sizes[0] == 1 and not self.plant.thins
+        is_costly = is_large or self.plant.fades
+        self.is_heavy = is_costly and self.batch_sizes[0] == 1 and not self.plant.thins
         if self.is_heavy:
             # Only a copy that has a batch to itself can be culled.
             self.batch_sizes = [
@@ -61,7 +64,7 @@ class Field:
         is_thinned = self.plant.thins or self._places_blades
         self._wanes = self.is_small and 0 < self.plant.leaf_area < _SPARSE_PLANT and not is_thinned
         width = np.median(np.ptp(self.instances.spread.boxes, axis=1).max(axis=1))
-        if self.is_heavy or (is_large and width > _WIDEST_CHUNK * self.plant.size):
+        if is_large and (self.is_heavy or width > _WIDEST_CHUNK * self.plant.size):
             most = max(_HEAVY_CHUNK, len(self.instances) / _MOST_HEAVY_CHUNKS)
             self.instances = self.instances.cut(most)
         self.primitives = [
@@ -98,6 +101,20 @@ class Field:
             detail_distance=1e-4 if is_coarse else nearer,
             most_kept=min(max(resolved, detail.least_kept), POLICY.all_kept),
         )
+
+    def far_leaf_distance(self, sight: Sight) -> float:
+        """Beyond this its triangles are small in the picture, and the eye is outside each copy."""
+        card, reach = self._card_and_reach
+        return max(card * sight.rows / (sight.lens * _FAR_CARD_PIXELS), reach + 2 * card)
+
+    @cached_property
+    def _card_and_reach(self) -> tuple[float, float]:
+        """The usual length of a triangle, and how far the largest copy reaches from its root."""
+        mesh = next(each for each in self.primitives if each.is_far_leaf).placement.part.mesh
+        corners, scales = mesh.positions[mesh.triangles], self.instances.records["scale"]
+        edges = np.linalg.norm(corners - corners[:, [1, 2, 0]], axis=2).max(axis=1)
+        reach = np.linalg.norm(mesh.positions, axis=1).max() * scales.max()
+        return float(np.median(edges) * np.median(scales)), float(reach)
 
     def casts(self, texel: float = 0) -> bool:
         """Whether it has a shadow that texels of this size can show."""

@@ -9,6 +9,7 @@ from OpenGL import GL
 
 from assetgen.asset import Instances, Material, Part
 from assetgen.effects import Foliage
+from assetgen.effects.impostor.effect import Impostor
 from assetgen.renderer.blocks import FIELD, BlockBuffer
 from assetgen.renderer.gpu import pairs_words
 from assetgen.renderer.layout import Placement
@@ -25,13 +26,14 @@ class FieldPrimitive(Primitive):
     def __init__(self, part: Part, field: "Field", level: int) -> None:
         self.instances: Instances = field.instances
         self.level, self._fades, self.is_heavy = level, field.plant.fades, field.is_heavy
+        self._passes, self.slot = field.passes, field.first_slot + level
+        self.is_small = field.is_small
         super().__init__(Placement(part))
         self.field_values: dict[int, BlockBuffer] = defaultdict(lambda: BlockBuffer(FIELD))
         """For each pass."""
-        self._passes, self.slot = field.passes, field.first_slot + level
         self._batch_size = field.batch_sizes[level]
-        self._batch_indices = part.mesh.triangles.size * self._batch_size
-        self.vertices, self.is_small = len(part.mesh.positions), field.is_small
+        self.batch_indices = part.mesh.triangles.size * self._batch_size
+        self.vertices = len(part.mesh.positions)
         self.can_be_culled = self.is_heavy and self._batch_size == 1
         self.first_sphere = 0
         self.furthest, self.whole_within = math.inf, 0.0
@@ -41,7 +43,9 @@ class FieldPrimitive(Primitive):
 
     def retune(self, placement: Placement) -> None:
         super().retune(placement)
+        self.is_impostor = type(placement.part.material.surface) is Impostor
         switches = {
+            "IMPOSTOR": self.is_impostor,
             "FIELD": True,
             "BLADES": "across" in placement.part.mesh.attributes,
             "PAIRED_WORDS": pairs_words(self.instances.records),
@@ -55,6 +59,14 @@ class FieldPrimitive(Primitive):
         is_blade = "BLADES" in self.defines or material.surface.traits.places_blades
         self._lit_by_vertex = is_blade and shader.lighting == "leaf" and is_simple
         self._is_crown = self._fades and _is_plain_tuft(material)
+        is_leaf = type(material.surface) is Foliage and (self._fades or self.is_small)
+        is_plain = shader.is_stock and shader.two_sided and not (layers or material.normal_map)
+        self.is_far_leaf = (
+            self.is_heavy and is_plain and (is_leaf or self.is_impostor) and not is_blade
+        )
+        """Whether `FarLeaves` can draw it."""
+        self.state_order = (self.is_small, shader.name, self.defines, self.slot)
+        """Sorted by this, primitives follow those with the same program and textures."""
 
     def templates(self, mode: str, shadows: bool) -> tuple[str, tuple[str, ...]]:
         if self._lit_by_vertex and mode == "shaded" and not shadows:
@@ -93,10 +105,10 @@ class FieldPrimitive(Primitive):
         else:
             batches = self.chosen or range(*self._passes[shadows].span(self.slot))
             self._passes[shadows].bind(batches.start, _BATCH_LOCATION)
-            self.draw_instances(self._batch_indices, len(batches))
+            self.draw_instances(self.batch_indices, len(batches))
 
     def candidates(self, first: int, end: int) -> Candidates:
-        return Candidates(first, end, self._batch_indices, self.first_sphere)
+        return Candidates(first, end, self.batch_indices, self.first_sphere)
 
 
 def _is_plain_tuft(material: Material) -> bool:

@@ -46,6 +46,7 @@ class Fields:
         step = min(max(kinds, 1) / _KINDS_A_DOUBLING, 1.25)
         doublings = np.arange(0, math.log2(_LAST_BAND / _FIRST_BAND), step)
         self._band_ends: Array = _FIRST_BAND * 2 ** doublings[: None if kinds > 1 else 0]
+        self.has_far_leaves = False
         if scatters:
             self._take_bounds(scatters)
 
@@ -82,8 +83,21 @@ class Fields:
         ends = self._shadow_ends(sight)
         return self.bounds[self._chunks.within(sight.shaded, sight.eye, ends, sight.floor)]
 
-    def plan(self, sight: Sight, cascades: Sequence[Cascade]) -> None:
-        """Tells each primitive what to draw in the picture and in each cascade."""
+    def plan(self, sight: Sight, cascades: Sequence[Cascade], far_leaves: bool) -> None:
+        """Tells each primitive what to draw in the picture and in each cascade.
+
+        With `far_leaves`, a scene with trees has three bands. `FarLeaves` draws the small plants of
+        the last two, and the trees' leaves of the last.
+        """
+        has_trees = any(not each.is_small for each in self._leafy)
+        self.has_far_leaves = far_leaves and has_trees and sight.camera.lod < 0
+        self.picture.band_ends = self._band_ends
+        if self.has_far_leaves:
+            ends = [_FIRST_BAND, 0.0]
+            for each in self._leafy:
+                band = 0 if each.is_small else 1
+                ends[band] = max(ends[band], each.far_leaf_distance(sight))
+            self.picture.band_ends = np.maximum.accumulate(ends)
         seen, shaded = sight.seen, sight.shaded
         self._passes[0].plan(partial(self._runs, 0, sight, seen, 0))
         for number, each in enumerate(cascades, 1):
@@ -104,6 +118,11 @@ class Fields:
         for field, first in zip(self._fields, accumulate(counts, initial=0), strict=False):
             for each in field.primitives:
                 each.first_sphere = first
+        self._leafy = [
+            field
+            for field in self._fields
+            if any(each.is_far_leaf and not each.level for each in field.primitives)
+        ]
         self._casts = np.array([field.casts() for field in self._fields])
         self._tuned: dict[int, tuple[object, Choice, Array]] = {}
 

@@ -40,6 +40,12 @@ class Primitive(BasePrimitive):
         """Takes the controls of a placement with the same mesh, poses and effects."""
         self.placement, mesh, material = placement, placement.part.mesh, placement.part.material
         self.shader = shader = material.shader
+        self.triangles = len(mesh.triangles)
+        self._probes = {
+            mode: (f"PROBE {index}",)
+            for effect in shader.effects
+            for index, mode in enumerate(effect.traits.modes)
+        }
         # The centre of an edge pixel may lie outside a card, and so in the atlas's next picture.
         # Moving the UV inside spoils its derivatives, which normal maps and other effects take.
         is_card = shader.cut_out or shader.lighting == "leaf" or shader.is_standard
@@ -76,8 +82,7 @@ class Primitive(BasePrimitive):
         """The fragment shader for a mode or the shadow map, and the defines of both stages."""
         if shadows:
             return "mesh.frag", (*self.defines, "SHADOW_PASS")
-        probes = [e.traits.modes for e in self.shader.effects if mode in e.traits.modes]
-        return "mesh.frag", (*self.defines, *(f"PROBE {m.index(mode)}" for m in probes[-1:]))
+        return "mesh.frag", self.defines + self._probes.get(mode, ())
 
     def fill_vertex_array(self) -> None:
         self.add_mesh(copies=1)
@@ -91,11 +96,13 @@ class Primitive(BasePrimitive):
         lacking = np.zeros((len(channels), CHANNELS - channels.shape[1]))
         columns = [mesh.positions, mesh.normals, mesh.uvs, channels, lacking]
         one = np.hstack(columns, dtype=np.float32)
-        self.add_attributes(np.tile(one, (copies, 1)), VERTEX_LAYOUT, first=0)
-        if mesh.tints is not None:
-            self.add_attributes(np.tile(mesh.tints, (copies, 1)), (3,), _TINT_LOCATION)
+        vertices = self.add_attributes(np.tile(one, (copies, 1)), VERTEX_LAYOUT, first=0)
         offsets = np.arange(copies, dtype=np.uint32)[:, None, None] * len(one)
-        self.new_buffer(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles + offsets)
+        corners = self.new_buffer(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles + offsets)
+        self.mesh_buffers = [vertices, corners]
+        if mesh.tints is not None:
+            tints = np.tile(mesh.tints, (copies, 1))
+            self.mesh_buffers.append(self.add_attributes(tints, (3,), _TINT_LOCATION))
 
     def add_attributes(
         self, data: Array, widths: tuple[int, ...], first: int, divisor: int = 0
@@ -115,11 +122,11 @@ class Primitive(BasePrimitive):
 
     def copies(self, shadows: int) -> int:
         """How many this frame draws, in the shadow map or in the picture."""
-        return len(self.poses) * (self.shown_in >> shadows & 1)
+        return self.shown_in >> shadows & 1 and len(self.poses)
 
     def draw(self, shadows: int) -> None:
         self.bind()
-        self.draw_instances(self.placement.part.mesh.triangles.size, len(self.poses))
+        self.draw_instances(3 * self.triangles, len(self.poses))
 
     def draw_instances(self, indices: int, instances: int) -> None:
         self.values.bind()

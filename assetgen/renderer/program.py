@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from OpenGL import GL
 
+from assetgen.effects import Ground
 from assetgen.effects.shader import Shader
 from assetgen.renderer import shader_errors, unchecked
 from assetgen.renderer.blocks import BINDINGS
@@ -11,7 +12,10 @@ from assetgen.renderer.gpu import GpuTexture
 from assetgen.renderer.sources import assembled
 
 # These keep their texture units from one program to the next. Unit 0 is for making textures.
-_FIXED_UNITS = ("u_shadow_map", "u_wind_map", "u_trail_map", "u_records", "u_texture")
+_FIXED_UNITS = (
+    *("u_shadow_map", "u_wind_map", "u_trail_map", "u_records", "u_texture", "u_normal_map"),
+    *(f"u_ground_{slot}" for slot in Ground.slots),
+)
 _COMPUTE_EXTENSIONS = {
     b"GL_ARB_base_instance",
     b"GL_ARB_compute_shader",
@@ -81,8 +85,11 @@ class Program:
         order = list(_FIXED_UNITS)
         for index in range(GL.glGetProgramiv(self.id, GL.GL_ACTIVE_UNIFORMS)):
             name = bytes(GL.glGetActiveUniform(self.id, index)[0]).decode().rstrip("\0")
-            # Members of blocks have no location, and all else but a pass's image is a sampler.
-            if name != "u_target" and (location := GL.glGetUniformLocation(self.id, name)) >= 0:
+            # Members of blocks have no location, and all else but these is a sampler.
+            if (
+                name not in ("u_target", "u_batch")
+                and (location := GL.glGetUniformLocation(self.id, name)) >= 0
+            ):
                 order += [name] * (name not in order)
                 self.units[name] = 1 + order.index(name)
                 GL.glProgramUniform1i(self.id, location, self.units[name])
@@ -127,6 +134,7 @@ class DrawState:
         self.textures = textures
         """Those that any program may read, by the names of their samplers."""
         self._program: Program | None = None
+        self._own_textures: Mapping[str, GpuTexture] = {}
         self._bound: dict[int, GpuTexture] = {}
         self._culls: bool | None = None
 
@@ -134,10 +142,13 @@ class DrawState:
         if program is not self._program:
             self._program = program
             unchecked.use_program(program.id)
+        elif own_textures is self._own_textures:
+            return
+        self._own_textures, bound = own_textures, self._bound
         for name, unit in program.units.items():
-            texture = own_textures[name] if name in own_textures else self.textures[name]
-            if unit not in self._bound or self._bound[unit] is not texture:
-                self._bound[unit] = texture
+            texture = own_textures.get(name) or self.textures[name]
+            if bound.get(unit) is not texture:
+                bound[unit] = texture
                 texture.bind(unit)
 
     def cull_back_faces(self, culls: bool) -> None:

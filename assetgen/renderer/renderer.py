@@ -15,6 +15,7 @@ from assetgen.renderer.blocks import FRAME, BlockBuffer
 from assetgen.renderer.capsules import Capsules
 from assetgen.renderer.download import Downloads
 from assetgen.renderer.draw_order import front_to_back
+from assetgen.renderer.far_leaves import FarLeaves
 from assetgen.renderer.field_primitive import FieldPrimitive
 from assetgen.renderer.fields import Fields
 from assetgen.renderer.gpu import FLOAT_DEPTH, SAMPLES, GpuRecords, GpuTexture, Target
@@ -39,6 +40,7 @@ class Renderer(BaseRenderer):
         self.culls_hidden = can_compute()
         self._programs = Programs()
         self.screen = Screen(self._programs, computes=self.culls_hidden and not software)
+        self._far_leaves = FarLeaves(self._programs)
         self._occlusion: Occlusion | None = None
         self._frame = BlockBuffer(FRAME)
         self._uploaded: object = None
@@ -46,8 +48,7 @@ class Renderer(BaseRenderer):
         self._textures: dict[Texture, GpuTexture] = {}
         self._records: dict[Instances, GpuRecords] = {}
         self._largest_side = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
-        self.triangles_drawn = 0
-        """The triangles sent for the last picture, not counting its shadows."""
+        self._drawn: Sequence[Primitive] = ()
         self._kept: object = None
         """The scene and view whose unmoving passes the targets still hold."""
         self._kept_shadows: dict[int, Any] = {}
@@ -93,11 +94,13 @@ class Renderer(BaseRenderer):
             GL.glPolygonMode(GL.GL_FRONT_AND_BACK, GL.GL_FILL)
         finished = self.screen.finish(scene, state, sampled)
         self._kept = shown
-        self.triangles_drawn = sum(
-            len(each.placement.part.mesh.triangles) * each.copies(False)
-            for each in scene.primitives
-        )
+        self._drawn = scene.primitives
         return finished
+
+    @property
+    def triangles_drawn(self) -> int:
+        """The triangles sent for the last picture, not counting its shadows."""
+        return sum(each.triangles * each.copies(0) for each in self._drawn)
 
     def prepare(self, scene: Scene) -> DrawState:
         """Uploads what the scene needs, frees the rest, and binds the frame's uniforms."""
@@ -106,8 +109,9 @@ class Renderer(BaseRenderer):
             self._upload(scene)
             self._uploaded = (scene, scene.layout)
         self._capsules.place(scene.view.interactors)
-        scene.plan(rows=self._drawn_size(scene)[1])
-        self._frame.set(scene.uniforms() | scene.shadows.uniforms)
+        size = self._drawn_size(scene)
+        scene.plan(rows=size[1], computes=self.screen.computes)
+        self._frame.set(scene.uniforms() | scene.shadows.uniforms | {"u_drawn_size": size})
         self._trail.update(scene.view, scene.layout.push.recovery, self._frame)
         return DrawState(
             {
@@ -130,10 +134,13 @@ class Renderer(BaseRenderer):
             each: GpuRecords(each.records) for each in scattered - self._records.keys()
         }
         self.textures_of: dict[Primitive, dict[str, GpuTexture]] = {}
+        # Those with the same textures share a table, which tells a draw that it needs no others.
+        tables: dict[object, dict[str, GpuTexture]] = {}
         for each in (self._capsules, *scene.primitives):
-            self.textures_of[each] = {name: self._textures[t] for name, t in each.maps.items()}
+            own = {name: self._textures[texture] for name, texture in each.maps.items()}
             if isinstance(each, FieldPrimitive):
-                self.textures_of[each]["u_records"] = self._records[each.instances]
+                own["u_records"] = self._records[each.instances]
+            self.textures_of[each] = tables.setdefault(tuple(own.items()), own)
         self._programs.drop_unworn({each.shader for each in scene.primitives})
 
     def delete(self) -> None:
@@ -145,6 +152,7 @@ class Renderer(BaseRenderer):
             self._occlusion.delete()
         self._programs.delete()
         self.screen.delete()
+        self._far_leaves.delete()
         self._frame.delete()
         self.downloads.delete()
         self._trail.delete()
@@ -196,16 +204,18 @@ class Renderer(BaseRenderer):
         """Draws all that does not read the scene, and says if that differs from the last frame."""
         drawn = self._with_capsules(scene.primitives)
         opaque = [each for each in drawn if not each.reads_scene]
-        moving = [each for each in opaque if each.moves]
-        unmoving = [each for each in opaque if not each.moves]
         if scene.hides_backdrop:
             # Front to back, so that the depth test spares most of the ground and the backdrop.
             target.bind()
             cull = partial(self._cull, scene.fields, state, target) if self.culls_hidden else None
             hills = partial(self._depth_pass, scene, state)
-            self._draw_all(scene, front_to_back(opaque, scene.fields.picture, cull, hills), state)
+            leaves = partial(self._far_leaves.draw, scene, state, target, self.textures_of)
+            order = front_to_back(opaque, scene.fields, cull, hills, leaves)
+            self._draw_all(scene, order, state)
             self.screen.backdrop(scene, state, target)
             return True
+        moving = [each for each in opaque if each.moves]
+        unmoving = [each for each in opaque if not each.moves]
         kept = None
         # Only loops keep a copy: a supersampled still's would be large, and never read.
         if scene.repeats and not scene.shadows_move and scene.view.mode != "wind_map":
@@ -248,13 +258,16 @@ class Renderer(BaseRenderer):
     ) -> None:
         """`bare` names a pass that draws the triangles without their surface."""
         mode, shared = scene.view.mode, tuple(scene.defines)
+        wanted = program = None
         for each in primitives:
             if not each.copies(shadows):
                 continue
             fragment, defines = each.templates(mode, shadows > 0)
-            if bare:
-                fragment, defines = "wire.frag", (*defines, bare)
-            program = self._programs.get("mesh.vert", fragment, defines + shared, each.shader)
-            state.cull_back_faces(not (shadows or each.shader.two_sided))
+            if not program or wanted != (fragment, defines, each.shader):
+                wanted = fragment, defines, each.shader
+                if bare:
+                    fragment, defines = "wire.frag", (*defines, bare)
+                program = self._programs.get("mesh.vert", fragment, defines + shared, each.shader)
+                state.cull_back_faces(not (shadows or each.shader.two_sided))
             state.use(program, self.textures_of[each])
             each.draw(shadows)

@@ -63,10 +63,14 @@ class Scene(BaseScene):
         self.fields.retune(layout.scatters)
         self._take_materials()
 
-    def plan(self, rows: int) -> None:
-        """Chooses LODs, culls fields for a target so many pixels high, and fits the shadows."""
+    def plan(self, rows: int, computes: bool = False) -> None:
+        """Chooses LODs, culls fields for a target so many pixels high, and fits the shadows.
+
+        `computes` says that compute shaders are quick. Stills keep the rasteriser's finer samples.
+        """
+        far_leaves = computes and self.is_lean and self.view.mode == "shaded"
         pose, projection = self._pose_and_projection()
-        planned = (rows, pose.tobytes(), projection.tobytes(), self.view.camera)
+        planned = (rows, far_leaves, pose.tobytes(), projection.tobytes(), self.view.camera)
         if planned == self._planned:
             return
         self._planned = planned
@@ -79,7 +83,7 @@ class Scene(BaseScene):
         cascades = [Cascade(matrix, each.texel, not each.moves) for matrix, each in pairs]
         self._cull_placed(sight, cascades)
         if self.fields:
-            self.fields.plan(sight, cascades)
+            self.fields.plan(sight, cascades, far_leaves)
 
     def _cull_placed(self, sight: Sight, cascades: list[Cascade]) -> None:
         passes = np.full(len(self._placed), EVERY_PASS)

@@ -18,6 +18,7 @@ from assetgen.renderer.view import GENERAL_MODES
 FOLDER = Path(__file__).with_name("shaders")
 
 _INCLUDE = re.compile(r'^#include (?:"(.+)"|<(\w+)>)$', re.MULTILINE)
+_STAGES: dict[str, Stage] = {".vert": "vertex", ".frag": "fragment", ".comp": "both"}
 _BLOCKS = {"frame": blocks.FRAME, "field": blocks.FIELD, "footprints": blocks.FOOTPRINTS}
 # Software GL runs both sides of a branch, so the usual light's shaders are made without these.
 _BROAD_DAY = re.sub(r"u_light_(night|lowness|mist_density)", "0.0", SKY_OF_UNIFORMS)
@@ -40,20 +41,21 @@ def assembled(template: str, defines: tuple[str, ...], shader: Shader | None) ->
     generated["frame"] += _generated(glsl_declarations(shared))
     if shader:
         lit_by_vertex = "LIT_BY_VERTEX" in defines or "CROWN" in defines
-        generated |= _effects(shader, template.endswith(".vert"), lit_by_vertex)
+        generated |= _effects(shader, Path(template).suffix, lit_by_vertex)
     sky = _BROAD_DAY if "BROAD_DAY" in defines else SKY_OF_UNIFORMS
     constants = (f"SKY {sky}", f"MOST_CASCADES {blocks.MOST_CASCADES}")
     (header,) = _generated("".join(f"#define {each}\n" for each in (*modes, *constants, *defines)))
     return [(header, 1), *_expanded(template, generated, set())]
 
 
-def _effects(shader: Shader, is_vertex: bool, lit_by_vertex: bool) -> dict[str, list[Source]]:
-    stage: Stage = "fragment" if not is_vertex else "both" if lit_by_vertex else "vertex"
+def _effects(shader: Shader, suffix: str, lit_by_vertex: bool) -> dict[str, list[Source]]:
+    shades_vertices = suffix == ".vert" and lit_by_vertex
+    stage = "both" if shades_vertices else _STAGES[suffix]
     declarations = blocks.material_block(shader).glsl + glsl_declarations(samplers_of(shader))
     return {
         "material": _generated(declarations),
         "before_hooks": shader.before_hooks(stage),
-        "after_hooks": [common("vertex_only")] * (stage == "both") + shader.after_hooks(stage),
+        "after_hooks": [common("vertex_only")] * shades_vertices + shader.after_hooks(stage),
     }
 
 
@@ -74,5 +76,6 @@ def _expanded(name: str, generated: Mapping[str, list[Source]], seen: set[str]) 
             done = include.end()
             if include[1]:
                 yield from _expanded(include[1], generated, seen)
-            else:
+            elif include[0] not in seen:
+                seen.add(include[0])
                 yield from ((each, 1) for each in generated[include[2]])

@@ -92,7 +92,7 @@ def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
     from assetgen.renderer.draw_order import front_to_back
 
     scene = grove_scene()
-    quick, drawn = frame_of(scene), list(front_to_back(scene.primitives, scene.fields.picture))
+    quick, drawn = frame_of(scene), list(front_to_back(scene.primitives, scene.fields))
     assert len(drawn) > 2 * len(set(drawn))
     monkeypatch.setattr("assetgen.renderer.field_primitive._is_plain_tuft", lambda _: False)
     monkeypatch.setattr("assetgen.renderer.renderer.front_to_back", lambda all_, *_: all_)
@@ -101,11 +101,37 @@ def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
     assert 0 < np.abs(gaps.reshape(15, 8, 20, 8, 3).mean(axis=(1, 3))).mean() < 1.2
 
 
+@pytest.mark.thorough
+def test_far_leaves_look_the_same_from_compute_shaders(monkeypatch):
+    from assetgen.renderer.context import context
+    from assetgen.renderer.far_leaves import FarLeaves
+    from assetgen.renderer.scene import Scene
+
+    renderer = context().current_renderer()
+    if not renderer.culls_hidden:
+        pytest.skip("This GL has no compute shaders")
+    ground = grove().parts[0]
+    places = geometry.scatter(Random(), ground.mesh, count=2500)
+    poppies = Scatter.of(make("flower", settings={"kind": "poppy"}), places, "poppies")
+    layout = layout_for(Asset(ground, *grove().scatters, poppies, shot=Shot((0, 3, 56), (0, 2, 0))))
+    computed, usual, pictures = [], FarLeaves.draw, []
+    monkeypatch.setattr(FarLeaves, "draw", lambda *all_: (computed.extend(all_[-1]), usual(*all_)))
+    for computes in (False, True):
+        monkeypatch.setattr(renderer.screen, "computes", computes)
+        pictures.append(
+            frame_of(Scene(layout, View((200, 120), supersample=False, backdrop=False)))
+        )
+    kinds = {(each.is_small, each.is_impostor) for each, *_ in computed}
+    assert kinds == {(False, False), (False, True), (True, False)}
+    gaps = (pictures[0] - pictures[1])[..., :3]
+    assert np.abs(gaps.mean(axis=(0, 1))).max() < 0.6
+    assert np.abs(gaps.reshape(30, 4, 50, 4, 3).mean(axis=(1, 3))).mean() < 1
+
+
 def test_a_tree_turns_into_its_impostor_without_a_pop(monkeypatch):
     from assetgen.renderer.field import Field
     from assetgen.renderer.scene import Scene
 
-    monkeypatch.setattr("assetgen.renderer.field._HEAVY_FIELD", 0)
     oak = grove().scatters[0]
     records = oak.instances.records[:1].copy()
     records["position"] = 0

@@ -3,8 +3,8 @@
 
 #include <field>
 
-layout(location = 6) in float a_copy;   // counts the copies in the batch
-layout(location = 7) in ivec4 a_batch;  // first record, end; the chunk's first record, count
+ATTRIBUTE(6) float a_copy;   // counts the copies in the batch
+ATTRIBUTE(7) ivec4 a_batch;  // first record, end; the chunk's first record, count
 
 uniform usamplerBuffer u_records;
 

@@ -1,4 +1,7 @@
 #define VARYING out
+#ifndef COMPUTE
+#define ATTRIBUTE(number) layout(location = number) in
+#endif
 #include "air.glsl"
 #include "varyings.glsl"
 #include <material>
@@ -8,19 +11,19 @@
 #endif
 #include <after_hooks>
 
-layout(location = 0) in vec3 a_position;
-layout(location = 1) in vec3 a_normal;
-layout(location = 2) in vec2 a_uv;
-layout(location = 3) in vec4 a_near;  // the attributes' twelve channels
-layout(location = 4) in vec4 a_middle;
-layout(location = 5) in vec4 a_far;
+ATTRIBUTE(0) vec3 a_position;
+ATTRIBUTE(1) vec3 a_normal;
+ATTRIBUTE(2) vec2 a_uv;
+ATTRIBUTE(3) vec4 a_near;  // the attributes' twelve channels
+ATTRIBUTE(4) vec4 a_middle;
+ATTRIBUTE(5) vec4 a_far;
 #ifdef FIELD
 #include "copy.glsl"
 #else
-layout(location = 6) in mat3x4 a_pose_rows;
+ATTRIBUTE(6) mat3x4 a_pose_rows;
 #endif
 #ifdef TINTED
-layout(location = 9) in vec3 a_tint;
+ATTRIBUTE(9) vec3 a_tint;
 #endif
 #ifdef LAYERED
 const bool IS_LAYERED = true;
