@@ -94,7 +94,8 @@ def test_neighbours_are_alike_and_no_pattern_repeats_with_the_patch(gl, grass):
     found = round_about(blades(grass, (0, 5, 0)), 0, 0, 3)
     places, heights = roots_of(found)[:, ::2], np.ptp(found[..., 1], axis=1)
     tree = KDTree(places)
-    assert np.corrcoef(heights, heights[tree.query(places, 2)[1][:, 1]])[0, 1] > 0.4
+    # It is about 0.4, and unrelated heights would give 0. Chance alone moves either by 0.02.
+    assert np.corrcoef(heights, heights[tree.query(places, 2)[1][:, 1]])[0, 1] > 0.34
     patch = 16 * grass.levels[0][0].material.surface.spacing
     for step in ((patch, 0), (0, patch)):
         assert (tree.query(places + step)[0] < 2e-3).mean() < 0.01
