@@ -51,6 +51,7 @@ class Runs(NamedTuple):
     fields: Array
     levels: Array
     away: Array
+    """To the nearest root that each may have."""
 
 
 class Chunks:
@@ -121,7 +122,7 @@ class Chunks:
         rows = np.empty((len(used), 4), np.int32)
         rows[:, :2], rows[:, 2], rows[:, 3] = spans[levels, used], starts, counts[used]
         rows[:, :2] += rows[:, 2:3]
-        return Runs(rows, fields[used], levels, (nearest + furthest)[used] / 2)
+        return Runs(rows, fields[used], levels, nearest[used])
 
     def _singles(
         self, chunks: Array, volume: Volume, eye: Array, choice: Choice, floor: float, shadows: bool

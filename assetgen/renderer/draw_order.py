@@ -37,7 +37,9 @@ def front_to_back(
     for each in primitives:
         if not each.copies(0):
             continue
-        if isinstance(each, FieldPrimitive) and each.is_heavy:
+        if isinstance(each, FieldPrimitive) and (
+            each.is_heavy or (fields.has_far_leaves and each.is_far_leaf)
+        ):
             heavy.append(each)
         else:
             (moving if each.moves else unmoving).append(each)

@@ -18,8 +18,10 @@ from assetgen.renderer.scene import Scene
 
 # The triangles that a group takes, and the threads that share each. A dispatch lasts as long as its
 # slowest group, so larger triangles get more.
-_SHARING = {"cards": (8, 128), "impostors": (8, 32), "small plants": (16, 8)}
+_FOR_TREES, _FOR_SMALL_PLANTS = (8, 128), (16, 8)
 _MOST_GROUPS = 65535
+# Fewer groups would leave cores idle, so several layers of them then share each triangle's pixels.
+_BUSY_GROUPS, _MOST_LAYERS = 1000, 8
 # As in far_leaves.comp. The mesh's buffers follow.
 _SAMPLES, _BATCHES, _MESH = range(3)
 _STORAGE = GL.GL_SHADER_STORAGE_BUFFER
@@ -61,8 +63,7 @@ class FarLeaves:
         unchecked.bind_buffer_base(_STORAGE, _BATCHES, scene.fields.picture.uploaded())
         shared = tuple(scene.defines)
         for each, first, end, _ in draws:
-            kind = "small plants" if each.is_small else "impostors" if each.is_impostor else "cards"
-            triangles, team = _SHARING[kind]
+            triangles, team = _FOR_SMALL_PLANTS if each.is_small else _FOR_TREES
             defines = each.templates("shaded", shadows=False)[1] + shared
             defines += (f"TRIANGLES {triangles}", f"TEAM {team}")
             program = self._programs.get(None, "far_leaves.comp", defines, each.shader)
@@ -72,9 +73,10 @@ class FarLeaves:
             for binding, buffer in enumerate(each.mesh_buffers, _MESH):
                 unchecked.bind_buffer_base(_STORAGE, binding, buffer)
             groups = math.ceil(each.batch_indices / (3 * triangles))
+            layers = min(math.ceil(_BUSY_GROUPS / (groups * (end - first))), _MOST_LAYERS)
             for start in range(first, end, _MOST_GROUPS):
                 unchecked.uniform_pair(0, start, each.vertices)
-                unchecked.dispatch(groups, min(end - start, _MOST_GROUPS), 1)
+                unchecked.dispatch(groups, min(end - start, _MOST_GROUPS), layers)
         self._finish(state, target, samples)
 
     def delete(self) -> None:

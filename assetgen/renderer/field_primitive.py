@@ -61,9 +61,7 @@ class FieldPrimitive(Primitive):
         self._is_crown = self._fades and _is_plain_tuft(material)
         is_leaf = type(material.surface) is Foliage and (self._fades or self.is_small)
         is_plain = shader.is_stock and shader.two_sided and not (layers or material.normal_map)
-        self.is_far_leaf = (
-            self.is_heavy and is_plain and (is_leaf or self.is_impostor) and not is_blade
-        )
+        self.is_far_leaf = is_plain and (is_leaf or self.is_impostor)
         """Whether `FarLeaves` can draw it."""
         self.state_order = (self.is_small, shader.name, self.defines, self.slot)
         """Sorted by this, primitives follow those with the same program and textures."""

@@ -89,7 +89,7 @@ class Fields:
         With `far_leaves`, a scene with trees has three bands. `FarLeaves` draws the small plants of
         the last two, and the trees' leaves of the last.
         """
-        has_trees = any(not each.is_small for each in self._leafy)
+        has_trees = any(each.plant.fades for each in self._leafy)
         self.has_far_leaves = far_leaves and has_trees and sight.camera.lod < 0
         self.picture.band_ends = self._band_ends
         if self.has_far_leaves:

@@ -113,7 +113,12 @@ def test_far_leaves_look_the_same_from_compute_shaders(monkeypatch):
     ground = grove().parts[0]
     places = geometry.scatter(Random(), ground.mesh, count=2500)
     poppies = Scatter.of(make("flower", settings={"kind": "poppy"}), places, "poppies")
-    layout = layout_for(Asset(ground, *grove().scatters, poppies, shot=Shot((0, 3, 56), (0, 2, 0))))
+    places = geometry.scatter(Random(), ground.mesh, count=30_000)
+    grass = Scatter.of(make("grass_strand"), places, "grass")
+    shot = Shot((0, 3, 56), (0, 2, 0))
+    still = [(p.replace(material=p.material.replace(wind=None)),) for (p,) in poppies.levels]
+    poppies = poppies.replace(levels=tuple(still))
+    layout = layout_for(Asset(ground, *grove().scatters, poppies, grass, shot=shot))
     computed, usual, pictures = [], FarLeaves.draw, []
     monkeypatch.setattr(FarLeaves, "draw", lambda *all_: (computed.extend(all_[-1]), usual(*all_)))
     for computes in (False, True):
@@ -123,6 +128,7 @@ def test_far_leaves_look_the_same_from_compute_shaders(monkeypatch):
         )
     kinds = {(each.is_small, each.is_impostor) for each, *_ in computed}
     assert kinds == {(False, False), (False, True), (True, False)}
+    assert any("BLADES" in each.defines for each, *_ in computed)
     gaps = (pictures[0] - pictures[1])[..., :3]
     assert np.abs(gaps.mean(axis=(0, 1))).max() < 0.6
     assert np.abs(gaps.reshape(30, 4, 50, 4, 3).mean(axis=(1, 3))).mean() < 1

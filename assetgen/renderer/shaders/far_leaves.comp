@@ -29,7 +29,9 @@ int shown_samples[1];
 #include "varyings.glsl"
 #include <material>
 #include <before_hooks>
+#ifdef WIND
 #include "push_hooks.glsl"
+#endif
 #include <after_hooks>
 #include "fragment.glsl"
 #include "lighting.glsl"
@@ -49,6 +51,8 @@ int shown_samples[1];
 #define out
 #ifdef CROWN
 #include "crown.frag"
+#elif defined(LIT_BY_VERTEX)
+#include "blade.frag"
 #else
 #include "mesh.frag"
 #endif
@@ -58,6 +62,9 @@ int shown_samples[1];
 // The varyings that pixels read, each as DO(type, name). A flat one is blended like the rest.
 #ifdef CROWN
 #define LIGHT(DO) DO(vec3, v_in_shade) DO(vec3, v_in_sun) DO(vec3, v_sunward) DO(int, v_cascade)
+#elif defined(LIT_BY_VERTEX)
+#define LIGHT(DO) DO(vec3, v_position) DO(vec4, v_sides) DO(vec4, v_air) DO(vec3, v_glow) \
+    DO(float, v_sunlight) DO(vec3, v_copy_tint) DO(float, v_weight)
 #else
 #define LIGHT(DO) DO(vec3, v_position) DO(vec3, v_normal) DO(vec4, v_calm) DO(float, v_sunlight) \
     DO(vec3, v_copy_tint) DO(float, v_weight)
@@ -131,7 +138,7 @@ void fill_triangle(int first, int member) {
     mat3x2 uvs = mat3x2(vec2(0.0), v_uv_at[first + 1] - v_uv_at[first], v_uv_at[first + 2] - v_uv_at[first]);
 
     ivec2 size = ivec2(high - low) + 1;
-    for (int index = member; index < size.x * size.y; index += TEAM) {
+    for (int index = member; index < size.x * size.y; index += TEAM * int(gl_NumWorkGroups.z)) {
         int row = int((float(index) + 0.5) / float(size.x));
         vec2 offset = vec2(index - row * size.x, row);
         vec3 shares = planes * vec3(offset, 1.0);
@@ -173,6 +180,6 @@ void main() {
     if (own < count) place_corner(own, corners[start + own]);
     barrier();
     for (int first = 3 * (own / TEAM); first < count; first += 3 * THREADS / TEAM) {
-        fill_triangle(first, own % TEAM);
+        fill_triangle(first, own % TEAM + TEAM * int(gl_WorkGroupID.z));
     }
 }
