@@ -17,6 +17,7 @@ Draw = tuple[FieldPrimitive, int, int, float]
 _WORTH_A_CULL = 60_000
 # The ground's depth is cheap to draw once nearer plants cover most of it, and hides little sooner.
 _HILLS_BEYOND = 60.0
+_FEW_COPIES = 3
 
 
 def front_to_back(
@@ -47,18 +48,11 @@ def front_to_back(
     heavy.sort(key=lambda each: not each.shader.cut_out)
     if fields.has_far_leaves:
         assert draw_hills and draw_far_leaves
-        large = [each for each in heavy if not each.is_small]
-        small = [each for each in heavy if each.is_small]
         yield from _drawn(_draws(heavy, fields.picture, 0, 1))
         yield from moving
-        yield from _drawn(_draws(large, fields.picture, 1, 2))
-        draw_hills()
-        far = _draws(large, fields.picture, 2, 3) + _draws(small, fields.picture, 1, 3)
-        # Leaves hide most of the rest, so the order that changes the least state is the quickest.
-        far.sort(key=lambda each: each[0].state_order)
-        draw_far_leaves([each for each in far if each[0].is_far_leaf])
-        rest = [each for each in far if not each[0].is_far_leaf]
-        yield from _drawn(rest, cull if _is_worth_a_cull(rest) else None)
+        yield from (each for each in unmoving if isinstance(each, FieldPrimitive))
+        unmoving = [each for each in unmoving if not isinstance(each, FieldPrimitive)]
+        yield from _with_far_leaves(heavy, fields.picture, cull, draw_hills, draw_far_leaves)
     else:
         (nearest, _), *stages = _stages(heavy, fields.picture)
         yield from _drawn(nearest)
@@ -70,6 +64,30 @@ def front_to_back(
                 draw_hills = None
             yield from _drawn(draws, cull if culls else None)
     yield from unmoving
+
+
+def _with_far_leaves(
+    kinds: list[FieldPrimitive],
+    picture: BatchList,
+    cull: Cull | None,
+    draw_hills: Callable[[], None],
+    draw_far_leaves: Callable[[Sequence[Draw]], None],
+) -> Iterator[Primitive]:
+    """The last two of three bands.
+
+    Leaves have smoother edges against what is drawn before them, so all comes first that is cheap.
+    The rest is mostly hidden, and is drawn in the order that changes the least state.
+    """
+    large, small = ([each for each in kinds if each.is_small == which] for which in (False, True))
+    far = _draws(large, picture, 2, 3) + _draws(small, picture, 1, 3)
+    leaves, few, many = list[Draw](), list[Draw](), list[Draw]()
+    for draw in sorted(far, key=lambda each: each[0].state_order):
+        each, first, end, _ = draw
+        (leaves if each.is_far_leaf else few if end - first <= _FEW_COPIES else many).append(draw)
+    yield from _drawn(_draws(large, picture, 1, 2) + few)
+    draw_hills()
+    draw_far_leaves(leaves)
+    yield from _drawn(many, cull if _is_worth_a_cull(many) else None)
 
 
 def _is_worth_a_cull(draws: list[Draw]) -> bool:

@@ -94,9 +94,9 @@ class Fields:
         self.picture.band_ends = self._band_ends
         if self.has_far_leaves:
             ends = [_FIRST_BAND, 0.0]
-            for each in self._leafy:
-                band = 0 if each.is_small else 1
-                ends[band] = max(ends[band], each.far_leaf_distance(sight))
+            for field in self._leafy:
+                band = 0 if field.is_small else 1
+                ends[band] = max(ends[band], field.far_leaf_distance(sight))
             self.picture.band_ends = np.maximum.accumulate(ends)
         seen, shaded = sight.seen, sight.shaded
         self._passes[0].plan(partial(self._runs, 0, sight, seen, 0))
