@@ -124,7 +124,7 @@ def compiled_passes(errors_in, file):
 @pytest.mark.parametrize("name", STOCK)
 def test_every_pass_compiles(package, errors_in, name):
     passes = compiled_passes(errors_in, package / f"Shaders/{name}.shader")
-    assert len(passes) == {"Water": 1}.get(name, 4)
+    assert len(passes) == {"Water": 1, "Spray": 3}.get(name, 4)
 
 
 def test_the_new_effect_compiles_in_its_bundle(errors_in):
