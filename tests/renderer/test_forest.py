@@ -89,8 +89,10 @@ def frame_of(scene):
 
 
 def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
+    from assetgen.renderer.context import context
     from assetgen.renderer.draw_order import front_to_back
 
+    monkeypatch.setattr(context().current_renderer().screen, "computes", False)
     scene = grove_scene()
     quick, drawn = frame_of(scene), list(front_to_back(scene.primitives, scene.fields))
     assert len(drawn) > 2 * len(set(drawn))
