@@ -85,8 +85,9 @@ def _with_far_leaves(
         each, first, end, _ = draw
         (leaves if each.is_far_leaf else few if end - first <= _FEW_COPIES else many).append(draw)
     yield from _drawn(_draws(large, picture, 1, 2) + few)
-    draw_hills()
-    draw_far_leaves(leaves)
+    if leaves:
+        draw_hills()
+        draw_far_leaves(leaves)
     yield from _drawn(many, cull if _is_worth_a_cull(many) else None)
 
 

@@ -57,8 +57,6 @@ class FarLeaves:
         textures_of: Mapping[Primitive, Mapping[str, GpuTexture]],
         draws: Sequence[Draw],
     ) -> None:
-        if not draws:
-            return
         samples = self._start(state, target)
         unchecked.bind_buffer_base(_STORAGE, _BATCHES, scene.fields.picture.uploaded())
         shared = tuple(scene.defines)

@@ -86,11 +86,10 @@ class Fields:
     def plan(self, sight: Sight, cascades: Sequence[Cascade], far_leaves: bool) -> None:
         """Tells each primitive what to draw in the picture and in each cascade.
 
-        With `far_leaves`, a scene with trees has three bands. `FarLeaves` draws the small plants of
-        the last two, and the trees' leaves of the last.
+        With `far_leaves`, a scene with foliage has three bands. `FarLeaves` draws the small plants
+        of the last two, and the trees' leaves of the last.
         """
-        has_trees = any(each.plant.fades for each in self._leafy)
-        self.has_far_leaves = far_leaves and has_trees and sight.camera.lod < 0
+        self.has_far_leaves = far_leaves and bool(self._leafy) and sight.camera.lod < 0
         self.picture.band_ends = self._band_ends
         if self.has_far_leaves:
             ends = [_FIRST_BAND, 0.0]

@@ -135,6 +135,18 @@ def test_the_far_field_holds_steadier_than_with_every_blade_drawn():
     assert 0 < flicker(-1) < 0.7 * flicker(0)
 
 
+def test_far_blades_look_the_same_from_compute_shaders(monkeypatch):
+    if not renderer().culls_hidden:
+        pytest.skip("This GL has no compute shaders")
+    pictures = []
+    for computes in (False, True):
+        monkeypatch.setattr(renderer().screen, "computes", computes)
+        pictures.append(shot(layout_for(meadow()), (-20, 9, 20)))
+    gaps = pictures[1] - pictures[0]
+    assert np.abs(gaps.mean(axis=(0, 1))).max() < 0.002
+    assert 0 < np.abs(gaps.reshape(60, 4, 80, 4, 4).mean(axis=(1, 3))).max() < 0.06
+
+
 @pytest.mark.parametrize("eye", [(0, 1.5, 4), (13, 0.6, -2), (-20, 9, 20)])
 def test_culling_changes_no_pixel(eye, monkeypatch):
     from assetgen.renderer.chunks import Chunks, Runs
@@ -146,7 +158,12 @@ def test_culling_changes_no_pixel(eye, monkeypatch):
         starts, counts = np.tile([chunks.starts, chunks.counts], 3)
         levels = np.arange(3).repeat(len(chunks.starts))
         rows = np.int32([starts, starts + counts, starts, counts]).T
-        return Runs(rows, np.zeros_like(levels), levels, np.ones(len(rows)))
+        return Runs(
+            rows,
+            np.zeros_like(levels),
+            levels,
+            np.tile(chunks.distances(np.array(eye, float))[0], 3),
+        )
 
     monkeypatch.setattr(Chunks, "runs", everything)
     whole = shot(layout, eye, shadow_distance=1000)
