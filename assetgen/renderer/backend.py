@@ -3,6 +3,7 @@
 import ctypes.util
 import importlib
 import os
+import re
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -31,7 +32,16 @@ class Device:
 
     @property
     def software(self) -> bool:
-        return any(name in self.renderer.lower() for name in _SOFTWARE_NAMES)
+        return is_software(self.renderer)
+
+
+def is_software(renderer: str) -> bool:
+    return any(name in renderer.lower() for name in _SOFTWARE_NAMES)
+
+
+def rasterises_slowly(renderer: str) -> bool:
+    """Whether it is one of NVIDIA's Hopper cards, of whose cores only a few can draw."""
+    return bool(re.search(r"NVIDIA G?H\d{2,3}\b", renderer))
 
 
 class NoOpenGL(AssetgenError):

@@ -25,7 +25,7 @@ class Context(BaseContext):
             text = (GL.glGetString(key).decode() for key in (GL.GL_RENDERER, GL.GL_VERSION))
             self.device = Device(name, *text)
             if version >= NEEDED_VERSION:
-                self.renderer = Renderer(self.device.software)
+                self.renderer = Renderer()
                 return self.renderer
             cause = f"{self.device.renderer} has only version {self.device.version}"
         raise no_gl(cause)

@@ -1,4 +1,4 @@
-"""Draws far foliage and impostors with compute shaders.
+"""Draws far foliage and impostors with compute shaders, on a GPU that rasterises slowly.
 
 Their triangles are small and cover each pixel many times over, which is the worst case for a GPU's
 rasteriser. They are drawn into samples of their own, which one pass then adds to the picture.

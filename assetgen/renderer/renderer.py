@@ -11,6 +11,7 @@ from assetgen.asset import Instances, Random, Texture
 from assetgen.core.arrays import Array
 from assetgen.images.noise.fractal import noise
 from assetgen.renderer.adapter import BaseRenderer
+from assetgen.renderer.backend import is_software, rasterises_slowly
 from assetgen.renderer.blocks import FRAME, BlockBuffer
 from assetgen.renderer.capsules import Capsules
 from assetgen.renderer.download import Downloads
@@ -35,11 +36,13 @@ _AT_REST = {"u_time": 0, "u_interactor_count": 0, "u_pushed_box": 0}
 
 
 class Renderer(BaseRenderer):
-    def __init__(self, software: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.culls_hidden = can_compute()
         self._programs = Programs()
-        self.screen = Screen(self._programs, computes=self.culls_hidden and not software)
+        name = GL.glGetString(GL.GL_RENDERER).decode()
+        self.screen = Screen(self._programs, computes=self.culls_hidden and not is_software(name))
+        self.computes_far_leaves = self.culls_hidden and rasterises_slowly(name)
         self._far_leaves = FarLeaves(self._programs)
         self._occlusion: Occlusion | None = None
         self._frame = BlockBuffer(FRAME)
@@ -110,7 +113,7 @@ class Renderer(BaseRenderer):
             self._uploaded = (scene, scene.layout)
         self._capsules.place(scene.view.interactors)
         size = self._drawn_size(scene)
-        scene.plan(rows=size[1], computes=self.screen.computes)
+        scene.plan(rows=size[1], computes=self.computes_far_leaves)
         self._frame.set(scene.uniforms() | scene.shadows.uniforms | {"u_drawn_size": size})
         self._trail.update(scene.view, scene.layout.push.recovery, self._frame)
         return DrawState(

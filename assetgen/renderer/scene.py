@@ -66,7 +66,7 @@ class Scene(BaseScene):
     def plan(self, rows: int, computes: bool = False) -> None:
         """Chooses LODs, culls fields for a target so many pixels high, and fits the shadows.
 
-        `computes` says that compute shaders are quick. Stills keep the rasteriser's finer samples.
+        `computes` gives far leaves to compute shaders. Stills keep the rasteriser's finer samples.
         """
         far_leaves = computes and self.is_lean and self.view.mode == "shaded"
         pose, projection = self._pose_and_projection()

@@ -71,3 +71,16 @@ def test_without_gl_the_message_says_what_to_install(hidden, tmp_path):
 
     assert run(hidden, "build", "grass_strand", "--no-preview").returncode == 0
     assert (tmp_path / "outputs/grass_strand/grass_strand.glb").is_file()
+
+
+@pytest.mark.parametrize(
+    ("name", "slowly"),
+    [
+        ("NVIDIA H100 80GB HBM3/PCIe/SSE2", True),
+        ("NVIDIA H200/PCIe/SSE2", True),
+        ("NVIDIA GeForce RTX 4070/PCIe/SSE2", False),
+        ("Mesa Intel(R) UHD Graphics 630 (CFL GT2)", False),
+    ],
+)
+def test_only_cards_made_for_computing_rasterise_slowly(name, slowly):
+    assert backend.rasterises_slowly(name) == slowly

@@ -140,7 +140,7 @@ def test_far_blades_look_the_same_from_compute_shaders(monkeypatch):
         pytest.skip("This GL has no compute shaders")
     pictures = []
     for computes in (False, True):
-        monkeypatch.setattr(renderer().screen, "computes", computes)
+        monkeypatch.setattr(renderer(), "computes_far_leaves", computes)
         pictures.append(shot(layout_for(meadow()), (-20, 9, 20)))
     gaps = pictures[1] - pictures[0]
     assert np.abs(gaps.mean(axis=(0, 1))).max() < 0.002

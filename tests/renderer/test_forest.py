@@ -92,7 +92,7 @@ def test_bands_and_light_by_vertex_keep_the_picture(monkeypatch):
     from assetgen.renderer.context import context
     from assetgen.renderer.draw_order import front_to_back
 
-    monkeypatch.setattr(context().current_renderer().screen, "computes", False)
+    monkeypatch.setattr(context().current_renderer(), "computes_far_leaves", False)
     scene = grove_scene()
     quick, drawn = frame_of(scene), list(front_to_back(scene.primitives, scene.fields))
     assert len(drawn) > 2 * len(set(drawn))
@@ -124,7 +124,7 @@ def test_far_leaves_look_the_same_from_compute_shaders(monkeypatch):
     computed, usual, pictures = [], FarLeaves.draw, []
     monkeypatch.setattr(FarLeaves, "draw", lambda *all_: (computed.extend(all_[-1]), usual(*all_)))
     for computes in (False, True):
-        monkeypatch.setattr(renderer.screen, "computes", computes)
+        monkeypatch.setattr(renderer, "computes_far_leaves", computes)
         pictures.append(
             frame_of(Scene(layout, View((200, 120), supersample=False, backdrop=False)))
         )
