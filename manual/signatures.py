@@ -32,7 +32,7 @@ _PLAIN_TYPE = re.compile(
 _INTERNAL = {
     "Asset": "all_parts level_count lit_by wind_map moves feels_wind effects feels_weather "
     "gives_way",
-    "Drainage": "receivers brims downstream",
+    "Drainage": "receivers downstream",
     "Failure": "described",
     "Footpath": "parse",
     "Instances": "chunk_starts chunks cut batches spread",
@@ -81,7 +81,8 @@ def _definition(value: Any) -> Any:
             return default
         found = eval(ast.unparse(default), vars(sys.modules[value.__module__]))
         found = found.as_posix() if isinstance(found, Path) else found
-        return ast.Constant(found) if isinstance(found, str | int | float | tuple) else default
+        is_literal = isinstance(found, str | int | float | tuple)
+        return ast.parse(repr(found), mode="eval").body if is_literal else default
 
     for each in [node, *ast.iter_child_nodes(node)]:
         if isinstance(each, ast.FunctionDef):
