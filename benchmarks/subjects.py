@@ -60,7 +60,7 @@ def tenfold(recipe):
     import assetgen
 
     parameters = assetgen.load_recipe(recipe).parameters
-    grown = {name: parameters[name] for name in GROWTH.keys() & parameters.keys()}
+    grown = {name: each for name, each in parameters.items() if name in GROWTH and each.default}
     return OTHERWISE.get(recipe) or {
         name: min(round(each.default * GROWTH[name]), each.kind.le) for name, each in grown.items()
     }
