@@ -6,7 +6,7 @@ two whole numbers of 22 bits, which the smallest encoding of a bundle still keep
 each of X and Z in the model's box, 14 for the depth below its top, and 4 for the normal's Y.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -14,22 +14,23 @@ from typing import Self
 
 import numpy as np
 
-from assetgen.asset import Material, Mesh, Part, Texture
-from assetgen.bakes.raster import batches, rasterise
-from assetgen.core.arrays import Array, bands, cross, extremes, mix, runs, smoothstep, unit
+from assetgen.asset import Material, Part, Texture
+from assetgen.bakes.raster import rasterise
+from assetgen.bakes.roof_survey import (
+    DRIFT_RISE,
+    DRIFT_STEPS,
+    HEADROOM,
+    SITE_STEPS,
+    TEXEL,
+    Plan,
+    solid_corners,
+)
+from assetgen.core.arrays import Array, bands, extremes, mix, smoothstep, unit
 from assetgen.effects.shelter.effect import Shelter
 from assetgen.meshes.refine import refined
 
-# A texel is this many metres wide, as far as these counts along the model allow.
-_TEXEL, _FEWEST, _MOST = 0.03, 512, 2048
-# In texels: the border, the gap that makes a surface a roof, and how far a drift climbs.
-_BORDER, _HEADROOM, _DRIFT_RISE = 3, (4.0, 6.0), (6.0, 8.0)
-_DRIFT_METRES, _DRIFT_STEPS = 0.45, 15
 # In metres: what is lower than this is no reason to map a place.
 _LOW_ROOF = 0.2
-_SITE_STEPS = 8191
-# The Y of the normal below which a face is a wall.
-_WALL = 0.3
 # A LOD's surface lies within this share of the model's size of the finest one's.
 _LOD_ERROR = 0.04
 # Exposures further apart than this on one triangle make it partly sheltered.
@@ -37,7 +38,6 @@ _UNEVEN = 0.25
 _DRIFTED = 1 << 12
 # A map of the roofs alone is worth a second survey if it is under this share of the whole.
 _WORTH_CROPPING = 0.85
-_SAMPLES = np.vstack([np.full(3, 1 / 3), (1 + 3 * np.eye(3)) / 6, (1 + 21 * np.eye(3)) / 24])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +51,11 @@ class Roofs:
     def over(cls, levels: Sequence[Sequence[Part]]) -> Self | None:
         """From the parts of each LOD. None if nothing that faces up is under a roof."""
         points = np.concatenate([part.mesh.positions + part.at for part in levels[0]])
-        low, high, solid = points.min(axis=0), points.max(axis=0), _solid(levels[0])
+        low, high, solid = points.min(axis=0), points.max(axis=0), solid_corners(levels[0])
         span = float((high - low).max())
-        whole = plan = _Plan.round(low, high, span)
+        whole = plan = Plan.round(low, high, span)
         top, wall_foot, wall_top = whole.survey(solid)
-        if whole.texel > _TEXEL:
+        if whole.texel > TEXEL:
             # A level's ground may reach far past its houses, and the texels are better spent there.
             under = whole.floors_under(top, levels[0], _LOW_ROOF / whole.texel)
             if not len(under):
@@ -66,14 +66,14 @@ class Roofs:
             first[1], last[1] = low[1], high[1]
             if np.prod((last - first)[::2]) < _WORTH_CROPPING * np.prod((high - low)[::2]):
                 del top, wall_foot, wall_top, under, x, z
-                plan = _Plan.round(first, last, span)
+                plan = Plan.round(first, last, span)
                 top, wall_foot, wall_top = plan.survey(solid)
         texel = plan.texel
         for level in levels[1:]:
             # Each LOD's own top must be open to the sky.
-            coarse = plan.survey(_solid(level))[0]
+            coarse = plan.survey(solid_corners(level))[0]
             top = np.where((coarse < top) & (coarse > top - _LOD_ERROR * span / texel), coarse, top)
-        if not len(plan.floors_under(top, levels[0], _HEADROOM[1])):
+        if not len(plan.floors_under(top, levels[0], HEADROOM[1])):
             return None
         drift, floor = plan.drifted(top, wall_foot, wall_top)
         roof = np.rint(top.clip(0) / plan.layers * 4095).astype(np.uint16)
@@ -110,7 +110,7 @@ class Roofs:
         # A wall is judged by the air beside it, and not by its own top.
         points = part.mesh.positions + part.at + normals * (1.5, 0, 1.5) * self.texel
         inside = ((points - self.effect.corner) / self.effect.size).clip(0, 1)
-        x, z = np.rint(inside[:, ::2] * _SITE_STEPS).T
+        x, z = np.rint(inside[:, ::2] * SITE_STEPS).T
         coarse, fine = np.divmod(np.rint((1 - inside[:, 1]) * 16383), 32)
         upright = np.rint(7 * (normals[:, 1] + 1))
         return np.stack([512 * x + coarse, 512 * z + 16 * fine + upright], axis=1)
@@ -118,7 +118,7 @@ class Roofs:
     def points(self, sites: Array) -> Array:
         plan, rest = np.divmod(sites.astype(float), 512)
         height = 1 - (32 * rest[:, 0] + rest[:, 1] // 16) / 16383
-        inside = np.stack([plan[:, 0] / _SITE_STEPS, height, plan[:, 1] / _SITE_STEPS], axis=1)
+        inside = np.stack([plan[:, 0] / SITE_STEPS, height, plan[:, 1] / SITE_STEPS], axis=1)
         return self.effect.corner + inside * self.effect.size
 
     def exposure(self, points: Array, drifts: bool = True) -> Array:
@@ -147,7 +147,7 @@ class Roofs:
         lowest, highest = (
             each.astype(np.float32) * (tallest / 4095) for each in (limits & 4095, limits >> 16)
         )
-        is_open, unsure = highest - height <= _HEADROOM[0], lowest - height < _HEADROOM[1]
+        is_open, unsure = highest - height <= HEADROOM[0], lowest - height < HEADROOM[1]
         if drifts:
             unsure |= limits & _DRIFTED > 0
         found, some = is_open.astype(np.float32), np.flatnonzero(unsure & ~is_open)
@@ -156,11 +156,11 @@ class Roofs:
         texels = self.map.pixels.ravel()
         red, green = (texels[each:].take(index, mode="clip") for each in (0, 1))
         roof = (red * np.float32(16) + (green >> 4)) * (tallest / 4095)
-        reached = 1 - smoothstep(*_HEADROOM, roof - height)
+        reached = 1 - smoothstep(*HEADROOM, roof - height)
         if drifts:
             floor = texels[2:].take(index, mode="clip") * np.float32(tallest / 255)
-            near = 1 - smoothstep(*_DRIFT_RISE, np.abs(height - floor))
-            np.maximum(reached, (green & 15) * np.float32(1 / _DRIFT_STEPS) * near, out=reached)
+            near = 1 - smoothstep(*DRIFT_RISE, np.abs(height - floor))
+            np.maximum(reached, (green & 15) * np.float32(1 / DRIFT_STEPS) * near, out=reached)
         reached += smoothstep(0, 0.06, reached) - 1
         north, south = mix(reached[::2], reached[1::2], x - np.floor(x))
         found[some] = mix(north, south, z - np.floor(z)).clip(0, 1)
@@ -235,119 +235,3 @@ class Roofs:
             np.minimum.at(least, owner, found)
             np.maximum.at(most, owner, found)
         return most - least > _UNEVEN
-
-
-@dataclass(frozen=True, eq=False)
-class _Plan:
-    """A grid over the model. Its tables have a value for each texel, and heights are in texels."""
-
-    corner: Array
-    texel: float
-    columns: int
-    layers: int
-    rows: int
-
-    @classmethod
-    def round(cls, low: Array, high: Array, span: float) -> Self:
-        """For a box in a model `span` long. No texel is finer than the steps between sites."""
-        longest = float((high - low).max())
-        texel = max(float(np.clip(_TEXEL, longest / _MOST, longest / _FEWEST)), span / _SITE_STEPS)
-        sides = np.ceil((high - low) / texel).astype(int) + 2 * _BORDER
-        return cls(low - _BORDER * texel, texel, *sides.tolist())
-
-    def survey(self, corners: Array) -> tuple[Array, Array, Array]:
-        """The highest of these triangles, and the lowest and the highest of their walls."""
-        top, foot, head = np.full((3, self.rows * self.columns), -np.inf, np.float32)
-        foot *= -1
-        corners = (corners - self.corner) / self.texel
-        up = np.abs(unit(cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)))[:, 1])
-        for pixel, _, height in self._under(corners[up >= _WALL]):
-            np.maximum.at(top, pixel, height)
-        walls, rise = corners[up < _WALL], 1 / np.maximum(up[up < _WALL], 1e-6)
-        lowest, highest = extremes(walls[..., 1])
-        for samples in (self._under(walls), self._along_edges(walls)):
-            for pixel, wall, height in samples:
-                np.maximum.at(top, pixel, height)
-                ends = height - rise[wall], height + rise[wall]
-                np.minimum.at(foot, pixel, np.maximum(ends[0], lowest[wall], dtype=np.float32))
-                np.maximum.at(head, pixel, np.minimum(ends[1], highest[wall], dtype=np.float32))
-        # What lies beyond the map reads its rim, which must be open.
-        grid = top.reshape(self.rows, self.columns)
-        grid[[0, -1]] = grid[:, [0, -1]] = -np.inf
-        return top, foot, head
-
-    def floors_under(self, top: Array, parts: Iterable[Part], gap: float) -> Array:
-        """The texels in which something faces up, more than `gap` below the top."""
-        found = np.zeros(len(top), bool)
-        for part in parts:
-            mesh, two_sided = part.mesh, part.material.shader.two_sided
-            up = unit(mesh.face_vectors())[:, 1]
-            floors = mesh.triangles[(np.abs(up) if two_sided else up) > _WALL]
-            corners = (mesh.positions[floors] + part.at - self.corner) / self.texel
-            for pixel, _, height in self._under(corners):
-                found[pixel[top[pixel] > height + gap]] = True
-        return np.flatnonzero(found)
-
-    def drifted(self, top: Array, wall_foot: Array, wall_top: Array) -> tuple[Array, Array]:
-        """How much blows in under each roof from the open surfaces beside it, and at what height.
-
-        It keeps to its level and stops at walls, so that none gets indoors.
-        """
-        steps = min(int(_DRIFT_METRES / self.texel), _DRIFT_STEPS)
-        drift, floor = np.zeros(len(top), np.uint8), np.zeros(len(top), np.float32)
-        front = np.flatnonzero(np.isfinite(top))
-        level = top[front]
-        for step in range(1, steps):
-            reached = []
-            for offset in (1, -1, self.columns, -self.columns):
-                beside = front + offset
-                under = np.flatnonzero(top[beside] > level + _HEADROOM[0])
-                beside, height = beside[under], level[under]
-                walled = wall_foot[beside] < height + _DRIFT_RISE[1]
-                walled &= wall_top[beside] > height + _HEADROOM[0]
-                free = ~walled & (drift[beside] == 0)
-                drift[beside[free]] = round(_DRIFT_STEPS * (1 - step / steps))
-                floor[beside[free]] = height[free]
-                reached.append(beside[free])
-            front = np.concatenate(reached)
-            level = floor[front]
-        return drift, floor
-
-    def _under(self, corners: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """Batches of texels, each with a triangle over its centre and that triangle's height."""
-        flat = corners[..., ::2] / (self.columns, self.rows)
-        for each in rasterise(flat, self.columns, self.rows) if len(corners) else ():
-            yield each.pixel, each.triangle, each.interpolated(corners[..., 1:2])[0]
-
-    def _along_edges(self, corners: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """The same along their edges, since an upright wall is over no centre."""
-        starts = corners.reshape(-1, 3)
-        spans = np.roll(corners, -1, axis=1).reshape(-1, 3) - starts
-        counts = np.ceil(1.5 * np.maximum(*np.abs(spans.T[::2]))).astype(np.int64) + 1
-        for some in batches(counts) if len(corners) else ():
-            edge = np.arange(some.start, some.stop).repeat(counts[some])
-            along = runs(np.zeros_like(counts[some]), counts[some]) / counts.take(edge)
-            start, span = (each[some].T.repeat(counts[some], axis=1) for each in (starts, spans))
-            x, height, z = start + span * along
-            pixel = z.astype(np.intp).clip(0, self.rows - 1) * self.columns
-            pixel += x.astype(np.intp).clip(0, self.columns - 1)
-            yield pixel, edge // 3, height.astype(np.float32)
-
-
-def _solid(parts: Iterable[Part]) -> Array:
-    """(n, 3, 3) the triangles that keep the weather off. Those with holes cut in them do not."""
-    found = [np.zeros((0, 3, 3))]
-    for part in parts:
-        triangles = part.mesh.triangles[_is_whole(part.mesh, part.material)]
-        found.append(part.mesh.positions[triangles] + part.at)
-    return np.concatenate(found)
-
-
-def _is_whole(mesh: Mesh, material: Material) -> Array:
-    whole, texture = np.ones(len(mesh.triangles), bool), material.texture
-    if material.shader.cut_out and texture and (alpha := texture.alpha) is not None:
-        sides, corners = np.array(alpha.shape[::-1]), mesh.uvs[mesh.triangles]
-        for shares in _SAMPLES:
-            x, y = (np.floor(shares @ corners * sides).astype(np.intp) % sides).T
-            whole &= alpha[y, x] >= material.alpha_clip * texture.peak
-    return whole
