@@ -110,6 +110,15 @@ def _fragments(corners: Array, first: int, width: int, height: int) -> Iterator[
             yield Fragments(pixel, triangle, counts, at, start[:, spans], step[:, spans])
 
 
+def along_lines(starts: Array, spans: Array, counts: Array) -> Iterator[tuple[Array, Array]]:
+    """Batches of `counts` even steps along each line: the line of each, and (3, n) points."""
+    for some in batches(counts) if len(counts) else ():
+        own = counts[some]
+        along = runs(np.zeros_like(own), own) / own.repeat(own)
+        start, span = (each[some].T.repeat(own, axis=1) for each in (starts, spans))
+        yield np.arange(some.start, some.stop).repeat(own), start + span * along
+
+
 def batches(counts: Array, limit: int = _MOST) -> Iterator[slice]:
     """Ranges whose counts sum to about `limit`, but never to 0."""
     totals = np.cumsum(counts)

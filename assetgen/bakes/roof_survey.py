@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from assetgen.asset import Material, Mesh, Part
-from assetgen.bakes.raster import batches, rasterise
-from assetgen.core.arrays import Array, cross, extremes, runs, unit
+from assetgen.bakes.raster import along_lines, rasterise
+from assetgen.core.arrays import Array, cross, extremes, unit
 
 # A texel is this many metres wide, as far as these counts along the model allow.
 TEXEL, _FEWEST, _MOST = 0.03, 512, 2048
@@ -108,11 +108,7 @@ class Plan:
         starts = corners.reshape(-1, 3)
         spans = np.roll(corners, -1, axis=1).reshape(-1, 3) - starts
         counts = np.ceil(1.5 * np.maximum(*np.abs(spans.T[::2]))).astype(np.int64) + 1
-        for some in batches(counts) if len(corners) else ():
-            edge = np.arange(some.start, some.stop).repeat(counts[some])
-            along = runs(np.zeros_like(counts[some]), counts[some]) / counts.take(edge)
-            start, span = (each[some].T.repeat(counts[some], axis=1) for each in (starts, spans))
-            x, height, z = start + span * along
+        for edge, (x, height, z) in along_lines(starts, spans, counts):
             pixel = z.astype(np.intp).clip(0, self.rows - 1) * self.columns
             pixel += x.astype(np.intp).clip(0, self.columns - 1)
             yield pixel, edge // 3, height.astype(np.float32)

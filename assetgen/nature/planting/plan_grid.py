@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assetgen.bakes.raster import rasterise
-from assetgen.core.arrays import Array, bands, batches, runs
+from assetgen.bakes.raster import along_lines, rasterise
+from assetgen.core.arrays import Array, bands
 
 
 @dataclass(frozen=True)
@@ -79,11 +79,7 @@ class PlanGrid:
             starts, spans = some.reshape(-1, 3), (np.roll(some, 1, axis=1) - some).reshape(-1, 3)
             lengths = np.maximum(*np.abs(spans.T[::2])) / self.cell
             counts = np.minimum(lengths, 2 * max(self.shape)).astype(np.int64) + 1
-            for part in batches(counts):
-                own = counts[part]
-                along = runs(np.zeros_like(own), own) / own.repeat(own)
-                start, span = (each.T.repeat(own, 1) for each in (starts[part], spans[part]))
-                x, y, z = start + span * along
+            for _, (x, y, z) in along_lines(starts, spans, counts):
                 rows, columns = self.cells(x, z)
                 np.maximum.at(tops, rows * self.shape[1] + columns, y.astype(np.float32))
         return tops.reshape(self.shape)
