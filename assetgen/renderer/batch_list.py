@@ -9,7 +9,7 @@ from assetgen.core.arrays import Array
 from assetgen.renderer import unchecked
 from assetgen.renderer.chunks import Runs, batches
 
-_BATCH_BYTES = 16
+BATCH_BYTES = 16
 
 
 class BatchList:
@@ -52,7 +52,7 @@ class BatchList:
     def bind(self, first: int, location: int) -> None:
         """Points an attribute of the bound vertex array at the batches from this one on."""
         unchecked.bind_buffer(GL.GL_ARRAY_BUFFER, self.uploaded())
-        unchecked.integer_attribute(location, 4, GL.GL_INT, 0, _BATCH_BYTES * first)
+        unchecked.integer_attribute(location, 4, GL.GL_INT, 0, BATCH_BYTES * first)
 
     def delete(self) -> None:
         """Frees the GPU's copy. Binding it again makes another."""

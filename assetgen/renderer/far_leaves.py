@@ -15,6 +15,7 @@ from assetgen.renderer.gpu import GpuTexture, Target
 from assetgen.renderer.primitive import Primitive
 from assetgen.renderer.program import DrawState, Programs
 from assetgen.renderer.scene import Scene
+from assetgen.renderer.screen import Screen
 
 # The triangles that a group takes, and the threads that share each. A dispatch lasts as long as its
 # slowest group, so larger triangles get more.
@@ -44,10 +45,9 @@ class _Samples(GpuTexture):
 
 
 class FarLeaves:
-    def __init__(self, programs: Programs) -> None:
-        self._programs = programs
+    def __init__(self, programs: Programs, screen: Screen) -> None:
+        self._programs, self._screen = programs, screen
         self._samples: _Samples | None = None
-        self._no_attributes = GL.glGenVertexArrays(1)
 
     def draw(
         self,
@@ -99,7 +99,4 @@ class FarLeaves:
     def _finish(self, state: DrawState, target: Target, samples: _Samples) -> None:
         GL.glMemoryBarrier(GL.GL_ALL_BARRIER_BITS)
         target.bind()
-        program = self._programs.get("screen.vert", "leaf_samples.frag", ())
-        state.use(program, {"u_leaf_samples": samples})
-        unchecked.bind_vertex_array(self._no_attributes)
-        GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+        self._screen.fill("leaf_samples.frag", state, u_leaf_samples=samples)

@@ -13,11 +13,12 @@ from OpenGL import GL
 
 from assetgen.core.arrays import Array
 from assetgen.renderer import unchecked
+from assetgen.renderer.batch_list import BATCH_BYTES
 from assetgen.renderer.gpu import Target
 from assetgen.renderer.program import DrawState, Program
 
 # As in occlusion.comp.
-_COPIES_A_COMMAND, _COMMAND_BYTES, _BATCH_BYTES, _TILE, _CELLS_A_TILE = 128, 32, 16, 32, 273
+_COPIES_A_COMMAND, _COMMAND_BYTES, _TILE, _CELLS_A_TILE = 128, 32, 32, 273
 _DEPTHS, _SPHERES, _SURVIVORS, _COMMANDS, _BATCHES = range(5)
 _STORAGE = GL.GL_SHADER_STORAGE_BUFFER
 
@@ -78,7 +79,7 @@ class Occlusion:
             self._upload(_SPHERES, spheres)
         self._upload(_COMMANDS, np.array(commands, np.int32))
         self._reserve(_DEPTHS, 4 * _CELLS_A_TILE * columns * rows)
-        self._reserve(_SURVIVORS, _BATCH_BYTES * max(each.end for each in draws))
+        self._reserve(_SURVIVORS, BATCH_BYTES * max(each.end for each in draws))
         for binding, buffer in enumerate((*self._buffers, batches)):
             unchecked.bind_buffer_base(_STORAGE, binding, buffer)
 

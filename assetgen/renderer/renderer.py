@@ -43,7 +43,7 @@ class Renderer(BaseRenderer):
         name = GL.glGetString(GL.GL_RENDERER).decode()
         self.screen = Screen(self._programs, computes=self.culls_hidden and not is_software(name))
         self.computes_far_leaves = self.culls_hidden and rasterises_slowly(name)
-        self._far_leaves = FarLeaves(self._programs)
+        self._far_leaves = FarLeaves(self._programs, self.screen)
         self._occlusion: Occlusion | None = None
         self._frame = BlockBuffer(FRAME)
         self._uploaded: object = None

@@ -37,7 +37,7 @@ class Screen:
             for half, bottom, rows in (("GROUND", 0, row), ("ABOVE", row, height - row)):
                 if rows:
                     GL.glScissor(0, bottom, width, rows)
-                    self._fill("backdrop.frag", state, half, *_backdrop_defines(scene))
+                    self.fill("backdrop.frag", state, half, *_backdrop_defines(scene))
         finally:
             GL.glDisable(GL.GL_SCISSOR_TEST)
 
@@ -49,9 +49,9 @@ class Screen:
         slices, sums = (self.target(name, size, GL.GL_RG16F, None) for name in ("slices", "shafts"))
         if relit:
             slices.bind()
-            self._fill("shafts.frag", state, "CASCADES")
+            self.fill("shafts.frag", state, "CASCADES")
             sums.bind()
-            self._fill("shafts.frag", state, "SUM", u_slices=slices.colour)
+            self.fill("shafts.frag", state, "SUM", u_slices=slices.colour)
         return sums.colour
 
     def behind(self, scene: Scene, state: DrawState, opaque: Target, changed: bool) -> GpuTexture:
@@ -128,7 +128,7 @@ class Screen:
         """Fills a target with a shader that includes pass.glsl, in the quicker of its two ways."""
         target.bind()
         if not self.computes:
-            self._fill(fragment, state, *defines, **textures)
+            self.fill(fragment, state, *defines, **textures)
             return
         (width, height), stored, *_ = target.layout
         assert stored
@@ -137,7 +137,7 @@ class Screen:
         GL.glDispatchCompute(math.ceil(width / 16), math.ceil(height / 8), 1)
         GL.glMemoryBarrier(GL.GL_ALL_BARRIER_BITS)
 
-    def _fill(self, fragment: str, state: DrawState, *defines: str, **textures: GpuTexture) -> None:
+    def fill(self, fragment: str, state: DrawState, *defines: str, **textures: GpuTexture) -> None:
         """Runs a fragment shader over the whole target."""
         state.use(self._programs.get("screen.vert", fragment, defines), textures)
         GL.glBindVertexArray(self._no_attributes)
